@@ -1,0 +1,1 @@
+"""Templated SQL, one folder per package and one step per file."""

@@ -1,0 +1,2 @@
+create temporary table {{ table }} as
+{{ query }}

@@ -1,0 +1,3 @@
+{% for table in tables %}
+drop table if exists {{ table }};
+{% endfor %}

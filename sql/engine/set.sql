@@ -1,0 +1,1 @@
+set {{ setting }} = {{ value }}

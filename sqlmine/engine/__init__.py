@@ -1,0 +1,1 @@
+"""The one door to DuckDB: quoting, templates, connections and scratch tables."""

@@ -1,0 +1,68 @@
+"""Checking the SQL that users write: names, conditions and queries.
+
+sqlglot finds the tokens. The text itself goes to DuckDB as written, so that all of DuckDB's
+dialect works and keeps its meaning.
+"""
+
+import re
+
+import duckdb
+import sqlglot
+from sqlglot.errors import SqlglotError
+from sqlglot.tokens import Token, TokenType
+
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.errors import InputError
+
+_PART = r'"(?:[^"]|"")+"|[^."]+'
+_QUERY = re.compile(
+    r"[(;*]|^\s*--|^\s*\w+\s+.*\b(from|into|table|set)\b|^\s*(select|from|with)\s", re.I | re.S
+)
+
+
+def parse_name(text: str, what: str) -> Name:
+    """[database.][schema.]name, where double quotes protect a dot."""
+    if not re.fullmatch(rf"({_PART})(\.({_PART})){{0,2}}", text.strip()):
+        raise InputError(
+            f'{what} "{text}" is not of the form [database.][schema.]name. '
+            "Put double quotes around a part that holds a dot."
+        )
+    parts = re.findall(_PART, text.strip())
+    return Name(tuple(p[1:-1].replace('""', '"') if p[0] == '"' else p for p in parts))
+
+
+def looks_like_statement(text: str) -> bool:
+    return bool(_QUERY.search(re.sub(r'^"(?:[^"]|"")+"$', "", text.strip())))
+
+
+def parse_select(text: str) -> Sql:
+    """One SELECT, to stand where a table would."""
+    fix = "Give a table's name, a file, or exactly one SELECT."
+    try:
+        statements = duckdb.extract_statements(text)
+    except duckdb.Error as error:
+        raise InputError(f"The source is not valid SQL. {fix}\n{error}") from None
+    if [each.type for each in statements] != [duckdb.StatementType.SELECT]:
+        raise InputError(f"The source is not one SELECT. {fix}")
+    tokens = [t for t in _tokens(text, "The source") if t.token_type != TokenType.SEMICOLON]
+    return Sql(f"(\n{text[tokens[0].start : tokens[-1].end + 1]}\n)")
+
+
+def parse_condition(text: str, what: str) -> Sql:
+    """One condition, in brackets that it cannot escape."""
+    depth = 0
+    for token in _tokens(text, what):
+        depth += (token.token_type == TokenType.L_PAREN) - (token.token_type == TokenType.R_PAREN)
+        if depth < 0 or token.token_type == TokenType.SEMICOLON:
+            break
+    else:
+        if depth == 0:
+            return Sql(f"({text}\n)")
+    raise InputError(f"{what} must be one SQL condition, such as price > 0, not: {text}")
+
+
+def _tokens(text: str, what: str) -> list[Token]:
+    try:
+        return sqlglot.tokenize(text, read="duckdb")
+    except SqlglotError:
+        raise InputError(f"{what} has a quote or a comment that never closes: {text}") from None

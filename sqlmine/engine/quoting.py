@@ -1,0 +1,69 @@
+"""How a Python value enters SQL. A plain string can only ever become a literal."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from markupsafe import Markup
+from sqlglot import exp
+
+# Text that is SQL already. Jinja's macros return this type, so their output passes unquoted.
+Sql = Markup
+
+
+@dataclass(frozen=True)
+class Name:
+    """The name of a column or a table, with any qualifiers first."""
+
+    parts: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return ".".join(self.parts)
+
+
+@dataclass(frozen=True)
+class Table(Name):
+    """A table that a step has written."""
+
+    row_count: int
+
+
+def name(*parts: str) -> Name:
+    return Name(parts)
+
+
+def quote(value: Any) -> Sql:
+    match value:
+        case Markup():
+            return value
+        case Name():
+            return Sql(".".join(map(_identifier, value.parts)))
+        case str():
+            return Sql(_string(value))
+        case None:
+            return Sql("null")
+        case bool() | int():
+            return Sql(str(value).lower())
+        case float():
+            return Sql(f"'{value!r}'::double")
+        case datetime():
+            return Sql(f"'{value.isoformat()}'::timestamp")
+        case list() | tuple():
+            return Sql(f"[{', '.join(map(quote, value))}]")
+    # An undefined template variable raises its own error when it is turned into text.
+    raise TypeError(f"{value} cannot enter SQL")
+
+
+@lru_cache(maxsize=4096)
+def _identifier(part: str) -> str:
+    return exp.to_identifier(part, quoted=True).sql(dialect="duckdb", copy=False)
+
+
+@lru_cache(maxsize=4096)
+def _string(text: str) -> str:
+    # DuckDB's parser would stop at a NUL.
+    pieces = [
+        exp.Literal.string(each).sql(dialect="duckdb", copy=False) for each in text.split("\0")
+    ]
+    return pieces[0] if len(pieces) == 1 else f"({' || chr(0) || '.join(pieces)})"

@@ -1,0 +1,48 @@
+"""The files in sql/."""
+
+import tomllib
+from functools import cache
+from importlib import resources
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from sqlmine.engine.quoting import Sql, name, quote
+
+
+def _folder() -> Path:
+    # Beside the package in a checkout; inside it once installed.
+    package = Path(str(resources.files("sqlmine")))
+    return package / "sql" if (package / "sql").is_dir() else package.parent / "sql"
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_folder()),
+        undefined=jinja2.StrictUndefined,
+        finalize=quote,
+        autoescape=True,  # Only so that macros return Sql: `quote` leaves nothing to escape.
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters["name"] = name
+    return environment
+
+
+def render(template: str, /, **values: Any) -> Sql:
+    """The SQL of sql/`template`.sql."""
+    return Sql(_environment().get_template(f"{template}.sql").render(values))
+
+
+def subquery(template: str, /, **values: Any) -> Sql:
+    """A template's query, to stand where a table would."""
+    return Sql(f"(\n{render(template, **values)!s}\n)")
+
+
+@cache
+def declarations(file: str) -> dict[str, Any]:
+    """The content of sql/`file`.toml."""
+    return tomllib.loads((_folder() / f"{file}.toml").read_text(encoding="utf-8"))

@@ -1,0 +1,177 @@
+"""A run's hold on a connection: every statement goes through here."""
+
+import itertools
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
+from typing import Any, Self, TypeVar
+
+import duckdb
+
+from sqlmine.engine.connect import connect, explain, without_query
+from sqlmine.engine.observer import Level, Observer
+from sqlmine.engine.quoting import Name, Sql, Table, name
+from sqlmine.engine.templates import render
+from sqlmine.errors import InputError, SqlmineError
+from sqlmine.options.kinds import byte_count
+from sqlmine.options.warehouse import WarehouseOptions
+
+T = TypeVar("T")
+Row = tuple[Any, ...]
+_OWN_FAULTS = (duckdb.OutOfMemoryException, duckdb.TransactionException, duckdb.InternalException)
+
+
+class Workspace:
+    """Runs templates, and owns the scratch tables, which it drops on the way out."""
+
+    def __init__(self, options: WarehouseOptions, observer: Observer | None = None) -> None:
+        self.observer = observer or Observer()
+        self.notes: list[str] = []  # Sentences for the summary and the run log.
+        self.levels: list[Level] = []
+        self.borrowed = hasattr(options.db, "execute")
+        self.connection = options.db if self.borrowed else connect(options.db)
+        self.cleanup = ExitStack()
+        self.in_transaction = self.in_callers_transaction = False
+        self._options = options
+        self._prefix = f"sqlmine_{uuid.uuid4().hex[:10]}"
+        self._numbers = itertools.count(1)
+        self._scratch: list[Name] = []
+        self._blamed: list[str] = []
+        self._runner = self.cleanup.enter_context(ThreadPoolExecutor(1, "sqlmine"))
+
+    def __enter__(self) -> Self:
+        try:
+            self._take_stock()
+        except BaseException:
+            self.cleanup.close()
+            raise
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        with self.cleanup:
+            try:
+                self.drop(*self._scratch)
+            except SqlmineError:
+                if error is None:
+                    raise
+                if self.in_callers_transaction and isinstance(error, SqlmineError):
+                    error.args = (f"{error}\nThis aborted your transaction: roll it back.",)
+
+    def _take_stock(self) -> None:
+        first, threads, memory = self.row("engine/state")
+        self.in_transaction = self.in_callers_transaction = first == self.row("engine/state")[0]
+        self.threads: int = min(self._options.threads or threads, 1024)
+        self.memory_limit: int = self._options.memory_limit or byte_count(memory)
+        if self.borrowed:
+            return
+        # Settings belong to the instance, which this process's other connections may share.
+        if self._options.threads:
+            self._set("threads", self.threads, back_to=threads)
+        if self._options.memory_limit:
+            self._set("memory_limit", f"{self.memory_limit}B", back_to=memory)
+
+    def _set(self, setting: str, value: object, back_to: object) -> None:
+        self.cleanup.callback(self.run, "engine/set", setting=name(setting), value=back_to)
+        self.run("engine/set", setting=name(setting), value=value)
+
+    def run(self, template: str, /, **values: Any) -> list[Row]:
+        """Run a template, and return its last statement's rows."""
+        sql = self._announce(template, values)
+        return self.call(lambda: self.connection.execute(sql).fetchall())
+
+    def row(self, template: str, /, **values: Any) -> Row:
+        (row,) = self.run(template, **values)
+        return row
+
+    def value(self, template: str, /, **values: Any) -> Any:
+        return self.row(template, **values)[0]
+
+    def arrow(self, template: str, /, **values: Any) -> Any:
+        """A template's rows as an Arrow table."""
+        sql = self._announce(template, values)
+        return self.call(lambda: self.connection.sql(sql).to_arrow_table())
+
+    def table(self, template: str, /, **values: Any) -> Table:
+        """A template's rows in a new scratch table."""
+        table = self.new_name(template.rpartition("/")[2])
+        self._scratch.append(table)
+        row_count = self.value("engine/create", table=table, query=render(template, **values))
+        return Table(table.parts, row_count)
+
+    def columns(self, relation: Name | Sql) -> dict[str, str]:
+        """Each column's name and type."""
+        return {row[0]: row[1] for row in self.run("engine/describe", relation=relation)}
+
+    def register(self, frame: object) -> Name:
+        """Make a Python object readable by SQL until the run ends."""
+        view = self.new_name("frame")
+        self.call(lambda: self.connection.register(view.parts[-1], frame))
+        self.cleanup.callback(self._unregister, view.parts[-1])
+        return view
+
+    def _unregister(self, view: str) -> None:
+        with suppress(duckdb.Error):  # An aborted transaction takes the view with it.
+            self.connection.unregister(view)
+
+    def new_name(self, purpose: str) -> Name:
+        return name("temp", "main", f"{self._prefix}_{next(self._numbers)}_{purpose}")
+
+    def drop(self, *tables: Name) -> None:
+        """Free scratch tables that no later step reads."""
+        if tables:
+            self.run("engine/drop", tables=tables)
+            gone = {table.parts for table in tables}
+            self._scratch = [table for table in self._scratch if table.parts not in gone]
+
+    def record(self, level: Level) -> None:
+        self.levels.append(level)
+        self.observer.level(level)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """One snapshot, and all or nothing. Inside a transaction already, this joins it."""
+        if self.in_transaction:
+            yield
+            return
+        try:
+            self.in_transaction = True
+            self.run("engine/transaction", step=Sql("begin"))
+            yield
+            self.run("engine/transaction", step=Sql("commit"))
+        except BaseException:
+            with suppress(SqlmineError):  # A failed commit has rolled back by itself.
+                self.run("engine/transaction", step=Sql("rollback"))
+            raise
+        finally:
+            self.in_transaction = False
+
+    @contextmanager
+    def blame(self, cause: str) -> Iterator[None]:
+        """A statement that fails in here fails through the user's input, as `cause` says."""
+        self._blamed.append(cause)
+        try:
+            yield
+        finally:
+            self._blamed.pop()
+
+    def _announce(self, template: str, values: dict[str, Any]) -> str:
+        sql = str(render(template, **values))
+        self.observer.statement(sql)
+        return sql
+
+    def call(self, action: Callable[[], T]) -> T:
+        """Call DuckDB, and turn its failure into an error that a user can act on."""
+        # DuckDB 2 sees a signal only between tasks, which can be minutes apart. With the
+        # statement on another thread, Ctrl-C lands here and can interrupt it at once.
+        running = self._runner.submit(action)
+        try:
+            return running.result()
+        except duckdb.Error as error:
+            if self._blamed and not isinstance(error, _OWN_FAULTS):
+                raise InputError(f"{self._blamed[-1]} {without_query(error)}") from None
+            raise explain(error) from None
+        finally:
+            while not running.done():
+                self.connection.interrupt()
+                wait([running], timeout=0.02)

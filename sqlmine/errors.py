@@ -1,0 +1,70 @@
+"""Every expected failure, and the wording that error messages share.
+
+A message writes an option as `name`, in backticks, so that the command can show it as a flag.
+"""
+
+import difflib
+import re
+from collections.abc import Iterable
+
+_SECRETS = re.compile(
+    r"""(://[^:/@\s']*:)[^\s']*(?=@)
+      | (\b(?:password|passwd|pwd|secret|token|signature|sig|\w*access_key\w*)\s*=\s*)
+        (?:''(?:(?!'').)*''|'[^']*'|[^\s'"&;]+)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class SqlmineError(Exception):
+    """A failure whose message names the cause and the fix."""
+
+    exit_status = 1
+
+    def __init__(self, message: str) -> None:
+        super().__init__(redact(message))
+
+
+class InputError(SqlmineError):
+    """The source or the options are at fault."""
+
+    exit_status = 2
+
+
+class TooManyPatterns(InputError):
+    """A result would pass `max_patterns`."""
+
+
+class WarehouseError(SqlmineError):
+    """The database cannot do the job: it is locked, read-only, full or out of memory."""
+
+
+def redact(text: str) -> str:
+    """Hide the passwords in addresses and connection strings."""
+    return _SECRETS.sub(lambda found: (found[1] or found[2]) + "***", text)
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that was most likely meant, if any is close."""
+    by_folded = {each.casefold(): each for each in known}
+    close = difflib.get_close_matches(word.casefold(), by_folded, n=1)
+    return by_folded[close[0]] if close else None
+
+
+def did_you_mean(word: str, known: Iterable[str], option: str | None = None) -> str:
+    """A sentence to append to a message, or nothing if no known word is close."""
+    meant = nearest(word, known)
+    if meant is None:
+        return ""
+    return f" Did you mean `{option}` {meant}?" if option else f" Did you mean {meant}?"
+
+
+def listing(words: Iterable[str], most: int = 30) -> str:
+    """The words with commas between, cut short if there are very many."""
+    every = list(words)
+    rest = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return ", ".join(every[:most]) + rest
+
+
+def counted(number: int, noun: str) -> str:
+    """1 basket; 2,000 baskets."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

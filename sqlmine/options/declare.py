@@ -1,0 +1,80 @@
+"""Declaring an option, and checking what a user gave against the declarations."""
+
+import dataclasses
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from typing import Any, Self
+
+from sqlmine.errors import InputError, did_you_mean, redact
+from sqlmine.options.kinds import Kind
+
+
+@dataclass(frozen=True)
+class Option:
+    name: str
+    kind: Kind
+    help: str
+    default: Any
+
+    @property
+    def shown_default(self) -> Any:
+        return float(self.default) if isinstance(self.default, Fraction) else self.default
+
+    def parse(self, value: Any) -> Any:
+        try:
+            return self.kind.parse(value)
+        except (TypeError, ValueError):
+            raise InputError(f"`{self.name}` must be {self.kind.wanted}, not {value!r}.") from None
+
+
+def option(kind: Kind, help: str, default: Any = None) -> Any:
+    """Declare a field of an `Options` class."""
+    return dataclasses.field(default=default, metadata={"kind": kind, "help": help})
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """A group of options. A verb's options inherit from the groups that it takes."""
+
+    @classmethod
+    @cache
+    def declared(cls) -> dict[str, Option]:
+        return {
+            field.name: Option(field.name, default=field.default, **field.metadata)
+            for field in dataclasses.fields(cls)
+        }
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        """Checked options. None means that the option was not given."""
+        declared = cls.declared()
+        for name in given:
+            if name not in declared:
+                hint = did_you_mean(name, (f"`{each}`" for each in declared))
+                raise InputError(f'There is no option "{name}".{hint}')
+        options = cls(**{k: declared[k].parse(v) for k, v in given.items() if v is not None})
+        options.check()
+        return options
+
+    def check(self) -> None:
+        """Refuse options that contradict each other. Each group extends this."""
+
+    def to_json(self) -> str:
+        """The options that have a value, for the run log."""
+        values = {name: getattr(self, name) for name in self.declared() if name != "db"}
+        plain = {name: _plain(value) for name, value in values.items() if value is not None}
+        return json.dumps(plain, ensure_ascii=False)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Fraction):
+        return float(value)
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
+    if isinstance(value, str | os.PathLike):
+        return redact(os.fspath(value))
+    return value if isinstance(value, int | float) else type(value).__name__

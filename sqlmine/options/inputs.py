@@ -1,0 +1,55 @@
+"""Options that say how to read a source."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmine.errors import InputError
+from sqlmine.options import kinds
+from sqlmine.options.declare import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class SourceOptions(Options):
+    """How a source is read, whatever it holds."""
+
+    where: str | None = option(
+        kinds.text("CONDITION", "a SQL condition"), "Only lines that meet this SQL condition count."
+    )
+    encoding: str | None = option(
+        kinds.text("NAME", "an encoding such as cp1252 or utf-16"),
+        "A text file's encoding, such as cp1252 or utf-16. Default: UTF-8.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemOptions(SourceOptions):
+    """A source whose rows name an item."""
+
+    item: str | None = option(kinds.COLUMN, "The item column.")
+    label: str | None = option(kinds.COLUMN, "A column of display names for the items.")
+    labels: Any = option(
+        kinds.SOURCE, "A look-up source of display names: its first two columns are item and name."
+    )
+    quantity: str | None = option(
+        kinds.COLUMN, "A quantity column. A line of zero or less is a return, and is skipped."
+    )
+
+    def check(self) -> None:
+        super().check()
+        if self.label is not None and self.labels is not None:
+            raise InputError("Give `label` (a column) or `labels` (a look-up source), not both.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class BasketOptions(ItemOptions):
+    """A source of baskets."""
+
+    basket: tuple[str, ...] | None = option(
+        kinds.several(kinds.COLUMN), "The column that names the basket; several for a compound key."
+    )
+    shape: str | None = option(
+        kinds.choice("lines"), "How the source is laid out. lines: a row per basket and item."
+    )
+    max_width: int | None = option(
+        kinds.whole(), "Skip baskets of more items than this, such as wholesale orders."
+    )

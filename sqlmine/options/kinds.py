@@ -1,0 +1,117 @@
+"""The kinds of value that an option takes. Each accepts a Python value or its typed spelling."""
+
+import math
+import numbers
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+_FINEST = 10**27
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`parse` returns the clean value, or raises ValueError or TypeError if it is not `wanted`."""
+
+    metavar: str
+    wanted: str
+    parse: Callable[[Any], Any]
+    repeats: bool = False
+
+
+def exact(value: Any) -> Fraction:
+    """A number as it was written: the float 0.07 is seven hundredths, exactly."""
+    spelling = str(value).strip()
+    if isinstance(value, bool) or re.search(r"e[+-]?[\d_]{4}", spelling, re.IGNORECASE):
+        raise ValueError
+    if spelling.endswith("%"):
+        return exact(spelling[:-1]) / 100
+    try:
+        return Fraction(spelling)
+    except ZeroDivisionError:
+        raise ValueError from None
+
+
+def share(*, zero: bool) -> Kind:
+    def parse(value: Any) -> Fraction:
+        number = exact(value)
+        if not 0 <= number <= 1 or (number == 0 and not zero):
+            raise ValueError
+        # So that a count times the denominator fits 128 bits. No two counts differ by less.
+        if number.denominator > _FINEST:
+            return Fraction(math.ceil(number * _FINEST), _FINEST)
+        return number
+
+    low = "from 0 to" if zero else "above 0 and at most"
+    return Kind("FRACTION", f"a fraction {low} 1, such as 0.05 or 5%", parse)
+
+
+def whole(least: int = 1) -> Kind:
+    def parse(value: Any) -> int:
+        number = exact(value)
+        if number.denominator != 1 or not least <= number <= 10**18:
+            raise ValueError
+        return int(number)
+
+    return Kind("N", f"a whole number from {least} to 10^18", parse)
+
+
+def choice(*words: str) -> Kind:
+    def parse(value: Any) -> str:
+        word = _text(value).lower()
+        if word not in words:
+            raise ValueError
+        return word
+
+    return Kind("|".join(words), f"one of {', '.join(words)}", parse)
+
+
+def text(metavar: str, wanted: str) -> Kind:
+    return Kind(metavar, wanted, _text)
+
+
+def several(kind: Kind) -> Kind:
+    """A list option: one value, or a list of them. On the command line its flag repeats."""
+
+    def parse(value: Any) -> tuple[Any, ...]:
+        values = value if isinstance(value, list | tuple) else [value]
+        if not values:
+            raise ValueError
+        return tuple(dict.fromkeys(kind.parse(each) for each in values))
+
+    return Kind(kind.metavar, f"{kind.wanted}, or a list of them", parse, repeats=True)
+
+
+def _text(value: Any) -> str:
+    spelling = os.fspath(value) if isinstance(value, os.PathLike) else value
+    if not isinstance(spelling, str) or not spelling.strip() or "\0" in spelling:
+        raise ValueError
+    spelling.encode()  # A lone surrogate is a UnicodeError, which is a ValueError.
+    return spelling
+
+
+def _column(value: Any) -> str:
+    # A frame built from rows has the columns 0, 1, 2.
+    return str(value) if isinstance(value, numbers.Integral) else _text(value)
+
+
+def _database(value: Any) -> Any:
+    return value if hasattr(value, "execute") else _text(value)
+
+
+def byte_count(value: Any) -> int:
+    """2GB or 1.5 GiB, in bytes."""
+    found = re.fullmatch(r"\s*(\d+\.?\d*)\s*(?:([kmgtp])(i?)b?|b|bytes|)\s*", str(value).lower())
+    if not found or not float(found[1]):
+        raise ValueError
+    power = "kmgtp".index(found[2]) + 1 if found[2] else 0
+    return int(Fraction(found[1]) * (1024 if found[3] else 1000) ** power)
+
+
+COLUMN = Kind("COLUMN", "a column name", _column)
+DATABASE = Kind("PATH", "a path or an open DuckDB connection", _database)
+SIZE = Kind("SIZE", "a size such as 2GB or 500MiB", byte_count)
+SOURCE = Kind("SOURCE", "a source", lambda value: value)

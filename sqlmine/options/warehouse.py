@@ -1,0 +1,25 @@
+"""Options that every verb takes: where results go, and what the run may use."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmine.options import kinds
+from sqlmine.options.declare import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class WarehouseOptions(Options):
+    db: Any = option(
+        kinds.DATABASE,
+        "The DuckDB database: a path or, in Python, an open connection. Python's default is in "
+        "memory; the command's is $SQLMINE_DB, else warehouse.duckdb.",
+    )
+    into: str | None = option(
+        kinds.text("NAME", "a name such as cross_sell or analytics.cross_sell"),
+        "The prefix of the result tables: [database.][schema.]NAME. The command's default is the "
+        "source's name. In Python, without it, results are temporary.",
+    )
+    threads: int | None = option(kinds.whole(), "The most threads to use. Default: DuckDB's.")
+    memory_limit: int | None = option(
+        kinds.SIZE, "The memory to stay within, such as 2GB. Default: DuckDB's."
+    )
