@@ -1,0 +1,1 @@
+"""Where results go: their names, who owns them, publishing, and the run log."""

@@ -1,0 +1,93 @@
+"""What `into` names, and which tables there are sqlmine's to replace.
+
+A table's comment ends with the run that wrote it and the `into` it was written under. The mark
+goes when the table goes, so a user's table of the same name is never taken for sqlmine's.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlmine.engine.parsing import parse_name
+from sqlmine.engine.quoting import Name, name
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, WarehouseError
+
+_MARK = re.compile(r"Written by sqlmine run ([0-9a-f-]{36}) into (.*)\.\Z", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Existing:
+    """A table or view that is in the warehouse now."""
+
+    comment: str
+    is_view: bool
+
+
+@dataclass(frozen=True)
+class Destination:
+    database: str
+    schema: str
+    prefix: str
+
+    @property
+    def is_temporary(self) -> bool:
+        return self.database == "temp"
+
+    def beside(self, table: str) -> Name:
+        return name(self.database, self.schema, table)
+
+    def table(self, kind: str) -> Name:
+        return self.beside(f"{self.prefix}_{kind}")
+
+    def mark(self, run_id: str) -> str:
+        return f"Written by sqlmine run {run_id} into {self.prefix}."
+
+    def existing(self, work: Workspace) -> dict[str, Existing]:
+        """What is under this prefix, and the run log, by name in lower case."""
+        rows = work.run(
+            "catalog/existing", database=self.database, schema=self.schema, prefix=self.prefix
+        )
+        return {table.lower(): Existing(comment or "", view) for table, comment, view in rows}
+
+    def writer(self, existing: dict[str, Existing], kind: str) -> str | None:
+        """The run that wrote a table, if sqlmine wrote it under this prefix."""
+        table = existing.get(self.table(kind).parts[-1].lower())
+        mark = _MARK.search(table.comment) if table else None
+        return mark[1] if mark and mark[2].lower() == self.prefix.lower() else None
+
+    def check_free(self, existing: dict[str, Existing], kinds: Iterable[str]) -> None:
+        for kind in kinds:
+            table = self.table(kind).parts[-1]
+            if table.lower() in existing and not self.writer(existing, kind):
+                raise InputError(
+                    f'"{table}" is in the way: sqlmine did not write it into "{self.prefix}", and '
+                    "will not replace it. Choose another `into`, or rename or drop it."
+                )
+
+
+def resolve(work: Workspace, into: str | None, *, writing: bool = True) -> Destination:
+    """Where `into` points. Without it, temporary tables under a name of their own."""
+    if into is None:
+        return Destination(*work.new_name("result").parts)
+    *qualifiers, prefix = parse_name(into, "`into`").parts
+    current, current_schema, databases, schemas = work.row("catalog/databases")
+    attached = {each["name"].lower(): each for each in databases}
+    match qualifiers:
+        case [database, schema]:
+            pass
+        case [database] if database.lower() in attached and database.lower() not in schemas:
+            schema = "main"
+        case [schema]:
+            database = current
+        case _:
+            database, schema = current, current_schema
+    if database.lower() not in attached:
+        raise InputError(f'`into` names the database "{database}", which is not attached.')
+    found = attached[database.lower()]
+    if writing and found["readonly"]:
+        raise WarehouseError(
+            f'The database "{database}" is read-only. Open it for writing, point `into` at a '
+            "writable database, or in Python leave `into` out for temporary results."
+        )
+    return Destination(found["name"], schema, prefix)

@@ -1,0 +1,75 @@
+"""What a verb returns."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Self
+
+import duckdb
+
+from sqlmine.catalog.publish import declared
+from sqlmine.catalog.runlog import Run
+from sqlmine.engine.observer import Level
+from sqlmine.engine.quoting import Name
+from sqlmine.engine.templates import render
+from sqlmine.errors import InputError, listing
+
+
+class NoSuchTable(InputError, AttributeError):
+    """The run did not write that table."""
+
+
+class Result:
+    """A finished run. Each table is an attribute holding a DuckDB relation: `result.rules`.
+
+    `run` is its row of sqlmine_runs, `levels` its rows of sqlmine_levels, `tables` the tables'
+    names, and `connection` the connection that they are read through.
+    """
+
+    def __init__(
+        self,
+        connection: duckdb.DuckDBPyConnection,
+        run: Run,
+        levels: Sequence[Level],
+        tables: dict[str, Name],
+        *,
+        borrowed: bool,
+    ) -> None:
+        self.tables = tables
+        self.connection = connection
+        self.run = run
+        self.levels = list(levels)
+        self._borrowed = borrowed
+
+    def __getattr__(self, kind: str) -> duckdb.DuckDBPyRelation:
+        if kind.startswith("_") or kind == "tables":
+            raise AttributeError(kind)
+        if kind not in self.tables:
+            raise NoSuchTable(
+                f'This run wrote no "{kind}" table, only: {listing(self.tables)}. '
+                "With `columns`, a run writes its main table alone."
+            )
+        return self.connection.sql(str(render("engine/select", relation=self.tables[kind])))
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self.tables]
+
+    def __repr__(self) -> str:
+        rows = ", ".join(f"{kind}: {count:,}" for kind, count in self.run.row_counts.items())
+        return f"<sqlmine.Result {self.run.name} ({rows})>"
+
+    def close(self) -> None:
+        """Drop temporary results, and release a database that sqlmine opened itself."""
+        if not self._borrowed:
+            self.connection.close()
+            return
+        for kind, table in reversed(self.tables.items()):
+            if table.parts[0] == "temp":
+                sql = render("catalog/drop", table=table, is_view="view_of" in declared(kind))
+                with suppress(duckdb.ConnectionException):  # Closing it dropped them.
+                    self.connection.execute(str(sql)).fetchall()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()

@@ -1,0 +1,106 @@
+"""sqlmine_runs and sqlmine_levels: created once, then only appended to."""
+
+import dataclasses
+import json
+import re
+import threading
+import uuid
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+
+import duckdb
+
+from sqlmine.catalog.destination import Destination, Existing
+from sqlmine.engine.observer import Level
+from sqlmine.engine.templates import declarations
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, WarehouseError
+from sqlmine.version import VERSION
+
+FORMAT_VERSION = 1
+_TABLES = ("sqlmine_runs", "sqlmine_levels")
+_creating = threading.Lock()  # Two transactions that create one table conflict.
+
+
+def now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+@dataclass(kw_only=True)
+class Run:
+    """A row of sqlmine_runs. sql/catalog/log.toml says what each column holds."""
+
+    run_id: str = field(default_factory=lambda: str(uuid.uuid4()))
+    name: str
+    verb: str
+    status: str = "running"
+    started_at: datetime = field(default_factory=now)
+    finished_at: datetime | None = None
+    seconds: float | None = None
+    source: str
+    options: str
+    algorithm: str | None = None
+    algorithm_reason: str | None = None
+    basket_count: int | None = None
+    item_count: int | None = None
+    min_count: int | None = None
+    rows_read: int | None = None
+    rows_skipped: int | None = None
+    skipped: dict[str, int] = field(default_factory=dict)
+    row_counts: dict[str, int] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    error: str | None = None
+    sqlmine_version: str = VERSION
+    duckdb_version: str = duckdb.__version__
+    format_version: int = FORMAT_VERSION
+
+    def finish(self, status: str, error: str | None = None) -> None:
+        self.status, self.error, self.finished_at = status, error, now()
+        self.seconds = (self.finished_at - self.started_at).total_seconds()
+
+
+def prepare(work: Workspace, destination: Destination, existing: dict[str, Existing]) -> None:
+    """Make sure that the log beside the results is there, and is one that this version reads."""
+    if destination.is_temporary or not _missing(existing):
+        return
+    with _creating, work.transaction():
+        work.run("catalog/create_schema", database=destination.database, schema=destination.schema)
+        for table in _missing(destination.existing(work)):
+            declared = declarations("catalog/log")[table]
+            work.run(
+                "catalog/create_log",
+                table=destination.beside(table),
+                columns=declared["columns"],
+                comment=f"{declared['comment']} sqlmine format {FORMAT_VERSION}.",
+            )
+
+
+def _missing(existing: dict[str, Existing]) -> list[str]:
+    for table in existing.keys() & _TABLES:
+        version = re.search(r"sqlmine format (\d+)\.$", existing[table].comment)
+        if not version:
+            raise InputError(
+                f'"{table}" is in the way: sqlmine keeps its log under that name, and did not '
+                "write this one. Rename it, or point `into` at another schema."
+            )
+        if int(version[1]) > FORMAT_VERSION:
+            raise WarehouseError(
+                f"A newer sqlmine wrote this warehouse, in format {version[1]}; this one knows "
+                f"format {FORMAT_VERSION}. Upgrade sqlmine."
+            )
+    return [table for table in _TABLES if table not in existing]
+
+
+def append(work: Workspace, destination: Destination, run: Run) -> None:
+    """Log a finished run. A temporary log would hide the real one, so temporary runs have none."""
+    if destination.is_temporary:
+        return
+    row = {k: json.dumps(v) if isinstance(v, dict) else v for k, v in vars(run).items()}
+    work.run("catalog/append", table=destination.beside("sqlmine_runs"), rows=[row])
+    if work.levels:
+        rows = [_level_row(run, level) for level in work.levels]
+        work.run("catalog/append", table=destination.beside("sqlmine_levels"), rows=rows)
+
+
+def _level_row(run: Run, level: Level) -> dict[str, object]:
+    return {"run_id": run.run_id, **dataclasses.asdict(level)}
