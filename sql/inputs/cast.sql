@@ -1,0 +1,1 @@
+{{ column }}::{% if kind == 'number' %}double{% else %}timestamp{% endif %}

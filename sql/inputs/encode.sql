@@ -1,0 +1,4 @@
+-- One row per line that has an item.
+select lines.basket, items.rank
+from {{ lines }} as lines
+inner join {{ items }} as items using (item)

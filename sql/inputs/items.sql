@@ -1,0 +1,8 @@
+-- One row per item. Its number of lines is at least its count, since a line may repeat.
+select
+    (row_number() over (order by count(*) desc, item asc))::integer as rank,
+    item,
+    count(*) as line_count
+from {{ lines }}
+where item is not null
+group by item

@@ -1,0 +1,1 @@
+select min(key_1), max(key_1) from {{ lines }}

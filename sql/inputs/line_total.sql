@@ -1,0 +1,1 @@
+select sum(line_count)::bigint from {{ baskets }}

@@ -1,0 +1,2 @@
+-- One row per table or view.
+select table_name from information_schema.tables order by table_name asc

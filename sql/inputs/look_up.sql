@@ -1,0 +1,9 @@
+-- One row per name in the look-up, with its item in the source's type.
+select
+{% if same_type %}
+    {{ item }} as item,
+{% else %}
+    try_cast({{ item }}::varchar as {{ item_type | safe }}) as item,
+{% endif %}
+    {{ label }}::varchar as label
+from {{ source }}

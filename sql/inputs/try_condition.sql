@@ -1,0 +1,1 @@
+describe select 1 from {{ source }} where {{ condition }} is not true

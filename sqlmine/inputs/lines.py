@@ -1,0 +1,80 @@
+"""The `lines` shape: a row per basket and item."""
+
+import re
+from dataclasses import dataclass
+
+from sqlmine.engine.quoting import Name, Sql, Table, name
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, counted
+from sqlmine.inputs.source import open_source
+from sqlmine.inputs.table import Source
+from sqlmine.inputs.typed import condition, number
+from sqlmine.options.inputs import BasketOptions
+
+_SKIP_REASONS = ("with no basket", "not meeting where", "with a quantity of zero or less")
+_QUANTITY_NAMES = ("quantity", "qty")
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The lines that count. A NULL item keeps its basket in N."""
+
+    relation: Sql  # key_1, key_2 and so on, item, label.
+    key_types: list[str]
+    item_type: str
+    rows_read: int
+    skipped: dict[str, int]
+    scratch: tuple[Table, ...]
+
+
+def read_lines(work: Workspace, source: object, options: BasketOptions) -> Lines:
+    named = [*(options.basket or ()), options.item, options.label, options.quantity]
+    opened = open_source(work, source, options, [column for column in named if column])
+    keys = [opened.column(column, "basket") for column in options.basket or [None]]
+    item = opened.column(options.item, "item")
+    item_type = _item_type(opened, item, keys)
+    unheeded = (
+        None if options.quantity else next(filter(None, map(opened.find, _QUANTITY_NAMES)), None)
+    )
+    where = options.where and condition(work, opened, options.where)
+    quantity = options.quantity and number(
+        work, opened, opened.column(options.quantity, "quantity")
+    )
+    rows: Name | Sql = subquery(
+        "inputs/rows",
+        source=opened.relation,
+        keys=keys,
+        item=item,
+        label=options.label and opened.column(options.label, "label"),
+        where=where,
+        quantity=quantity,
+        unheeded=unheeded and name(unheeded),
+    )
+    scratch: tuple[Table, ...] = ()
+    with work.blame(f"Cannot read {opened.title}."):
+        if where or not opened.is_table:
+            rows = stored = work.table("engine/select", relation=rows)
+            scratch = (stored,)
+        rows_read, returns, *skips = work.row("inputs/row_counts", rows=rows)
+    if returns:
+        work.notes.append(
+            f'{counted(returns, "line")} with a "{unheeded}" of zero or less counted as purchases. '
+            f"If they are returns, give `quantity` {unheeded}."
+        )
+    skipped = {reason: count for reason, count in zip(_SKIP_REASONS, skips, strict=True) if count}
+    kept = subquery("inputs/kept_rows", rows=rows, any_skipped=bool(skipped))
+    key_types = [opened.types[key.parts[0]] for key in keys]
+    return Lines(kept, key_types, item_type, rows_read, skipped, scratch)
+
+
+def _item_type(source: Source, item: Name, keys: list[Name]) -> str:
+    if item in keys:
+        raise InputError(f'"{item}" is both `basket` and `item`. They must be different columns.')
+    item_type = source.types[item.parts[0]]
+    if re.search(r"^(STRUCT|MAP|UNION|VARIANT)|\]$", item_type):
+        raise InputError(
+            f'`item` "{item}" is of type {item_type}, but a line names one plain item. '
+            "Unnest it in a SELECT, and mine that."
+        )
+    return item_type
