@@ -1,0 +1,9 @@
+{# A 128-bit fingerprint as a UUID. DuckDB 1.5 has no direct cast. #}
+{% macro as_uuid(fingerprint) -%}
+({{ fingerprint }})::bit::blob::uuid
+{%- endmacro %}
+
+{# One of the dictionary's lists, at each of an itemset's codes. #}
+{% macro look_up(list) -%}
+list_transform(codes, lambda code: {{ list | name }}[code])
+{%- endmacro %}

@@ -1,0 +1,1 @@
+"""From `Baskets` to `Itemsets`."""

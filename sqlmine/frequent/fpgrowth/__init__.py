@@ -1,0 +1,54 @@
+"""FP-growth, compiled by numba. This module stays light: it says what loading the rest costs."""
+
+import os
+import sys
+from pathlib import Path
+
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
+from sqlmine.inputs.baskets import Baskets
+from sqlmine.frequent.model import Goal, Itemsets
+from sqlmine.options.mining import ItemsetOptions
+
+_LOAD_SECONDS = 0.7
+# Compiling takes about 8 s, but is paid once for every later run, so one run bears a part.
+_COMPILE_SECONDS = 2.5
+_SECONDS_PER_LINE = 40e-9
+_BYTES_PER_LINE = 44
+
+
+def mine(work: Workspace, baskets: Baskets, goal: Goal, options: ItemsetOptions) -> Itemsets:
+    if not can_index(baskets):
+        raise InputError("FP-growth takes at most a billion lines. Use `algorithm` auto.")
+    if not is_loaded():
+        work.observer.stage("Loading FP-growth" if _is_compiled() else "Compiling FP-growth, once")
+    from sqlmine.frequent.fpgrowth import driver
+
+    return driver.mine(work, baskets, goal)
+
+
+def is_loaded() -> bool:
+    kernels = sys.modules.get(f"{__name__}.kernels")
+    return bool(getattr(getattr(kernels, "grow", None), "signatures", None))
+
+
+def can_index(baskets: Baskets) -> bool:
+    return baskets.lines.row_count <= 10**9
+
+
+def estimated_bytes(baskets: Baskets) -> int:
+    return baskets.lines.row_count * _BYTES_PER_LINE
+
+
+def estimated_seconds(baskets: Baskets) -> float:
+    """Start-up and the prefix tree. The search itself is small beside the same search in SQL."""
+    start_up = _LOAD_SECONDS if _is_compiled() else _COMPILE_SECONDS
+    return start_up + baskets.lines.row_count * _SECONDS_PER_LINE
+
+
+def _is_compiled() -> bool:
+    """Whether numba has cached the kernels: where it is told to, beside them, or for the user."""
+    told = os.environ.get("NUMBA_CACHE_DIR")
+    folders = [Path(told)] if told else [Path(__file__).parent, Path("~/.cache/numba").expanduser()]
+    index = f"*/kernels.grow-*.py{sys.version_info.major}{sys.version_info.minor}.nbi"
+    return any(next(folder.glob(index), None) for folder in folders)

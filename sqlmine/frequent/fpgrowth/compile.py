@@ -1,0 +1,54 @@
+"""How the kernels are compiled, and the two processor instructions that numba lacks."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they can do without numba's reference counts, which are atomic
+# and would be paid on every call.
+_FLAGS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+
+
+def kernel(function: F) -> F:
+    """A function that Python calls. numba's cache misses an edit to a callee in another file."""
+    return cast(F, numba.njit(cache=True, **_FLAGS)(function))
+
+
+def helper(function: F) -> F:
+    """A function that only kernels call."""
+    flags = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **_FLAGS}
+    return cast(F, numba.njit(**flags)(function))
+
+
+def inlined(function: F) -> F:
+    """A small helper, which would otherwise compile once for each mix of argument types."""
+    return cast(F, numba.njit(inline="always", **_FLAGS)(function))
+
+
+def _popcount(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return numba.int64(numba.uint64), generate
+
+
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        word = cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, word(0), word(3), word(1)])  # Read, keep, data.
+
+    return numba.void(array, numba.intp), generate
+
+
+popcount: Callable[[Any], int] = intrinsic(_popcount)
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)  # Takes an index into the flat data.

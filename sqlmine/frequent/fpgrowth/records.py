@@ -1,0 +1,78 @@
+"""From the search's records to itemsets: counting them, and writing them out."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlmine.frequent.fpgrowth.compile import helper, kernel
+from sqlmine.frequent.fpgrowth.kernels import COUNT, FREE, ITEM, SIZE, Ints
+
+Floats = NDArray[np.float64]
+
+
+@kernel
+def tally(
+    records: Ints, min_count: int, ranked_from: int, max_size: int, sizes: Floats, ranked: Floats
+) -> None:
+    """Add the itemsets to `sizes`; if `ranked` has room, note those of each record that rank."""
+    for i in range(len(records)):
+        size, free = records[i, SIZE], records[i, FREE]
+        total, ways = 0.0, 1.0
+        if records[i, COUNT] >= min_count:
+            for added in range(min(free, max_size - size) + 1):
+                sizes[size + added] += ways
+                total += ways * (size + added >= ranked_from)
+                ways = min(ways * (free - added) / (added + 1), 1e30)
+        if len(ranked):
+            ranked[i] = total
+
+
+@helper
+def _copy_with(values: Ints, source: int, length: int, symbol: int, place: int) -> None:
+    """Copy a sorted itemset, with one more symbol in its proper place."""
+    carried = np.int32(symbol)
+    read, write = np.uint64(source), np.uint64(place)
+    for i in range(np.uint64(length)):
+        value = values[read + i]
+        values[write + i] = min(value, carried)
+        carried = max(value, carried)
+    values[write + np.uint64(length)] = carried
+
+
+@kernel
+def expand(
+    records: Ints, min_count: int, max_size: int, symbols: Ints, free_symbols: Ints,
+    stack: NDArray[np.int64], row: int, place: int, ends: NDArray[np.int64], values: Ints,
+    counts: Ints,
+) -> None:  # fmt: skip
+    """Write the itemsets from this row and place on. Each is an earlier one and one more symbol.
+
+    `stack` holds, per size, where the latest record's itemset starts, and its free symbols.
+    """
+    i = 0
+    while i < len(records):
+        symbol, count = symbols[records[i, ITEM]], records[i, COUNT]
+        size, free = np.int64(records[i, SIZE]), np.int64(records[i, FREE])
+        i += 1
+        for own in range(stack[size - 1, 1], free):
+            free_symbols[own] = symbols[records[i, ITEM]]
+            i += 1
+        source = place
+        stack[size, 0], stack[size, 1] = place, free
+        if count < min_count:
+            continue
+        _copy_with(values, stack[size - 1, 0], size - 1, symbol, place)
+        place += size
+        ends[row], counts[row] = place, count
+        row += 1
+        # The sets with `added` free symbols, ordered by their last one. Those that a later symbol
+        # can extend are then the first few of the round before.
+        for added in range(1, min(free, max_size - size) + 1):
+            length, start, extendable = size + added - 1, place, 1
+            for last in range(added - 1, free):
+                for earlier in range(extendable):
+                    _copy_with(values, source + earlier * length, length, free_symbols[last], place)
+                    place += length + 1
+                    ends[row], counts[row] = place, count
+                    row += 1
+                extendable = extendable * (last + 1) // (last + 2 - added)
+            source = start
