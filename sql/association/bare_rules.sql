@@ -1,0 +1,1 @@
+select antecedent, consequent, antecedent_size, size, count, antecedent_count from {{ rules }}

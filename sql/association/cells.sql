@@ -1,0 +1,19 @@
+-- One row per rule, with its contingency table in a type that holds the product of two counts.
+select
+    rules.*,
+{% for column in sides %}
+    antecedent_side.{{ column | name }} as {{ ('antecedent_' + column) | name }},
+    consequent_side.{{ column | name }} as {{ ('consequent_' + column) | name }},
+{% endfor %}
+    {{ basket_count }}::{{ wide }} as n,
+    rules.antecedent_count::{{ wide }} as x,
+    consequent_side.count::{{ wide }} as y,
+    rules.count::{{ wide }} as f11,
+    x - f11 as f10,
+    y - f11 as f01,
+    n - x - f01 as f00
+from {{ rules }} as rules
+{% if sides %}
+inner join {{ sets }} as antecedent_side on antecedent_side.fingerprint = rules.antecedent
+{% endif %}
+inner join {{ sets }} as consequent_side on consequent_side.fingerprint = rules.consequent

@@ -1,0 +1,56 @@
+-- One row per rule, with log_p: the logarithm of Fisher's one-sided p-value. Given limits by
+-- size, only the rules within their limit instead.
+--
+-- The tail is summed away from the mean, where each term is the one before times a falling
+-- ratio. Under the mean, that is the other tail, and the p-value is what it leaves.
+with tails as (
+    select
+        *,
+        n * f11 > x * y as is_above,
+        if(is_above, f11, f10 + 1)::double as a,
+        if(is_above, f10, greatest(f11 - 1, 0))::double as b,
+        if(is_above, f01, greatest(f00 - 1, 0))::double as c,
+        if(is_above, f00, f01 + 1)::double as d
+    from {{ cells }}
+),
+
+first_terms as (
+    select
+        *,
+        lgamma(x + 1) + lgamma(n - x + 1) + lgamma(y + 1) + lgamma(n - y + 1) - lgamma(n + 1)
+        - lgamma(a + 1) - lgamma(b + 1) - lgamma(c + 1) - lgamma(d + 1) as log_first,
+        b * c / ((a + 1) * (d + 1)) as first_ratio,
+        -- Later terms are too small to change a double.
+        least(b, c, 40 / (1 - first_ratio), 10 * sqrt(least(a, b, c, d)) + 40)::bigint as terms
+    from tails
+)
+
+{% set log_tail %}
+(log_first + ln(list_reduce(
+            list_transform(
+                range(terms, 0, -1), lambda j: (b - j + 1) * (c - j + 1) / ((a + j) * (d + j))
+            ),
+            lambda later, ratio: 1 + ratio * later,
+            1::double
+        )))
+{%- endset %}
+{% set log_p %}
+case
+        when f11 = 0 or f00 = 0 then 0
+        when is_above then least({{ log_tail }}, 0)
+        else ln(1 - exp({{ log_tail }}))
+    end
+{%- endset %}
+{% if log_limits %}
+{% set log_limit %}{{ log_limits }}[size]{% endset %}
+select *
+from first_terms
+where case  -- The tail lies between its first term and a geometric series: most need no sum.
+    when is_above and log_first > {{ log_limit }} then false
+    when is_above and log_first - ln(1 - first_ratio) <= {{ log_limit }} then true
+    else {{ log_p }} <= {{ log_limit }}
+end
+{% else %}
+select *, {{ log_p }} as log_p
+from first_terms
+{% endif %}

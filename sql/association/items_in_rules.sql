@@ -1,0 +1,7 @@
+-- The number of items that appear in a rule.
+select count(distinct code)
+from (
+    select unnest(codes) as code
+    from {{ sets }}
+    where fingerprint in (select xor(antecedent, consequent) from {{ rules }})
+)

@@ -1,0 +1,14 @@
+{% from 'frequent/macros.sql' import look_up %}
+-- The itemsets by size, and by how many of their items would make a passing antecedent alone.
+select
+    size,
+    len(list_filter(
+        {{ look_up('count_of') }},
+        lambda alone: count::{{ wide }} * {{ min_confidence.denominator }}
+            >= alone::{{ wide }} * {{ min_confidence.numerator }}
+    )) as rare,
+    count(*)
+from {{ sets }}
+cross join {{ dictionary }}
+where size >= {{ min_size }}
+group by size, rare

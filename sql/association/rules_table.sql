@@ -1,0 +1,45 @@
+{% from 'frequent/macros.sql' import as_uuid %}
+-- One row per rule, as users see it.
+select
+{% if 'rank' in columns %}
+    rank,
+{% endif %}
+    {{ as_uuid('xor(xor(cells.antecedent, cells.consequent), cells.consequent >> 1)' | safe) }} as rule_id,
+    {{ as_uuid('xor(cells.antecedent, cells.consequent)' | safe) }} as itemset_id,
+{% if 'items' in sides %}
+    antecedent_items as antecedent,
+    consequent_items as consequent,
+{% endif %}
+{% if 'label' in sides %}
+    antecedent_label,
+    consequent_label,
+{% endif %}
+    size::integer as size,
+    count,
+{% for cell in ['f11', 'f10', 'f01', 'f00'] %}
+    {{ cell | name }}::bigint as {{ cell | name }},
+{% endfor %}
+{% for measure, entry in measures.items() %}
+    {% set over, under = entry.numerator | safe, entry.denominator | safe %}
+    {% if entry.can_divide_by_zero is defined %}
+    if(({{ under }}) = 0, nullif(sign({{ over }}), 0) * 'inf'::double, ({{ over }})::double / ({{ under }}))
+    {%- else %}
+    ({{ over }})::double / ({{ under }})
+    {%- endif %} as {{ measure | name }},
+{% endfor %}
+{% if compared %}
+    count::double / antecedent_count - best_general as improvement,
+    improvement > 0 as is_productive,
+    is_redundant,
+{% endif %}
+{% if 'rarest' in sides %}
+    least(antecedent_rarest, consequent_rarest) as rarest,
+    greatest(antecedent_commonest, consequent_commonest) as commonest,
+    rarest::double / commonest as support_ratio,
+    rarest::{{ wide }} * {{ cross_support.denominator }}
+        < commonest::{{ wide }} * {{ cross_support.numerator }} as is_cross_support,
+{% endif %}
+from {{ cells }} as cells
+{% if 'rank' in columns %}
+order by rank asc
+{% endif %}

@@ -1,0 +1,1 @@
+"""From `Itemsets` to association rules, their measures and the shortlist."""

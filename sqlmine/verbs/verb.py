@@ -1,0 +1,112 @@
+"""What a verb is, and the frame that every run shares: check, build, publish, log."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from sqlmine.catalog import runlog
+from sqlmine.catalog.destination import Destination, resolve
+from sqlmine.catalog.publish import Output, publish
+from sqlmine.catalog.result import Result
+from sqlmine.catalog.runlog import Run
+from sqlmine.engine.observer import Observer
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import SqlmineError, redact
+from sqlmine.inputs.source import describe
+from sqlmine.options.warehouse import WarehouseOptions
+
+
+@dataclass(frozen=True)
+class Job:
+    """One run, as a verb's `build` sees it. It fills in `run` as it learns the figures."""
+
+    work: Workspace
+    source: object
+    destination: Destination
+    run: Run
+
+
+class Function(Protocol):
+    def __call__(self, source: object, **options: Any) -> Result: ...
+
+
+@dataclass(frozen=True)
+class Verb:
+    name: str
+    summary: str
+    options: type[WarehouseOptions]
+    tables: Callable[[Any], Sequence[str]]  # The kinds of table that these options write.
+    build: Callable[[Job, Any], Sequence[Output]]
+
+    def execute(
+        self, source: object, options: WarehouseOptions, observer: Observer | None = None
+    ) -> Result:
+        kinds = self.tables(options)
+        work = Workspace(options, observer)
+        try:
+            with work:
+                job = self._begin(work, source, options, kinds)
+                outputs = self._build_and_publish(job, options)
+        except BaseException:
+            if not work.borrowed:
+                work.connection.close()
+            raise
+        tables = {output.kind: job.destination.table(output.kind) for output in outputs}
+        return Result(work.connection, job.run, work.levels, tables, borrowed=work.borrowed)
+
+    def _begin(
+        self, work: Workspace, source: object, options: WarehouseOptions, kinds: Sequence[str]
+    ) -> Job:
+        """Everything that can be checked before mining starts."""
+        destination = resolve(work, options.into)
+        if not destination.is_temporary:
+            existing = destination.existing(work)
+            destination.check_free(existing, kinds)
+            runlog.prepare(work, destination, existing)
+        run = Run(
+            name=destination.prefix,
+            verb=self.name,
+            source=describe(source),
+            options=options.to_json(),
+            notes=work.notes,
+        )
+        return Job(work, source, destination, run)
+
+    def _build_and_publish(self, job: Job, options: WarehouseOptions) -> Sequence[Output]:
+        try:
+            outputs = self.build(job, options)
+            publish(job.work, job.destination, job.run, outputs)
+        except BaseException as error:
+            status = "failed" if isinstance(error, Exception) else "interrupted"
+            job.run.row_counts.clear()
+            job.run.finish(status, redact(str(error)) or None)
+            with suppress(SqlmineError), job.work.transaction():
+                runlog.append(job.work, job.destination, job.run)
+            raise
+        return outputs
+
+    def function(self) -> Function:
+        """The verb for Python, with a signature and a docstring from its options."""
+
+        def call(source: object, **options: Any) -> Result:
+            return self.execute(source, self.options.parse(options))
+
+        declared = self.options.declared().values()
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        parameters = [inspect.Parameter("source", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
+        parameters += [
+            inspect.Parameter(o.name, keyword, default=o.shown_default) for o in declared
+        ]
+        call.__signature__ = inspect.Signature(parameters, return_annotation=Result)  # type: ignore[attr-defined]
+        call.__name__ = call.__qualname__ = self.name
+        call.__module__ = "sqlmine"
+        call.__doc__ = "\n".join(
+            [self.summary, "", f"source\n    {SOURCE_HELP}"]
+            + [f"{option.name}\n    {option.help}" for option in declared]
+        )
+        return call
+
+
+SOURCE_HELP = "A table or view, one SELECT, or a file; in Python also a data frame or a relation."
