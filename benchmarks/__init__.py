@@ -1,0 +1,1 @@
+"""sqlmine beside its peers, table to table. See docs/performance.md."""
