@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 _ROW_GROUP = 122_880  # DuckDB stores batches of its own row-group size without merging them.
 
 
-def to_numpy(column: Any) -> NDArray[np.int32]:
-    """An Arrow column of 32-bit integers without NULLs, as one writable array."""
-    chunks = [np.from_dlpack(chunk) for chunk in column.chunks if len(chunk)]
-    return np.concatenate([np.empty(0, np.int32), *chunks])
+def chunks(table: Any) -> list[Any]:
+    """An Arrow table of numbers without NULLs: for each batch, a tuple of its columns."""
+    batches = [batch for batch in table.to_batches() if len(batch)]
+    return [tuple(np.from_dlpack(column) for column in batch.columns) for batch in batches]
 
 
 def to_arrow(values: NDArray[Any]) -> Any:
@@ -21,13 +21,12 @@ def to_arrow(values: NDArray[Any]) -> Any:
     )
 
 
-def to_lists(offsets: NDArray[np.int64], values: NDArray[Any]) -> Any:
+def to_lists(offsets: NDArray[Any], values: NDArray[Any]) -> Any:
     """Row i holds values[offsets[i]:offsets[i + 1]]."""
     child = to_arrow(values)
     buffers = [None, pa.py_buffer(offsets)]
-    return pa.Array.from_buffers(
-        pa.large_list(child.type), len(offsets) - 1, buffers, children=[child]
-    )
+    kind = pa.list_ if offsets.dtype == np.int32 else pa.large_list
+    return pa.Array.from_buffers(kind(child.type), len(offsets) - 1, buffers, children=[child])
 
 
 class Frame:

@@ -51,4 +51,4 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
 
 
 popcount: Callable[[Any], int] = intrinsic(_popcount)
-prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)  # Takes an index into the flat data.
+prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)

@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 
-from sqlmine.frequent.fpgrowth.kernels import COUNT, Ints
+from sqlmine.frequent.fpgrowth.layout import Numbers, Rows
 from sqlmine.frequent.fpgrowth.records import Floats, tally
 from sqlmine.frequent.model import LARGEST_SIZE, Goal
 
@@ -14,9 +14,9 @@ class Ledger:
         self.goal = goal
         self.min_count = goal.min_count
         self.floor = np.array([goal.min_count], np.int64)  # The kernels read this as they go.
-        self._batches: list[tuple[Ints, Floats]] = []  # Records, and their itemsets by size.
+        self._batches: list[tuple[Rows, Floats]] = []  # Records, and their itemsets by size.
         self._sizes = np.zeros(LARGEST_SIZE + 1)
-        self._counts, self._ranked = np.empty(0, np.int32), np.empty(0)  # For `top`.
+        self._counts, self._ranked = np.empty(0, np.uint32), np.empty(0)  # For `top`.
         self._lock = threading.Lock()
 
     def stop(self) -> None:
@@ -27,7 +27,7 @@ class Ledger:
     def stopped(self) -> bool:
         return bool(self.floor[0] < 0)
 
-    def review(self, records: Ints, *, keep: bool) -> None:
+    def review(self, records: Rows, *, keep: bool) -> None:
         """Raise the threshold, or stop the run, as far as these records show.
 
         The records of an item that must be searched again are evidence too, but are not kept.
@@ -35,7 +35,7 @@ class Ledger:
         sizes, ranked = self._tally(records)
         with self._lock:
             if self.goal.top:
-                counts = np.concatenate([self._counts, records[ranked > 0, COUNT]])
+                counts = np.concatenate([self._counts, records["count"][ranked > 0]])
                 ranked = np.concatenate([self._ranked, ranked[ranked > 0]])
                 if self._raise_threshold(counts, ranked, self.goal.top):
                     sizes = self._tally(records)[0]
@@ -46,19 +46,19 @@ class Ledger:
                 total = self._recount() if self.goal.top else self._sizes
                 self.goal.check(by_size(total + sizes))
             if keep and len(records):
-                self._batches.append((records.copy(), sizes))
+                self._batches.append((records.view(np.uint32).copy().view(records.dtype), sizes))
                 self._sizes += sizes
 
-    def batches(self) -> list[tuple[Ints, Floats]]:
+    def batches(self) -> list[tuple[Rows, Floats]]:
         """The records, with their numbers of itemsets by size at the final threshold."""
         if self.goal.top:
             self._recount()
         return self._batches
 
-    def _raise_threshold(self, counts: Ints, ranked: Floats, top: int) -> bool:
+    def _raise_threshold(self, counts: Numbers, ranked: Floats, top: int) -> bool:
         if ranked.sum() <= top:
             return False
-        order = np.argsort(-counts)
+        order = np.argsort(counts)[::-1]
         first_out = order[np.searchsorted(np.cumsum(ranked[order]), top, side="right")]
         self.min_count = max(self.min_count, int(counts[first_out]) + 1)
         if not self.stopped:
@@ -70,7 +70,7 @@ class Ledger:
         self._sizes = sum((sizes for _, sizes in self._batches), np.zeros(LARGEST_SIZE + 1))
         return self._sizes
 
-    def _tally(self, records: Ints) -> tuple[Floats, Floats]:
+    def _tally(self, records: Rows) -> tuple[Floats, Floats]:
         sizes, ranked = np.zeros(LARGEST_SIZE + 1), np.empty(len(records) if self.goal.top else 0)
         tally(records, self.min_count, self.goal.ranked_from, self.goal.max_size, sizes, ranked)
         return sizes, ranked

@@ -4,20 +4,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.frequent.fpgrowth.compile import helper, kernel
-from sqlmine.frequent.fpgrowth.kernels import COUNT, FREE, ITEM, SIZE, Ints
+from sqlmine.frequent.fpgrowth.layout import Numbers, Rows
 
 Floats = NDArray[np.float64]
+Integers = NDArray[np.integer]
 
 
 @kernel
 def tally(
-    records: Ints, min_count: int, ranked_from: int, max_size: int, sizes: Floats, ranked: Floats
+    records: Rows, min_count: int, ranked_from: int, max_size: int, sizes: Floats, ranked: Floats
 ) -> None:
     """Add the itemsets to `sizes`; if `ranked` has room, note those of each record that rank."""
     for i in range(len(records)):
-        size, free = records[i, SIZE], records[i, FREE]
+        size, free = np.int64(records[i]["size"]), np.int64(records[i]["free"])
         total, ways = 0.0, 1.0
-        if records[i, COUNT] >= min_count:
+        if records[i]["count"] >= min_count:
             for added in range(min(free, max_size - size) + 1):
                 sizes[size + added] += ways
                 total += ways * (size + added >= ranked_from)
@@ -27,9 +28,9 @@ def tally(
 
 
 @helper
-def _copy_with(values: Ints, source: int, length: int, symbol: int, place: int) -> None:
+def _copy_with(values: Integers, source: int, length: int, symbol: int, place: int) -> None:
     """Copy a sorted itemset, with one more symbol in its proper place."""
-    carried = np.int32(symbol)
+    carried = symbol
     read, write = np.uint64(source), np.uint64(place)
     for i in range(np.uint64(length)):
         value = values[read + i]
@@ -40,9 +41,9 @@ def _copy_with(values: Ints, source: int, length: int, symbol: int, place: int) 
 
 @kernel
 def expand(
-    records: Ints, min_count: int, max_size: int, symbols: Ints, free_symbols: Ints,
-    stack: NDArray[np.int64], row: int, place: int, ends: NDArray[np.int64], values: Ints,
-    counts: Ints,
+    records: Rows, min_count: int, max_size: int, symbols: Integers, free_symbols: Integers,
+    stack: NDArray[np.int64], row: int, place: int, ends: Integers, values: Integers,
+    counts: Numbers,
 ) -> None:  # fmt: skip
     """Write the itemsets from this row and place on. Each is an earlier one and one more symbol.
 
@@ -50,11 +51,11 @@ def expand(
     """
     i = 0
     while i < len(records):
-        symbol, count = symbols[records[i, ITEM]], records[i, COUNT]
-        size, free = np.int64(records[i, SIZE]), np.int64(records[i, FREE])
+        symbol, count = symbols[records[i]["item"]], records[i]["count"]
+        size, free = np.int64(records[i]["size"]), np.int64(records[i]["free"])
         i += 1
         for own in range(stack[size - 1, 1], free):
-            free_symbols[own] = symbols[records[i, ITEM]]
+            free_symbols[own] = symbols[records[i]["item"]]
             i += 1
         source = place
         stack[size, 0], stack[size, 1] = place, free
@@ -62,7 +63,7 @@ def expand(
             continue
         _copy_with(values, stack[size - 1, 0], size - 1, symbol, place)
         place += size
-        ends[row], counts[row] = place, count
+        ends[np.uint64(row)], counts[np.uint64(row)] = place, count
         row += 1
         # The sets with `added` free symbols, ordered by their last one. Those that a later symbol
         # can extend are then the first few of the round before.
@@ -72,7 +73,7 @@ def expand(
                 for earlier in range(extendable):
                     _copy_with(values, source + earlier * length, length, free_symbols[last], place)
                     place += length + 1
-                    ends[row], counts[row] = place, count
+                    ends[np.uint64(row)], counts[np.uint64(row)] = place, count
                     row += 1
                 extendable = extendable * (last + 1) // (last + 2 - added)
             source = start

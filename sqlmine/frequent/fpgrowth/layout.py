@@ -1,0 +1,76 @@
+"""The arrays that the kernels work on.
+
+A tree numbers its items by `slot`, most frequent first. A node does not point to its parent:
+it points into the slots of the first basket that reached it, so its path is one run of memory.
+
+The search writes records in depth-first order. A record is an itemset: the last record of one
+size less, and one more item. Items that are in all of an itemset's baskets (perfect extensions)
+leave the search, and follow its record with a count of 0: any of them may be added for free.
+
+Everything is unsigned, which spares numba a test for a negative index at every access.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Numbers = NDArray[np.uint32]
+Rows = NDArray[Any]  # Of one of the record types below.
+
+NONE = 0xFFFFFFFF  # No slot.
+
+
+def _row(*fields: str) -> np.dtype[np.void]:
+    return np.dtype([(field, np.uint32) for field in fields], align=True)
+
+
+HEAD = _row("item", "count", "first_node")
+NODE = _row("path_end", "count", "latest_child")
+CURSOR = _row("path_end", "node")
+RECORD = _row("item", "count", "size", "free")  # `free` counts inherited extensions too.
+FRAME = _row("first", "next", "end", "free", "head_top", "node_top", "path_top")
+
+
+class Trees(NamedTuple):
+    """Prefix trees, stacked one after another."""
+
+    heads: Rows  # Per slot. One more ends the tree.
+    nodes: Rows  # Grouped by slot: each group is that slot's header list.
+    paths: Numbers  # Each path's slots in order, after a NONE.
+
+
+class Base(NamedTuple):
+    """A conditional pattern base, or the baskets themselves, as lines."""
+
+    slots: Numbers  # Per line.
+    owners: Numbers  # Per line: the path that it is in.
+    weights: Numbers  # Per path: its number of baskets.
+    by_slot: Numbers  # Room for the owners, grouped by slot.
+    ends: Numbers  # Room for where each slot's group ends.
+    cursors: Rows  # Room for each path's progress.
+
+
+class Scratch(NamedTuple):
+    """One thread's working memory for the search."""
+
+    counts: Numbers  # Per slot of the tree being read. All 0 between uses.
+    seen: Numbers  # The slots met in a base.
+    new_slot: Numbers  # Per slot: its slot in the conditional base, or NONE.
+    kept: NDArray[np.int64]  # The base's frequent slots, as count * 2^32 + slot.
+    rows: Rows  # A head per row of the bit matrix.
+    bits: NDArray[np.uint64]
+    frames: Rows  # Per size: where the search stands.
+
+
+def numbers(length: int) -> Numbers:
+    return np.empty(length, np.uint32)
+
+
+def new_trees(heads: int, nodes: int, paths: int) -> Trees:
+    return Trees(np.empty(heads, HEAD), np.empty(nodes, NODE), numbers(paths))
+
+
+def new_base(slots: Numbers, owners: Numbers, weights: Numbers, slot_count: int) -> Base:
+    cursors = np.empty(len(weights), CURSOR)
+    return Base(slots, owners, weights, numbers(len(slots)), numbers(slot_count), cursors)

@@ -1,0 +1,101 @@
+"""The prefix tree of all the baskets.
+
+It is built in parts, each small enough for a processor's cache and on a thread of its own.
+Their header lists are then laid end to end, which is all that the search asks of a tree.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlmine.engine.threads import share
+from sqlmine.frequent.fpgrowth.compile import kernel
+from sqlmine.frequent.fpgrowth.kernels import build_tree
+from sqlmine.frequent.fpgrowth.layout import Numbers, Rows, Trees, new_base, new_trees, numbers
+
+_LINES_PER_PART = 120_000
+Chunk = tuple[Numbers, Numbers]  # Per line: its basket, and its slot.
+
+
+def prefix_tree(chunks: Sequence[Chunk], slots: int, threads: int) -> Trees:
+    lines = sum(len(baskets) for baskets, _ in chunks)
+    span = max((int(baskets.max()) for baskets, _ in chunks), default=0) + 1
+    # A part has a head for every slot, so with many slots it takes more lines to pay for them.
+    shift = (span * max(_LINES_PER_PART, 4 * slots) // max(lines, 1)).bit_length() - 1
+    shift = min(max(shift, 0), span.bit_length())
+    parts, paths = (span - 1 >> shift) + 1, 1 << shift
+
+    ends = np.zeros(parts + 1, np.int64)
+    for baskets, _ in chunks:
+        _count_parts(baskets, shift, ends[1:])
+    starts = np.cumsum(ends).tolist()
+    ends, line_slots, owners = np.array(starts), numbers(lines), numbers(lines)
+    for chunk in chunks:
+        _deal(*chunk, shift, ends, owners, line_slots)
+
+    forest = new_trees(parts * (slots + 1), lines + 2 * parts, lines + parts * paths)
+    weights = np.ones(paths, np.uint32)
+
+    def build(part: int) -> None:
+        start, end = starts[part], starts[part + 1]
+        base = new_base(line_slots[start:end], owners[start:end], weights, slots)
+        offsets = (part * (slots + 1), start + 2 * part, start + part * paths)
+        build_tree(base, end - start, paths, slots, forest, *offsets)
+
+    share(range(parts), threads, lambda: build)
+    return _join(forest, forest.heads.reshape(parts, slots + 1), threads)
+
+
+def _join(forest: Trees, part_heads: Rows, threads: int) -> Trees:
+    slots = part_heads.shape[1] - 1
+    node_counts = np.diff(part_heads["first_node"].sum(axis=0, dtype=np.int64), prepend=0)
+    node_counts[0] = 0
+    firsts = np.cumsum(node_counts)
+    tree = new_trees(slots + 1, int(firsts[-1]), 0)._replace(paths=forest.paths)
+    tree.heads["item"], tree.heads["first_node"] = np.arange(slots + 1), firsts
+    tree.heads["count"] = part_heads["count"].sum(axis=0)
+
+    def copy(run: tuple[int, int]) -> None:
+        _copy_nodes(part_heads, forest.nodes, tree, *run)
+
+    share(runs_of_slots(tree, threads), threads, lambda: copy)
+    return tree
+
+
+def runs_of_slots(tree: Trees, number: int) -> list[tuple[int, int]]:
+    """Up to this many ranges of slots, with about equal numbers of nodes."""
+    firsts = tree.heads["first_node"].astype(np.int64)
+    cuts = np.searchsorted(firsts, np.arange(number) * firsts[-1] // number)
+    edges = sorted({0, *cuts.tolist(), len(firsts) - 1})
+    return list(zip(edges, edges[1:], strict=False))
+
+
+@kernel
+def _count_parts(baskets: Numbers, shift: int, counts: NDArray[np.int64]) -> None:
+    for basket in baskets:
+        counts[np.uint64(basket >> shift)] += 1
+
+
+@kernel
+def _deal(
+    baskets: Numbers, slots: Numbers, shift: int, ends: NDArray[np.int64], owners: Numbers,
+    dealt_slots: Numbers,
+) -> None:  # fmt: skip
+    """Append each line to its part, with its basket's number within that part."""
+    for line in range(len(baskets)):
+        part = np.uint64(baskets[line] >> shift)
+        place = np.uint64(ends[part])
+        ends[part] += 1
+        owners[place], dealt_slots[place] = baskets[line] & ((1 << shift) - 1), slots[line]
+
+
+@kernel
+def _copy_nodes(part_heads: Rows, nodes: Rows, tree: Trees, first: int, last: int) -> None:
+    place = np.uint64(tree.heads[first]["first_node"])
+    for slot in range(first, last):
+        for part in range(len(part_heads)):
+            start, end = part_heads[part, slot], part_heads[part, slot + 1]
+            for node in range(np.uint64(start["first_node"]), np.uint64(end["first_node"])):
+                tree.nodes[place] = nodes[node]
+                place += np.uint64(1)
