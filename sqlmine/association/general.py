@@ -29,5 +29,5 @@ def compare_with_general(work: Workspace, sets: Sets, rules: Rules) -> Rules:
                 **values,
             )
         )
-        work.drop(level)
+        work.release(level)
     return Rules(subquery("association/compared", levels=compared), rules.row_count)

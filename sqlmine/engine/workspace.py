@@ -2,7 +2,7 @@
 
 import itertools
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any, Self, TypeVar
@@ -19,6 +19,7 @@ from sqlmine.options.warehouse import WarehouseOptions
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
+_SMALL = 250_000  # Rows.
 _OWN_FAULTS = (duckdb.OutOfMemoryException, duckdb.TransactionException, duckdb.InternalException)
 
 
@@ -36,7 +37,7 @@ class Workspace:
         self._options = options
         self._prefix = f"sqlmine_{uuid.uuid4().hex[:10]}"
         self._numbers = itertools.count(1)
-        self._scratch: list[Name] = []
+        self._scratch: dict[tuple[str, ...], Name] = {}
         self._blamed: list[str] = []
         self._runner = self.cleanup.enter_context(ThreadPoolExecutor(1, "sqlmine"))
 
@@ -51,7 +52,7 @@ class Workspace:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         with self.cleanup:
             try:
-                self.drop(*self._scratch)
+                self._drop(list(self._scratch.values()))
             except SqlmineError:
                 if error is None:
                     raise
@@ -95,7 +96,7 @@ class Workspace:
     def table(self, template: str, /, **values: Any) -> Table:
         """A template's rows in a new scratch table."""
         table = self.new_name(template.rpartition("/")[2])
-        self._scratch.append(table)
+        self._scratch[table.parts] = table
         row_count = self.value("engine/create", table=table, query=render(template, **values))
         return Table(table.parts, row_count)
 
@@ -117,12 +118,15 @@ class Workspace:
     def new_name(self, purpose: str) -> Name:
         return name("temp", "main", f"{self._prefix}_{next(self._numbers)}_{purpose}")
 
-    def drop(self, *tables: Name) -> None:
-        """Free scratch tables that no later step reads."""
+    def release(self, *tables: Table | None) -> None:
+        """No later step reads these. Small ones wait for the end, which saves a statement."""
+        self._drop([t for t in tables if t and t.row_count > _SMALL and t.parts in self._scratch])
+
+    def _drop(self, tables: Sequence[Name]) -> None:
         if tables:
             self.run("engine/drop", tables=tables)
-            gone = {table.parts for table in tables}
-            self._scratch = [table for table in self._scratch if table.parts not in gone]
+        for table in tables:
+            self._scratch.pop(table.parts, None)
 
     def record(self, level: Level) -> None:
         self.levels.append(level)

@@ -10,11 +10,11 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from sqlmine.engine.observer import Level
-from sqlmine.engine.quoting import Table
+from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.inputs.baskets import Baskets
-from sqlmine.frequent.bitmaps import BitmapCounter
+from sqlmine.frequent.bitmaps import Bitmaps
 from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.options.mining import ItemsetOptions
 
@@ -57,58 +57,57 @@ class _Search:
         self.work, self.goal, self.join, self.budget = work, goal, join, budget
         self.min_count = goal.min_count
         self.proven_count = floor
-        self.levels: list[Table] = []  # parent_id, item, codes, fingerprint, count, by rowid.
+        self.levels: list[Table] = []  # See keep_frequent.sql.
         self.started = self.level_started = time.perf_counter()
 
     def run(self, baskets: Baskets) -> Itemsets:
         work, goal = self.work, self.goal
         self.afford(baskets.lines.row_count * _PER_LINE * 2)
-        lists = work.table(
-            "frequent/apriori/basket_lists",
-            lines=baskets.lines,
-            item_count=goal.vocabulary.row_count,
-        )
-        self.keep(self.step("count_items", lists=lists), goal.vocabulary.row_count, pruned=0)
-        counter = BitmapCounter(work, lists, self.levels[0])
+        items = goal.vocabulary.row_count
+        lines = self.step("distinct_lines", lines=baskets.lines, item_count=items)
+        self.keep(self.step("count_items", lines=lines), items, pruned=0)
+        bitmaps = Bitmaps(work, lines, self.levels[0])
         while len(self.levels) < goal.max_size and self.levels[-1].row_count > 1:
             work.observer.stage(f"Counting itemsets of {len(self.levels) + 1} items")
-            formed, probes = work.row("frequent/apriori/forecast", **self.names())
-            if not formed:
-                break
-            if len(self.levels) == 1 and self.pairs_are_sparse(counter, probes):
-                self.count_pairs(counter, formed)
+            if len(self.levels) == 1 and self.pairs_are_sparse(bitmaps):
+                self.count_pairs(bitmaps)
             else:
-                self.count_candidates(counter, formed, probes)
-        work.drop(lists, *counter.tables())
+                self.count_candidates(bitmaps)
+        bitmaps.close()
         relation = subquery("frequent/apriori/all_levels", **self.names())
         return Itemsets(relation, goal.vocabulary, self.sizes(), self.min_count)
 
-    def pairs_are_sparse(self, counter: BitmapCounter, probes: int) -> bool:
-        candidates = math.comb(self.levels[0].row_count, 2)
-        by_bitmaps = counter.seconds(candidates, probes) + candidates * _PER_CANDIDATE
-        return counter.pairs_in_baskets * _PER_PAIR < by_bitmaps
+    def pairs_are_sparse(self, bitmaps: Bitmaps) -> bool:
+        return bitmaps.pairs_in_baskets * _PER_PAIR < self.forecast(bitmaps)[1]
 
-    def count_pairs(self, counter: BitmapCounter, formed: int) -> None:
+    def count_pairs(self, bitmaps: Bitmaps) -> None:
         """The fast path: count the pairs that occur, and never form the others."""
-        if counter.pairs_in_baskets > self.goal.max_rows and not self.goal.top:
-            width = self.work.value("frequent/apriori/widest_repeat", **self.names(counter.lists))
+        if bitmaps.pairs_in_baskets > self.goal.max_rows and not self.goal.top:
+            width = self.work.value(
+                "frequent/apriori/widest_repeat", baskets=bitmaps.baskets, **self.names()
+            )
             self.goal.check(self.subsets(width, base_size=0))
-        self.afford(counter.pairs_in_baskets * _PER_PAIR * (1 if self.goal.max_size == 2 else 2))
-        counts = subquery("frequent/apriori/count_pairs", **self.names(counter.lists))
-        self.keep(self.step("next_level", counts=counts), formed, pruned=0)
+        self.afford(bitmaps.pairs_in_baskets * _PER_PAIR * (1 if self.goal.max_size == 2 else 3))
+        pair_type = Sql("integer" if self.goal.vocabulary.row_count < 46_000 else "bigint")
+        level = self.step(
+            "count_pairs", lines=bitmaps.lines, baskets=bitmaps.baskets, pair_type=pair_type
+        )
+        self.keep(level, math.comb(self.levels[0].row_count, 2), pruned=0)
 
-    def count_candidates(self, counter: BitmapCounter, formed: int, probes: int) -> None:
-        if formed > _LARGE_LEVEL:
-            self.check_certain_growth()
-        seconds = counter.seconds(formed, probes) + formed * _PER_CANDIDATE + _PER_LEVEL
-        self.afford(seconds * self.levels_like_this_one())
-        candidates = joined = self.step(f"join_{self.join}")
-        if len(self.levels) > 1:
-            candidates = self.step("prune", candidates=joined)
-        counts = counter.count(candidates, self.levels, self.min_count)
-        level = self.step("next_level", counts=counts)
-        self.keep(level, joined.row_count, pruned=joined.row_count - candidates.row_count)
-        self.work.drop(joined, candidates)
+    def count_candidates(self, bitmaps: Bitmaps) -> None:
+        most = self.levels[-1].row_count * self.levels[0].row_count
+        if self.budget < math.inf or most > 20 * _LARGE_LEVEL:
+            formed, seconds = self.forecast(bitmaps)
+            if formed > _LARGE_LEVEL:
+                self.check_certain_growth()
+            self.afford((seconds + _PER_LEVEL) * self.levels_like_this_one())
+        counted = bitmaps.next_level(self.names())
+        self.keep(counted.level, counted.candidates, counted.pruned)
+
+    def forecast(self, bitmaps: Bitmaps) -> tuple[int, float]:
+        """The next level's candidates, and the seconds that counting them by bitmaps takes."""
+        formed, parent_baskets = self.work.row("frequent/apriori/forecast", **self.names())
+        return formed, bitmaps.seconds(formed, parent_baskets) + formed * _PER_CANDIDATE
 
     def keep(self, level: Table, candidates: int, pruned: int) -> None:
         """Take a counted level in, and under `top` raise the threshold as far as it shows."""
@@ -164,10 +163,10 @@ class _Search:
     def step(self, template: str, **values: object) -> Table:
         return self.work.table(f"frequent/apriori/{template}", **self.names() | values)
 
-    def names(self, lists: Table | None = None) -> dict[str, object]:
+    def names(self) -> dict[str, object]:
         return {
             "levels": self.levels,
             "min_count": self.min_count,
             "vocabulary": self.goal.vocabulary,
-            "lists": lists,
+            "join": self.join,
         }

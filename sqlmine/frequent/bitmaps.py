@@ -1,55 +1,92 @@
-"""Counting candidates in SQL, with a bit per basket.
+"""One level of Apriori in SQL: join, prune, and count with a bit per basket.
 
-A bitmap is stored as rows of `lanes` 64-bit words, and rows without a set bit are left out.
+A bitmap is stored as a row per word. Sparse data has short words, of which only those with a bit
+set are kept. Dense data has long ones; if one word holds every basket, it rides in its itemset's
+row, and a whole level is one statement.
 """
 
-from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from sqlmine.engine.quoting import Sql, Table
+from sqlmine.engine.quoting import Table, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 
-_DENSE_LANES = 8
-_PER_ROW = {1: 22e-9, _DENSE_LANES: 70e-9}  # Seconds on one thread, by lanes.
+_SHORT_WORD = 127  # A HUGEINT, less its sign.
+_LONG_WORD = 16_384  # A BIT string.
+_PER_WORD, _PER_BIT = 60e-9, 0.25e-9  # Seconds on one thread.
+
+Names = dict[str, Any]  # levels, min_count, vocabulary and join, for the templates.
 
 
-class BitmapCounter:
-    """Holds the items' bitmaps, and those of the last level's parents, from level to level."""
+@dataclass(frozen=True)
+class Counted:
+    level: Table  # Its `row_count` is that of its frequent rows.
+    candidates: int
+    pruned: int
 
-    def __init__(self, work: Workspace, lists: Table, items: Table) -> None:
-        self.work, self.lists = work, lists
+
+class Bitmaps:
+    """Holds the bitmaps of the latest level."""
+
+    def __init__(self, work: Workspace, lines: Table, items: Table) -> None:
+        self.work, self.lines = work, lines
+        self.baskets = work.table("frequent/apriori/baskets", lines=lines)
         self.pairs_in_baskets: int
-        self.pairs_in_baskets, mean_width = work.row("frequent/apriori/list_totals", lists=lists)
-        # Wide rows save probes, unless most of their words would be empty.
-        dense = mean_width * 16 > items.row_count
-        self.lanes = _DENSE_LANES if dense else 1
-        self.blocks = lists.row_count // (64 * self.lanes) + 1
-        self._items: Table | None = None
-        self._parents: Table | None = None
+        self.pairs_in_baskets, width = work.row(
+            "frequent/apriori/basket_totals", baskets=self.baskets
+        )
+        count = self.baskets.row_count
+        self._is_dense = width * 12 > items.row_count and count > _SHORT_WORD
+        self._words = count // (_LONG_WORD if self._is_dense else _SHORT_WORD) + 1
+        self._word_bits = count // self._words + 1 if self._is_dense else _SHORT_WORD
+        self._table: Table | None = None
+        self._inline = False
 
     def seconds(self, candidates: int, parent_baskets: int) -> float:
         """Roughly how long counting takes, given the total of the candidates' parents' counts."""
-        return min(candidates * self.blocks, parent_baskets) * _PER_ROW[self.lanes]
+        words = candidates * self._words
+        if not self._is_dense:
+            words = min(words, parent_baskets // 3)
+        return words * (_PER_WORD + _PER_BIT * self._word_bits)
 
-    def count(self, candidates: Table, levels: Sequence[Table], min_count: int) -> Sql:
-        """The candidates that reach `min_count`, as parent_id, item and count."""
-        values = {"candidates": candidates, "levels": levels, "lanes": range(self.lanes)}
-        values |= {"blocks": self.blocks, "min_count": min_count}
-        stale = self.tables()
-        if self._items is None:
-            self._items = self._step("item_bitmaps", lists=self.lists, **values)
-        self._parents = self._step(
-            "parent_bitmaps", items=self._items, grandparents=self._parents, **values
+    def next_level(self, names: Names) -> Counted:
+        names = names | {"words": self._words, "word_bits": self._word_bits}
+        bitmaps = self._table = self._table or self._first_bitmaps(names)
+        if self._inline:
+            return self._in_one_statement(names)
+        candidates = self._step(f"join_{names['join']}", names, inline=False)
+        has_subsets = len(names["levels"]) > 1
+        pruned = self._step("prune", names, candidates=candidates) if has_subsets else None
+        self._table = self._step("intersect", names, bitmaps=bitmaps, pruned=pruned)
+        level = self._step("keep_frequent", names, candidates=candidates, bitmaps=self._table)
+        self.work.release(bitmaps, candidates, pruned)
+        return Counted(level, candidates.row_count, pruned.row_count if pruned else 0)
+
+    def close(self) -> None:
+        self.work.release(self.lines, self.baskets, self._table)
+
+    def _first_bitmaps(self, names: Names) -> Table:
+        items = self._step("item_bitmaps", names, lines=self.lines, baskets=self.baskets)
+        self.work.release(self.lines, self.baskets)
+        if len(names["levels"]) == 2:  # The fast path counted the pairs.
+            pairs = self._step("pair_bitmaps", names, bitmaps=items)
+            self.work.release(items)
+            return pairs
+        self._inline = self._is_dense and self._words == 1
+        return self._step("inline_items", names, bitmaps=items) if self._inline else items
+
+    def _in_one_statement(self, names: Names) -> Counted:
+        names = names | {"levels": [self._table, *names["levels"][1:]]}
+        candidates = subquery(f"frequent/apriori/join_{names['join']}", inline=True, **names)
+        pruned = len(names["levels"]) > 1 and subquery(
+            "frequent/apriori/prune", candidates=name("candidates"), **names
         )
-        if self.lanes == 1 and len(levels) > 2:
-            self._items = self._step("reduce", items=self._items, parents=self._parents, **values)
-        self.work.drop(*(table for table in stale if table not in self.tables()))
-        return subquery(
-            "frequent/apriori/count", items=self._items, parents=self._parents, **values
+        level = self._step("inline_level", names, candidates=candidates, pruned=pruned)
+        pruned_count, frequent = self.work.row(
+            "frequent/apriori/inline_totals", level=level, **names
         )
+        return Counted(replace(level, row_count=frequent), level.row_count, pruned_count)
 
-    def tables(self) -> list[Table]:
-        return [table for table in (self._items, self._parents) if table]
-
-    def _step(self, template: str, **values: object) -> Table:
-        return self.work.table(f"frequent/apriori/{template}", **values)
+    def _step(self, template: str, names: Names, **more: object) -> Table:
+        return self.work.table(f"frequent/apriori/{template}", **names, **more)

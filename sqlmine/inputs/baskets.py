@@ -44,7 +44,7 @@ def read_baskets(work: Workspace, source: object, options: BasketOptions) -> Bas
         labels = find_labels(work, numbered, items, lines.item_type, options)
         if without_item := lines.rows_read - sum(skipped.values()) - encoded.row_count:
             skipped["with no item"] = without_item
-    work.drop(*lines.scratch)
+    work.release(*lines.scratch)
     return Baskets(encoded, items, labels, lines.item_type, count, lines.rows_read, skipped)
 
 

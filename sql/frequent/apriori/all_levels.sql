@@ -1,6 +1,7 @@
+{% from 'frequent/apriori/macros.sql' import codes %}
 -- One row per frequent itemset.
 {% for level in levels %}
-select list_sort(codes, 'asc') as codes, count from {{ level }} where count >= {{ min_count }}
+select [{{ codes(loop.index) }}] as codes, count from {{ level }} where count >= {{ min_count }}
 {% if not loop.last %}union all{% endif %}
 
 {% endfor %}

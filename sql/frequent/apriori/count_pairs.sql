@@ -1,20 +1,19 @@
--- One row per frequent pair. Each basket yields its own pairs, so no self-join is needed, and
--- only the pairs that occur are ever stored.
-with heads as (
-    select ranks, unnest(range(2, len(ranks) + 1)) as position from {{ lists }}
-),
-
-pairs as (
-    select ranks[position] as rarer, unnest(ranks[:position - 1]) as item from heads
-),
-
-counts as (
-    select rarer, item, count(*) as count
-    from pairs
-    group by rarer, item
+{% from 'frequent/apriori/macros.sql' import extended, place %}
+-- One row per frequent pair. Only the pairs that occur are ever stored, each under one number.
+{% set base = vocabulary.row_count + 1 %}
+with counts as (
+    select rarer::{{ pair_type }} * {{ base }} + other as pair, count(*) as count
+    from (select item as rarer, unnest(items) as other from {{ lines }} inner join {{ baskets }} using (basket))
+    where rarer > other
+    group by pair
     having count(*) >= {{ min_count }}
 )
 
-select parent.rowid as parent_id, counts.item, counts.count
+select
+    {{ extended(1, vocabulary) }},
+    counts.count,
+    {{ place(join, 'counts.count' | safe, 'high.item' | safe) }} as place,
+    counts.count = low.count as is_free
 from counts
-inner join {{ levels[0] }} as parent on parent.item = counts.rarer
+inner join {{ levels[0] }} as low on low.item = pair // {{ base }}
+inner join {{ levels[0] }} as high on high.item = pair % {{ base }}

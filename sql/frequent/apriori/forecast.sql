@@ -1,9 +1,10 @@
 -- One row: the candidates that the prefix join would form, and their parents' counts in all.
-with families as (
-    select count(*) * (count(*) - 1) // 2 as candidates, median(count) as usual_count
+select
+    coalesce(sum(members * (members - 1) // 2), 0),
+    coalesce(sum(total * (members - 1) // 2), 0)
+from (
+    select count(*) as members, sum(count) as total
     from {{ levels[-1] }}
     where count >= {{ min_count }}
     group by parent_id
 )
-
-select sum(candidates)::hugeint, sum(candidates * usual_count)::hugeint from families

@@ -3,13 +3,13 @@
 -- parent can spare, every combination of those items with the parent is frequent.
 with costs as (
     select
-        child.parent_id,
-        parent.count - {{ min_count }} as spare,
-        sum(parent.count - child.count) over (
-            partition by child.parent_id order by child.count desc rows unbounded preceding
+        parent_id,
+        parent_count - {{ min_count }} as spare,
+        sum(parent_count - count) over (
+            partition by parent_id order by count desc rows unbounded preceding
         ) as cost
-    from {{ levels[-1] }} as child
-    inner join {{ levels[-2] }} as parent on parent.rowid = child.parent_id
+    from {{ levels[-1] }}
+    where count >= {{ min_count }}
 )
 
 select extensions, count(*)

@@ -1,3 +1,3 @@
 -- The widest basket that occurs often enough for all of its subsets to be frequent.
-select coalesce(max(len(ranks)), 0)
-from (select ranks from {{ lists }} group by ranks having count(*) >= {{ min_count }})
+select coalesce(max(width), 0)
+from (select width from {{ baskets }} group by width, fingerprint having count(*) >= {{ min_count }})

@@ -332,3 +332,4 @@ def grow(
             return item + 1, used, used, DONE
     return last, used, used, DONE
 
+
