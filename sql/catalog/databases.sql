@@ -1,10 +1,4 @@
--- One row: where unqualified names go, the attached databases, and the current one's schemas.
-select
-    current_database(),
-    current_schema(),
-    (select list({'name': database_name, 'readonly': readonly}) from duckdb_databases()),
-    (
-        select list(lower(schema_name))
-        from duckdb_schemas()
-        where database_name = current_database()
-    )
+-- One row per schema: its database, its name, whether it is read-only, and the current ones.
+select database_name, schema_name, readonly, current_database(), current_schema()
+from duckdb_schemas()
+inner join duckdb_databases() using (database_name)

@@ -7,7 +7,7 @@ from sqlmine.association.generate import Rules, Sets
 from sqlmine.association.significance import Test
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
-from sqlmine.engine.workspace import Workspace
+from sqlmine.engine.workspace import Row, Workspace
 
 LENGTH = 100
 _LEVEL = Fraction(1, 20)
@@ -29,7 +29,7 @@ def _choose(work: Workspace, ranked: Table) -> list[int]:
     """Go down the ranking, passing over any rule with an item that has been shown enough."""
     chosen: list[int] = []
     shown: Counter[int] = Counter()
-    page = [(0, [])]
+    page: list[Row] = [(0, [])]
     while page and len(chosen) < LENGTH:
         spent = [code for code, times in shown.items() if times == _TIMES_PER_ITEM]
         page = work.run(

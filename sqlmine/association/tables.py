@@ -5,7 +5,8 @@ from typing import Any
 
 from sqlmine.association.generate import Sets, wide_enough
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.publish import Output, declared, pick_columns
+from sqlmine.catalog.publish import Output
+from sqlmine.catalog.schema import declared, pick_columns
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import declarations, subquery
 from sqlmine.errors import InputError, did_you_mean, listing

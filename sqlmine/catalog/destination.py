@@ -44,10 +44,8 @@ class Destination:
         return f"Written by sqlmine run {run_id} into {self.prefix}."
 
     def existing(self, work: Workspace) -> dict[str, Existing]:
-        """What is under this prefix, and the run log, by name in lower case."""
-        rows = work.run(
-            "catalog/existing", database=self.database, schema=self.schema, prefix=self.prefix
-        )
+        """What is in the schema, by name in lower case."""
+        rows = work.run("catalog/existing", database=self.database, schema=self.schema)
         return {table.lower(): Existing(comment or "", view) for table, comment, view in rows}
 
     def writer(self, existing: dict[str, Existing], kind: str) -> str | None:
@@ -71,23 +69,29 @@ def resolve(work: Workspace, into: str | None, *, writing: bool = True) -> Desti
     if into is None:
         return Destination(*work.new_name("result").parts)
     *qualifiers, prefix = parse_name(into, "`into`").parts
-    current, current_schema, databases, schemas = work.row("catalog/databases")
-    attached = {each["name"].lower(): each for each in databases}
+    rows = work.run("catalog/databases")
+    current, current_schema = rows[0][3:]
+    attached = {row[0].lower(): row for row in rows}
+    schemas: dict[tuple[str, str], str] = {(row[0].lower(), row[1].lower()): row[1] for row in rows}
     match qualifiers:
         case [database, schema]:
             pass
-        case [database] if database.lower() in attached and database.lower() not in schemas:
-            schema = "main"
-        case [schema]:
+        case [schema] if (
+            current.lower(),
+            schema.lower(),
+        ) in schemas or schema.lower() not in attached:
             database = current
+        case [database]:
+            schema = "main"
         case _:
             database, schema = current, current_schema
     if database.lower() not in attached:
         raise InputError(f'`into` names the database "{database}", which is not attached.')
-    found = attached[database.lower()]
-    if writing and found["readonly"]:
+    database, _, read_only, *_ = attached[database.lower()]
+    if writing and read_only:
         raise WarehouseError(
             f'The database "{database}" is read-only. Open it for writing, point `into` at a '
             "writable database, or in Python leave `into` out for temporary results."
         )
-    return Destination(found["name"], schema, prefix)
+    spelled = schemas.get((database.lower(), schema.lower()))
+    return Destination(database, spelled or schema, prefix)

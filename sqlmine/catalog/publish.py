@@ -1,18 +1,17 @@
 """Swapping all of a run's tables, and its log row, in one transaction."""
 
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 from weakref import WeakValueDictionary
 
 from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import Destination, Existing
 from sqlmine.catalog.runlog import Run
+from sqlmine.catalog.schema import declared, result_tables
 from sqlmine.engine.quoting import Sql
-from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, did_you_mean, listing
+from sqlmine.errors import listing
 
 # Runs in one process that publish under one name take turns.
 _turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -25,23 +24,6 @@ class Output:
     kind: str
     query: Sql
     columns: Mapping[str, str]
-
-
-def declared(kind: str) -> dict[str, Any]:
-    """A result table's entry in sql/catalog/tables.toml."""
-    return dict(declarations("catalog/tables")[kind])
-
-
-def pick_columns(wanted: Iterable[str], known: Mapping[str, str], kind: str) -> dict[str, str]:
-    """The `columns` option, checked against the columns that a table can have."""
-    picked = [column.strip().lower() for column in wanted]
-    for column in picked:
-        if column not in known:
-            raise InputError(
-                f'The {kind} table has no column "{column}".'
-                f"{did_you_mean(column, known, 'columns')} Its columns: {listing(known, 60)}."
-            )
-    return {column: known[column] for column in picked}
 
 
 def publish(work: Workspace, destination: Destination, run: Run, outputs: Sequence[Output]) -> None:
@@ -75,7 +57,7 @@ def _settle_leftovers(
 ) -> None:
     """Earlier runs' other tables stay. A view would break over its new table, so it goes."""
     stale = []
-    for kind, entry in declarations("catalog/tables").items():
+    for kind, entry in result_tables().items():
         if kind in kinds or not destination.writer(existing, kind):
             continue
         if entry.get("view_of") in kinds:

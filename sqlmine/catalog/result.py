@@ -6,8 +6,8 @@ from typing import Self
 
 import duckdb
 
-from sqlmine.catalog.publish import declared
 from sqlmine.catalog.runlog import Run
+from sqlmine.catalog.schema import declared
 from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name
 from sqlmine.engine.templates import render

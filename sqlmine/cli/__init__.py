@@ -1,0 +1,5 @@
+"""The `sqlmine` command."""
+
+from sqlmine.cli.app import main
+
+__all__ = ["main"]

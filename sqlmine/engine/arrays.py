@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-_ROW_GROUP = 122_880  # DuckDB stores batches of its own row-group size without merging them.
+_ROW_GROUP = 122_880  # DuckDB stores batches of whole row groups without merging them.
 
 
 def chunks(table: Any) -> list[Any]:
@@ -29,12 +29,8 @@ def to_lists(offsets: NDArray[Any], values: NDArray[Any]) -> Any:
     return pa.Array.from_buffers(kind(child.type), len(offsets) - 1, buffers, children=[child])
 
 
-class Frame:
-    """Arrow columns for DuckDB to scan, any number of times and on all of its threads."""
-
-    def __init__(self, **columns: Any) -> None:
-        whole = pa.Table.from_arrays(list(columns.values()), names=list(columns))
-        self._table = pa.Table.from_batches(whole.to_batches(_ROW_GROUP), whole.schema)
-
-    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._table.__arrow_c_stream__(requested_schema)
+def frame(**columns: Any) -> Any:
+    """An Arrow table in batches, since DuckDB gives each thread a batch at a time."""
+    whole = pa.Table.from_arrays(list(columns.values()), names=list(columns))
+    rows = 2 * _ROW_GROUP if len(whole) > 8 * _ROW_GROUP else _ROW_GROUP // 4
+    return pa.Table.from_batches(whole.to_batches(rows), whole.schema)

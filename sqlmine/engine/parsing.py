@@ -9,7 +9,7 @@ import re
 import duckdb
 import sqlglot
 from sqlglot.errors import SqlglotError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.errors import InputError

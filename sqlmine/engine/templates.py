@@ -46,3 +46,7 @@ def subquery(template: str, /, **values: Any) -> Sql:
 def declarations(file: str) -> dict[str, Any]:
     """The content of sql/`file`.toml."""
     return tomllib.loads((_folder() / f"{file}.toml").read_text(encoding="utf-8"))
+
+
+def folders_with(file: str) -> list[str]:
+    return sorted(path.parent.name for path in _folder().glob(f"*/{file}"))

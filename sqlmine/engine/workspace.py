@@ -88,6 +88,13 @@ class Workspace:
     def value(self, template: str, /, **values: Any) -> Any:
         return self.row(template, **values)[0]
 
+    def batches(self, template: str, /, **values: Any) -> Iterator[list[Row]]:
+        """A template's rows, a few thousand at a time. Run nothing else until they are read."""
+        sql = self._announce(template, values)
+        pending = self.call(lambda: self.connection.execute(sql))
+        while rows := self.call(lambda: pending.fetchmany(10_000)):
+            yield rows
+
     def arrow(self, template: str, /, **values: Any) -> Any:
         """A template's rows as an Arrow table."""
         sql = self._announce(template, values)

@@ -13,9 +13,9 @@ from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.inputs.baskets import Baskets
 from sqlmine.frequent.bitmaps import Bitmaps
 from sqlmine.frequent.model import Goal, Itemsets
+from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import ItemsetOptions
 
 # Seconds on one thread, fitted to the benchmark workloads. Only their sizes matter to `auto`.
@@ -151,6 +151,8 @@ class _Search:
     def levels_like_this_one(self) -> float:
         """Roughly, the work that is left as a multiple of the next level's."""
         counts = [1, *(level.row_count for level in self.levels)]
+        if self.goal.top and self.min_count > self.goal.min_count:
+            return 1.2
         growth = 1 if self.goal.top else counts[-1] / counts[-2]
         return min(self.goal.max_size - len(self.levels), 1.5 + min(growth, 4) ** 2 / 2)
 

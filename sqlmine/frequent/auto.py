@@ -7,9 +7,9 @@ fresh process starts in SQL, and hands over before the level that would make SQL
 from dataclasses import replace
 
 from sqlmine.engine.workspace import Workspace
-from sqlmine.inputs.baskets import Baskets
 from sqlmine.frequent import apriori, fpgrowth
 from sqlmine.frequent.model import Goal, Itemsets
+from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import ItemsetOptions
 
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.inputs.baskets import Baskets
 from sqlmine.frequent import apriori, auto, fpgrowth
 from sqlmine.frequent.model import LARGEST_SIZE, Goal, Itemsets
+from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import ItemsetOptions
 
 MINERS = {"apriori": apriori.mine, "fpgrowth": fpgrowth.mine}

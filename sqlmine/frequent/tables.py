@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlmine.catalog.publish import Output, declared
+from sqlmine.catalog.publish import Output
+from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.inputs.baskets import Baskets
 from sqlmine.frequent.model import Itemsets
+from sqlmine.inputs.baskets import Baskets
 
 # The columns that need nothing but an itemset's own items and count.
 PLAIN_COLUMNS = frozenset({"items", "size", "count", "support"})

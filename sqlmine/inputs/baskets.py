@@ -10,8 +10,6 @@ from sqlmine.inputs.labels import find_labels
 from sqlmine.inputs.lines import Lines, read_lines
 from sqlmine.options.inputs import BasketOptions
 
-WHOLE_NUMBERS = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER")
-
 
 @dataclass(frozen=True)
 class Baskets:
@@ -50,11 +48,10 @@ def read_baskets(work: Workspace, source: object, options: BasketOptions) -> Bas
 
 def _number_baskets(work: Workspace, lines: Lines) -> tuple[Sql, int]:
     """The lines with a `basket` number in place of their key, and N."""
-    if len(lines.key_types) == 1 and lines.key_types[0] in WHOLE_NUMBERS:
-        low, high = work.row("inputs/key_range", lines=lines.relation)
-        if low is not None and high - low < min(4 * lines.rows_read + 1000, 10**9):
-            count = work.value("inputs/count_keys", lines=lines.relation, low=low, high=high)
-            return subquery("inputs/shift_keys", lines=lines.relation, low=low), count
-    values = {"lines": lines.relation, "key_count": len(lines.key_types)}
+    low, high = lines.key_range or (None, None)
+    if low is not None and high is not None and high - low < min(4 * lines.rows_read + 1000, 10**9):
+        count = work.value("inputs/count_keys", lines=lines.relation, low=low, high=high)
+        return subquery("inputs/shift_keys", lines=lines.relation, low=low), count or 0
+    values = {"lines": lines.relation, "key_count": lines.key_count}
     keys = work.table("inputs/keys", **values)
     return subquery("inputs/number_keys", keys=keys, **values), keys.row_count

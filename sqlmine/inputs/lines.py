@@ -8,7 +8,7 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
 from sqlmine.inputs.source import open_source
-from sqlmine.inputs.table import Source
+from sqlmine.inputs.table import WHOLE_NUMBERS, Source
 from sqlmine.inputs.typed import condition, number
 from sqlmine.options.inputs import BasketOptions
 
@@ -21,7 +21,8 @@ class Lines:
     """The lines that count. A NULL item keeps its basket in N."""
 
     relation: Sql  # key_1, key_2 and so on, item, label.
-    key_types: list[str]
+    key_count: int
+    key_range: list[int | None] | None  # The least and greatest, if the key is one whole number.
     item_type: str
     rows_read: int
     skipped: dict[str, int]
@@ -56,7 +57,10 @@ def read_lines(work: Workspace, source: object, options: BasketOptions) -> Lines
         if where or not opened.is_table:
             rows = stored = work.table("engine/select", relation=rows)
             scratch = (stored,)
-        rows_read, returns, *skips = work.row("inputs/row_counts", rows=rows)
+        whole_key = len(keys) == 1 and opened.types[keys[0].parts[0]] in WHOLE_NUMBERS
+        rows_read, key_range, returns, *skips = work.row(
+            "inputs/row_counts", rows=rows, whole_key=whole_key
+        )
     if returns:
         work.notes.append(
             f'{counted(returns, "line")} with a "{unheeded}" of zero or less counted as purchases. '
@@ -64,8 +68,7 @@ def read_lines(work: Workspace, source: object, options: BasketOptions) -> Lines
         )
     skipped = {reason: count for reason, count in zip(_SKIP_REASONS, skips, strict=True) if count}
     kept = subquery("inputs/kept_rows", rows=rows, any_skipped=bool(skipped))
-    key_types = [opened.types[key.parts[0]] for key in keys]
-    return Lines(kept, key_types, item_type, rows_read, skipped, scratch)
+    return Lines(kept, len(keys), key_range, item_type, rows_read, skipped, scratch)
 
 
 def _item_type(source: Source, item: Name, keys: list[Name]) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.errors import InputError, did_you_mean, listing
 
+WHOLE_NUMBERS = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER")
+
 
 @dataclass(frozen=True)
 class Source:

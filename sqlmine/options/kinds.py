@@ -20,6 +20,7 @@ class Kind:
     wanted: str
     parse: Callable[[Any], Any]
     repeats: bool = False
+    is_flag: bool = False
 
 
 def exact(value: Any) -> Fraction:
@@ -102,6 +103,12 @@ def _database(value: Any) -> Any:
     return value if hasattr(value, "execute") else _text(value)
 
 
+def _switch(value: Any) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError
+    return value
+
+
 def byte_count(value: Any) -> int:
     """2GB or 1.5 GiB, in bytes."""
     found = re.fullmatch(r"\s*(\d+\.?\d*)\s*(?:([kmgtp])(i?)b?|b|bytes|)\s*", str(value).lower())
@@ -114,4 +121,5 @@ def byte_count(value: Any) -> int:
 COLUMN = Kind("COLUMN", "a column name", _column)
 DATABASE = Kind("PATH", "a path or an open DuckDB connection", _database)
 SIZE = Kind("SIZE", "a size such as 2GB or 500MiB", byte_count)
+SWITCH = Kind("", "true or false", _switch, is_flag=True)
 SOURCE = Kind("SOURCE", "a source", lambda value: value)

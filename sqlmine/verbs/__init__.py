@@ -1,7 +1,9 @@
-"""The verbs: each is declared once, and becomes a Python function and a command."""
+"""The verbs. Each is `VERB` in the module of its name, and serves every interface."""
 
-from sqlmine.verbs.itemsets import ITEMSETS
-from sqlmine.verbs.rules import RULES
+import importlib
+import pkgutil
+
 from sqlmine.verbs.verb import Verb
 
-VERBS: dict[str, Verb] = {verb.name: verb for verb in (ITEMSETS, RULES)}
+_modules = (importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__))
+VERBS: dict[str, Verb] = {m.VERB.name: m.VERB for m in _modules if hasattr(m, "VERB")}

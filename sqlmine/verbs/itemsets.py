@@ -1,6 +1,7 @@
 """The `itemsets` verb, and the mining that the other basket verbs start from."""
 
-from sqlmine.catalog.publish import Output, declared, pick_columns
+from sqlmine.catalog.publish import Output
+from sqlmine.catalog.schema import declared, pick_columns
 from sqlmine.errors import counted
 from sqlmine.frequent import tables
 from sqlmine.frequent.mine import mine
@@ -51,9 +52,9 @@ def _columns(options: ItemsetOptions) -> dict[str, str]:
     return pick_columns(options.columns, every, "itemsets") if options.columns else every
 
 
-def _tables(options: ItemsetOptions) -> list[str]:
-    _columns(options)
-    return ["itemsets"] if options.columns else ["items", "itemsets"]
+def _tables(options: ItemsetOptions) -> dict[str, dict[str, str]]:
+    others = () if options.columns else ("items",)
+    return {"itemsets": _columns(options)} | {kind: declared(kind)["columns"] for kind in others}
 
 
 def _build(job: Job, options: ItemsetOptions) -> list[Output]:
@@ -72,7 +73,7 @@ def _build(job: Job, options: ItemsetOptions) -> list[Output]:
     ]
 
 
-ITEMSETS = Verb(
+VERB = Verb(
     name="itemsets",
     summary="Find the sets of items that are often in one basket.",
     options=ItemsetOptions,

@@ -7,7 +7,8 @@ from sqlmine.association.general import compare_with_general
 from sqlmine.association.generate import Rules, Sets, generate, too_many_rules
 from sqlmine.association.shortlist import shortlist
 from sqlmine.association.significance import Test
-from sqlmine.catalog.publish import Output, declared
+from sqlmine.catalog.publish import Output
+from sqlmine.catalog.schema import declared
 from sqlmine.errors import counted
 from sqlmine.frequent import tables as itemset_tables
 from sqlmine.inputs.widths import widest_basket
@@ -16,11 +17,10 @@ from sqlmine.verbs.itemsets import lower_threshold, read_and_mine
 from sqlmine.verbs.verb import Job, Verb
 
 
-def _tables(options: RuleOptions) -> list[str]:
-    tables.rule_columns(options)
-    return (
-        ["rules"] if options.columns else ["items", "itemsets", "rules", "top_rules", "rule_items"]
-    )
+def _tables(options: RuleOptions) -> dict[str, dict[str, str]]:
+    others = () if options.columns else ("items", "itemsets", "top_rules", "rule_items")
+    main = {"rules": tables.rule_columns(options)}
+    return main | {kind: declared(kind)["columns"] for kind in others}
 
 
 def _build(job: Job, options: RuleOptions) -> list[Output]:
@@ -82,7 +82,7 @@ def _remark(job: Job, sets: Sets, rules: Rules, shortlisted: int) -> None:
         job.work.notes.append("No rule stands out from chance, so the shortlist is empty.")
 
 
-RULES = Verb(
+VERB = Verb(
     name="rules",
     summary="Find association rules, with their measures and a shortlist of the best.",
     options=RuleOptions,

@@ -1,7 +1,7 @@
 """What a verb is, and the frame that every run shares: check, build, publish, log."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -37,13 +37,16 @@ class Verb:
     name: str
     summary: str
     options: type[WarehouseOptions]
-    tables: Callable[[Any], Sequence[str]]  # The kinds of table that these options write.
+    # The kinds of table that these options write, the main one first, each with its columns.
+    # It runs before the database is opened, and refuses options that name what cannot exist.
+    tables: Callable[[Any], Mapping[str, Collection[str]]]
     build: Callable[[Job, Any], Sequence[Output]]
+    unit: str = "basket"  # What N counts.
 
     def execute(
         self, source: object, options: WarehouseOptions, observer: Observer | None = None
     ) -> Result:
-        kinds = self.tables(options)
+        kinds = list(self.tables(options))
         work = Workspace(options, observer)
         try:
             with work:

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.inputs.baskets import Baskets
 from sqlmine.frequent.model import Goal, Itemsets
+from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import ItemsetOptions
 
 _LOAD_SECONDS = 0.7

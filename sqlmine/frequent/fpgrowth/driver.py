@@ -14,7 +14,8 @@ from sqlmine.frequent.fpgrowth.ledger import Ledger, by_size
 from sqlmine.frequent.fpgrowth.records import expand
 from sqlmine.frequent.fpgrowth.tree import prefix_tree, runs_of_slots
 from sqlmine.frequent.model import LARGEST_SIZE, Goal, Itemsets
-from sqlmine.inputs.baskets import WHOLE_NUMBERS, Baskets
+from sqlmine.inputs.baskets import Baskets
+from sqlmine.inputs.table import WHOLE_NUMBERS
 
 _FIRST_ROOM = 1 << 18
 _FIRST_RECORDS = 1 << 21
@@ -79,9 +80,9 @@ class _Searcher:
         )
 
     def grow(self, first: int, last: int) -> tuple[int, int, int, int]:
-        limits = (self.ledger.goal.max_size, self.ledger.floor)
+        max_size, floor = self.ledger.goal.max_size, self.ledger.floor
         memory = (self.stack, self.base, self.scratch, self.records)
-        return kernels.grow(self.tree, first, last, *limits, *memory)
+        return kernels.grow(self.tree, first, last, max_size, floor, *memory)
 
     def search(self, task: tuple[int, int]) -> None:
         first, last = task
@@ -97,7 +98,7 @@ class _Searcher:
                     self.records = np.empty(len(self.records) * 3, layout.RECORD)
 
 
-def _symbols(work: Workspace, baskets: Baskets, goal: Goal) -> tuple[NDArray[np.integer], bool]:
+def _symbols(work: Workspace, baskets: Baskets, goal: Goal) -> tuple[NDArray[np.int32], bool]:
     """What to write for each item: its code or, where that saves decoding, the item itself."""
     whole = baskets.item_type in WHOLE_NUMBERS and not goal.codes_needed
     table = work.arrow("frequent/fpgrowth/symbols", vocabulary=goal.vocabulary, whole=whole)
@@ -105,14 +106,12 @@ def _symbols(work: Workspace, baskets: Baskets, goal: Goal) -> tuple[NDArray[np.
     symbols = np.zeros(len(table), np.int32)
     for slots, values in arrays.chunks(table.select(["slot", "item" if decoded else "code"])):
         symbols[slots] = values
-    # Large results are mostly symbols, and writing them is most of the run.
-    narrow = symbols.astype(np.int16)
-    return narrow if (narrow == symbols).all() else symbols, decoded
+    return symbols, decoded
 
 
 def _write_out(
-    ledger: Ledger, symbols: NDArray[np.integer], threads: int
-) -> tuple[arrays.Frame, dict[int, int]]:
+    ledger: Ledger, symbols: NDArray[np.int32], threads: int
+) -> tuple[object, dict[int, int]]:
     batches = sorted(ledger.batches(), key=lambda batch: -batch[1].sum())
     total = sum((sizes for _, sizes in batches), np.zeros(LARGEST_SIZE + 1))
     ledger.goal.check(by_size(total), final=True)
@@ -120,16 +119,16 @@ def _write_out(
     for records, sizes in batches:
         tasks.append((records, row, place))
         row += round(sizes.sum())
-        place += round(sizes @ np.arange(len(sizes)))
+        place += sum(size * number for size, number in by_size(sizes).items())
     offsets = np.zeros(row + 1, np.int32 if place < 2**31 else np.int64)
-    values, counts = np.empty(place, symbols.dtype), numbers(row)
+    values, counts = np.empty(place, np.int32), np.empty(row, np.int64)
 
     def write(task: tuple[Rows, int, int]) -> None:
         records, row, place = task
-        memory = (np.empty_like(symbols), np.zeros((LARGEST_SIZE + 1, 2), np.int64))
+        memory = (symbols.copy(), np.zeros((LARGEST_SIZE + 1, 2), np.int64))
         limits = (ledger.min_count, ledger.goal.max_size)
         expand(records, *limits, symbols, *memory, row, place, offsets[1:], values, counts)
 
     share(tasks, threads, lambda: write)
-    frame = arrays.Frame(symbols=arrays.to_lists(offsets, values), count=arrays.to_arrow(counts))
+    frame = arrays.frame(symbols=arrays.to_lists(offsets, values), count=arrays.to_arrow(counts))
     return frame, by_size(total)

@@ -6,14 +6,22 @@ These call each other, so they share a file: numba's cache misses an edit to a c
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.frequent.fpgrowth.compile import helper, inlined, kernel, popcount, prefetch
+from sqlmine.frequent.fpgrowth.compile import (
+    helper,
+    inlined,
+    kernel,
+    popcount,
+    prefetch,
+    signed,
+    unsigned,
+)
 from sqlmine.frequent.fpgrowth.layout import NONE, Base, Numbers, Rows, Scratch, Trees
 
 Floor = NDArray[np.int64]  # One number: the threshold. Below 0, it ends the search.
 
 DONE, NO_ROOM, NO_RECORDS = 0, 1, 2  # Why the search returned.
 _LARGEST_MATRIX = 1 << 20  # Words.
-_ONE = np.uint64(1)
+_ONE = unsigned(1)
 
 
 @kernel
@@ -41,13 +49,13 @@ def build_tree(
         base.by_slot[ends[own]] = base.owners[line]
         ends[own] += 1
     for path in range(paths):
-        length = np.int64(cursors[path]["path_end"])
+        length = signed(cursors[path]["path_end"])
         cursors[path]["path_end"], cursors[path]["node"] = place, root
         if length:
             trees.paths[place] = NONE
             place += length + 1
     nodes[root]["latest_child"] = 0
-    node, step = np.uint64(root + 1), np.uint64(0)
+    node, step = unsigned(root + 1), unsigned(0)
     for slot in range(slots):
         first, count = node, 0
         while step < ends[slot]:
@@ -60,8 +68,8 @@ def build_tree(
             # Whether the child exists cannot be predicted, so a new one is always made ready.
             fresh["path_end"], fresh["count"], fresh["latest_child"] = cursor["path_end"], 0, 0
             is_new = parent["latest_child"] < first
-            child = node if is_new else np.uint64(parent["latest_child"])
-            node += np.uint64(is_new)
+            child = node if is_new else unsigned(parent["latest_child"])
+            node += unsigned(is_new)
             parent["latest_child"] = cursor["node"] = child
             nodes[child]["count"] += base.weights[owner]
             count += base.weights[owner]
@@ -69,49 +77,49 @@ def build_tree(
             trees.paths[cursor["path_end"]] = slot
         trees.heads[head + slot]["count"], trees.heads[head + slot]["first_node"] = count, first
     trees.heads[head + slots]["first_node"] = node
-    return np.int64(node), place
+    return signed(node), place
 
 
 @helper
 def _count_base(trees: Trees, head: int, counts: Numbers, seen: Numbers) -> tuple[int, int]:
     """Count the slots above a head's nodes. Returns how many were met, and the paths' length."""
     nodes, paths = trees.nodes, trees.paths
-    met = length = np.uint64(0)
-    last = np.uint64(trees.heads[head + 1]["first_node"])
-    for node in range(np.uint64(trees.heads[head]["first_node"]), last):
-        prefetch(paths, nodes[min(node + np.uint64(12), last - _ONE)]["path_end"])
-        place, weight = np.uint64(nodes[node]["path_end"]), nodes[node]["count"]
+    met = length = unsigned(0)
+    last = unsigned(trees.heads[head + 1]["first_node"])
+    for node in range(unsigned(trees.heads[head]["first_node"]), last):
+        prefetch(paths, nodes[min(node + unsigned(12), last - _ONE)]["path_end"])
+        place, weight = unsigned(nodes[node]["path_end"]), nodes[node]["count"]
         length += place
         while paths[place] != NONE:
             slot = paths[place]
             before = counts[slot]
             seen[met], counts[slot] = slot, before + weight
-            met += np.uint64(before == 0)
+            met += unsigned(before == 0)
             place -= _ONE
         length -= place
-    return np.int64(met), np.int64(length)
+    return signed(met), signed(length)
 
 
 @helper
 def _gather_base(trees: Trees, head: int, new_slot: Numbers, base: Base) -> tuple[int, int]:
     """Copy the frequent slots above a head's nodes. Returns the numbers of lines and paths."""
     nodes, paths = trees.nodes, trees.paths
-    lines = owner = np.uint64(0)
-    last = np.uint64(trees.heads[head + 1]["first_node"])
-    for node in range(np.uint64(trees.heads[head]["first_node"]), last):
-        prefetch(paths, nodes[min(node + np.uint64(12), last - _ONE)]["path_end"])
-        place, before = np.uint64(nodes[node]["path_end"]), lines
+    lines = owner = unsigned(0)
+    last = unsigned(trees.heads[head + 1]["first_node"])
+    for node in range(unsigned(trees.heads[head]["first_node"]), last):
+        prefetch(paths, nodes[min(node + unsigned(12), last - _ONE)]["path_end"])
+        place, before = unsigned(nodes[node]["path_end"]), lines
         while paths[place] != NONE:
             slot = new_slot[paths[place]]
             base.slots[lines], base.owners[lines] = slot, owner
-            lines += np.uint64(slot != NONE)
+            lines += unsigned(slot != NONE)
             place -= _ONE
         # A path of one slot holds no pair, and the slots' own counts are known already.
         holds_pair = lines - before > _ONE
         base.weights[owner] = nodes[node]["count"]
-        owner += np.uint64(holds_pair)
+        owner += unsigned(holds_pair)
         lines = lines if holds_pair else before
-    return np.int64(lines), np.int64(owner)
+    return signed(lines), signed(owner)
 
 
 @helper
@@ -142,11 +150,11 @@ def _fill_matrix(base: Base, lines: int, paths: int, slots: int, bits: NDArray[n
         bits[word] = 0
     for line in range(lines):
         owner = base.owners[line]
-        bit, left = np.int64(base.cursors[owner]["path_end"]), np.int64(base.weights[owner])
+        bit, left = signed(base.cursors[owner]["path_end"]), signed(base.weights[owner])
         while left:
             run = min(left, 64 - (bit & 63))
-            ones = ~np.uint64(0) >> np.uint64(64 - run)
-            bits[np.uint64(base.slots[line] * words + (bit >> 6))] |= ones << np.uint64(bit & 63)
+            ones = ~unsigned(0) >> unsigned(64 - run)
+            bits[unsigned(base.slots[line] * words + (bit >> 6))] |= ones << unsigned(bit & 63)
             bit += run
             left -= run
     return words
@@ -154,7 +162,7 @@ def _fill_matrix(base: Base, lines: int, paths: int, slots: int, bits: NDArray[n
 
 @inlined
 def _record(records: Rows, used: int, item: int, count: int, size: int, free: int) -> int:
-    record = records[np.uint64(used)]
+    record = records[unsigned(used)]
     record["item"], record["count"], record["size"], record["free"] = item, count, size, free
     return used + 1
 
@@ -166,8 +174,12 @@ def _save(frame: Rows, first: int, following: int, end: int, free: int) -> None:
 
 @inlined
 def _restore(frame: Rows) -> tuple[int, int, int, int]:
-    whole = np.int64
-    return whole(frame["first"]), whole(frame["next"]), whole(frame["end"]), whole(frame["free"])
+    return (
+        signed(frame["first"]),
+        signed(frame["next"]),
+        signed(frame["end"]),
+        signed(frame["free"]),
+    )
 
 
 @helper
@@ -177,7 +189,7 @@ def _grow_matrix(
 ) -> tuple[int, int]:  # fmt: skip
     """Search a bit matrix whose rows are itemsets of `size`. Returns records used, and status."""
     rows, bits = scratch.rows, scratch.bits
-    width, shallowest = np.uint64(words), size
+    width, shallowest = unsigned(words), size
     first, row, end = 0, 0, slots
     while True:
         min_count = floor[0]
@@ -191,10 +203,10 @@ def _grow_matrix(
             return used, NO_RECORDS
         if end + row - first > len(rows) or (end + row - first) * words > len(bits):
             return used, NO_ROOM
-        own, count, top, now_free = used, rows[row]["count"], np.uint64(end), free
+        own, count, top, now_free = used, rows[row]["count"], unsigned(end), free
         used = _record(records, used, rows[row]["item"], count, size, free)
-        this = np.uint64(row) * width
-        for other in range(np.uint64(first), np.uint64(row if size < max_size else first)):
+        this = unsigned(row) * width
+        for other in range(unsigned(first), unsigned(row if size < max_size else first)):
             if words == 1:
                 bits[top] = bits[this] & bits[other]
                 shared = popcount(bits[top])
@@ -209,12 +221,12 @@ def _grow_matrix(
                 now_free += 1
             else:
                 rows[top]["item"], rows[top]["count"] = rows[other]["item"], shared
-                top += np.uint64(shared >= min_count)
+                top += unsigned(shared >= min_count)
         records[own]["free"] = now_free
         row += 1
-        if top > np.uint64(end):
+        if top > unsigned(end):
             _save(scratch.frames[size], first, row, end, free)
-            first, row, end, free, size = end, end, np.int64(top), now_free, size + 1
+            first, row, end, free, size = end, end, signed(top), now_free, size + 1
 
 
 @inlined
@@ -233,9 +245,9 @@ def _grow_item(
 ) -> tuple[int, int]:  # fmt: skip
     """Record every frequent itemset whose rarest item is this one."""
     counts, kept = scratch.counts, scratch.kept
-    size, free = np.int64(1), np.int64(0)  # Not literals, or each callee would compile twice.
-    first, following, end = np.int64(0), item, item + 1  # The heads of the tree being read.
-    head_top = node_top = path_top = np.int64(0)  # What the stack of conditional trees holds.
+    size, free = signed(1), signed(0)  # Not literals, or each callee would compile twice.
+    first, following, end = signed(0), item, item + 1  # The heads of the tree being read.
+    head_top = node_top = path_top = signed(0)  # What the stack of conditional trees holds.
     while True:
         min_count = floor[0]
         if min_count < 0 or (following == end and size == 1):
@@ -248,7 +260,7 @@ def _grow_item(
             continue
         trees = tree if size == 1 else stack
         heads, head = trees.heads, following
-        count = np.int64(heads[head]["count"])
+        count = signed(heads[head]["count"])
         following += 1
         if count < min_count:
             continue
@@ -260,16 +272,16 @@ def _grow_item(
             continue
 
         met, length = _count_base(trees, head, counts, scratch.seen)
-        slots = total = np.int64(0)
+        slots = total = signed(0)
         for i in range(met):
             slot = scratch.seen[i]
-            shared = np.int64(counts[slot])
+            shared = signed(counts[slot])
             counts[slot], scratch.new_slot[slot] = 0, NONE
             if shared == count:
                 used = _record(records, used, heads[first + slot]["item"], 0, size, 0)
                 now_free += 1
             else:
-                kept[np.uint64(slots)] = (shared << 32) + slot
+                kept[unsigned(slots)] = (shared << 32) + slot
                 slots += shared >= min_count
                 total += shared * (shared >= min_count)
         records[own]["free"] = now_free
@@ -279,7 +291,7 @@ def _grow_item(
                 used = _record(records, used, last, kept[i] >> 32, size + 1, now_free)
             continue
 
-        nodes = np.int64(heads[head + 1]["first_node"]) - heads[head]["first_node"]
+        nodes = signed(heads[head + 1]["first_node"]) - heads[head]["first_node"]
         as_matrix = _suits_matrix(slots, count, nodes, total)
         room = max(head_top + slots, node_top + length, path_top + length + nodes) + 2
         if max(room, as_matrix * slots * ((count + 63) >> 6)) > len(stack.paths):
@@ -320,7 +332,7 @@ def grow(
     Returns the next item to search, the records of the finished items, those records and the
     unfinished item's together, and the status.
     """
-    used = np.int64(0)
+    used = signed(0)
     for item in range(first, last):
         reached, status = _grow_item(
             tree, item, max_size, floor, stack, base, scratch, records, used
@@ -331,5 +343,3 @@ def grow(
         if used > len(records) // 4:
             return item + 1, used, used, DONE
     return last, used, used, DONE
-
-

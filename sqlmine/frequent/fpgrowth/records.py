@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.frequent.fpgrowth.compile import helper, kernel
-from sqlmine.frequent.fpgrowth.layout import Numbers, Rows
+from sqlmine.frequent.fpgrowth.compile import helper, kernel, signed, unsigned
+from sqlmine.frequent.fpgrowth.layout import Rows
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
@@ -16,7 +16,7 @@ def tally(
 ) -> None:
     """Add the itemsets to `sizes`; if `ranked` has room, note those of each record that rank."""
     for i in range(len(records)):
-        size, free = np.int64(records[i]["size"]), np.int64(records[i]["free"])
+        size, free = signed(records[i]["size"]), signed(records[i]["free"])
         total, ways = 0.0, 1.0
         if records[i]["count"] >= min_count:
             for added in range(min(free, max_size - size) + 1):
@@ -31,19 +31,19 @@ def tally(
 def _copy_with(values: Integers, source: int, length: int, symbol: int, place: int) -> None:
     """Copy a sorted itemset, with one more symbol in its proper place."""
     carried = symbol
-    read, write = np.uint64(source), np.uint64(place)
-    for i in range(np.uint64(length)):
+    read, write = unsigned(source), unsigned(place)
+    for i in range(unsigned(length)):
         value = values[read + i]
         values[write + i] = min(value, carried)
         carried = max(value, carried)
-    values[write + np.uint64(length)] = carried
+    values[write + unsigned(length)] = carried
 
 
 @kernel
 def expand(
     records: Rows, min_count: int, max_size: int, symbols: Integers, free_symbols: Integers,
     stack: NDArray[np.int64], row: int, place: int, ends: Integers, values: Integers,
-    counts: Numbers,
+    counts: Integers,
 ) -> None:  # fmt: skip
     """Write the itemsets from this row and place on. Each is an earlier one and one more symbol.
 
@@ -52,7 +52,7 @@ def expand(
     i = 0
     while i < len(records):
         symbol, count = symbols[records[i]["item"]], records[i]["count"]
-        size, free = np.int64(records[i]["size"]), np.int64(records[i]["free"])
+        size, free = signed(records[i]["size"]), signed(records[i]["free"])
         i += 1
         for own in range(stack[size - 1, 1], free):
             free_symbols[own] = symbols[records[i]["item"]]
@@ -63,7 +63,7 @@ def expand(
             continue
         _copy_with(values, stack[size - 1, 0], size - 1, symbol, place)
         place += size
-        ends[np.uint64(row)], counts[np.uint64(row)] = place, count
+        ends[unsigned(row)], counts[unsigned(row)] = place, count
         row += 1
         # The sets with `added` free symbols, ordered by their last one. Those that a later symbol
         # can extend are then the first few of the round before.
@@ -73,7 +73,7 @@ def expand(
                 for earlier in range(extendable):
                     _copy_with(values, source + earlier * length, length, free_symbols[last], place)
                     place += length + 1
-                    ends[np.uint64(row)], counts[np.uint64(row)] = place, count
+                    ends[unsigned(row)], counts[unsigned(row)] = place, count
                     row += 1
                 extendable = extendable * (last + 1) // (last + 2 - added)
             source = start

@@ -5,12 +5,13 @@ Their header lists are then laid end to end, which is all that the search asks o
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.engine.threads import share
-from sqlmine.frequent.fpgrowth.compile import kernel
+from sqlmine.frequent.fpgrowth.compile import kernel, unsigned
 from sqlmine.frequent.fpgrowth.kernels import build_tree
 from sqlmine.frequent.fpgrowth.layout import Numbers, Rows, Trees, new_base, new_trees, numbers
 
@@ -68,13 +69,13 @@ def runs_of_slots(tree: Trees, number: int) -> list[tuple[int, int]]:
     firsts = tree.heads["first_node"].astype(np.int64)
     cuts = np.searchsorted(firsts, np.arange(number) * firsts[-1] // number)
     edges = sorted({0, *cuts.tolist(), len(firsts) - 1})
-    return list(zip(edges, edges[1:], strict=False))
+    return list(pairwise(edges))
 
 
 @kernel
 def _count_parts(baskets: Numbers, shift: int, counts: NDArray[np.int64]) -> None:
     for basket in baskets:
-        counts[np.uint64(basket >> shift)] += 1
+        counts[unsigned(basket >> shift)] += 1
 
 
 @kernel
@@ -84,18 +85,18 @@ def _deal(
 ) -> None:  # fmt: skip
     """Append each line to its part, with its basket's number within that part."""
     for line in range(len(baskets)):
-        part = np.uint64(baskets[line] >> shift)
-        place = np.uint64(ends[part])
+        part = unsigned(baskets[line] >> shift)
+        place = unsigned(ends[part])
         ends[part] += 1
         owners[place], dealt_slots[place] = baskets[line] & ((1 << shift) - 1), slots[line]
 
 
 @kernel
 def _copy_nodes(part_heads: Rows, nodes: Rows, tree: Trees, first: int, last: int) -> None:
-    place = np.uint64(tree.heads[first]["first_node"])
+    place = unsigned(tree.heads[first]["first_node"])
     for slot in range(first, last):
         for part in range(len(part_heads)):
             start, end = part_heads[part, slot], part_heads[part, slot + 1]
-            for node in range(np.uint64(start["first_node"]), np.uint64(end["first_node"])):
+            for node in range(unsigned(start["first_node"]), unsigned(end["first_node"])):
                 tree.nodes[place] = nodes[node]
-                place += np.uint64(1)
+                place += unsigned(1)

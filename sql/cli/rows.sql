@@ -1,0 +1,21 @@
+{% from 'catalog/macros.sql' import csv_cell %}
+-- One row per row to print.
+select
+{% if style == 'json' %}
+    to_json(shown)::varchar
+{% else %}
+    {% for column, type in columns.items() %}
+    {% if style == 'csv' %}{{ csv_cell(column, type) }}{% else %}{{ column | name }}{% if type not in ('DOUBLE', 'BIGINT', 'INTEGER', 'BOOLEAN') %}::varchar{% endif %}{% endif %},
+    {% endfor %}
+{% endif %}
+from {{ table }} as shown
+{% if order %}
+order by
+    {% for column, descends in order %}
+    shown.{{ column | name }} {% if descends %}desc{% else %}asc{% endif %} nulls last{% if not loop.last %},{% endif %}
+
+    {% endfor %}
+{% endif %}
+{% if limit %}
+limit {{ limit }}
+{% endif %}

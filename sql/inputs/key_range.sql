@@ -1,1 +1,0 @@
-select min(key_1), max(key_1) from {{ lines }}

@@ -1,0 +1,36 @@
+"""The result tables, as each package declares them in its sql/*/tables.toml.
+
+A table has a `comment`, and `columns` in order with theirs. The texts become COMMENTs and the
+manual's reference. `view_of` marks a view, and names the table that it reads. The command prints
+the `shown` columns in `order` (a minus descends), from the table's `shortlist` if that has rows.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from sqlmine.engine.templates import declarations, folders_with
+from sqlmine.errors import InputError, did_you_mean, listing
+
+
+@cache
+def result_tables() -> dict[str, Any]:
+    """Every kind of result table: NAME_rules is of the kind "rules"."""
+    files = (declarations(f"{folder}/tables") for folder in folders_with("tables.toml"))
+    return {kind: entry for file in files for kind, entry in file.items()}
+
+
+def declared(kind: str) -> dict[str, Any]:
+    return dict(result_tables()[kind])
+
+
+def pick_columns(wanted: Iterable[str], known: Mapping[str, str], kind: str) -> dict[str, str]:
+    """The `columns` option, checked against the columns that a table can have."""
+    picked = [column.strip().lower() for column in wanted]
+    for column in picked:
+        if column not in known:
+            raise InputError(
+                f'The {kind} table has no column "{column}".'
+                f"{did_you_mean(column, known, 'columns')} Its columns: {listing(known, 60)}."
+            )
+    return {column: known[column] for column in picked}

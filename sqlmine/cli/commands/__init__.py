@@ -1,0 +1,1 @@
+"""Commands that are not verbs. Each is `command` in the module of its name."""

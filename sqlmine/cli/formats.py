@@ -1,0 +1,78 @@
+"""Printing rows as a table, as CSV or as JSON."""
+
+import csv
+import json
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from sqlmine.cli.text import inert
+from sqlmine.engine.workspace import Workspace
+
+Columns = dict[str, str]  # Each column's type.
+Selection = dict[str, Any]  # table, order and limit.
+
+_PERCENTAGES = ("support", "confidence")
+_HEADINGS = {"rank": "#", "antecedent_label": "antecedent", "consequent_label": "consequent"}
+
+
+def _table(work: Workspace, columns: Columns, selection: Selection) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = work.run("cli/rows", columns=columns, style="plain", **selection)
+    if not rows:
+        return
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, show_edge=False)
+    for column, kind in columns.items():
+        is_number = kind in ("DOUBLE", "BIGINT", "INTEGER")
+        heading = Text(_HEADINGS.get(column, inert(column)))
+        table.add_column(
+            heading, justify="right" if is_number else "left", no_wrap=is_number, overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*(Text(_cell(*cell)) for cell in zip(columns, row, strict=True)))
+    Console(width=None if sys.stdout.isatty() else 1000).print(table)
+
+
+def _cell(column: str, value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float() if column in _PERCENTAGES:
+            return f"{value:.1%}" if column == "confidence" else f"{value:.2%}"
+        case float():
+            return f"{value:,.2f}" if abs(value) >= 1 else f"{value:.3g}"
+    return inert(str(value))
+
+
+def _csv(work: Workspace, columns: Columns, selection: Selection) -> None:
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(columns)
+    for rows in work.batches("cli/rows", columns=columns, style="csv", **selection):
+        if sys.stdout.isatty():
+            rows = [tuple(inert(cell or "") for cell in row) for row in rows]
+        writer.writerows(rows)
+
+
+def _json(work: Workspace, columns: Columns, selection: Selection) -> None:
+    """One array. JSON has no infinity, so an infinite measure is the text "Infinity"."""
+    opening = "["
+    for rows in work.batches("cli/rows", columns=columns, style="json", **selection):
+        for (row,) in rows:
+            print(opening, json.dumps(json.loads(row, parse_constant=str)), sep="\n", end="")
+            opening = ","
+    print("[]" if opening == "[" else "\n]")
+
+
+FORMATS: dict[str, Callable[[Workspace, Columns, Selection], None]] = {
+    "table": _table,
+    "csv": _csv,
+    "json": _json,
+}

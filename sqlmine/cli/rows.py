@@ -1,0 +1,89 @@
+"""Which of a result's rows the command prints."""
+
+from dataclasses import dataclass
+
+import click
+
+from sqlmine.catalog.result import Result
+from sqlmine.catalog.schema import declared
+from sqlmine.cli.formats import FORMATS
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, did_you_mean, listing
+from sqlmine.options.warehouse import WarehouseOptions
+from sqlmine.verbs.verb import Verb
+
+PARAMETERS = [
+    click.Option(
+        ["--limit"],
+        type=click.IntRange(0, 10**18),
+        metavar="N",
+        default=20,
+        help="The rows to print; 0 for all. Default: 20.",
+    ),
+    click.Option(
+        ["--format"],
+        type=click.Choice(list(FORMATS), case_sensitive=False),
+        default="table",
+        help="How to print them. csv and json hold every column. Default: table.",
+    ),
+    click.Option(
+        ["--order-by"],
+        metavar="COLUMN",
+        help="Print the whole main table by this column, best first; 'COLUMN asc' or "
+        "'COLUMN desc' sets the direction.",
+    ),
+]
+_SMALLEST_FIRST = ("p_value", "rank", "label", "antecedent_label", "consequent_label")
+
+
+@dataclass(frozen=True)
+class View:
+    limit: int = 20
+    format: str = "table"
+    order_by: str | None = None
+
+    @property
+    def order(self) -> tuple[str, bool] | None:
+        """The column, and whether it descends."""
+        match (self.order_by or "").lower().split():
+            case [column, "asc" | "desc" as direction]:
+                return column, direction == "desc"
+            case []:
+                return None
+            case words:
+                return " ".join(words), words[0] not in _SMALLEST_FIRST
+
+    def check(self, verb: Verb, options: WarehouseOptions) -> None:
+        """Refuse an unknown column before the run, not after."""
+        columns = next(iter(verb.tables(options).values()))
+        if self.order and self.order[0] not in columns:
+            raise InputError(
+                f'`order_by` names no column "{self.order[0]}".'
+                f"{did_you_mean(self.order[0], columns)} The columns: {listing(columns, 60)}."
+            )
+
+
+def print_rows(result: Result, kind: str, view: View) -> str | None:
+    """Print the main table, or its shortlist, on standard output. Returns a sentence on which."""
+    counts = result.run.row_counts
+    shortlist = declared(kind).get("shortlist")
+    if counts.get(shortlist or "") and not view.order:
+        kind = str(shortlist)
+    with Workspace(WarehouseOptions(db=result.connection)) as work:
+        types = work.columns(result.tables[kind])
+        usual = [(column.lstrip("-"), column[0] == "-") for column in declared(kind)["order"]]
+        order = [key for key in [view.order, *usual] if key and key[0] in types]
+        shown = [column for column in declared(kind)["shown"] if column in types]
+        if len(shown) < 2 or len(types) <= len(declared(kind)["shown"]) or view.format != "table":
+            shown = list(types)
+        elif view.order and view.order[0] not in shown:
+            shown.append(view.order[0])
+        selection = {"table": result.tables[kind], "order": order, "limit": view.limit}
+        FORMATS[view.format](work, {column: types[column] for column in shown}, selection)
+    if not counts[kind]:
+        return None
+    by = f", by {order[0][0]}" if order and order[0][0] != "rank" else ""
+    printed = min(view.limit or counts[kind], counts[kind])
+    return (
+        f"Shown: {printed:,} of the {counts[kind]:,} rows of {result.tables[kind].parts[-1]}{by}."
+    )

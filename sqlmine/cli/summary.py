@@ -1,0 +1,29 @@
+"""The summary of a run, on standard error."""
+
+import click
+
+from sqlmine.catalog.result import Result
+from sqlmine.cli.text import for_terminal
+from sqlmine.errors import counted
+from sqlmine.verbs import VERBS
+
+
+def print_summary(result: Result, database: str, shown: str | None = None) -> None:
+    run = result.run
+    lines = [shown] if shown else []
+    if run.basket_count is not None:
+        unit = VERBS[run.verb].unit
+        read = f"N = {counted(run.basket_count, unit)}, {counted(run.item_count or 0, 'item')}"
+        lines.append(f"{read}, from {counted(run.rows_read or 0, 'row')}.")
+    lines += [f"Skipped {counted(rows, 'row')} {why}." for why, rows in run.skipped.items()]
+    if run.min_count and run.basket_count:
+        support = 100 * run.min_count / run.basket_count
+        lines.append(f"Threshold: a count of {run.min_count:,}, a support of {support:.3g}%.")
+    lines += run.notes
+    tables = ", ".join(
+        table.parts[-1] + (f" ({run.row_counts[kind]:,})" if kind in run.row_counts else "")
+        for kind, table in result.tables.items()
+    )
+    by = f" by {run.algorithm}" if run.algorithm else ""
+    lines.append(f"Wrote {tables} to {database} in {run.seconds:.1f} s{by}.")
+    click.echo(for_terminal("\n".join(lines)), err=True)

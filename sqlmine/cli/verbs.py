@@ -1,0 +1,72 @@
+"""A command for each verb, built from its declared options."""
+
+import os
+from typing import Any
+
+import click
+
+from sqlmine.cli import rows
+from sqlmine.cli.progress import watch
+from sqlmine.cli.summary import print_summary
+from sqlmine.cli.text import flag, for_terminal
+from sqlmine.inputs.source import default_name
+from sqlmine.options.declare import Option
+from sqlmine.verbs.verb import Verb
+
+
+def default_database() -> str:
+    return os.environ.get("SQLMINE_DB") or "warehouse.duckdb"
+
+
+def parameter(option: Option) -> click.Option:
+    """Values pass through as text: the option's own declaration checks them."""
+    default = "" if option.default is None else f" Default: {option.shown_default}."
+    return click.Option(
+        [flag(option.name), option.name],
+        metavar=option.kind.metavar,
+        multiple=option.kind.repeats,
+        is_flag=option.kind.is_flag or None,
+        default=None,
+        help=for_terminal(option.help + default),
+    )
+
+
+def given(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value not in (None, ())}
+
+
+def command_for(verb: Verb) -> click.Command:
+    def run(source: str, show_sql: bool, **values: Any) -> None:
+        view = rows.View(
+            **{each.name: values.pop(each.name) for each in rows.PARAMETERS if each.name}
+        )
+        values = given(values)
+        values.setdefault("db", default_database())
+        if "into" not in values:
+            values["into"] = default_name(source)
+        run_verb(verb, source, values, view, show_sql=show_sql)
+
+    return click.Command(
+        verb.name,
+        callback=run,
+        short_help=verb.summary,
+        help=f"{verb.summary}\n\nSOURCE is a table or view, one SELECT, or a file.",
+        params=[
+            click.Argument(["source"]),
+            *map(parameter, verb.options.declared().values()),
+            *rows.PARAMETERS,
+            click.Option(["--show-sql"], is_flag=True, help="Print each statement as it runs."),
+        ],
+    )
+
+
+def run_verb(
+    verb: Verb, source: str, values: dict[str, Any], view: rows.View, *, show_sql: bool = False
+) -> None:
+    options = verb.options.parse(values)
+    view.check(verb, options)
+    with watch(show_sql=show_sql) as observer:
+        result = verb.execute(source, options, observer)
+    with result:
+        shown = rows.print_rows(result, next(iter(verb.tables(options))), view)
+        print_summary(result, options.db, shown)
