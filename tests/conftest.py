@@ -1,6 +1,10 @@
+import shutil
+
 import duckdb
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.support import command
 
 settings.register_profile(
     "seeded",
@@ -25,3 +29,17 @@ def con():
 @pytest.fixture(autouse=True)
 def no_default_database(monkeypatch):
     monkeypatch.delenv("SQLMINE_DB", raising=False)
+
+
+@pytest.fixture(scope="session")
+def demo_run(tmp_path_factory):
+    """The finished `sqlmine demo` process, and its folder."""
+    folder = tmp_path_factory.mktemp("demo")
+    return command("demo", cwd=folder), folder
+
+
+@pytest.fixture
+def shop(demo_run, tmp_path):
+    """A folder with its own copy of demo.duckdb."""
+    shutil.copy(demo_run[1] / "demo.duckdb", tmp_path)
+    return tmp_path

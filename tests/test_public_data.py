@@ -35,11 +35,18 @@ def test_the_itemsets_that_arules_publishes(algorithm):
     ("file", "basket", "item", "min_count", "min_confidence", "figures"),
     [
         ("groceries_long.csv", "basket", "item", 10, 0.5, (9_835, 13_492, 5_829)),
-        ("Groceries_dataset.csv", ["Member_number", "Date"], "itemDescription", 15, 0.1, (14_963, 750, 131)),
+        (
+            "Groceries_dataset.csv",
+            ["Member_number", "Date"],
+            "itemDescription",
+            15,
+            0.1,
+            (14_963, 750, 131),
+        ),
         ("BreadBasket_DMS.csv", "Transaction", "Item", 96, 0.5, (9_531, 63, 12)),
         ("online_retail.csv.gz", "InvoiceNo", "StockCode", 259, 0.5, (25_900, 1_087, 375)),
     ],
-)  # fmt: skip
+)
 def test_shops(algorithm, file, basket, item, min_count, min_confidence, figures):
     options = {"min_count": min_count, "min_confidence": min_confidence, "algorithm": algorithm}
     run = sqlmine.rules(public(f"shops/{file}"), basket=basket, item=item, **options).run
