@@ -78,7 +78,7 @@ def several(kind: Kind) -> Kind:
     """A list option: one value, or a list of them. On the command line its flag repeats."""
 
     def parse(value: Any) -> tuple[Any, ...]:
-        values = value if isinstance(value, list | tuple) else [value]
+        values = list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
         if not values:
             raise ValueError
         return tuple(dict.fromkeys(kind.parse(each) for each in values))
@@ -97,6 +97,13 @@ def _text(value: Any) -> str:
 def _column(value: Any) -> str:
     # A frame built from rows has the columns 0, 1, 2.
     return str(value) if isinstance(value, numbers.Integral) else _text(value)
+
+
+def _item(value: Any) -> str:
+    """An item of any type is named by its text."""
+    if value is None or isinstance(value, list | tuple | set | dict):
+        raise ValueError
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _database(value: Any) -> Any:
@@ -120,6 +127,7 @@ def byte_count(value: Any) -> int:
 
 COLUMN = Kind("COLUMN", "a column name", _column)
 DATABASE = Kind("PATH", "a path or an open DuckDB connection", _database)
+ITEM = Kind("ITEM", "an item", _item)
 SIZE = Kind("SIZE", "a size such as 2GB or 500MiB", byte_count)
 SWITCH = Kind("", "true or false", _switch, is_flag=True)
 SOURCE = Kind("SOURCE", "a source", lambda value: value)

@@ -68,6 +68,22 @@ class PatternOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SelectionOptions(Options):
+    """Which items and segments a run is about."""
+
+    include: tuple[str, ...] | None = option(
+        kinds.several(kinds.ITEM), "Keep only patterns that hold at least one of these items."
+    )
+    exclude: tuple[str, ...] | None = option(
+        kinds.several(kinds.ITEM), "Remove these items from the data. N stays as it is."
+    )
+    by: tuple[str, ...] | None = option(
+        kinds.several(kinds.COLUMN),
+        "Mine each value of these columns as a data set of its own. They lead every table.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
 class ItemsetOptions(PatternOptions, WarehouseOptions, BasketOptions):
     algorithm: str = option(
         kinds.choice("auto", "apriori", "fpgrowth"),

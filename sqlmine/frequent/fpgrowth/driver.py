@@ -125,9 +125,9 @@ def _write_out(
 
     def write(task: tuple[Rows, int, int]) -> None:
         records, row, place = task
-        memory = (symbols.copy(), np.zeros((LARGEST_SIZE + 1, 2), np.int64))
+        free, stack = symbols.copy(), np.zeros((LARGEST_SIZE + 1, 2), np.int64)
         limits = (ledger.min_count, ledger.goal.max_size)
-        expand(records, *limits, symbols, *memory, row, place, offsets[1:], values, counts)
+        expand(records, *limits, symbols, free, stack, row, place, offsets[1:], values, counts)
 
     share(tasks, threads, lambda: write)
     frame = arrays.frame(symbols=arrays.to_lists(offsets, values), count=arrays.to_arrow(counts))

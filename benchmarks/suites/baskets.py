@@ -1,11 +1,10 @@
-"""The comparisons, in suites. Each suite takes the number of repeats."""
+"""Itemsets and rules."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from benchmarks import workloads
 from benchmarks.timing import Comparison, compare
 
-Suite = Callable[[int], Iterator[Comparison]]
 _FAST_PEERS = [
     "rusket fpgrowth",
     "PyFIM eclat",
@@ -40,4 +39,4 @@ def pairs(repeats: int) -> Iterator[Comparison]:
         yield compare(job, ["self-join"], repeats, target=2)
 
 
-SUITES: dict[str, Suite] = {suite.__name__: suite for suite in (auto, all_tables, apriori, pairs)}
+SUITES = [auto, all_tables, apriori, pairs]
