@@ -120,7 +120,7 @@ def _write_out(
         tasks.append((records, row, place))
         row += round(sizes.sum())
         place += sum(size * number for size, number in by_size(sizes).items())
-    offsets = np.zeros(row + 1, np.int32 if place < 2**31 else np.int64)
+    offsets: NDArray[np.integer] = np.zeros(row + 1, np.int32 if place < 2**31 else np.int64)
     values, counts = np.empty(place, np.int32), np.empty(row, np.int64)
 
     def write(task: tuple[Rows, int, int]) -> None:
