@@ -4,6 +4,7 @@ import csv
 import json
 import sys
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 from sqlmine.cli.text import inert
@@ -54,8 +55,10 @@ def _cell(column: str, value: object) -> str:
 
 def _csv(work: Workspace, columns: Columns, selection: Selection) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(columns)
-    for rows in work.batches("cli/rows", columns=columns, style="csv", **selection):
+    header = work.run("catalog/csv_header", columns=columns)
+    for rows in chain(
+        [header], work.batches("cli/rows", columns=columns, style="csv", **selection)
+    ):
         if sys.stdout.isatty():
             rows = [tuple(inert(cell or "") for cell in row) for row in rows]
         writer.writerows(rows)
