@@ -8,8 +8,10 @@ import re
 from collections.abc import Iterable
 
 _SECRETS = re.compile(
-    r"""(://[^:/@\s']*:)[^\s']*(?=@)
-      | (\b(?:password|passwd|pwd|secret|token|signature|sig|\w*access_key\w*)\s*=\s*)
+    r"""(postgres[\w+]*://[^:/\s]*:(?!\d+/)).*(?=@)
+      | (://[^:/\s']*:)\S*(?=@)
+      | ([?&]\w*password=)[^\s&]*[^\s&'"]
+      | (\b(?:\w*password|passwd|pwd|secret|token|signature|sig|\w*access_key\w*)\s*=\s*)
         (?:''(?:(?!'').)*''|'[^']*'|[^\s'"&;]+)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -40,7 +42,7 @@ class WarehouseError(SqlmineError):
 
 def redact(text: str) -> str:
     """Hide the passwords in addresses and connection strings."""
-    return _SECRETS.sub(lambda found: (found[1] or found[2]) + "***", text)
+    return _SECRETS.sub(lambda found: found[found.lastindex or 0] + "***", text)
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
