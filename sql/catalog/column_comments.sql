@@ -1,0 +1,7 @@
+-- One row per column of the table that has a comment.
+select column_name, comment
+from duckdb_columns()
+where database_name = {{ table.parts[0] }}
+    and schema_name = {{ table.parts[1] }}
+    and lower(table_name) = lower({{ table.parts[2] }})
+    and comment is not null

@@ -1,0 +1,25 @@
+"""What every export does to a table's columns."""
+
+from sqlmine.catalog.stored import StoredTable
+from sqlmine.engine.quoting import Sql
+from sqlmine.engine.templates import subquery
+
+
+def measures(table: StoredTable) -> list[str]:
+    """The columns that may be infinite. Items and segments are names, whatever their type."""
+    names = ["item", *table.segments]
+    return [c for c, kind in table.types.items() if kind in ("DOUBLE", "FLOAT") and c not in names]
+
+
+def finite_rows(table: StoredTable) -> Sql:
+    return subquery(
+        "integrations/finite", table=table.name, columns=table.types, measures=measures(table)
+    )
+
+
+def element(kind: str) -> tuple[str, int]:
+    """VARCHAR[][] is VARCHAR, two lists deep."""
+    depth = 0
+    while kind.endswith("[]"):
+        kind, depth = kind[:-2], depth + 1
+    return kind, depth

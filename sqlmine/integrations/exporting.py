@@ -1,0 +1,63 @@
+"""`export`: checking the target, and choosing its writer."""
+
+import os
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from sqlmine.catalog.stored import Stored, reading
+from sqlmine.errors import InputError, redact
+from sqlmine.integrations import files
+from sqlmine.options import kinds
+from sqlmine.options.declare import Option
+
+FORMAT = Option("format", kinds.choice(*files.FORMATS), "The files' format.", "parquet")
+Writer = Callable[[Stored], dict[str, int]]
+
+
+def export(
+    name: str, *, to: str | os.PathLike[str], db: Any = None, format: str | None = None
+) -> dict[str, int]:
+    """Copy every table and view that sqlmine wrote under `name`, from one snapshot.
+
+    to
+        A folder, or a postgresql:// address.
+    db
+        The DuckDB database: a path, which is opened read-only, or an open connection.
+    format
+        For a folder: "parquet" (the default) or "csv".
+
+    Returns the rows written, by file or PostgreSQL table. Infinite measures become NULL.
+    """
+    write = writer_for(to, format)
+    with reading(name, db) as stored:
+        return write(stored)
+
+
+def writer_for(to: str | os.PathLike[str], format: str | None = None) -> Writer:
+    """Check a target without touching it. No message repeats it, as it may hold a password."""
+    wanted = "`to` must be a folder, or an address such as postgresql://user@host/database."
+    try:
+        target: str = kinds.text("", "").parse(to)
+    except ValueError:
+        raise InputError(wanted) from None
+    if target.startswith(("postgresql://", "postgres://")):
+        if format is not None:
+            raise InputError("`format` is for a folder. Leave it out when `to` is PostgreSQL.")
+        return _postgres_writer(target)
+    if re.match(r"\s*[\w+]{2,}:/|.*://|(host|dbname)=", target) or redact(target) != target:
+        raise InputError(wanted)
+    chosen = FORMAT.default if format is None else FORMAT.parse(format)
+    return partial(files.write, folder=Path(target).expanduser(), format=chosen)
+
+
+def _postgres_writer(address: str) -> Writer:
+    try:
+        from sqlmine.integrations import postgres
+    except ImportError:
+        raise InputError(
+            "Exporting to PostgreSQL needs psycopg. Run: pip install 'sqlmine[postgres]'"
+        ) from None
+    return partial(postgres.write, settings=postgres.parse_address(address))

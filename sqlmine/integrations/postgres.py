@@ -1,0 +1,150 @@
+"""PostgreSQL: every table's rows change in one transaction.
+
+Rows are deleted and copied in, and no table is dropped. So readers see the old rows meanwhile, and
+views, grants and indexes stay.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from sqlmine.catalog.destination import Existing
+from sqlmine.catalog.stored import Stored, StoredTable
+from sqlmine.engine.quoting import Name, Sql, name
+from sqlmine.engine.templates import declarations, render
+from sqlmine.errors import InputError, WarehouseError
+from sqlmine.integrations.columns import element, finite_rows, measures
+
+Connection = psycopg.Connection[tuple[Any, ...]]
+# With a bare @ or / in the password, libpq takes part of it for the host, and prints that.
+_UNAMBIGUOUS = re.compile(r"\w+://([^@/?:]*(:(?!\d+\?\w+=)[^@/]*)?@)?[^@]*")
+_LONGEST_NAME = 63  # Bytes. PostgreSQL cuts a longer one short in silence.
+_DEFAULTS = {"connect_timeout": 10, "application_name": "sqlmine"}
+
+
+def parse_address(address: str) -> dict[str, Any]:
+    if _UNAMBIGUOUS.fullmatch(address):
+        with suppress(psycopg.Error, UnicodeError):
+            return _DEFAULTS | conninfo_to_dict(address) | {"client_encoding": "UTF8"}
+    raise InputError(
+        "`to` is not a valid address. Write postgresql://USER@HOST:PORT/DATABASE, with the "
+        "password in PGPASSWORD, or after USER and a colon with its punctuation percent-encoded."
+    )
+
+
+def write(stored: Stored, settings: dict[str, Any]) -> dict[str, int]:
+    tables = stored.tables.values()
+    for word in (word for table in tables for word in (*table.name.parts[1:], *table.types)):
+        if len(word.encode()) > _LONGEST_NAME:
+            raise InputError(
+                f'"{word}" is longer than the {_LONGEST_NAME} bytes that PostgreSQL allows a '
+                "name. Mine with a shorter one."
+            )
+    with _transaction(settings) as server:
+        schema = _claim(server, stored)
+        targets = {name(schema, table.title): table for table in tables}
+        for target, table in targets.items():
+            _fit(server, stored, table, target)
+        return {str(to): _load(server, stored, table, to) for to, table in targets.items()}
+
+
+@contextmanager
+def _transaction(settings: dict[str, Any]) -> Iterator[Connection]:
+    try:
+        server = psycopg.connect(**settings)
+    except (psycopg.Error, UnicodeError) as error:
+        raise WarehouseError(f"Cannot connect to PostgreSQL. Check `to`. {error}".strip()) from None
+    try:
+        with server:
+            _run(server, "begin")
+            yield server
+    except psycopg.errors.LockNotAvailable:
+        raise WarehouseError(
+            "Another PostgreSQL session kept the tables locked, so they are as they were. End "
+            "its transaction (pg_stat_activity lists it), then retry."
+        ) from None
+    except (psycopg.Error, OSError) as error:
+        raise WarehouseError(
+            f"The export failed, and PostgreSQL's tables are as they were. {error}"
+        ) from None
+
+
+def _run(server: Connection, template: str, /, **values: Any) -> list[tuple[Any, ...]]:
+    cursor = server.execute(_sql(template, **values))
+    return cursor.fetchall() if cursor.description else []
+
+
+def _sql(template: str, /, **values: Any) -> bytes:
+    return render(f"integrations/postgres/{template}", **values).encode()
+
+
+def _claim(server: Connection, stored: Stored) -> str:
+    """Wait for any other export of this name, and return the schema to write in."""
+    destination = stored.destination
+    wanted = None if destination.schema == "main" else destination.schema
+    ((schema, is_there, _),) = _run(server, "claim", schema=wanted, prefix=destination.prefix)
+    if not is_there:
+        _run(server, "create_schema", schema=name(schema))
+    return str(schema)
+
+
+def _fit(server: Connection, stored: Stored, table: StoredTable, target: Name) -> None:
+    """Create the table, or bring its columns into line. Altering it makes its readers wait."""
+    wanted = {column: Sql(_type(kind)) for column, kind in table.types.items()}
+    found = _run(server, "columns", schema=target.parts[0], table=table.title)
+    if not found:
+        _run(server, "create", table=target, columns=wanted)
+        return
+    existing = {table.title.lower(): Existing(found[0][0] or "", is_view=False)}
+    if not stored.destination.writer(existing, table.kind):
+        raise InputError(
+            f'"{target}" is in the way in PostgreSQL: sqlmine did not export it, and will not '
+            "replace it. Rename or drop it, or export to another schema or database."
+        )
+    present = {column: kind for _, column, kind in found}
+    for column in present | wanted:
+        old, new = present.get(column), wanted.get(column)
+        if old == new:
+            continue
+        # A column that the result has lost stays, empty, for as long as a view reads it.
+        with suppress(psycopg.errors.DependentObjectsStillExist):
+            try:
+                with server.transaction():
+                    _run(server, "alter", table=target, column=name(column), old=old, new=new)
+            except psycopg.errors.FeatureNotSupported as error:
+                raise InputError(
+                    f'"{column}" of {target} is now {new}, not {old}, and PostgreSQL cannot '
+                    f"change it under a view: {error.diag.message_detail}. Drop the view, or "
+                    "cast the column in the source. The tables are as they were."
+                ) from None
+
+
+def _type(kind: str) -> str:
+    """A list is an array. PostgreSQL's arrays cannot be ragged, so a list of lists is JSON."""
+    leaf, depth = element(kind)
+    known = declarations("integrations/postgres/types")
+    return "jsonb" if depth > 1 else known.get(leaf.partition("(")[0], "text") + "[]" * depth
+
+
+def _load(server: Connection, stored: Stored, table: StoredTable, target: Name) -> int:
+    comments = dict(table.comments)
+    for column in comments.keys() & measures(table):
+        comments[column] += " Here, NULL stands for infinity too."
+    _run(server, "empty", table=target, comment=table.comment, comments=comments)
+    columns = {column: element(kind) for column, kind in table.types.items()}
+    with TemporaryDirectory(prefix="sqlmine-") as aside:
+        file = Path(aside, "rows.csv")
+        row_count: int = stored.work.value(
+            "integrations/for_postgres", rows=finite_rows(table), columns=columns, file=str(file)
+        )
+        statement = _sql("copy", table=target, columns=columns)
+        with file.open("rb") as rows, server.cursor().copy(statement) as copy:
+            while block := rows.read(1 << 20):
+                copy.write(block)
+    return row_count
