@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
-from sqlmine.catalog import runlog
+from sqlmine.catalog import changes, runlog
 from sqlmine.catalog.destination import Destination, Existing
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, result_tables
@@ -26,19 +26,39 @@ class Output:
     columns: Mapping[str, str]
 
 
-def publish(work: Workspace, destination: Destination, run: Run, outputs: Sequence[Output]) -> None:
+def publish(
+    work: Workspace,
+    destination: Destination,
+    run: Run,
+    outputs: Sequence[Output],
+    *,
+    with_changes: bool = False,
+) -> list[str]:
+    """Returns the kinds of table written. NAME_changes, once there, follows its rules unasked."""
     work.observer.stage("Writing the tables")
     turn = _turns.setdefault(str(destination.table("")).lower(), threading.Lock())
     with turn, work.transaction():
-        if not destination.is_temporary:
-            existing = destination.existing(work)
-            kinds = [output.kind for output in outputs]
-            destination.check_free(existing, kinds)
-            _settle_leftovers(work, destination, existing, kinds)
+        existing = {} if destination.is_temporary else destination.existing(work)
+        kinds = [output.kind for output in outputs]
+        compared = changes.compared_kind()
+        comparison = None
+        if compared in kinds and (with_changes or destination.writer(existing, changes.KIND)):
+            comparison = changes.Comparison(
+                work, destination, destination.writer(existing, compared)
+            )
+            kinds.append(changes.KIND)
+        destination.check_free(existing, kinds)
+        _settle_leftovers(work, destination, existing, kinds)
         for output in outputs:
             _write(work, destination, run, output)
+        if comparison:
+            rules = outputs[kinds.index(compared)]
+            # The table is quicker to read than its query, unless `columns` left the id out.
+            new = destination.table(compared) if "rule_id" in rules.columns else rules.query
+            _write(work, destination, run, Output(changes.KIND, *comparison.against(new, run)))
         run.finish("done")
         runlog.append(work, destination, run)
+    return kinds
 
 
 def _write(work: Workspace, destination: Destination, run: Run, output: Output) -> None:

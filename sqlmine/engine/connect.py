@@ -1,18 +1,26 @@
 """Opening a database, and what DuckDB's failures mean to a user."""
 
 import re
+import time
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 
+from sqlmine.engine.observer import Observer
 from sqlmine.errors import InputError, SqlmineError, WarehouseError
+from sqlmine.options.warehouse import DEFAULT_WAIT
 
+T = TypeVar("T")
 # DuckDB 2 would otherwise create files that 1.5, which BI drivers embed, cannot open.
 _STORAGE_VERSION = "v1.4.0"
+_RETRY_SECONDS = 0.2
 
 
-def connect(path: str | None) -> duckdb.DuckDBPyConnection:
+def connect(
+    path: str | None, wait: int = DEFAULT_WAIT, observer: Observer | None = None
+) -> duckdb.DuckDBPyConnection:
     """Open the database file, creating it if need be; None is a database in memory."""
     if path is None or path.startswith(":memory:"):
         return duckdb.connect(path or ":memory:")
@@ -21,23 +29,44 @@ def connect(path: str | None) -> duckdb.DuckDBPyConnection:
         raise InputError(f'The folder "{file.parent}" does not exist. Create it, or change `db`.')
     if file.suffix.lower() in (".csv", ".tsv", ".parquet", ".json", ".gz", ".xlsx"):
         raise InputError(f'"{path}" is a data file. Give `db` a DuckDB file, such as shop.duckdb.')
-    try:
+
+    def open_file() -> duckdb.DuckDBPyConnection:
         if not file.exists():
             # Reopened below: one process cannot hold a file under two configurations.
             config: dict[str, Any] = {"storage_compatibility_version": _STORAGE_VERSION}
             duckdb.connect(file, config=config).close()
         return duckdb.connect(file)
+
+    try:
+        return when_unlocked(open_file, path, wait, observer or Observer())
     except duckdb.Error as error:
         raise _cannot_open(path, str(error)) from None
 
 
+def when_unlocked(open_file: Callable[[], T], path: str, wait: int, observer: Observer) -> T:
+    """Open a file, trying again for `wait` seconds while another process holds its lock."""
+    deadline = time.monotonic() + wait
+    while True:
+        try:
+            return open_file()
+        except (duckdb.Error, SqlmineError) as error:
+            message = str(error)
+            if "Could not set lock" not in message and "used by another process" not in message:
+                raise
+        found = re.search(r"(?:held|open) in\s+(.*?\(PID \d+\))", message)
+        holder = found[1] if found else "another process"
+        if time.monotonic() >= deadline:
+            raise WarehouseError(
+                f'"{path}" is locked by {holder}; waited {wait} s. DuckDB lets one process write, '
+                "or many read. Close that program, or raise `wait`. If it only reads, `attach` "
+                "this file and give `db` another. A dashboard can read a copy instead: see "
+                "sqlmine export."
+            )
+        observer.stage(f"Waiting for {holder} to release the database")
+        time.sleep(_RETRY_SECONDS)
+
+
 def _cannot_open(path: str, message: str) -> SqlmineError:
-    if "Could not set lock" in message or "used by another process" in message:
-        holder = re.search(r"(?:held|open) in\s+(.*?\(PID \d+\))", message)
-        return WarehouseError(
-            f'"{path}" is locked by {holder[1] if holder else "another process"}. DuckDB lets one '
-            "process write at a time: close that program, or give `db` another file."
-        )
     if "Permission denied" in message or "Read-only file system" in message:
         return WarehouseError(
             f'"{path}" is read-only. Make it writable, or give `db` another file.'

@@ -5,11 +5,12 @@ import uuid
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 import duckdb
 
-from sqlmine.engine.connect import connect, explain, without_query
+from sqlmine.engine.connect import connect, explain, when_unlocked, without_query
 from sqlmine.engine.observer import Level, Observer
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.templates import render
@@ -31,7 +32,9 @@ class Workspace:
         self.notes: list[str] = []  # Sentences for the summary and the run log.
         self.levels: list[Level] = []
         self.borrowed = hasattr(options.db, "execute")
-        self.connection = options.db if self.borrowed else connect(options.db)
+        self.connection = (
+            options.db if self.borrowed else connect(options.db, options.wait, observer)
+        )
         self.cleanup = ExitStack()
         self.in_transaction = self.in_callers_transaction = False
         self._options = options
@@ -44,6 +47,8 @@ class Workspace:
     def __enter__(self) -> Self:
         try:
             self._take_stock()
+            for path in self._options.attach or ():
+                self._attach(path)
         except BaseException:
             self.cleanup.close()
             raise
@@ -75,6 +80,31 @@ class Workspace:
     def _set(self, setting: str, value: object, back_to: object) -> None:
         self.cleanup.callback(self.run, "engine/set", setting=name(setting), value=back_to)
         self.run("engine/set", setting=name(setting), value=value)
+
+    def _attach(self, path: str) -> None:
+        """Open another file read-only, under its own name, until the run ends."""
+        file = Path(path).expanduser()
+        if not file.is_file():
+            raise InputError(f'`attach` names "{path}", which is not a file. Check the path.')
+        database = name(file.name.lstrip(".").partition(".")[0])
+        for attached, its_path in self.run("engine/attached"):
+            if attached.lower() == str(database).lower():
+                if its_path and Path(its_path).resolve() == file.resolve():
+                    return
+                raise InputError(
+                    f'Cannot `attach` "{path}": another database is called "{attached}". '
+                    "Rename one of the two files."
+                )
+        if self.in_callers_transaction:  # DuckDB could not detach it before that ends.
+            raise InputError(f'`attach` cannot work inside a transaction. Attach "{path}" first.')
+        with self.blame(f'Cannot `attach` "{path}".'):
+            when_unlocked(
+                lambda: self.run("engine/attach", path=str(file.resolve()), database=database),
+                path,
+                self._options.wait,
+                self.observer,
+            )
+        self.cleanup.callback(self.run, "engine/detach", database=database)
 
     def run(self, template: str, /, **values: Any) -> list[Row]:
         """Run a template, and return its last statement's rows."""

@@ -6,6 +6,8 @@ from typing import Any
 from sqlmine.options import kinds
 from sqlmine.options.declare import Options, option
 
+DEFAULT_WAIT = 10
+
 
 @dataclass(frozen=True, kw_only=True)
 class WarehouseOptions(Options):
@@ -19,7 +21,28 @@ class WarehouseOptions(Options):
         "The prefix of the result tables: [database.][schema.]NAME. The command's default is the "
         "source's name. In Python, without it, results are temporary.",
     )
+    attach: tuple[str, ...] | None = option(
+        kinds.several(kinds.text("PATH", "the path of a DuckDB file")),
+        "Another DuckDB file to read from, opened read-only for the run. The tables of "
+        "shop.duckdb are then shop.TABLE.",
+    )
+    wait: int = option(
+        kinds.whole(0),
+        "The seconds to wait for a DuckDB file that another process has locked.",
+        default=DEFAULT_WAIT,
+    )
     threads: int | None = option(kinds.whole(), "The most threads to use. Default: DuckDB's.")
     memory_limit: int | None = option(
         kinds.SIZE, "The memory to stay within, such as 2GB. Default: DuckDB's."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChangeOptions(Options):
+    """Taken by every verb that writes rules."""
+
+    changes: bool | None = option(
+        kinds.SWITCH,
+        "Also write NAME_changes, which compares the rules with those of the run before. Jobs and "
+        "dbt do by default. Once that table exists, every run keeps it current.",
     )

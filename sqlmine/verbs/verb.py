@@ -3,10 +3,10 @@
 import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, make_dataclass
 from typing import Any, Protocol
 
-from sqlmine.catalog import runlog
+from sqlmine.catalog import changes, runlog
 from sqlmine.catalog.destination import Destination, resolve
 from sqlmine.catalog.publish import Output, publish
 from sqlmine.catalog.result import Result
@@ -15,7 +15,7 @@ from sqlmine.engine.observer import Observer
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import SqlmineError, redact
 from sqlmine.inputs.source import describe
-from sqlmine.options.warehouse import WarehouseOptions
+from sqlmine.options.warehouse import ChangeOptions, WarehouseOptions
 
 
 @dataclass(frozen=True)
@@ -43,20 +43,30 @@ class Verb:
     build: Callable[[Job, Any], Sequence[Output]]
     unit: str = "basket"  # What N counts.
 
+    def __post_init__(self) -> None:
+        """A verb that writes rules takes `changes`."""
+        writes_rules = changes.compared_kind() in self.tables(self.options())
+        if writes_rules and not issubclass(self.options, ChangeOptions):
+            bases = (ChangeOptions, self.options)
+            joined = make_dataclass(self.options.__name__, [], bases=bases, frozen=True)
+            object.__setattr__(self, "options", joined)
+
     def execute(
         self, source: object, options: WarehouseOptions, observer: Observer | None = None
     ) -> Result:
         kinds = list(self.tables(options))
+        if isinstance(options, ChangeOptions) and options.changes:
+            kinds.append(changes.KIND)
         work = Workspace(options, observer)
         try:
             with work:
                 job = self._begin(work, source, options, kinds)
-                outputs = self._build_and_publish(job, options)
+                written = self._build_and_publish(job, options, kinds)
         except BaseException:
             if not work.borrowed:
                 work.connection.close()
             raise
-        tables = {output.kind: job.destination.table(output.kind) for output in outputs}
+        tables = {kind: job.destination.table(kind) for kind in written}
         return Result(work.connection, job.run, work.levels, tables, borrowed=work.borrowed)
 
     def _begin(
@@ -77,10 +87,14 @@ class Verb:
         )
         return Job(work, source, destination, run)
 
-    def _build_and_publish(self, job: Job, options: WarehouseOptions) -> Sequence[Output]:
+    def _build_and_publish(
+        self, job: Job, options: WarehouseOptions, kinds: Sequence[str]
+    ) -> list[str]:
         try:
             outputs = self.build(job, options)
-            publish(job.work, job.destination, job.run, outputs)
+            return publish(
+                job.work, job.destination, job.run, outputs, with_changes=changes.KIND in kinds
+            )
         except BaseException as error:
             status = "failed" if isinstance(error, Exception) else "interrupted"
             job.run.row_counts.clear()
@@ -88,7 +102,6 @@ class Verb:
             with suppress(SqlmineError), job.work.transaction():
                 runlog.append(job.work, job.destination, job.run)
             raise
-        return outputs
 
     def function(self) -> Function:
         """The verb for Python, with a signature and a docstring from its options."""

@@ -91,8 +91,9 @@ def test_bad_input_exits_with_2_and_keeps_the_old_results(folder, flags, message
 
 def test_a_locked_database_exits_with_1_and_names_the_holder(folder):
     with duckdb.connect(folder / "warehouse.duckdb"):
-        ran = command(*RULES, cwd=folder)
+        ran = command(*RULES, "--wait", "1", cwd=folder)
     assert ran.returncode == 1
+    assert all(way in ran.stderr for way in ("waited 1 s", "--wait", "--attach", "export"))
     assert f"PID {os.getpid()}" in ran.stderr
     assert "Traceback" not in ran.stderr
 

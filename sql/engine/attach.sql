@@ -1,0 +1,1 @@
+attach {{ path }} as {{ database }} (type duckdb, read_only)
