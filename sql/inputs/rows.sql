@@ -1,7 +1,10 @@
 -- One row per row of the source. `fate` is 0 if it counts, else the reason that it does not.
 select
-{% for key in keys %}
+{% for key in keys + segments %}
     {{ key }} as key_{{ loop.index }},
+{% endfor %}
+{% for column in carried %}
+    {{ column }} as carried_{{ loop.index }},
 {% endfor %}
     {{ item }} as item,
     {{ label }}::varchar as label,

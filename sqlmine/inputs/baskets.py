@@ -1,13 +1,15 @@
 """`Baskets`: what every reader gives, and every miner takes."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.inputs.labels import find_labels
-from sqlmine.inputs.lines import Lines, read_lines
+from sqlmine.inputs.lines import Carry, Columns, Lines, read_lines
 from sqlmine.options.inputs import BasketOptions
 
 
@@ -22,13 +24,20 @@ class Baskets:
     count: int  # N.
     rows_read: int
     skipped: dict[str, int]  # Rows, by reason.
+    keys: Sql  # basket, key_1, key_2 and so on: a query with a row for each of the N baskets.
+    key_columns: Columns  # `basket`, then `by`.
+    carried: Table | None  # basket, rank (NULL if no item), carried_1 and so on: a row per line.
+    carried_columns: Columns
 
 
-def read_baskets(work: Workspace, source: object, options: BasketOptions) -> Baskets:
+def read_baskets(
+    work: Workspace, source: object, options: BasketOptions, carry: Sequence[Carry] = ()
+) -> Baskets:
+    """`carry` names columns to keep beside each line. Those of the option "by" join the key."""
     work.observer.stage("Reading the source")
     with work.transaction():  # One snapshot of a table, however many times it is scanned.
-        lines = read_lines(work, source, options)
-        numbered, count = _number_baskets(work, lines)
+        lines = read_lines(work, source, options, carry)
+        numbered, count, keys_of = _number_baskets(work, lines)
         skipped = dict(lines.skipped)
         if options.max_width:
             wide = work.table("inputs/wide_baskets", lines=numbered, max_width=options.max_width)
@@ -40,18 +49,41 @@ def read_baskets(work: Workspace, source: object, options: BasketOptions) -> Bas
         items = work.table("inputs/items", lines=numbered)
         encoded = work.table("inputs/encode", lines=numbered, items=items)
         labels = find_labels(work, numbered, items, lines.item_type, options)
-        if without_item := lines.rows_read - sum(skipped.values()) - encoded.row_count:
-            skipped["with no item"] = without_item
-    work.release(*lines.scratch)
-    return Baskets(encoded, items, labels, lines.item_type, count, lines.rows_read, skipped)
+        carried = None
+        if carry:
+            carried = work.table("inputs/carry", lines=numbered, items=items, count=len(carry))
+    if without_item := lines.rows_read - sum(skipped.values()) - encoded.row_count:
+        skipped["with no item"] = without_item
+    else:
+        work.release(*lines.scratch)
+    return Baskets(
+        lines=encoded,
+        items=items,
+        labels=labels,
+        item_type=lines.item_type,
+        count=count,
+        rows_read=lines.rows_read,
+        skipped=skipped,
+        keys=keys_of(lines=numbered if without_item else encoded),
+        key_columns=lines.key_columns,
+        carried=carried,
+        carried_columns=lines.carried_columns,
+    )
 
 
-def _number_baskets(work: Workspace, lines: Lines) -> tuple[Sql, int]:
-    """The lines with a `basket` number in place of their key, and N."""
+def _number_baskets(work: Workspace, lines: Lines) -> tuple[Sql, int, Callable[..., Sql]]:
+    """The lines with a `basket` number, N, and the way from numbered lines back to their keys."""
     low, high = lines.key_range or (None, None)
     if low is not None and high is not None and high - low < min(4 * lines.rows_read + 1000, 10**9):
         count = work.value("inputs/count_keys", lines=lines.relation, low=low, high=high)
-        return subquery("inputs/shift_keys", lines=lines.relation, low=low), count or 0
-    values = {"lines": lines.relation, "key_count": lines.key_count}
+        numbered = subquery("inputs/shift_keys", lines=lines.relation, low=low)
+        key_type = lines.key_columns[0][1]
+        return (
+            numbered,
+            count or 0,
+            partial(subquery, "inputs/shifted_keys", low=low, type=key_type),
+        )
+    values = {"lines": lines.relation, "key_count": len(lines.key_columns)}
     keys = work.table("inputs/keys", **values)
-    return subquery("inputs/number_keys", keys=keys, **values), keys.row_count
+    numbered = subquery("inputs/number_keys", keys=keys, **values)
+    return numbered, keys.row_count, partial(subquery, "inputs/used_keys", keys=keys)

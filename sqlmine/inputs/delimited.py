@@ -51,7 +51,9 @@ def open_delimited(
     relation = subquery(
         "inputs/read_delimited", path=glob.escape(str(file)), header=header, columns=columns
     )
-    return Source(title, relation, dict.fromkeys(columns, "VARCHAR"), is_text=True)
+    return Source(
+        title, relation, dict.fromkeys(columns, "VARCHAR"), is_text=True, separator=header.separator
+    )
 
 
 @contextmanager

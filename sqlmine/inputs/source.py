@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
@@ -23,6 +24,11 @@ def open_source(
     work: Workspace, source: object, options: SourceOptions, named: Sequence[str]
 ) -> Source:
     """`named` holds the columns that the options name: in a file, they tell the header row."""
+    opened = _open(work, source, options, named)
+    return replace(opened, decimal=options.decimal, date_format=options.date_format)
+
+
+def _open(work: Workspace, source: object, options: SourceOptions, named: Sequence[str]) -> Source:
     title = describe(source)
     with work.blame(f"Cannot read {title}."):
         if isinstance(source, os.PathLike) or (isinstance(source, str) and is_file(source)):

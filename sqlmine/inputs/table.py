@@ -1,7 +1,7 @@
 """An opened source: something that SQL can select from, with named columns."""
 
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.errors import InputError, did_you_mean, listing
@@ -16,6 +16,10 @@ class Source:
     types: dict[str, str]  # By column name.
     is_table: bool = False  # Stored, so cheap to scan twice and the same both times.
     is_text: bool = False  # From a text file, so every column is text, whatever it means.
+    separator: str | None = None  # Between a text file's cells.
+    decimal: str | None = None  # The option, which settles what 1,234 means.
+    date_format: str | None = None  # The option.
+    skipped: dict[str, int] = field(default_factory=dict)  # Rows that `relation` lacks, by reason.
 
     def find(self, column: str) -> str | None:
         """The column's own spelling. Case and surrounding spaces do not matter."""
@@ -33,6 +37,22 @@ class Source:
             hint = did_you_mean(column, self.types, option)
             raise InputError(f'{self.title} has no column "{column}".{hint} {known}')
         return name(found)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A column's values in the type that they spell."""
+
+    sql: Sql
+    type: str
+
+
+class Stray(InputError):
+    """A column holds a value that is not of the type wanted."""
+
+
+def is_textual(column_type: str) -> bool:
+    return column_type == "VARCHAR" or (column_type.startswith("ENUM") and column_type[-1] == ")")
 
 
 def fold(column: str) -> str:

@@ -1,32 +1,52 @@
 """Numbers and dates out of a text file, whose columns are all text."""
 
+import re
+from contextlib import suppress
+
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from sqlmine.engine.parsing import parse_condition
-from sqlmine.engine.quoting import Name, Sql, name
+from sqlmine.engine.quoting import Name, Sql, name, quote
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError
-from sqlmine.inputs.table import Source
+from sqlmine.inputs.dates import read_dates
+from sqlmine.inputs.numerals import read_numbers
+from sqlmine.inputs.table import Reading, Source, Stray, is_textual
 
 _ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
 _EQUALITIES = (exp.EQ, exp.NEQ, exp.In, exp.NullSafeEQ, exp.NullSafeNEQ)
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.IntDiv, exp.Mod, exp.Neg, exp.Abs, exp.Round)
+_CALENDAR = (exp.Year, exp.Quarter, exp.Month, exp.Day, exp.DayOfWeek, exp.Hour, exp.Extract)
 
 
-def number(work: Workspace, source: Source, column: Name) -> Sql:
-    """A column as numbers. Any other value in it is an error."""
-    if source.types[column.parts[0]] != "VARCHAR":
-        return _as(column, "number")
-    stray, *_ = _strays(work, source, column)
-    if stray is not None:
-        raise InputError(
-            f'The column "{column}" of {source.title} must hold numbers, but holds "{stray}". '
-            "Correct that value."
-        )
-    return _as(column, "number")
+def number(work: Workspace, source: Source, column: Name, *, signs_only: bool = False) -> Sql:
+    """A column as doubles. Any other value in it is an error."""
+    values = quote(column)
+    if is_textual(source.types[column.parts[0]]):
+        values = read_numbers(work, source, column, signs_only=signs_only).sql
+    return render("inputs/typed/cast", column=values, type="double")
+
+
+def time(work: Workspace, source: Source, column: Name, date_format: str | None) -> Sql:
+    """A column that says when. Text becomes dates, times or timestamps, or else plain numbers."""
+    if not is_textual(source.types[column.parts[0]]) and not date_format:
+        return quote(column)
+    if re.match("DATE|TIME", source.types[column.parts[0]]):
+        return quote(column)
+    return read_ordered(work, source, column, date_format).sql
+
+
+def read_ordered(work: Workspace, source: Source, column: Name, date_format: str | None) -> Reading:
+    """Text as dates or, failing that, as numbers."""
+    try:
+        return read_dates(work, source, column, date_format)
+    except Stray:
+        if not date_format:
+            with suppress(Stray):
+                return read_numbers(work, source, column)
+        raise
 
 
 def condition(work: Workspace, source: Source, text: str) -> Sql:
@@ -61,32 +81,24 @@ def _typed(work: Workspace, source: Source, column: Name, use: exp.Column) -> Sq
         parent = parent.parent
     if isinstance(parent, _ARITHMETIC):
         return number(work, source, column)
+    if isinstance(parent, _CALENDAR):
+        return read_dates(work, source, column, source.date_format).sql
     if not isinstance(parent, _ORDERINGS + _EQUALITIES):
         return None
-    if any(each.is_number for each in parent.iter_expressions()):
+    sides = list(parent.iter_expressions())
+    if any(side.is_number for side in sides):
         return number(work, source, column)
-    if isinstance(parent, _EQUALITIES):
-        return None
-    not_number, not_time, date_like = _strays(work, source, column)
-    if not_number is None:
-        return _as(column, "number")
-    if not_time is None:
-        return _as(column, "time")
-    if date_like:
-        raise InputError(
-            f'`where` compares "{column}", which holds dates such as "{not_time}". Say how they '
-            f"are written: strptime({column}, '%d/%m/%Y')."
-        )
+    if any(_is_date(side) for side in sides):
+        return read_dates(work, source, column, source.date_format).sql
+    if isinstance(parent, _ORDERINGS):
+        with suppress(Stray):
+            return number(work, source, column)
+        with suppress(Stray):
+            return read_dates(work, source, column, source.date_format).sql
     return None
 
 
-def _strays(work: Workspace, source: Source, column: Name) -> tuple[str | None, str | None, bool]:
-    with work.blame(f"Cannot read {source.title}."):
-        not_number, not_time, date_like = work.row(
-            "inputs/strays", source=source.relation, column=column
-        )
-    return not_number, not_time, date_like
-
-
-def _as(column: Name, kind: str) -> Sql:
-    return render("inputs/cast", column=column, kind=kind)
+def _is_date(side: exp.Expr) -> bool:
+    if isinstance(side, exp.Cast):
+        return side.to.is_type(*exp.DataType.TEMPORAL_TYPES)
+    return side.is_string and bool(re.fullmatch(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?", side.name))

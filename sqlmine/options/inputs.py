@@ -19,6 +19,14 @@ class SourceOptions(Options):
         kinds.text("NAME", "an encoding such as cp1252 or utf-16"),
         "A text file's encoding, such as cp1252 or utf-16. Default: UTF-8.",
     )
+    date_format: str | None = option(
+        kinds.text("FORMAT", "a format such as %d/%m/%Y"),
+        "How dates are written, such as %d/%m/%Y, where the column does not make it clear.",
+    )
+    decimal: str | None = option(
+        kinds.choice("point", "comma"),
+        "The decimal mark, where a column of numbers such as 1,234 does not make it clear.",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,1 +1,0 @@
-{{ column }}::{% if kind == 'number' %}double{% else %}timestamp{% endif %}

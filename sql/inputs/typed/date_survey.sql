@@ -1,0 +1,22 @@
+{% from 'inputs/typed/macros.sql' import parsed_time, spellings %}
+-- One row per way to read the column: a value that it cannot read, the seconds from its first
+-- time to its last, and a value that it reads otherwise than the first way does.
+with parsed as (
+    select
+        text,
+{% for formats in readings %}
+        {{ parsed_time('text' | name, formats) }} as time_{{ loop.index }},
+{% endfor %}
+    from {{ spellings(source, column) }}
+)
+
+select unnest([
+{% for formats in readings %}
+    {
+        'stray': min(text) filter (where time_{{ loop.index }} is null or year(time_{{ loop.index }}) < 100),
+        'span': epoch(max(time_{{ loop.index }})) - epoch(min(time_{{ loop.index }})),
+        'differs': min(text) filter (where time_{{ loop.index }} <> time_1)
+    },
+{% endfor %}
+], recursive := true)
+from parsed

@@ -1,0 +1,19 @@
+{% from 'inputs/typed/macros.sql' import spellings %}
+-- One row: a value that is no number with a decimal point, one that is none with a decimal comma,
+-- one that is neither, one with either mark, and what the values have in common.
+with judged as (
+    select
+        text,
+        regexp_full_match(text, {{ with_point }}) as has_point,
+        regexp_full_match(text, {{ with_comma }}) as has_comma
+    from {{ spellings(source, column) }}
+)
+
+select
+    min(text) filter (where not has_point),
+    min(text) filter (where not has_comma),
+    min(text) filter (where not has_point and not has_comma),
+    min(text) filter (where contains(text, '.') or contains(text, ',')),
+    bool_and(try_cast(text as double) is not null),
+    bool_and(regexp_full_match(text, '-?\d{1,18}'))
+from judged

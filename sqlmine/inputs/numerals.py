@@ -1,0 +1,51 @@
+"""Numbers written as text. The column as a whole tells which mark is the decimal one."""
+
+from sqlmine.engine.quoting import Name, quote
+from sqlmine.engine.templates import render
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
+from sqlmine.inputs.table import Reading, Source, Stray
+
+_MONEY = r"([ \x{a0}]?(\p{Sc}|USD|EUR|GBP|CHF)[ \x{a0}]?)?"
+
+
+def _pattern(decimal: str, grouping: str) -> str:
+    gap = rf"[{grouping}' \x{{2019}}\x{{a0}}\x{{202f}}\x{{2009}}]"
+    whole = rf"(\d+|[1-9]\d{{0,2}}({gap}\d{{3}})+|[1-9]\d?({gap}\d\d)+{gap}\d{{3}})"
+    digits = rf"({whole}([{decimal}]\d+)?|[{decimal}]\d+)([eE][-+]?\d\d?)?"
+    unsigned = rf"{_MONEY}{digits}{_MONEY}([ \x{{a0}}]?%)?"
+    return rf"{_MONEY}[-+\x{{2212}}]?{unsigned}|{unsigned}-|\({unsigned}\)"
+
+
+def read_numbers(
+    work: Workspace, source: Source, column: Name, *, signs_only: bool = False
+) -> Reading:
+    """A text column as numbers. With `signs_only`, it does not matter what 1,234 means."""
+    with work.blame(f"Cannot read {source.title}."):
+        not_point, not_comma, neither, marked, is_plain, is_whole = work.row(
+            "inputs/typed/number_survey",
+            source=source.relation,
+            column=column,
+            with_point=_pattern(".", ","),
+            with_comma=_pattern(",", "."),
+        )
+    subject = f'The column "{column}" of {source.title}'
+    strays = {".": not_point, ",": not_comma}
+    fitting = [mark for mark, stray in strays.items() if stray is None]
+    if not fitting:
+        held = f'"{neither}"' if neither else f'both "{not_point}" and "{not_comma}"'
+        raise Stray(f"{subject} must hold numbers, but holds {held}. Correct that value.")
+    # Only files with semicolons between their cells are apt to write a thousand as 1.000.
+    in_doubt = len(fitting) == 2 and marked and ("," in marked or source.separator == ";")
+    if in_doubt and not source.decimal and not signs_only:
+        raise InputError(
+            f'{subject} holds "{marked}", where the mark may set off decimals or thousands. '
+            "Give `decimal` point or `decimal` comma."
+        )
+    mark = "," if source.decimal == "comma" and "," in fitting else fitting[0]
+    kind = "BIGINT" if is_whole else "DOUBLE"
+    values = {
+        "is_plain": (is_plain and mark == ".") or is_whole,
+        "grouping": ".,".replace(mark, ""),
+    }
+    return Reading(render("inputs/typed/number", column=quote(column), type=kind, **values), kind)
