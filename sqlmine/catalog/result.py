@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Self
+from importlib import import_module
+from typing import Any, Self
 
 import duckdb
 
@@ -12,6 +13,9 @@ from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name
 from sqlmine.engine.templates import render
 from sqlmine.errors import InputError, listing
+
+# What draws a result. Like `sqlmine.report`, it is found by name and loaded on first use.
+_PRESENTER = "sqlmine.reporting.notebook"
 
 
 class NoSuchTable(InputError, AttributeError):
@@ -56,6 +60,17 @@ class Result:
     def __repr__(self) -> str:
         rows = ", ".join(f"{kind}: {count:,}" for kind, count in self.run.row_counts.items())
         return f"<sqlmine.Result {self.run.name} ({rows})>"
+
+    def _repr_html_(self) -> str | None:
+        html: str | None = import_module(_PRESENTER).as_html(self)
+        return html
+
+    def plot(self, chart: str | None = None) -> Any:
+        """A Plotly figure: "scatter" or "network" for rules, or "bars" for the main table's counts.
+
+        The default is the first of those that the result has.
+        """
+        return import_module(_PRESENTER).plot(self, chart)
 
     def close(self) -> None:
         """Drop temporary results, and release a database that sqlmine opened itself."""

@@ -1,5 +1,6 @@
 """Reading back what sqlmine wrote under a name, from one snapshot."""
 
+import dataclasses
 import itertools
 import json
 from collections.abc import Iterator
@@ -11,9 +12,12 @@ from typing import Any
 import duckdb
 
 from sqlmine.catalog.destination import Destination, Existing, resolve
+from sqlmine.catalog.result import Result
+from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, result_tables
-from sqlmine.engine.connect import _cannot_open, connect
-from sqlmine.engine.quoting import Name
+from sqlmine.engine.connect import _cannot_open, connect, when_unlocked
+from sqlmine.engine.observer import Observer
+from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.options.warehouse import WarehouseOptions
@@ -26,7 +30,8 @@ class StoredTable:
     comment: str  # It ends with the mark of the run that wrote the table.
     types: dict[str, str]
     comments: dict[str, str]
-    run: dict[str, Any]  # That run's row of sqlmine_runs; empty if the log has none.
+    run_id: str
+    run: Run | None  # That run, unless its row has left the log.
 
     @property
     def title(self) -> str:
@@ -35,7 +40,7 @@ class StoredTable:
     @property
     def segments(self) -> list[str]:
         """The columns that say which segment a row is of. They come first."""
-        options = json.loads(self.run.get("options", "{}"))
+        options = json.loads(self.run.options) if self.run else {}
         own = {*declared(self.kind)["columns"], *map(str.lower, options.get("columns", ()))}
         return list(itertools.takewhile(lambda column: column not in own, self.types))
 
@@ -45,60 +50,73 @@ class Stored:
     work: Workspace
     destination: Destination
     tables: dict[str, StoredTable]  # By kind.
+    runs: list[Run]  # From the log, latest first: the tables' writers, and the name's last run.
 
 
 @contextmanager
-def reading(name: str, db: Any) -> Iterator[Stored]:
+def reading(name: str | Result, db: Any = None, wait: int | None = None) -> Iterator[Stored]:
     """Every table and view under `name`. A file is opened read-only, so others can read it too."""
-    if db is None:
-        raise InputError(f'Give `db`: the DuckDB file, or the connection, that holds "{name}".')
+    unlogged = []  # A temporary run is in no log.
+    if isinstance(name, Result):
+        unlogged.append(name.run)
+        qualifiers = next(iter(name.tables.values())).parts[:2]
+        db, name = name.connection, f"{quote(Name((*qualifiers, name.run.name)))}"
     if not isinstance(name, str) or not name.strip():
         raise InputError(f"The name must be the `into` of an earlier run, not {name!r}.")
-    db = WarehouseOptions.parse({"db": db}).db
+    if db is None:
+        raise InputError(f'Give `db`: the DuckDB file, or the connection, that holds "{name}".')
+    given = WarehouseOptions.parse({"db": db, "wait": wait})
     with ExitStack() as stack:
-        connection = stack.enter_context(_open(db)) if isinstance(db, str) else db
+        connection = given.db
+        if isinstance(connection, str):
+            connection = stack.enter_context(_open(connection, given.wait))
         work = stack.enter_context(Workspace(WarehouseOptions(db=connection)))
         stack.enter_context(work.transaction())
         destination = resolve(work, name, writing=False)
         existing = destination.existing(work)
-        tables = {
-            kind: _describe(work, destination, existing, kind)
-            for kind in result_tables()
-            if destination.writer(existing, kind)
-        }
-        if not tables:
+        writers = {k: run for k in result_tables() if (run := destination.writer(existing, k))}
+        if not writers:
             raise _nothing_under(destination, existing)
-        yield Stored(work, destination, tables)
+        logged = (
+            _logged(work, destination, [*writers.values()]) if "sqlmine_runs" in existing else []
+        )
+        runs = {run.run_id: run for run in (*logged, *unlogged)}
+        tables = {
+            kind: StoredTable(
+                kind,
+                table,
+                comment=existing[table.parts[-1].lower()].comment,
+                types=work.columns(table),
+                comments=dict(work.run("catalog/column_comments", table=table)),
+                run_id=run_id,
+                run=runs.get(run_id),
+            )
+            for kind, run_id in writers.items()
+            for table in [destination.table(kind)]
+        }
+        yield Stored(work, destination, tables, logged)
 
 
-def _open(path: str) -> duckdb.DuckDBPyConnection:
+def _open(path: str, wait: int) -> duckdb.DuckDBPyConnection:
     file = Path(path).expanduser()
     if not file.is_file():
         raise InputError(f'There is no database "{path}". Check `db`.')
     try:
-        return duckdb.connect(file, read_only=True)
+        return when_unlocked(lambda: duckdb.connect(file, read_only=True), path, wait, Observer())
     except duckdb.ConnectionException:  # This process has it open for writing.
         return connect(path)
     except duckdb.Error as error:
         raise _cannot_open(path, str(error)) from None
 
 
-def _describe(
-    work: Workspace, destination: Destination, existing: dict[str, Existing], kind: str
-) -> StoredTable:
-    table = destination.table(kind)
-    run = []
-    if "sqlmine_runs" in existing:
-        log, run_id = destination.beside("sqlmine_runs"), destination.writer(existing, kind)
-        run = work.run("catalog/logged_run", log=log, run_id=run_id)
-    return StoredTable(
-        kind,
-        table,
-        comment=existing[table.parts[-1].lower()].comment,
-        types=work.columns(table),
-        comments=dict(work.run("catalog/column_comments", table=table)),
-        run=run[0][0] if run else {},
-    )
+def _logged(work: Workspace, destination: Destination, run_ids: list[str]) -> list[Run]:
+    log, fields = destination.beside("sqlmine_runs"), dataclasses.fields(Run)
+    runs = []
+    for (row,) in work.run("catalog/logged_runs", log=log, name=destination.prefix, ids=run_ids):
+        row["run_id"] = str(row["run_id"])
+        row |= {column: json.loads(row[column]) for column in ("skipped", "row_counts")}
+        runs.append(Run(**{field.name: row[field.name] for field in fields}))
+    return runs
 
 
 def _nothing_under(destination: Destination, existing: dict[str, Existing]) -> InputError:

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from itertools import chain
 from typing import Any
 
+from sqlmine.catalog.display import formatted
 from sqlmine.cli.text import inert
 from sqlmine.engine.workspace import Workspace
 
 Columns = dict[str, str]  # Each column's type.
 Selection = dict[str, Any]  # table, order and limit.
 
-_PERCENTAGES = ("support", "confidence")
 _HEADINGS = {"rank": "#", "antecedent_label": "antecedent", "consequent_label": "consequent"}
 
 
@@ -34,23 +34,8 @@ def _table(work: Workspace, columns: Columns, selection: Selection) -> None:
             heading, justify="right" if is_number else "left", no_wrap=is_number, overflow="fold"
         )
     for row in rows:
-        table.add_row(*(Text(_cell(*cell)) for cell in zip(columns, row, strict=True)))
+        table.add_row(*(Text(inert(formatted(*cell))) for cell in zip(columns, row, strict=True)))
     Console(width=None if sys.stdout.isatty() else 1000).print(table)
-
-
-def _cell(column: str, value: object) -> str:
-    match value:
-        case None:
-            return ""
-        case bool():
-            return "yes" if value else "no"
-        case int():
-            return f"{value:,}"
-        case float() if column in _PERCENTAGES:
-            return f"{value:.1%}" if column == "confidence" else f"{value:.2%}"
-        case float():
-            return f"{value:,.2f}" if abs(value) >= 1 else f"{value:.3g}"
-    return inert(str(value))
 
 
 def _csv(work: Workspace, columns: Columns, selection: Selection) -> None:

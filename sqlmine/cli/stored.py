@@ -2,11 +2,15 @@
 
 import click
 
-from sqlmine.cli.verbs import default_database
+from sqlmine.cli.verbs import default_database, parameter
+from sqlmine.options.warehouse import WarehouseOptions
 
-database_option = click.option(
-    "--db",
-    metavar="PATH",
-    default=default_database,
-    help="The DuckDB database, which is only read. Default: $SQLMINE_DB, else warehouse.duckdb.",
-)
+PARAMETERS = [
+    click.Option(
+        ["--db"],
+        metavar="PATH",
+        default=default_database,
+        help="The DuckDB database to read. Default: $SQLMINE_DB, else warehouse.duckdb.",
+    ),
+    parameter(WarehouseOptions.declared()["wait"]),
+]

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from sqlmine.catalog.result import Result
 from sqlmine.catalog.stored import Stored, reading
 from sqlmine.errors import InputError, redact
 from sqlmine.integrations import files
@@ -18,21 +19,30 @@ Writer = Callable[[Stored], dict[str, int]]
 
 
 def export(
-    name: str, *, to: str | os.PathLike[str], db: Any = None, format: str | None = None
+    name: str | Result,
+    *,
+    to: str | os.PathLike[str],
+    db: Any = None,
+    format: str | None = None,
+    wait: int | None = None,
 ) -> dict[str, int]:
     """Copy every table and view that sqlmine wrote under `name`, from one snapshot.
 
+    name
+        The `into` of an earlier run, or a result, which needs no `db`.
     to
         A folder, or a postgresql:// address.
     db
         The DuckDB database: a path, which is opened read-only, or an open connection.
+    wait
+        The seconds to wait for a file that another process is writing. Default: 10.
     format
         For a folder: "parquet" (the default) or "csv".
 
     Returns the rows written, by file or PostgreSQL table. Infinite measures become NULL.
     """
     write = writer_for(to, format)
-    with reading(name, db) as stored:
+    with reading(name, db, wait) as stored:
         return write(stored)
 
 

@@ -1,19 +1,22 @@
 """sqlmine export."""
 
+from typing import Any
+
 import click
 
-from sqlmine.cli.stored import database_option
+from sqlmine.cli.stored import PARAMETERS
 from sqlmine.cli.text import inert
 from sqlmine.errors import counted
 from sqlmine.integrations import export
 
 
-@click.command("export", short_help="Copy results to Parquet, CSV or PostgreSQL.")
+@click.command(
+    "export", params=[*PARAMETERS], short_help="Copy results to Parquet, CSV or PostgreSQL."
+)
 @click.argument("name")
 @click.option("--to", required=True, metavar="TARGET", help="A folder or a postgresql:// address.")
 @click.option("--format", metavar="parquet|csv", help="For a folder. Default: parquet.")
-@database_option
-def command(name: str, to: str, format: str | None, db: str) -> None:
+def command(name: str, to: str, format: str | None, **database: Any) -> None:
     """Copy every table under NAME, the --into of an earlier run, to Parquet, CSV or PostgreSQL."""
-    for written, row_count in export(name, to=to, db=db, format=format).items():
+    for written, row_count in export(name, to=to, format=format, **database).items():
         click.echo(inert(f"Wrote {written} ({counted(row_count, 'row')})."), err=True)

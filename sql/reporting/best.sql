@@ -1,0 +1,32 @@
+{% macro keys() -%}
+{% for column, descends in order %}
+stored.{{ column | name }} {% if descends %}desc{% else %}asc{% endif %} nulls last{% if not loop.last %}, {% endif %}
+{% endfor %}
+{%- endmacro %}
+-- One row per row to show, best first. Segments take turns, so that each shows its own best.
+select
+{% for column, type in columns.items() %}
+    {% if column in numbers %}
+    {{ column | name }}{% if type.startswith('DECIMAL') %}::double{% endif %},
+    {% elif type.endswith(']') %}
+    array_to_string({{ column | name }}::varchar[], ', '),
+    {% else %}
+    {{ column | name }}{% if type != 'BOOLEAN' or column in segments %}::varchar{% endif %},
+    {% endif %}
+{% endfor %}
+from {{ table }} as stored
+{% if status %}
+where status = {{ status }}
+{% endif %}
+{% if order %}
+order by
+    {% if segments %}
+    row_number() over (
+        partition by {% for column in segments %}stored.{{ column | name }}{% if not loop.last %}, {% endif %}{% endfor %}
+
+        order by {{ keys() }}
+    ),
+    {% endif %}
+    {{ keys() }}
+{% endif %}
+limit {{ limit }}

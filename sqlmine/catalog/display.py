@@ -1,0 +1,19 @@
+"""How a result's values read, in the terminal, a notebook and the report alike."""
+
+_DECIMALS = {"confidence": 1, "support": 2}  # Shown as percentages, as are old_support and such.
+
+
+def formatted(column: str, value: object) -> str:
+    decimals = _DECIMALS.get(column.removeprefix("old_").removeprefix("new_"))
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case float() if decimals:
+            return f"{value:.{decimals}%}" if not 0 < value < 1e-4 else f"{100 * value:.2g}%"
+        case float():
+            return f"{value:,.2f}" if abs(value) >= 1 else f"{value:.3g}"
+    return str(value)

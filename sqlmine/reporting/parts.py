@@ -1,0 +1,93 @@
+"""What a section is made of. assets/page.html lays these out."""
+
+import math
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmine.catalog.display import formatted
+from sqlmine.catalog.schema import declared
+from sqlmine.catalog.stored import StoredTable
+from sqlmine.reporting.findings import Row, Rows, numbers
+
+Figure = dict[str, Any]  # As Plotly takes it: data and layout.
+_HEADINGS = {"rank": "#", "antecedent": "Baskets with", "consequent": "Also hold"}
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    title: str
+    lead: str = ""
+    remarks: Sequence[str | None] = ()
+    tiles: Sequence[tuple[str, str]] = ()  # A figure, and what it is.
+    cards: Sequence[dict[str, Any]] = ()
+    charts: Sequence[Figure] = ()
+    tabs: Sequence[dict[str, Any]] = ()  # One searchable table, showing each of these in turn.
+    facts: Sequence[tuple[str, dict[str, str]]] = ()  # Lists of names and values, under headings.
+
+
+def words(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _shown(best: Rows) -> list[str]:
+    """The declared columns, or all of a table that lacks some of those."""
+    usual, present = declared(best.table.kind).get("shown"), list(best.table.types)
+    if usual and set(usual) <= set(present):
+        return list(usual)
+    if "item" in present and all(row["item"] == row.get("label") for row in best.rows):
+        return [column for column in present if column != "label"]
+    return present
+
+
+def tab(
+    title: str,
+    best: Rows,
+    *,
+    columns: Sequence[str] = (),
+    detail: Callable[[Row], object] | None = None,
+) -> dict[str, Any]:
+    """A table's rows as assets/table.js takes them: text to show, and numbers to sort by."""
+    table, numeric = best.table, numbers(best.table)
+    columns = list(dict.fromkeys([*table.segments, *(columns or _shown(best))]))
+    return {
+        "title": title,
+        "total": best.total,
+        "extent": best.extent,
+        "columns": [
+            {
+                "name": column,
+                "heading": _heading(table, column, columns),
+                "help": table.comments.get(column, ""),
+                "numeric": column in numeric,
+            }
+            for column in columns
+        ],
+        "rows": [
+            {
+                "cells": [formatted(column, row[column]) for column in columns],
+                "keys": [_key(row[column]) if column in numeric else None for column in columns],
+                "segment": best.segment(row),
+                "detail": detail(row) if detail else None,
+            }
+            for row in best.rows
+        ],
+    }
+
+
+def _heading(table: StoredTable, column: str, columns: Sequence[str]) -> str:
+    if column in table.segments:
+        return column
+    plain = column.removesuffix("_label")
+    plain = column if plain in columns else plain
+    if table.kind in ("rules", "top_rules", "changes") and plain in _HEADINGS:
+        return _HEADINGS[plain]
+    return words(plain)
+
+
+def _key(number: float | None) -> float | None:
+    if number is None or math.isnan(number):
+        return None
+    return max(-sys.float_info.max, min(number, sys.float_info.max))  # JSON has no infinity.

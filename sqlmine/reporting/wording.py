@@ -1,0 +1,36 @@
+"""A rule in plain words. A run with `columns` may have left any of its columns out."""
+
+from sqlmine.catalog.display import formatted
+from sqlmine.reporting.findings import Row, Rows
+
+SIDES = ("antecedent_label", "consequent_label")
+CELLS = ("f11", "f10", "f01", "f00")
+
+
+def sides(rule: Row) -> list[str]:
+    plain = (side.removesuffix("_label") for side in SIDES)
+    return [rule.get(f"{side}_label") or rule.get(side) or f"the {side}" for side in plain]
+
+
+def sentence(rule: Row) -> str:
+    left, right = sides(rule)
+    confidence = formatted("confidence", rule.get("confidence"))
+    if "f11" in rule and "f10" in rule:
+        both, baskets = rule["f11"], rule["f11"] + rule["f10"]
+        share = f"{both:,} ({formatted('confidence', both / baskets)})"
+        said = f"Of the {baskets:,} baskets with {left}, {share} also hold {right}."
+        if baskets == 1:
+            said = f"The one basket with {left} also holds {right}."
+    else:
+        said = f"Of the baskets with {left}, {confidence or 'some'} also hold {right}."
+    if "lift" not in rule:
+        return said
+    if abs(rule["lift"] - 1) < 0.05:
+        return f"{said} That is about the same as among all baskets."
+    times = format(rule["lift"], ",.1f" if rule["lift"] > 1 else ".2g")
+    return f"{said} That is {times} times the rate among all baskets."
+
+
+def identity(rules: Rows, rule: Row) -> str:
+    """What a chart calls a rule, to have the table show it."""
+    return f"{rules.segment(rule)} {rule.get('rule_id', sides(rule))}"
