@@ -18,9 +18,15 @@ from sqlmine.catalog.schema import declared, result_tables
 from sqlmine.engine.connect import _cannot_open, connect, when_unlocked
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.quoting import Name, quote
+from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.options.warehouse import WarehouseOptions
+
+
+def own_columns(kind: str) -> set[str]:
+    """The columns that sqlmine names in a table of this kind, with any measure that it may hold."""
+    return {*declared(kind)["columns"], *declarations("association/measures")}
 
 
 @dataclass(frozen=True)
@@ -40,8 +46,7 @@ class StoredTable:
     @property
     def segments(self) -> list[str]:
         """The columns that say which segment a row is of. They come first."""
-        options = json.loads(self.run.options) if self.run else {}
-        own = {*declared(self.kind)["columns"], *map(str.lower, options.get("columns", ()))}
+        own = own_columns(self.kind)
         return list(itertools.takewhile(lambda column: column not in own, self.types))
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from sqlmine.catalog.destination import Existing
 from sqlmine.catalog.schema import declared
-from sqlmine.catalog.stored import Stored, StoredTable
+from sqlmine.catalog.stored import Stored, StoredTable, own_columns
 from sqlmine.engine.quoting import Sql
 from sqlmine.errors import InputError, WarehouseError
 from sqlmine.integrations.columns import element, finite_rows
@@ -97,7 +97,7 @@ def _has_header(stored: Stored, table: StoredTable, file: Path) -> bool:
     with file.open(encoding="utf-8-sig", errors="replace") as text:
         found = set(next(csv.reader([text.readline(100_000)]), []))
     usual = set(declared(table.kind)["columns"])
-    return found >= usual or found <= usual.union(_header(stored, table))
+    return found >= usual or found <= own_columns(table.kind).union(_header(stored, table))
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 import csv
 import math
+import os
 
 import duckdb
 import pyarrow.parquet as pq
@@ -97,6 +98,13 @@ def test_a_users_file_is_never_replaced(con, tmp_path, format):
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
 
 
+def test_csv_is_replaced_whatever_columns_the_last_export_had(con, tmp_path):
+    for column in ("lift", "cosine"):
+        mine(con, columns=column)
+        sqlmine.export("shop", to=tmp_path, db=con, format="csv")
+        assert list(read_csv(tmp_path / "shop_rules.csv")[0]) == [column]
+
+
 def test_the_command_works_beside_another_reader(tmp_path):
     with mine(tmp_path / "warehouse.duckdb"):
         assert sqlmine.export("shop", to=tmp_path / "held", db=tmp_path / "warehouse.duckdb")
@@ -128,3 +136,10 @@ def test_bad_input_is_explained_and_writes_nothing(con, tmp_path, monkeypatch, c
         sqlmine.export(**{"name": "shop", "to": "out", "db": con} | change)
     assert "hush" not in str(raised.value)
     assert [file.name for file in tmp_path.iterdir()] == ["file"]
+
+
+def test_the_command_names_the_process_that_is_writing(tmp_path):
+    with mine(tmp_path / "warehouse.duckdb"):
+        ran = command("export", "shop", "--to", "out", "--wait", "0", cwd=tmp_path)
+    assert ran.returncode == 1
+    assert f"(PID {os.getpid()}); waited 0 s" in ran.stderr
