@@ -14,21 +14,16 @@ def sides(rule: Row) -> list[str]:
 
 def sentence(rule: Row) -> str:
     left, right = sides(rule)
-    confidence = formatted("confidence", rule.get("confidence"))
+    share = formatted("confidence", rule.get("confidence"))
+    said = f"Baskets with {left} also hold {right} in {f'{share} of' if share else 'some'} cases"
     if "f11" in rule and "f10" in rule:
-        both, baskets = rule["f11"], rule["f11"] + rule["f10"]
-        share = f"{both:,} ({formatted('confidence', both / baskets)})"
-        said = f"Of the {baskets:,} baskets with {left}, {share} also hold {right}."
-        if baskets == 1:
-            said = f"The one basket with {left} also holds {right}."
-    else:
-        said = f"Of the baskets with {left}, {confidence or 'some'} also hold {right}."
+        said += f" ({rule['f11']:,} of {rule['f11'] + rule['f10']:,})"
     if "lift" not in rule:
-        return said
+        return f"{said}."
     if abs(rule["lift"] - 1) < 0.05:
-        return f"{said} That is about the same as among all baskets."
+        return f"{said}. That is about the same as among all baskets."
     times = format(rule["lift"], ",.1f" if rule["lift"] > 1 else ".2g")
-    return f"{said} That is {times} times the rate among all baskets."
+    return f"{said}. That is {times} times the rate among all baskets."
 
 
 def identity(rules: Rows, rule: Row) -> str:

@@ -77,12 +77,12 @@ def test_a_rule_is_said_in_words_beside_its_counts(con, report):
     page.click("#rules >> text=All rules")
     page.locator("#rules .rows tbody tr", has_text="75.0%").click()
     assert page.text_content("#rules .sentence") == (
-        "Of the 40 baskets with a, 30 (75.0%) also hold b. "
+        "Baskets with a also hold b in 75.0% of cases (30 of 40). "
         "That is 2.1 times the rate among all baskets."
     )
     assert rows(page, ".contingency") == [
         ["With a", "30", "10", "40"],
-        ["Without", "5", "55", "60"],
+        ["The rest", "5", "55", "60"],
         ["All", "35", "65", "100"],
     ]
 

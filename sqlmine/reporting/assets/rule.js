@@ -15,12 +15,12 @@ function rulePanel(row, measures) {
 }
 
 function contingency([left, right], [f11, f10, f01, f00]) {
-  const headings = ["Baskets", `With ${right}`, "Without", "All"];
+  const headings = ["Baskets", `With ${right}`, "The rest", "All"];
   const line = (name, ...counts) => element("tr", {},
     element("th", { scope: "row" }, name),
     [...counts, counts[0] + counts[1]].map((count) => element("td", {}, number(count))));
   return element("table", { className: "contingency" },
     element("thead", {}, element("tr", {}, headings.map((text) => element("th", {}, text)))),
     element("tbody", {},
-      line(`With ${left}`, f11, f10), line("Without", f01, f00), line("All", f11 + f01, f10 + f00)));
+      line(`With ${left}`, f11, f10), line("The rest", f01, f00), line("All", f11 + f01, f10 + f00)));
 }
