@@ -3,14 +3,24 @@
 import click
 
 from sqlmine.catalog.result import Result
-from sqlmine.cli.text import for_terminal
+from sqlmine.cli.text import for_terminal, inert
 from sqlmine.errors import counted
 from sqlmine.verbs import VERBS
 
 
 def print_summary(result: Result, database: str, shown: str | None = None) -> None:
+    lines = [*([shown] if shown else []), *summary(result, database)]
+    click.echo(for_terminal("\n".join(lines)), err=True)
+
+
+def say(message: str, *, err: bool = True) -> None:
+    """Print a message whose options stay as they are written."""
+    click.echo("\n".join(map(inert, message.split("\n"))), err=err)
+
+
+def summary(result: Result, database: str) -> list[str]:
     run = result.run
-    lines = [shown] if shown else []
+    lines = []
     if run.basket_count is not None:
         unit = VERBS[run.verb].unit
         read = f"N = {counted(run.basket_count, unit)}, {counted(run.item_count or 0, 'item')}"
@@ -26,4 +36,4 @@ def print_summary(result: Result, database: str, shown: str | None = None) -> No
     )
     by = f" by {run.algorithm}" if run.algorithm else ""
     lines.append(f"Wrote {tables} to {database} in {run.seconds:.1f} s{by}.")
-    click.echo(for_terminal("\n".join(lines)), err=True)
+    return lines

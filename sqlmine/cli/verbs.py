@@ -1,6 +1,5 @@
 """A command for each verb, built from its declared options."""
 
-import os
 from typing import Any
 
 import click
@@ -9,13 +8,10 @@ from sqlmine.cli import rows
 from sqlmine.cli.progress import watch
 from sqlmine.cli.summary import print_summary
 from sqlmine.cli.text import flag, for_terminal
+from sqlmine.engine.connect import default_database as default_database
 from sqlmine.inputs.source import default_name
 from sqlmine.options.declare import Option
 from sqlmine.verbs.verb import Verb
-
-
-def default_database() -> str:
-    return os.environ.get("SQLMINE_DB") or "warehouse.duckdb"
 
 
 def parameter(option: Option) -> click.Option:

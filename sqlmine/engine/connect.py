@@ -1,5 +1,6 @@
 """Opening a database, and what DuckDB's failures mean to a user."""
 
+import os
 import re
 import time
 from collections.abc import Callable
@@ -16,6 +17,16 @@ T = TypeVar("T")
 # DuckDB 2 would otherwise create files that 1.5, which BI drivers embed, cannot open.
 _STORAGE_VERSION = "v1.4.0"
 _RETRY_SECONDS = 0.2
+
+
+def default_database(folder: Path = Path()) -> str:
+    """Where commands and jobs keep their tables unless told."""
+    return os.environ.get("SQLMINE_DB") or str(folder / "warehouse.duckdb")
+
+
+def database_name(path: str) -> str:
+    """What SQL calls the database in this file."""
+    return Path(path).name.lstrip(".").partition(".")[0]
 
 
 def connect(

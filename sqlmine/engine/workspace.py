@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 
 import duckdb
 
-from sqlmine.engine.connect import connect, explain, when_unlocked, without_query
+from sqlmine.engine.connect import connect, database_name, explain, when_unlocked, without_query
 from sqlmine.engine.observer import Level, Observer
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.templates import render
@@ -86,7 +86,7 @@ class Workspace:
         file = Path(path).expanduser()
         if not file.is_file():
             raise InputError(f'`attach` names "{path}", which is not a file. Check the path.')
-        database = name(file.name.lstrip(".").partition(".")[0])
+        database = name(database_name(path))
         for attached, its_path in self.run("engine/attached"):
             if attached.lower() == str(database).lower():
                 if its_path and Path(its_path).resolve() == file.resolve():

@@ -51,12 +51,15 @@ class Verb:
             joined = make_dataclass(self.options.__name__, [], bases=bases, frozen=True)
             object.__setattr__(self, "options", joined)
 
+    def kinds(self, options: WarehouseOptions) -> list[str]:
+        """The kinds of table that these options ask for, the main one first."""
+        tracks = isinstance(options, ChangeOptions) and options.changes
+        return [*self.tables(options), *([changes.KIND] if tracks else [])]
+
     def execute(
         self, source: object, options: WarehouseOptions, observer: Observer | None = None
     ) -> Result:
-        kinds = list(self.tables(options))
-        if isinstance(options, ChangeOptions) and options.changes:
-            kinds.append(changes.KIND)
+        kinds = self.kinds(options)
         work = Workspace(options, observer)
         try:
             with work:

@@ -1,0 +1,108 @@
+"""Reading a jobs file, and checking all of it."""
+
+import os
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlmine.engine.connect import default_database
+from sqlmine.engine.parsing import parse_name
+from sqlmine.engine.quoting import name, quote
+from sqlmine.errors import InputError
+from sqlmine.integrations.exporting import writer_for
+from sqlmine.jobs.plan import Plan, Task, arrange
+from sqlmine.jobs.reading import Reading, beside
+from sqlmine.jobs.settings import check_keys, every_option, find_verb, scheduled_options
+from sqlmine.jobs.variables import Variables
+from sqlmine.options import kinds
+from sqlmine.options.declare import Option
+
+_JOB_KEYS = ("kind", "source", "export")
+_THRESHOLDS = ("min_support", "min_count", "top")
+_AFTER = Option("after", kinds.several(kinds.text("JOB", "a job's name")), "", None)
+
+
+def read_jobs(path: str | os.PathLike[str], given: Mapping[str, object], db: Any = None) -> Plan:
+    """`given` holds the variables' values. `db` stands in for the file's own top-level one."""
+    file = Path(path).expanduser()
+    with _within(os.fspath(path)):
+        try:
+            shared = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+        except OSError as error:
+            raise InputError(f"{error.strerror}. Check the path.") from None
+        except ValueError as error:
+            raise InputError(f"This is not valid TOML in UTF-8: {error}.") from None
+        check_keys(shared, {"jobs", "vars", *_JOB_KEYS, *every_option()})
+        jobs, variables = shared.pop("jobs", None), Variables(shared.pop("vars", {}), given)
+        if not jobs or not isinstance(jobs, dict):
+            raise InputError("There are no jobs. Add a [jobs.NAME] table with `kind` and `source`.")
+    folder = file.absolute().parent
+    if db is not None:
+        shared.pop("db", None)
+    tasks = []
+    for job, keys in jobs.items():
+        with _within(f'{os.fspath(path)}, job "{job}"'):
+            fallback = default_database(folder) if db is None else db
+            tasks.append(_task(job, keys, shared, Reading(folder, variables), fallback))
+    with _within(os.fspath(path)):
+        variables.check_used()
+        return arrange(tasks)
+
+
+@contextmanager
+def _within(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _task(job: str, own: object, shared: Mapping[str, Any], reading: Reading, db: Any) -> Task:
+    if not isinstance(own, dict):
+        raise InputError("A job is a table: [jobs.NAME], then its keys.")
+    keys = {**shared, **own}
+    if "kind" not in keys:
+        check_keys(own, {"after", *_JOB_KEYS, *every_option()})
+    verb = find_verb(keys.get("kind"))
+    declared = verb.options.declared()
+    check_keys(own, {"after", *_JOB_KEYS, *declared})
+    if not own.keys().isdisjoint(_THRESHOLDS):  # Any threshold overrides the shared one.
+        keys = {key: value for key, value in keys.items() if key in own or key not in _THRESHOLDS}
+    values = {key: _value(declared[key], keys[key], reading) for key in keys if key in declared}
+    looked_up = list(reading.tables)
+    source = reading.source(keys.get("source"), "`source`")
+    into = str(quote(name(job))) if "." in job or '"' in job else job
+    options = scheduled_options(verb, {"db": db, "into": into} | values)
+    parse_name(str(options.into), "`into`")
+    verb.tables(options)  # It refuses columns and measures that do not exist.
+    exports = _exports(reading.variables.fill(keys.get("export", [])), reading.folder)
+    after = _AFTER.parse(own["after"]) if own.get("after") else ()
+    return Task(job, verb, source, options, exports, after, reading, looked_up)
+
+
+def _value(option: Option, written: Any, reading: Reading) -> Any:
+    what = f"`{option.name}`"
+    if option.kind is kinds.SOURCE:
+        return reading.source(written, what)
+    if option.kind.metavar == "CONDITION":
+        return reading.condition(option.parse(written), what)
+    value = reading.variables.fill(written)
+    if option.kind.metavar != "PATH":
+        return value
+    if option.kind.repeats:
+        return [beside(reading.folder, path) for path in option.parse(value)]
+    return beside(reading.folder, option.parse(value))
+
+
+def _exports(written: Any, folder: Path) -> list[dict[str, str]]:
+    """The arguments of each export: a target alone, or a table of `to` and `format`."""
+    exports = []
+    for each in written if isinstance(written, list) else [written]:
+        export = each if isinstance(each, dict) else {"to": each}
+        with _within("`export`"):
+            check_keys(export, ("to", "format"))
+            writer_for(export.get("to", ""), export.get("format"))
+        exports.append(export | {"to": beside(folder, export["to"])})
+    return exports

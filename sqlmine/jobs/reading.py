@@ -1,0 +1,79 @@
+"""What a job reads: files, which are found from the jobs file's folder, and tables."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+
+from sqlmine.engine.parsing import looks_like_statement, parse_condition, parse_name, parse_select
+from sqlmine.engine.quoting import Name, name, quote
+from sqlmine.errors import InputError
+from sqlmine.inputs.files import is_file
+from sqlmine.inputs.source import tables_read
+from sqlmine.jobs.variables import Variables
+
+_WHERE = "select 1 where "
+
+
+def beside(folder: Path, path: str) -> str:
+    """A path from the folder. An address, or a database in memory, stays as it is."""
+    return path if "://" in path or path.startswith((":memory:", "~")) else str(folder / path)
+
+
+@dataclass
+class Reading:
+    """Makes one job's sources and conditions ready to run, and notes what they name."""
+
+    folder: Path
+    variables: Variables
+    tables: list[Name] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+
+    def source(self, written: object, what: str) -> str:
+        if not isinstance(written, str) or not written.strip():
+            raise InputError(f"{what} must be a table's name, one SELECT, or a file.")
+        if not is_file(written) and looks_like_statement(written):
+            query = self.variables.fill_sql(written, what)
+            parse_select(query)
+            return self._query(query)
+        text: str = self.variables.fill(written)
+        if is_file(text):
+            return self._file(text)
+        if looks_like_statement(text):
+            raise InputError(f"A variable would turn {what} into SQL. Write the query in the file.")
+        self.tables.append(parse_name(text, what))
+        return text
+
+    def condition(self, written: str, what: str) -> str:
+        condition = self.variables.fill_sql(written, what)
+        parse_condition(condition, what)
+        return self._query(_WHERE + condition).removeprefix(_WHERE)
+
+    def _file(self, path: str) -> str:
+        self.files.append(beside(self.folder, path))
+        return self.files[-1]
+
+    def _query(self, query: str) -> str:
+        self.tables += [name(*(part.name for part in t.parts)) for t in tables_read(query)]
+        paths = [each for each in _possible_paths(query) if is_file(each.name)]
+        for path in sorted(paths, key=lambda each: -each.meta["start"]):
+            before, after = query[: path.meta["start"]], query[path.meta["end"] + 1 :]
+            query = f"{before}{quote(self._file(path.name))}{after}"
+        return query
+
+
+def _possible_paths(query: str) -> Iterator[exp.Expr]:
+    """Where a path may stand: from 'a.csv', and first in read_csv('a.csv') or its like."""
+    with suppress(SqlglotError):
+        for table in sqlglot.parse_one(query, read="duckdb").find_all(exp.Table):
+            if isinstance(table.this, exp.Identifier) and not table.db:
+                yield table.this
+            elif isinstance(table.this, exp.Func):
+                for first in islice(table.this.iter_expressions(), 1):
+                    listed = first.expressions if isinstance(first, exp.Array) else [first]
+                    yield from (each for each in listed if each.is_string)
