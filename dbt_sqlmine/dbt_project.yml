@@ -1,0 +1,3 @@
+name: sqlmine
+require-dbt-version: ">=1.10.0"
+macro-paths: [macros]

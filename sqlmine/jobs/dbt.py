@@ -1,0 +1,68 @@
+"""The Python side of the `sqlmine` materialization, whose macros are in dbt_sqlmine/.
+
+dbt calls `prepare` before a model's transaction begins, and `build` inside it.
+"""
+
+import dataclasses
+import importlib
+from typing import Any
+
+from sqlmine.catalog import runlog
+from sqlmine.catalog.destination import resolve
+from sqlmine.engine.quoting import Name, name, quote
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, nearest
+from sqlmine.jobs.settings import check_keys, every_option, find_verb, scheduled_options
+from sqlmine.options.warehouse import WarehouseOptions
+from sqlmine.verbs.verb import Verb
+
+_DECIDED_BY_DBT = {
+    "db": "the profile's path",
+    "into": "the model's alias and schema",
+    "attach": "the profile's attach",
+    "wait": "the profile's retries",
+}
+
+
+def prepare(session: Any, model: dict[str, Any]) -> None:
+    """Check the config, and create the log: two models' transactions would conflict over that."""
+    _, options = _settings(session, model)
+    with Workspace(WarehouseOptions(db=session)) as work:
+        destination = resolve(work, options.into)
+        runlog.prepare(work, destination, destination.existing(work))
+
+
+def build(session: Any, model: dict[str, Any]) -> None:
+    """Mine the model's query. The model is a view of the main table, so that dbt's own comments
+    land there and leave the marks on sqlmine's tables alone."""
+    verb, options = _settings(session, model)
+    result = verb.execute(model["sql"].strip(), options)
+    main = result.tables[verb.kinds(options)[0]]
+    with Workspace(WarehouseOptions(db=session)) as work:
+        # Unqualified, so that the view works under whatever name the database is attached.
+        query = subquery("engine/select", relation=name(main.parts[-1]))
+        values = {"table": _relation(model), "columns": work.columns(main), "is_view": True}
+        work.run("catalog/replace", query=query, **values)
+
+
+def _relation(model: dict[str, Any]) -> Name:
+    return name(*model["relation"])
+
+
+def _settings(session: Any, model: dict[str, Any]) -> tuple[Verb, WarehouseOptions]:
+    """Options stand in the config itself, or under its meta.sqlmine."""
+    resources = importlib.import_module("dbt.artifacts.resources")
+    dbts_own = {field.name for field in dataclasses.fields(resources.ModelConfig)}
+    config, known = model["config"], {"kind", *every_option()}
+    # Other packages keep keys in the config too, so only a near miss is taken for a mistake.
+    keys = {k: v for k, v in config.items() if k not in dbts_own and nearest(k, known)}
+    keys |= (config.get("meta") or {}).get("sqlmine", {})
+    keys = {key: value for key, value in keys.items() if value is not None}
+    check_keys(keys, known)
+    for key in keys.keys() & _DECIDED_BY_DBT:
+        raise InputError(f"`{key}` has no place in a dbt model. Set {_DECIDED_BY_DBT[key]}.")
+    verb = find_verb(keys.get("kind", "rules"))
+    values = {key: value for key, value in keys.items() if key in verb.options.declared()}
+    into = str(quote(_relation(model)))
+    return verb, scheduled_options(verb, values | {"db": session, "into": into})
