@@ -1,0 +1,136 @@
+"""The example in warehouse/, and dbt through it."""
+
+import importlib.util
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import duckdb
+import pytest
+
+import sqlmine
+from tests.support import command, missing
+
+ROOT = Path(__file__).parents[2]
+SUCCESS = ("success", "pass")
+BUILT = ("*.duckdb*", "dbt_packages", "exports", "logs", "package-lock.yml", "target")
+LINES = "select 1 as b, unnest(['it''s \"\"\" \\ 🍌', 'x']) as i"
+MINED = "materialized='sqlmine', basket='b', item='i', min_count=1"
+
+
+@pytest.fixture
+def warehouse(shop):
+    for folder in ("warehouse", "dbt_sqlmine"):
+        shutil.copytree(ROOT / folder, shop / folder, ignore=shutil.ignore_patterns(*BUILT))
+    shutil.move(shop / "demo.duckdb", shop / "warehouse")
+    return shop / "warehouse"
+
+
+@pytest.fixture
+def dbt(warehouse):
+    """Runs dbt, and returns each node's status and message by name."""
+    if not importlib.util.find_spec("dbt_common"):
+        missing("needs dbt: pip install 'sqlmine[dbt]'")
+
+    def start(*arguments):
+        line = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments]
+        env = os.environ | {"DO_NOT_TRACK": "1"}
+        return subprocess.run(
+            line, cwd=warehouse, env=env, capture_output=True, text=True, timeout=300
+        )
+
+    def run(*arguments):
+        ran = start(*arguments)
+        assert ran.returncode in (0, 1), ran.stdout
+        results = json.loads((warehouse / "target/run_results.json").read_text())["results"]
+        return {r["unique_id"].split(".")[2]: (r["status"], r["message"]) for r in results}
+
+    assert start("deps").returncode == 0
+    return run
+
+
+def query(warehouse, sql):
+    with duckdb.connect(warehouse / "demo.duckdb", read_only=True) as con:
+        return con.sql(sql).fetchall()
+
+
+def failures(results):
+    return {node: said for node, (status, said) in results.items() if status not in SUCCESS}
+
+
+def test_the_jobs_run_and_every_query_finds_rows(warehouse):
+    ran = command("run", "warehouse/jobs.toml", cwd=warehouse.parent)
+    assert ran.returncode == 0, ran.stderr
+    assert (warehouse / "exports/csv/cross_sell_changes.csv").exists()
+    answers = {f.stem: query(warehouse, f.read_text()) for f in warehouse.glob("queries/*.sql")}
+    assert len(answers) == 12
+    assert all(answers.values())
+    assert answers["offers_for_a_product"][0][0] == "Tonic water"
+    assert answers["offers_for_a_basket"][0][0] == "Tomato sauce"
+    assert ("Crisps", "Chicken sandwich") in [row[:2] for row in answers["local_habits"]]
+
+
+def test_dbt_builds_the_example_twice(warehouse, dbt):
+    for status in ("new", "kept"):
+        results = dbt("build")
+        assert (len(results), failures(results)) == (14, {})
+        assert query(warehouse, "select status from marts.rule_turnover") == [(status,)]
+    options = {"basket": "order_id", "item": "product", "min_support": 0.002, "min_confidence": 0.2}
+    with sqlmine.rules("order_lines", db=warehouse / "demo.duckdb", **options) as direct:
+        expected = sorted(direct.rules.fetchall())
+    assert sorted(query(warehouse, "from marts.product_affinity")) == expected
+    comment = "select comment from duckdb_views() where view_name = 'product_affinity'"
+    assert query(warehouse, comment) == [("Which products sell together.",)]
+    assert query(warehouse, "select count(*) > 10 from marts.station_pairs") == [(True,)]
+
+
+PYTHON_MODEL = """
+import sqlmine
+
+def model(dbt, session):
+    dbt.config(materialized="table", pre_hook="select 1", post_hook={hook!r})
+    options = dict(basket="b", item="i", min_count=1, into="own.x")
+    return sqlmine.rules({lines!r}, db=session, **options).rules
+"""
+
+
+def test_failing_dbt_models_keep_their_tables_beside_others_that_succeed(warehouse, dbt):
+    def build(lines, hook="select 1", **configs):
+        models = warehouse / "models/trial"
+        models.mkdir(exist_ok=True)
+        (models / "python_model.py").write_text(PYTHON_MODEL.format(hook=hook, lines=lines))
+        for model, config in configs.items():
+            (models / f"{model}.sql").write_text(f"{{{{ config({config}) }}}}\n-- Lines.\n{lines}")
+        return failures(dbt("run", "--select", "trial"))
+
+    def rules(model):
+        return sorted(query(warehouse, f"select antecedent_label from marts.{model}"))
+
+    # One schema without a log, and four threads that all want to create it.
+    names = ("bad_column", "bad_key", "bad_hook", "bad_into", "fine")
+    assert build(LINES, **dict.fromkeys(names, MINED), was_table="materialized='table'") == {}
+    old = rules("fine")
+    assert old == [('it\'s """ \\ 🍌',), ("x",)]
+
+    failed = build(
+        "select 1 as b, unnest(['y', 'z']) as i",
+        hook="select error('late')",
+        bad_column=f"{MINED}, where='nothing > 1'",
+        bad_key=f"{MINED}, min_confidance=0.5",
+        bad_hook=f"{MINED}, post_hook=\"select error('late')\"",
+        bad_into=f"{MINED}, into='elsewhere'",
+        fine="materialized='sqlmine', meta={'sqlmine': {'basket': 'b', 'item': 'i', "
+        "'min_count': 1}}",
+        was_table=MINED,
+    )
+    assert failed.keys() == {*names[:4], "python_model"}
+    assert "Did you mean min_confidence?" in failed["bad_key"]
+    assert "alias and schema" in failed["bad_into"]
+    for model in names[:4]:
+        assert rules(model) == rules(f"{model}_rules") == rules(f"{model}_changes") == old
+    assert rules("python_model") == old
+    assert sorted(query(warehouse, "select antecedent_label from own.x_rules")) == old
+    assert rules("fine") == rules("was_table") == [("y",), ("z",)]
