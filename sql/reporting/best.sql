@@ -9,7 +9,7 @@ select
     {% if column in numbers %}
     {{ column | name }}{% if type.startswith('DECIMAL') %}::double{% endif %},
     {% elif type.endswith(']') %}
-    array_to_string({{ column | name }}::varchar[], ', '),
+    array_to_string({{ column | name }}[:100]::varchar[], ', ') || if(len({{ column | name }}) > 100, ', …', ''),
     {% else %}
     {{ column | name }}{% if type != 'BOOLEAN' or column in segments %}::varchar{% endif %},
     {% endif %}
@@ -27,6 +27,7 @@ order by
         order by {{ keys() }}
     ),
     {% endif %}
-    {{ keys() }}
+    {{ keys() }}{% for column in segments %}, stored.{{ column | name }}{% endfor %}
+
 {% endif %}
 limit {{ limit }}

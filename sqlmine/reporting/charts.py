@@ -6,7 +6,6 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
-from sqlmine.catalog.display import formatted
 from sqlmine.reporting.findings import Row, Rows
 from sqlmine.reporting.parts import Figure
 from sqlmine.reporting.wording import sentence
@@ -18,7 +17,9 @@ _FONT = "-apple-system, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
 
 def text(words: str, width: int = 60, lines: int = 8) -> str:
     """Users' text for Plotly, which would read tags in it, and formulas between dollar signs."""
-    wrapped = textwrap.wrap(words, width, max_lines=lines, placeholder="…")
+    wrapped = textwrap.wrap(words, width)
+    if len(wrapped) > lines:
+        wrapped[lines - 1 :] = [f"{wrapped[lines - 1]}…"]
     return "<br>".join(html.escape(line, quote=False).replace("$", "&#36;") for line in wrapped)
 
 
@@ -27,7 +28,7 @@ def hover(rules: Rows, rule: Row) -> str:
 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:
-    plain = {"gridcolor": LINE, "zeroline": False, "automargin": True}
+    plain = {"gridcolor": LINE, "zeroline": False, "automargin": True, "ticklabelstandoff": 4}
     return {"title": {"text": title, "standoff": 12}, **plain, **settings}
 
 
@@ -58,20 +59,28 @@ def round_numbers(low: float, high: float) -> list[float]:
     return ticks if len(ticks) > 1 else sorted({low, high})
 
 
-def bars(best: Rows, labels: list[str]) -> Figure:
-    """A bar for each row's count, the first at the top."""
-    places = list(range(len(best.rows)))
-    counts = [row["count"] for row in best.rows]
+def bars(labels: list[str], counts: list[int], *, upright: bool = False, width: int = 50) -> Figure:
+    """A bar for each count, from the top or, if upright, from the left."""
+    places = list(range(len(counts)))
+    along, across = ("x", "y") if upright else ("y", "x")
     trace = {
         "type": "bar",
-        "orientation": "h",
-        "x": counts,
-        "y": places,
-        "text": [formatted("count", count) for count in counts],
-        "hovertext": [text(label) for label in labels],
+        "orientation": "v" if upright else "h",
+        along: places,
+        across: counts,
+        "hovertext": [
+            f"{text(name)}: {count:,}" for name, count in zip(labels, counts, strict=True)
+        ],
         "hoverinfo": "text",
         "marker": {"color": ACCENT},
     }
-    names = [text(label, 50, 1) for label in labels]
-    yaxis = axis(tickvals=places, ticktext=names, autorange="reversed", showgrid=False)
-    return figure([trace], 100 + 24 * len(places), xaxis=axis("Count"), yaxis=yaxis)
+    step = math.ceil(len(places) / 5) if upright else 1
+    names = axis(
+        tickvals=places[::step],
+        ticktext=[text(label, width, 1) for label in labels[::step]],
+        tickfont={"size": 11},
+        autorange=upright or "reversed",
+        showgrid=False,
+    )
+    axes = {f"{along}axis": names, f"{across}axis": axis()}
+    return figure([trace], 100 + 24 * len(places), bargap=0.1, **axes)

@@ -33,11 +33,12 @@ class Rows:
         if len(self.rows) == self.total:
             return None
         which = f"{len(self.rows):,} of the {self.total:,} rows"
-        if not self.order:
+        measures = [column for column, _ in self.order if column in numbers(self.table)]
+        if not measures:
             return f"Showing {which}. {self.table.title} holds them all."
-        by = self.order[0][0].replace("_", " ") + (
-            " in each segment" if self.table.segments else ""
-        )
+        by = measures[0].replace("_", " ")
+        if self.table.segments:
+            by += f" within each {' and '.join(self.table.segments)}"
         return f"Showing the best {which}, by {by}. {self.table.title} holds them all."
 
 

@@ -1,15 +1,17 @@
 """A result in a notebook: its first rows, and the report's charts."""
 
+from itertools import takewhile
 from typing import Any
 
+from sqlmine.catalog.display import formatted
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.schema import declared
 from sqlmine.catalog.stored import reading
 from sqlmine.errors import InputError, SqlmineError, listing
 from sqlmine.reporting import charts
-from sqlmine.reporting.findings import Findings, lacking
+from sqlmine.reporting.findings import Findings, lacking, numbers
 from sqlmine.reporting.html import render
-from sqlmine.reporting.parts import Figure, tab
+from sqlmine.reporting.parts import Figure, shown, tab
 from sqlmine.reporting.sections import network, scatter, summary
 
 _ROWS, _BARS = 10, 20
@@ -55,15 +57,15 @@ def plot(result: Result, chart: str | None) -> Any:
 
 def _bars(findings: Findings, kind: str) -> Figure:
     best = findings.best(kind, _BARS)
-    names = [column for column in best.table.types if column.endswith("label")]
-    labels = [
-        ": ".join(filter(None, [best.segment(row), " → ".join(row[column] for column in names)]))
-        for row in best.rows
-    ]
-    return charts.bars(best, labels)
+    # What names a row is the text that its table shows first, before any number.
+    columns, numeric = shown(best), numbers(best.table)
+    names = list(takewhile(lambda column: column not in numeric, columns))
+    names = list(dict.fromkeys([*best.table.segments, *names])) or columns
+    labels = [" · ".join(formatted(name, row[name]) for name in names) for row in best.rows]
+    return charts.bars(labels, [row["count"] for row in best.rows])
 
 
 def _main(result: Result) -> str:
     """The table named after the verb, or else the first that declares how it is shown."""
-    shown = [kind for kind in result.tables if "shown" in declared(kind)]
-    return result.run.verb if result.run.verb in result.tables else [*shown, *result.tables][0]
+    listed = [kind for kind in result.tables if "shown" in declared(kind)]
+    return result.run.verb if result.run.verb in result.tables else [*listed, *result.tables][0]

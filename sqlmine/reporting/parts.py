@@ -32,7 +32,7 @@ def words(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def _shown(best: Rows) -> list[str]:
+def shown(best: Rows) -> list[str]:
     """The declared columns, or all of a table that lacks some of those."""
     usual, present = declared(best.table.kind).get("shown"), list(best.table.types)
     if usual and set(usual) <= set(present):
@@ -51,7 +51,7 @@ def tab(
 ) -> dict[str, Any]:
     """A table's rows as assets/table.js takes them: text to show, and numbers to sort by."""
     table, numeric = best.table, numbers(best.table)
-    columns = list(dict.fromkeys([*table.segments, *(columns or _shown(best))]))
+    columns = list(dict.fromkeys([*table.segments, *(columns or shown(best))]))
     return {
         "title": title,
         "total": best.total,

@@ -36,7 +36,9 @@ def test_a_result_plots():
     (dots,) = result.plot().data
     assert sorted(zip(dots.x, dots.y, strict=True)) == [(0.3, 0.75), (0.3, 1)]
     assert set(result.plot("network").data[-1].text) == {"&lt;b&gt;", "c"}
-    assert sqlmine.itemsets(lines(BASKETS), **COLUMNS).plot().data[0].x == (60, 40, 30, 30)
+    bars = sqlmine.itemsets(lines([*BASKETS, ["w" * 60]]), min_count=1, **COLUMNS).plot()
+    assert bars.data[0].x == (60, 40, 30, 30, 1)
+    assert bars.layout.yaxis.ticktext[::4] == ("d", "w" * 50 + "…")
 
 
 @pytest.mark.parametrize("seed", range(3))

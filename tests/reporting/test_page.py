@@ -134,6 +134,7 @@ def test_segments_lead_the_table_and_filter_it(con, report):
         ["2024", "b", "a"],
         ["2024", "a", "b"],
     ]
+    assert page.locator("article").count() == 1
     assert page.text_content("#rules aside .segment") == "<store> = 2024"
 
 

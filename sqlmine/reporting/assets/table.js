@@ -11,9 +11,11 @@ class TableBrowser {
       row.text = folded(row.cells.filter((_, index) => row.keys[index] === null).join("\n"));
     }
     const segments = [...new Set(rows.map((row) => row.segment))].sort(collator.compare);
+    // Where there are more, as with a basket's key, searching is easier than picking.
+    const hidden = !segments[0] || segments.length > 100;
     const oninput = () => this.turnTo(0);
     this.search = element("input", { type: "search", placeholder: "Search", ariaLabel: "Search", oninput });
-    this.segment = element("select", { ariaLabel: "Segment", hidden: !segments[0], oninput },
+    this.segment = element("select", { ariaLabel: "Segment", hidden, oninput },
       new Option("All segments", ""), segments.map((segment) => new Option(segment, segment)));
     this.buttons = this.tabs.map((tab) => element("button", { onclick: () => this.open(tab) },
       `${tab.title} `, element("span", {}, number(tab.total))));

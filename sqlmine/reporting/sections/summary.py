@@ -23,7 +23,7 @@ def sections(findings: Findings) -> Iterator[Section]:
         )
     if not findings.rules:
         remarks.append("There is no rules table under this name, so there are no rule charts.")
-    cards = [_card(top, rule) for rule in top.rows[:_CARDS]] if top else []
+    cards = _cards(top) if top else []
     yield Section(
         "summary", "Summary", remarks=remarks, tiles=tiles(run) if run else (), cards=cards
     )
@@ -31,7 +31,7 @@ def sections(findings: Findings) -> Iterator[Section]:
 
 def tiles(run: Run) -> list[tuple[str, str]]:
     unit = VERBS[run.verb].unit if run.verb in VERBS else "basket"
-    names = {"top_rules": "on the shortlist", "itemsets": "frequent itemsets"}
+    names = {"top_rules": "on the shortlist", "itemsets": "frequent itemsets", "profile": "columns"}
     figures = {f"{unit}s": run.basket_count, "items": run.item_count}
     if run.basket_count is None:
         figures["rows read"] = run.rows_read
@@ -40,6 +40,13 @@ def tiles(run: Run) -> list[tuple[str, str]]:
             figures[names.get(kind, kind.replace("_", " "))] = count
     figures["minimum count"] = run.min_count
     return [(f"{figure:,}", what) for what, figure in figures.items() if figure is not None]
+
+
+def _cards(top: Rows) -> list[dict[str, object]]:
+    distinct: dict[frozenset[str], Row] = {}  # Segments often share their best rule.
+    for rule in top.rows:
+        distinct.setdefault(frozenset(wording.sides(rule)), rule)
+    return [_card(top, rule) for rule in list(distinct.values())[:_CARDS]]
 
 
 def _card(top: Rows, rule: Row) -> dict[str, object]:
