@@ -43,9 +43,7 @@ def publish(
         compared = changes.compared_kind()
         comparison = None
         if compared in kinds and (with_changes or destination.writer(existing, changes.KIND)):
-            comparison = changes.Comparison(
-                work, destination, destination.writer(existing, compared)
-            )
+            comparison = changes.Comparison(work, destination, existing)
             kinds.append(changes.KIND)
         destination.check_free(existing, kinds)
         _settle_leftovers(work, destination, existing, kinds)
@@ -55,7 +53,9 @@ def publish(
             rules = outputs[kinds.index(compared)]
             # The table is quicker to read than its query, unless `columns` left the id out.
             new = destination.table(compared) if "rule_id" in rules.columns else rules.query
-            _write(work, destination, run, Output(changes.KIND, *comparison.against(new, run)))
+            _write(
+                work, destination, run, Output(changes.KIND, *comparison.against(new, run, kinds))
+            )
         run.finish("done")
         runlog.append(work, destination, run)
     return kinds

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 
 import sqlmine
 from sqlmine.catalog import publish
+from sqlmine.catalog.schema import result_tables
 from sqlmine.engine.quoting import Sql
 from sqlmine.verbs import VERBS
 from sqlmine.verbs.verb import Verb
@@ -90,6 +91,30 @@ def test_segments_lead_whatever_their_name_and_type(con):
         ["segment_status", "store"],
         [(None, "Hill", "dropped"), ("paid", None, "new")],
     )
+
+
+def test_each_segment_has_its_own_thresholds(con, monkeypatch):
+    monkeypatch.setitem(result_tables(), "segments", {"comment": "Segments."})
+
+    def write(rules, thresholds):
+        ids = f"(select a as store, md5(b)::uuid as rule_id from (values {rules}) t(a, b))"
+        counts = f"(from (values {thresholds}) t(store, min_count))"
+        outputs = [
+            publish.Output("rules", Sql(ids), {"store": "", "rule_id": ""}),
+            publish.Output("segments", Sql(counts), {"store": "", "min_count": ""}),
+        ]
+        verb = Verb(
+            "other", "", VERBS["rules"].options, lambda _: {"rules": ()}, lambda *_: outputs
+        )
+        changes = verb.function()("nothing", db=con, into="x", changes=True).changes
+        return set(changes.select("store, status, old_min_count, new_min_count").fetchall())
+
+    write("('a', 'one'), (null, 'two')", "('a', 2), ('b', 3), (null, 4)")
+    assert write("('b', 'three'), (null, 'two')", "('a', 5), ('b', 6), (null, 7)") == {
+        ("a", "dropped", 2, 5),
+        ("b", "new", 3, 6),
+        (None, "kept", 4, 7),
+    }
 
 
 def test_a_failure_while_comparing_leaves_the_old_rules(con, monkeypatch):
