@@ -5,7 +5,7 @@ select
     to_json(shown)::varchar
 {% else %}
     {% for column, type in columns.items() %}
-    {% if style == 'csv' %}{{ csv_cell(column, type) }}{% else %}{{ column | name }}{% if type not in ('DOUBLE', 'BIGINT', 'INTEGER', 'BOOLEAN') %}::varchar{% endif %}{% endif %},
+    {% if style == 'csv' %}{{ csv_cell(column, type) }}{% elif column == 'modes' %}array_to_string(modes[:3], ', ') || if(len(modes) > 3, ' and ' || (len(modes) - 3) || ' more', ''){% else %}{{ column | name }}{% if type not in ('DOUBLE', 'BIGINT', 'INTEGER', 'BOOLEAN') %}::varchar{% endif %}{% endif %},
     {% endfor %}
 {% endif %}
 from {{ table }} as shown

@@ -6,4 +6,4 @@ select
     lines.carried_{{ position }},
 {% endfor %}
 from {{ lines }} as lines
-left join {{ items }} as items using (item)
+left join {{ items }} as items on lines.item = items.item{% if is_twin %}::integer{% endif %}

@@ -1,1 +1,1 @@
-select sum(line_count)::bigint from {{ baskets }}
+select sum(line_count)::bigint, sum(row_count)::bigint from {{ baskets }}

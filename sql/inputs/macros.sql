@@ -7,3 +7,38 @@
 {% macro key_columns(key_count) -%}
 {% for position in range(1, key_count + 1) %}key_{{ position }}{% if not loop.last %}, {% endif %}{% endfor %}
 {%- endmacro %}
+
+{# A cell of a text file, without what cannot be seen. #}
+{% macro clean(text) -%}
+nullif(nfc_normalize(trim({{ text }})), '')
+{%- endmacro %}
+
+{% macro clean_list(texts) -%}
+list_filter(list_transform({{ texts }}, lambda cell: {{ clean('cell' | name) }}), lambda cell: cell is not null)
+{%- endmacro %}
+
+{# What items have in common that differ only in case or spacing. #}
+{% macro folded(item) -%}
+trim(regexp_replace(lower(nfc_normalize({{ item }})), '[\s\p{Z}]+', ' ', 'g'))
+{%- endmacro %}
+
+{# Whether a text file's row is its header again, as where two exports were joined. #}
+{% macro is_header(columns) -%}
+({% for column in columns %}{{ column }} = {{ column | string }}{% if not loop.last %} and {% endif %}{% endfor %})
+{%- endmacro %}
+
+{# Text as a number, good for its sign alone. NULL if it is none. #}
+{% macro quantity(text) -%}
+try_cast(replace({{ text }}::varchar, ',', '.') as double)
+{%- endmacro %}
+
+{# Whether a flag is set, or a quantity is above zero. #}
+{% macro is_present(value, type, yes) -%}
+{% if type == 'BOOLEAN' %}
+{{ value }}
+{%- elif type == 'VARCHAR' or type.startswith('ENUM') %}
+coalesce(nullif({{ quantity(value) }}, 'nan') > 0, list_contains({{ yes }}, lower(trim({{ value }}::varchar))))
+{%- else %}
+nullif({{ value }}::double, 'nan') > 0
+{%- endif %}
+{%- endmacro %}

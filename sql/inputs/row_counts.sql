@@ -1,10 +1,10 @@
--- One row: the rows read, the range of a whole-number key, the likely returns among the rows that
+-- One row: the lines, the range of a whole-number key, the likely returns among those that
 -- count, and the rows skipped by reason.
 select
     count(*),
     {% if whole_key %}[min(key_1), max(key_1)]{% else %}null{% endif %},
-    count(*) filter (where may_be_return and fate = 0),
-    count(*) filter (where fate = 1),
-    count(*) filter (where fate = 2),
-    count(*) filter (where fate = 3)
+    {% if unheeded %}count(*) filter (where may_be_return and fate = 0){% else %}0{% endif %},
+{% for fate in range(1, 6) %}
+    {% if fate in fates %}count(*) filter (where fate = {{ fate }}){% else %}0{% endif %},
+{% endfor %}
 from {{ rows }}

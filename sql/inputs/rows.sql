@@ -1,3 +1,4 @@
+{% from 'inputs/macros.sql' import is_header, quantity as signed %}
 -- One row per row of the source. `fate` is 0 if it counts, else the reason that it does not.
 select
 {% for key in keys + segments %}
@@ -6,11 +7,21 @@ select
 {% for column in carried %}
     {{ column }} as carried_{{ loop.index }},
 {% endfor %}
+{% if row_number %}
+    {{ row_number }} as source_row,
+{% endif %}
     {{ item }} as item,
+{% if label %}
     {{ label }}::varchar as label,
-    {% if unheeded %}try_cast({{ unheeded }} as double) <= 0{% else %}false{% endif %} as may_be_return,
+{% endif %}
+{% if unheeded %}
+    {% if is_text %}{{ signed(unheeded) }}{% else %}try_cast({{ unheeded }} as double){% endif %} <= 0 as may_be_return,
+{% endif %}
     case
         when {% for key in keys %}{{ key }} is null{% if not loop.last %} or {% endif %}{% endfor %} then 1
+{% if header %}
+        when {{ is_header(header) }} then 4
+{% endif %}
 {% if where %}
         when {{ where }} is not true then 2
 {% endif %}

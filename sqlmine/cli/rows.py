@@ -33,7 +33,15 @@ PARAMETERS = [
         "'COLUMN desc' sets the direction.",
     ),
 ]
-_SMALLEST_FIRST = ("p_value", "rank", "label", "antecedent_label", "consequent_label")
+_SMALLEST_FIRST = (
+    "p_value",
+    "rank",
+    "position",
+    "attribute",
+    "label",
+    "antecedent_label",
+    "consequent_label",
+)
 
 
 @dataclass(frozen=True)
@@ -82,7 +90,7 @@ def print_rows(result: Result, kind: str, view: View) -> str | None:
         FORMATS[view.format](work, {column: types[column] for column in shown}, selection)
     if not counts[kind]:
         return None
-    by = f", by {order[0][0]}" if order and order[0][0] != "rank" else ""
+    by = f", by {order[0][0]}" if order and order[0][0] not in ("rank", "position") else ""
     printed = min(view.limit or counts[kind], counts[kind])
     return (
         f"Shown: {printed:,} of the {counts[kind]:,} rows of {result.tables[kind].parts[-1]}{by}."

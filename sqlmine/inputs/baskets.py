@@ -1,15 +1,19 @@
 """`Baskets`: what every reader gives, and every miner takes."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import counted
+from sqlmine.errors import InputError, counted
+from sqlmine.inputs.files import is_file
 from sqlmine.inputs.labels import find_labels
 from sqlmine.inputs.lines import Carry, Columns, Lines, read_lines
+from sqlmine.inputs.spelling import settle_spellings
 from sqlmine.options.inputs import BasketOptions
 
 
@@ -28,6 +32,8 @@ class Baskets:
     key_columns: Columns  # `basket`, then `by`.
     carried: Table | None  # basket, rank (NULL if no item), carried_1 and so on: a row per line.
     carried_columns: Columns
+    shape: str
+    resolved: dict[str, Any]  # The `kinds` and `bins` that make the same items of other rows.
 
 
 def read_baskets(
@@ -35,24 +41,40 @@ def read_baskets(
 ) -> Baskets:
     """`carry` names columns to keep beside each line. Those of the option "by" join the key."""
     work.observer.stage("Reading the source")
+    if is_file(source) and not work.in_transaction:
+        notes = len(work.notes)
+        with suppress(InputError):  # The careful reading mends the fault, or explains it.
+            return _read(work, source, options, carry, hasty=True)
+        del work.notes[notes:]
+    return _read(work, source, options, carry, hasty=False)
+
+
+def _read(
+    work: Workspace, source: object, options: BasketOptions, carry: Sequence[Carry], *, hasty: bool
+) -> Baskets:
     with work.transaction():  # One snapshot of a table, however many times it is scanned.
-        lines = read_lines(work, source, options, carry)
+        lines = read_lines(work, source, options, carry, hasty=hasty)
         numbered, count, keys_of = _number_baskets(work, lines)
-        skipped = dict(lines.skipped)
+        skipped, line_count, is_twin = lines.skipped, lines.count, lines.item_is_twin
+        items = work.table("inputs/items", lines=numbered, is_twin=is_twin)
+        if lines.item_type == "VARCHAR" and not is_twin:
+            merged = settle_spellings(work, numbered, items, merge=bool(options.ignore_case))
+            if merged:
+                numbered, items = merged, work.table("inputs/items", lines=merged, is_twin=False)
         if options.max_width:
-            wide = work.table("inputs/wide_baskets", lines=numbered, max_width=options.max_width)
+            values = {"max_width": options.max_width, "has_rows": lines.shape != "lines"}
+            wide = work.table("inputs/wide_baskets", lines=numbered, **values)
             if wide.row_count:
                 reason = f"in {counted(wide.row_count, 'basket')} wider than {options.max_width:,}"
-                skipped[reason] = work.value("inputs/line_total", baskets=wide)
+                wide_lines, skipped[reason] = work.row("inputs/line_total", baskets=wide)
+                count, line_count = count - wide.row_count, line_count - wide_lines
                 numbered = subquery("inputs/without_baskets", lines=numbered, baskets=wide)
-                count -= wide.row_count
-        items = work.table("inputs/items", lines=numbered)
-        encoded = work.table("inputs/encode", lines=numbered, items=items)
+                items = work.table("inputs/items", lines=numbered, is_twin=is_twin)
+        joined = {"lines": numbered, "items": items, "is_twin": is_twin}
+        encoded = work.table("inputs/encode", **joined)
         labels = find_labels(work, numbered, items, lines.item_type, options)
-        carried = None
-        if carry:
-            carried = work.table("inputs/carry", lines=numbered, items=items, count=len(carry))
-    if without_item := lines.rows_read - sum(skipped.values()) - encoded.row_count:
+        carried = work.table("inputs/carry", count=len(carry), **joined) if carry else None
+    if without_item := line_count - encoded.row_count:
         skipped["with no item"] = without_item
     else:
         work.release(*lines.scratch)
@@ -68,6 +90,8 @@ def read_baskets(
         key_columns=lines.key_columns,
         carried=carried,
         carried_columns=lines.carried_columns,
+        shape=lines.shape,
+        resolved=lines.resolved,
     )
 
 
@@ -86,4 +110,8 @@ def _number_baskets(work: Workspace, lines: Lines) -> tuple[Sql, int, Callable[.
     values = {"lines": lines.relation, "key_count": len(lines.key_columns)}
     keys = work.table("inputs/keys", **values)
     numbered = subquery("inputs/number_keys", keys=keys, **values)
-    return numbered, keys.row_count, partial(subquery, "inputs/used_keys", keys=keys)
+    return (
+        numbered,
+        keys.row_count,
+        partial(subquery, "inputs/used_keys", keys=keys, columns=lines.key_columns),
+    )

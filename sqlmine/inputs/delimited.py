@@ -1,124 +1,147 @@
-"""Reading a CSV file as text, with nothing left for DuckDB to guess.
+"""Reading text files as text, with nothing left for DuckDB to guess.
 
-The columns that the user named tell which row is the header and what separates the cells.
+DuckDB reads a regular file where it lies. Any other is copied first, row by row, which either
+tidies it or finds the line at fault.
 """
 
-import csv
 import glob
-import gzip
 import itertools
 import re
-import shutil
-import tempfile
-import unicodedata
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO
 
+from sqlmine.engine.quoting import Sql, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError
-from sqlmine.inputs.table import Source, fold
+from sqlmine.errors import InputError, counted
+from sqlmine.inputs.layout import Layout, is_ragged, list_layout, table_layout
+from sqlmine.inputs.table import Hints, Source, fold
+from sqlmine.inputs.textfile import TextFile, scratch_file, write_rows
+from sqlmine.options.warehouse import WarehouseOptions
 
-_SEPARATORS = ",;\t|"
-_HEAD_CHARACTERS = 1 << 18
-_HEADER_WITHIN = 100  # Rows.
+# In the copy of a ragged file: between two items, and for a line break inside one.
+_BETWEEN, _BREAK = "\x1f", "\x1e"
 
 
 @dataclass(frozen=True)
-class Header:
+class Scan:
+    """How DuckDB reads some files."""
+
     separator: str
-    rows_before: int
-    cells: list[str]
+    skip: int
+    columns: tuple[str, ...]  # None in a ragged file.
+    is_gzipped: bool = False
+    is_copy: bool = False
+
+    def over(self, *paths: Path) -> Sql:
+        template = "inputs/files/cells" if self.columns else "inputs/files/ragged"
+        return subquery(template, scan=self, paths=[glob.escape(str(path)) for path in paths])
 
 
 def open_delimited(
-    work: Workspace, file: Path, title: str, encoding: str | None, named: Sequence[str]
+    work: Workspace, files: Sequence[TextFile], title: str, named: Sequence[str], hints: Hints
 ) -> Source:
-    with _text(file, title, encoding) as text:
-        head = text.read(_HEAD_CHARACTERS)
-    if "\0" in head:
-        raise InputError(
-            f"{title} is not UTF-8 text. Give its `encoding`, such as utf-16, or save it as CSV."
-        )
-    header = _find_header(head, title, named)
-    if encoding:
-        file = _as_utf8(work, file, title, encoding)
-    columns = _column_names(header.cells)
-    relation = subquery(
-        "inputs/read_delimited", path=glob.escape(str(file)), header=header, columns=columns
-    )
-    return Source(
-        title, relation, dict.fromkeys(columns, "VARCHAR"), is_text=True, separator=header.separator
-    )
-
-
-@contextmanager
-def _text(file: Path, title: str, encoding: str | None) -> Iterator[IO[str]]:
-    opener = gzip.open if file.suffix.lower() == ".gz" else open
-    try:
-        with opener(file, "rt", encoding=encoding or "utf-8", newline="") as text:
-            yield text
-    except UnicodeError:
-        raise InputError(
-            f"{title} is not {encoding or 'UTF-8'} text. Give its `encoding`: Excel's CSV is "
-            "often cp1252, and its Unicode text is utf-16."
-        ) from None
-    except LookupError:
-        raise InputError(f'`encoding` "{encoding}" is unknown. Try cp1252 or utf-16.') from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"Cannot read {title}: {error}") from None
-
-
-def _as_utf8(work: Workspace, file: Path, title: str, encoding: str) -> Path:
-    copy = Path(work.cleanup.enter_context(tempfile.TemporaryDirectory())) / "utf8.csv"
-    with _text(file, title, encoding) as text, copy.open("w", encoding="utf-8", newline="") as out:
-        shutil.copyfileobj(text, out)
-    return copy
-
-
-def _find_header(head: str, title: str, named: Sequence[str]) -> Header:
-    """The first row that holds the most of the named columns; failing that, the fullest."""
-    head = head.removeprefix("\ufeff")
-    declared = re.match(r'"?sep=(.)"?\r?\n', head, re.IGNORECASE)
-    rows = [
-        Header(separator, number, cells)
-        for separator in (declared[1] if declared else _SEPARATORS)
-        for number, cells in enumerate(_first_rows(head, separator))
-        if any(map(str.strip, cells))
+    heads = [(file, head) for file in files if "".join(head := file.head()).strip()]
+    if not heads:
+        raise InputError(f"{title} is empty. Check how it was exported.")
+    ragged = hints.ragged
+    if ragged is None:
+        ragged = _is_dat(heads[0][0]) or is_ragged(_list_layout(*heads[0], hints))
+    layouts = [
+        _list_layout(file, head, hints) if ragged else table_layout(head, file.separator, named)
+        for file, head in heads
     ]
-    if not rows:
-        raise InputError(f"{title} is empty. It needs at least a header row.")
-    wanted = set(map(fold, named))
+    spelling = {} if ragged else _spellings([file for file, _ in heads], layouts, named)
+    scans: dict[Scan, list[Path]] = {}
+    for (file, head), layout in zip(heads, layouts, strict=True):
+        columns = () if ragged else tuple(spelling[fold(each)] for each in layout.columns)
+        scan = Scan(layout.separator, layout.start, columns, file.is_gzipped)
+        path = file.path
+        # DuckDB takes a quote after two spaces for part of the value.
+        is_odd = file.encoding or any('  "' in line for line in head)
+        if is_odd or not ((hints.hasty and columns) or _is_regular(scan, path)):
+            scan, path = _copy(work, file, scan)
+        scans.setdefault(scan, []).append(path)
+    parts = [scan.over(*paths) for scan, paths in scans.items()]
+    source = Source(title, parts[0], {}, is_text=True, separator=layouts[0].separator)
+    if above := sum(layout.start for layout in layouts):
+        source.skipped["above the data"] = above
+    if ragged:
+        relation = subquery("inputs/files/union", parts=parts)
+        return replace(source, relation=relation, types={"items": "VARCHAR[]"})
+    wanted = set(map(fold, hints.hasty))
+    whole = [c for c in layouts[0].columns if fold(c) in wanted and layouts[0].is_whole(c)]
+    twins = {column: name(f"sqlmine whole {column}") for column in whole}
+    cells = subquery("inputs/files/union", parts=parts)
+    relation = subquery("inputs/files/clean", cells=cells, columns=spelling.values(), twins=twins)
+    types = dict.fromkeys(spelling.values(), "VARCHAR")
+    return replace(source, relation=relation, types=types, whole_twins=twins)
 
-    def fit(row: Header) -> tuple[int, int, int]:
-        found = len(wanted & set(map(fold, row.cells)))
-        filled = sum(bool(cell.strip()) for cell in row.cells)
-        return found, 0 if found else filled, -row.rows_before
 
-    return max(rows, key=fit)
+def _is_dat(file: TextFile) -> bool:
+    return bool(re.search(r"\.dat(\.gz)?$", file.path.name, re.IGNORECASE))
 
 
-def _first_rows(head: str, separator: str) -> list[list[str]]:
-    rows: list[list[str]] = []
-    lines = re.findall(r"[^\r\n]*(?:\r\n|\r|\n|$)", head)
+def _list_layout(file: TextFile, head: list[str], hints: Hints) -> Layout:
+    spaced = _is_dat(file) or ".txt" in map(str.lower, file.path.suffixes)
+    return list_layout(head, file.separator or hints.separator, spaced=spaced)
+
+
+def _spellings(
+    files: list[TextFile], layouts: list[Layout], named: Sequence[str]
+) -> dict[str, str]:
+    """Every file's columns, each as the first file to have it spells it."""
+    spelling: dict[str, str] = {}
+    for layout in layouts:
+        for column in layout.columns:
+            spelling.setdefault(fold(column), column)
+    for file, layout in zip(files, layouts, strict=True):
+        lacking = spelling.keys() - map(fold, layout.columns)
+        for column in named or spelling.values():
+            if fold(column) in lacking:
+                raise InputError(
+                    f'{file.title} has no column "{column}", as other files that match do. '
+                    "Narrow the pattern."
+                )
+    return spelling
+
+
+def _is_regular(scan: Scan, path: Path) -> bool:
+    """Tried on a connection of its own, since a failure would abort the run's transaction."""
+    trial = Workspace(WarehouseOptions())
     try:
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-        rows.extend(itertools.islice(reader, _HEADER_WITHIN))
-    except csv.Error:
-        pass  # Not this separator, or a fault that DuckDB will report with its line.
-    return rows
+        with trial.connection, trial, trial.blame(""):
+            trial.run("inputs/files/read_through", rows=scan.over(path))
+    except InputError:
+        return False
+    return True
 
 
-def _column_names(cells: list[str]) -> list[str]:
-    """The header's cells, with a number for one that is blank or repeats."""
-    names: dict[str, str] = {}
-    for position, cell in enumerate(cells, 1):
-        column = unicodedata.normalize("NFC", cell).strip() or f"column_{position}"
-        while fold(column) in names:
-            column = f"{column}_{position}"
-        names[fold(column)] = column
-    return list(names.values())
+def _copy(work: Workspace, file: TextFile, scan: Scan) -> tuple[Scan, Path]:
+    rows = itertools.islice(file.rows(scan.separator), scan.skip, None)
+    if scan.columns:
+        path = write_rows(work, _even_rows(rows, len(scan.columns), file.title))
+        return Scan(",", 0, scan.columns), path
+    path = scratch_file(work)
+    with path.open("w", encoding="utf-8", newline="") as out:
+        out.writelines(_BETWEEN.join(cells).replace("\n", _BREAK) + "\n" for _, cells in rows)
+    return Scan(_BETWEEN, 0, (), is_copy=True), path
+
+
+def _even_rows(
+    rows: Iterator[tuple[int, list[str]]], width: int, title: str
+) -> Iterator[list[str]]:
+    for line, cells in rows:
+        if len(cells) == width:
+            yield cells
+        elif not "".join(cells).strip():
+            yield [""] * width if cells else []
+        elif len(cells) > width and not "".join(cells[width:]).strip():
+            yield cells[:width]
+        else:
+            raise InputError(
+                f"Line {line:,} of {title} has {counted(len(cells), 'cell')}, but the header has "
+                f"{width}. Correct it: a value that holds the separator needs quotes. If each row "
+                "is a basket, give `shape` lists and no columns."
+            )

@@ -1,5 +1,7 @@
 """The items' display names."""
 
+from dataclasses import replace
+
 from sqlmine.engine.quoting import Sql, Table, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
@@ -23,7 +25,9 @@ def find_labels(
 
 
 def _look_up(work: Workspace, item_type: str, options: ItemOptions) -> Sql:
-    source = open_source(work, options.labels, options, [options.item or "item"])
+    source = open_source(
+        work, options.labels, replace(options, sheet=None), [options.item or "item"]
+    )
     columns = list(source.types)
     if len(columns) < 2:
         raise InputError(f"`labels` needs two columns, item and name, but {source.title} has one.")

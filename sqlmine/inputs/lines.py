@@ -1,100 +1,153 @@
-"""The `lines` shape: a row per basket and item."""
+"""Any shape of source as lines: a row per basket and item."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
+from sqlmine.inputs.rows import ROW_NUMBER, by_reason, counted_rows
+from sqlmine.inputs.shapes import READERS, choose_shape
 from sqlmine.inputs.source import open_source
-from sqlmine.inputs.table import WHOLE_NUMBERS, Source
+from sqlmine.inputs.table import WHOLE_NUMBERS, Hints, Source, is_nested
 from sqlmine.inputs.typed import condition, number
 from sqlmine.options.inputs import BasketOptions
 
-_SKIP_REASONS = ("with no basket", "not meeting where", "with a quantity of zero or less")
 _QUANTITY_NAMES = ("quantity", "qty")
 
 Carry = tuple[str, str, bool]  # The option, the column that it names, and whether as numbers.
 Columns = list[tuple[str, str]]  # Names and types.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Lines:
     """The lines that count. A NULL item keeps its basket in N."""
 
-    relation: Sql  # key_1, key_2 and so on, item, label, carried_1 and so on.
+    shape: str
     key_columns: Columns
     carried_columns: Columns
-    key_range: list[int | None] | None  # The least and greatest, if the key is one whole number.
-    item_type: str
-    rows_read: int
-    skipped: dict[str, int]
-    scratch: tuple[Table, ...]
+    relation: Sql = field(init=False)  # key_1 and so on, item, label, carried_1 and so on.
+    count: int = 0
+    key_range: list[int | None] | None = None  # The least and greatest of one whole-number key.
+    item_type: str = "VARCHAR"
+    item_is_twin: bool = False  # `item` holds whole numbers that stand for text.
+    rows_read: int = 0
+    skipped: dict[str, int] = field(default_factory=dict)
+    resolved: dict[str, Any] = field(default_factory=dict)
+    scratch: tuple[Table, ...] = ()
 
 
 def read_lines(
-    work: Workspace, source: object, options: BasketOptions, carry: Sequence[Carry]
+    work: Workspace, source: object, options: BasketOptions, carry: Sequence[Carry], *, hasty: bool
 ) -> Lines:
-    named = [*(options.basket or ()), options.item, options.label, options.quantity]
-    named += [column for _, column, _ in carry]
-    opened = open_source(work, source, options, [column for column in named if column])
-    keys = [opened.column(column, "basket") for column in options.basket or [None]]
-    item = opened.column(options.item, "item")
-    item_type = _item_type(opened, item, keys)
+    opened = _open(work, source, options, carry, hasty)
+    keys = [opened.column(column, "basket") for column in options.basket or ()]
     carried = [(opened.column(column, option), as_number) for option, column, as_number in carry]
     by = [opened.column(column, option) for option, column, _ in carry if option == "by"]
     segments = [column for column in by if column not in keys]
-    unheeded = (
-        None if options.quantity else next(filter(None, map(opened.find, _QUANTITY_NAMES)), None)
+    taken = {str(column) for column in [*keys, *(column for column, _ in carried)]}
+    free = [column for column in opened.types if column not in taken]
+    lines = Lines(
+        choose_shape(work, opened, free, options),
+        [(str(key), opened.types[str(key)]) for key in keys + segments],
+        [(str(c), "DOUBLE" if as_number else opened.types[str(c)]) for c, as_number in carried],
     )
-    where = options.where and condition(work, opened, options.where)
-    quantity = options.quantity and number(
-        work, opened, opened.column(options.quantity, "quantity"), signs_only=True
-    )
+    if lines.shape == "lines":
+        values = _line_values(work, opened, keys, options, lines)
+        lines.skipped = dict(opened.skipped)
+    else:
+        kept = counted_rows(work, opened, options.where, options.missing, numbered=True)
+        opened, lines.skipped, lines.scratch = kept.source, kept.skipped, kept.scratch
+        items = READERS[lines.shape](work, kept, free, options)
+        lines.item_type, lines.resolved = items.type, items.resolved
+        lines.rows_read = kept.count
+        values = {"keys": keys or [ROW_NUMBER], "item": items.sql, "row_number": ROW_NUMBER}
+        if not keys:
+            lines.key_columns.insert(0, ("row_number", "BIGINT"))
+    values["segments"] = segments
+    values["carried"] = [number(work, opened, c) if as_number else c for c, as_number in carried]
+    _count(work, opened, lines, values)
+    return lines
+
+
+def _open(
+    work: Workspace, source: object, options: BasketOptions, carry: Sequence[Carry], hasty: bool
+) -> Source:
+    named = [*(options.basket or ()), options.item, options.label, options.quantity]
+    named += [column for _, column, _ in carry]
+    named += [column for column, kind in options.kinds or () if kind != "ignore"]
+    ragged: bool | None = False
+    if not any(named) and not options.bins and options.shape in (None, "lists"):
+        ragged = True if options.shape else None
+    twins: tuple[str, ...] = ()
+    if hasty and options.basket and options.item and options.shape in (None, "lines"):
+        twins = (*options.basket, options.item)
+    hints = Hints(ragged, options.separator, twins)
+    return open_source(work, source, options, [column for column in named if column], hints)
+
+
+def _line_values(
+    work: Workspace, source: Source, keys: list[Name], options: BasketOptions, lines: Lines
+) -> dict[str, Any]:
+    """What inputs/rows.sql takes, for a source that is in lines already."""
+    keys = keys or [source.column(None, "basket")]
+    item = source.column(options.item, "item")
+    if item in keys:
+        raise InputError(f'"{item}" is both `basket` and `item`. They must be different columns.')
+    lines.item_type = source.types[str(item)]
+    if is_nested(lines.item_type):
+        raise InputError(
+            f'`item` "{item}" is of type {lines.item_type}, but a line names one plain item. '
+            "Unnest it in a SELECT, and mine that."
+        )
+    twins = source.whole_twins
+    lines.item_is_twin = str(item) in twins and not options.label
+    values = {
+        "keys": [twins.get(str(key), key) for key in keys],
+        "item": twins[str(item)] if lines.item_is_twin else item,
+        "label": options.label and source.column(options.label, "label"),
+        "where": options.where and condition(work, source, options.where),
+        # A header among whole numbers makes the hasty reading fail.
+        "header": source.is_text and twins.keys().isdisjoint(map(str, keys)) and [*keys, item],
+    }
+    if options.quantity:
+        quantity = source.column(options.quantity, "quantity")
+        return values | {"quantity": number(work, source, quantity, signs_only=True)}
+    unheeded = next(filter(None, map(source.find, _QUANTITY_NAMES)), None)
+    return values | {"unheeded": unheeded and name(unheeded)}
+
+
+def _count(work: Workspace, source: Source, lines: Lines, given: dict[str, Any]) -> None:
+    """Store the lines if they are dear to make again, and count them by their fate."""
+    values = dict.fromkeys(("label", "where", "quantity", "unheeded", "header", "row_number"))
+    values |= given
     rows: Name | Sql = subquery(
-        "inputs/rows",
-        source=opened.relation,
-        keys=keys,
-        segments=segments,
-        carried=[number(work, opened, c) if as_number else c for c, as_number in carried],
-        item=item,
-        label=options.label and opened.column(options.label, "label"),
-        where=where,
-        quantity=quantity,
-        unheeded=unheeded and name(unheeded),
+        "inputs/rows", source=source.relation, is_text=source.is_text, **values
     )
-    scratch: tuple[Table, ...] = ()
-    with work.blame(f"Cannot read {opened.title}."):
-        if where or not opened.is_table:
-            rows = stored = work.table("engine/select", relation=rows)
-            scratch = (stored,)
-        whole_key = len(keys + segments) == 1 and opened.types[keys[0].parts[0]] in WHOLE_NUMBERS
-        rows_read, key_range, returns, *skips = work.row(
-            "inputs/row_counts", rows=rows, whole_key=whole_key
+    key, *other_keys = given["keys"] + given["segments"]
+    whole_key = not other_keys and source.types.get(str(key), "BIGINT") in WHOLE_NUMBERS
+    fates = [1, values["where"] and 2, values["quantity"] and 3, values["header"] and 4]
+    with work.blame(f"Cannot read {source.title}."):
+        if lines.shape != "lines":
+            rows = work.table("inputs/shapes/unnest", rows=rows)
+            work.release(*lines.scratch)
+            lines.scratch = (rows,)
+        elif values["where"] or not source.is_table:
+            rows = work.table("engine/select", relation=rows)
+            lines.scratch = (rows,)
+        total, lines.key_range, returns, *skips = work.row(
+            "inputs/row_counts", rows=rows, whole_key=whole_key, fates=fates, **values
         )
     if returns:
         work.notes.append(
-            f'{counted(returns, "line")} with a "{unheeded}" of zero or less counted as purchases. '
-            f"If they are returns, give `quantity` {unheeded}."
+            f'{counted(returns, "line")} with a "{values["unheeded"]}" of zero or less counted as '
+            f"purchases. If they are returns, give `quantity` {values['unheeded']}."
         )
-    skipped = {reason: count for reason, count in zip(_SKIP_REASONS, skips, strict=True) if count}
-    kept = subquery("inputs/kept_rows", rows=rows, any_skipped=bool(skipped))
-    key_columns = [(str(key), opened.types[str(key)]) for key in keys + segments]
-    carried_columns = [(str(c), "DOUBLE" if n else opened.types[str(c)]) for c, n in carried]
-    return Lines(
-        kept, key_columns, carried_columns, key_range, item_type, rows_read, skipped, scratch
+    lines.count = total - sum(skips)
+    lines.rows_read = (total if lines.shape == "lines" else lines.rows_read) + sum(
+        lines.skipped.values()
     )
-
-
-def _item_type(source: Source, item: Name, keys: list[Name]) -> str:
-    if item in keys:
-        raise InputError(f'"{item}" is both `basket` and `item`. They must be different columns.')
-    item_type = source.types[item.parts[0]]
-    if re.search(r"^(STRUCT|MAP|UNION|VARIANT)|\]$", item_type):
-        raise InputError(
-            f'`item` "{item}" is of type {item_type}, but a line names one plain item. '
-            "Unnest it in a SELECT, and mine that."
-        )
-    return item_type
+    lines.skipped |= by_reason(skips)
+    lines.relation = subquery("inputs/kept_rows", rows=rows, any_skipped=any(skips))

@@ -18,11 +18,19 @@ def _pattern(decimal: str, grouping: str) -> str:
 
 
 def read_numbers(
-    work: Workspace, source: Source, column: Name, *, signs_only: bool = False
+    work: Workspace,
+    source: Source,
+    column: Name,
+    *,
+    signs_only: bool = False,
+    keep_codes: bool = False,
 ) -> Reading:
-    """A text column as numbers. With `signs_only`, it does not matter what 1,234 means."""
+    """A text column as numbers.
+
+    With `signs_only`, it does not matter what 1,234 means. With `keep_codes`, 007 is no number.
+    """
     with work.blame(f"Cannot read {source.title}."):
-        not_point, not_comma, neither, marked, is_plain, is_whole = work.row(
+        not_point, not_comma, neither, marked, is_plain, is_whole, mostly, has_codes = work.row(
             "inputs/typed/number_survey",
             source=source.relation,
             column=column,
@@ -34,7 +42,12 @@ def read_numbers(
     fitting = [mark for mark, stray in strays.items() if stray is None]
     if not fitting:
         held = f'"{neither}"' if neither else f'both "{not_point}" and "{not_comma}"'
-        raise Stray(f"{subject} must hold numbers, but holds {held}. Correct that value.")
+        raise Stray(
+            f"{subject} must hold numbers, but holds {held}. Correct that value.",
+            odd_one=(neither or not_point) if mostly else None,
+        )
+    if keep_codes and has_codes:
+        raise Stray(f"{subject} holds codes.")
     # Only files with semicolons between their cells are apt to write a thousand as 1.000.
     in_doubt = len(fitting) == 2 and marked and ("," in marked or source.separator == ";")
     if in_doubt and not source.decimal and not signs_only:

@@ -6,46 +6,52 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import duckdb
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
 from sqlmine.engine.parsing import looks_like_statement, parse_name, parse_select
-from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing, redact
 from sqlmine.inputs.files import is_file, open_files
-from sqlmine.inputs.table import Source
+from sqlmine.inputs.frames import open_object
+from sqlmine.inputs.table import Hints, Source
 from sqlmine.options.inputs import SourceOptions
 
 
 def open_source(
-    work: Workspace, source: object, options: SourceOptions, named: Sequence[str]
+    work: Workspace,
+    source: object,
+    options: SourceOptions,
+    named: Sequence[str],
+    hints: Hints | None = None,
 ) -> Source:
     """`named` holds the columns that the options name: in a file, they tell the header row."""
-    opened = _open(work, source, options, named)
+    opened = _open(work, source, options, named, hints or Hints())
     return replace(opened, decimal=options.decimal, date_format=options.date_format)
 
 
-def _open(work: Workspace, source: object, options: SourceOptions, named: Sequence[str]) -> Source:
+def _open(
+    work: Workspace, source: object, options: SourceOptions, named: Sequence[str], hints: Hints
+) -> Source:
     title = describe(source)
     with work.blame(f"Cannot read {title}."):
-        if isinstance(source, os.PathLike) or (isinstance(source, str) and is_file(source)):
-            return open_files(work, os.fspath(source), options, named)
+        if isinstance(source, str | os.PathLike) and is_file(source):
+            return open_files(work, os.fspath(source), options, named, hints)
         if isinstance(source, str) and looks_like_statement(source):
             query = parse_select(source)
             return Source("The query", query, work.columns(query))
         if isinstance(source, str):
             return _open_table(work, source)
-        return _open_frame(work, source, title)
+        return open_object(work, source, title, named)
 
 
 def describe(source: object) -> str:
     """The source, for messages and the run log."""
     if isinstance(source, str | os.PathLike):
         return redact(os.fspath(source)).encode(errors="replace").decode()
-    return f"the {type(source).__module__.split('.')[0].lstrip('_')} {type(source).__name__}"
+    library = type(source).__module__.split(".")[0].lstrip("_").replace("builtins", "Python")
+    return f"the {library} {type(source).__name__}"
 
 
 def default_name(source: str) -> str:
@@ -80,32 +86,3 @@ def _open_table(work: Workspace, text: str) -> Source:
         hint = did_you_mean(table.parts[-1], known)
         raise InputError(f'The database has no table "{text}", nor is that a file.{hint}{there}')
     return Source(text, table, work.columns(table), is_table=not any(kinds))
-
-
-def _open_frame(work: Workspace, frame: object, title: str) -> Source:
-    if isinstance(frame, duckdb.DuckDBPyRelation):
-        # It may belong to another connection, so its rows come over as Arrow, and get back the
-        # types that Arrow lacks.
-        types = dict(zip(frame.columns, map(str, frame.types), strict=True))
-        rows = work.register(work.call(lambda: _exportable(frame).to_arrow_table()))
-        return Source(title, subquery("inputs/retype", rows=rows, types=types), types)
-    if not hasattr(frame, "__arrow_c_stream__") and not hasattr(frame, "collect_schema"):
-        raise InputError(
-            f"Cannot mine {title}. A source is a table's name, one SELECT, a file, a data frame "
-            "or a DuckDB relation."
-        )
-    view = work.register(frame)
-    return Source(title, view, work.columns(view))
-
-
-def _exportable(relation: duckdb.DuckDBPyRelation) -> duckdb.DuckDBPyRelation:
-    """Arrow would round 128-bit integers, so they travel as text."""
-    columns = [
-        duckdb.SQLExpression(f"#{position}")
-        .cast("varchar" if "HUGEINT" in str(kind) else kind)
-        .alias(column)
-        for position, (column, kind) in enumerate(
-            zip(relation.columns, relation.types, strict=True), 1
-        )
-    ]
-    return relation.select(*columns)

@@ -1,5 +1,6 @@
 """An opened source: something that SQL can select from, with named columns."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 
@@ -7,6 +8,17 @@ from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.errors import InputError, did_you_mean, listing
 
 WHOLE_NUMBERS = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER")
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What the reader of baskets knows of a text file."""
+
+    ragged: bool | None = False  # A basket to a row, under no header. None if it may be.
+    separator: str | None = None  # Between the items of such a row.
+    # The caller can start again if a statement fails, so the file is not checked first, and those
+    # of these columns that seem to hold whole numbers get twins of that type.
+    hasty: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -20,6 +32,8 @@ class Source:
     decimal: str | None = None  # The option, which settles what 1,234 means.
     date_format: str | None = None  # The option.
     skipped: dict[str, int] = field(default_factory=dict)  # Rows that `relation` lacks, by reason.
+    present: str | None = None  # A list column that names the sparse columns that a row has.
+    whole_twins: dict[str, Name] = field(default_factory=dict)  # See `Hints.hasty`.
 
     def find(self, column: str) -> str | None:
         """The column's own spelling. Case and surrounding spaces do not matter."""
@@ -50,9 +64,17 @@ class Reading:
 class Stray(InputError):
     """A column holds a value that is not of the type wanted."""
 
+    def __init__(self, message: str, odd_one: str | None = None) -> None:
+        super().__init__(message)
+        self.odd_one = odd_one  # That value, if most of the others are of the type.
+
 
 def is_textual(column_type: str) -> bool:
     return column_type == "VARCHAR" or (column_type.startswith("ENUM") and column_type[-1] == ")")
+
+
+def is_nested(column_type: str) -> bool:
+    return bool(re.search(r"^(STRUCT|MAP|UNION|VARIANT)|\]$", column_type))
 
 
 def fold(column: str) -> str:

@@ -5,6 +5,7 @@ from sqlmine.errors import counted
 from sqlmine.inputs.baskets import Baskets
 
 _VERY_WIDE = 50  # Items.
+_MOST_COMMON = 5
 
 
 def widest_basket(work: Workspace, baskets: Baskets) -> int:
@@ -20,3 +21,18 @@ def widest_basket(work: Workspace, baskets: Baskets) -> int:
             f"`max_width` {usual} leaves them out."
         )
     return int(widest or 0)
+
+
+def note_overview(work: Workspace, baskets: Baskets) -> None:
+    """Note the baskets' widths, their density and their most common items."""
+    rows = work.run("inputs/overview", baskets=baskets, most=_MOST_COMMON)
+    if not rows:
+        return
+    filled, narrowest, widest, total = rows[0][2:]
+    mean = total / baskets.count
+    common = ", ".join(f"{label} ({count / baskets.count:.1%})" for label, count, *_ in rows)
+    work.notes.append(
+        f"Baskets hold {narrowest if filled == baskets.count else 0:,} to {counted(widest, 'item')}"
+        f", {mean:,.1f} on average: a density of {100 * mean / baskets.items.row_count:.3g}%."
+    )
+    work.notes.append(f"Most common: {common}.")

@@ -5,7 +5,15 @@ from typing import Any
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
+from sqlmine.options.attributes import BinOptions
 from sqlmine.options.declare import Options, option
+
+
+def _separator(value: Any) -> str:
+    character = {"tab": "\t", "\\t": "\t", "space": " "}.get(value, value)
+    if not isinstance(character, str) or len(character) != 1 or character in '"\r\n\0':
+        raise ValueError
+    return character
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -18,6 +26,10 @@ class SourceOptions(Options):
     encoding: str | None = option(
         kinds.text("NAME", "an encoding such as cp1252 or utf-16"),
         "A text file's encoding, such as cp1252 or utf-16. Default: UTF-8.",
+    )
+    sheet: str | None = option(
+        kinds.text("NAME", "a sheet's name"),
+        "A workbook's sheet. Default: the first that has the named columns.",
     )
     date_format: str | None = option(
         kinds.text("FORMAT", "a format such as %d/%m/%Y"),
@@ -49,14 +61,24 @@ class ItemOptions(SourceOptions):
 
 
 @dataclass(frozen=True, kw_only=True)
-class BasketOptions(ItemOptions):
+class BasketOptions(BinOptions, ItemOptions):
     """A source of baskets."""
 
     basket: tuple[str, ...] | None = option(
         kinds.several(kinds.COLUMN), "The column that names the basket; several for a compound key."
     )
     shape: str | None = option(
-        kinds.choice("lines"), "How the source is laid out. lines: a row per basket and item."
+        kinds.choice("lines", "lists", "onehot", "attributes"),
+        "How the source is laid out. lines: a row per basket and item. lists: a basket per row, in "
+        "a list column or a ragged file. onehot: a column per item. attributes: an ordinary table, "
+        "whose items are column=value. Default: inferred, where the source leaves no doubt.",
+    )
+    separator: str | None = option(
+        kinds.Kind("CHARACTER", "one character, tab or space", _separator),
+        "What separates the items of a list, in a ragged file or a cell. Default: inferred.",
+    )
+    ignore_case: bool | None = option(
+        kinds.SWITCH, "Merge items that differ only in case or spacing."
     )
     max_width: int | None = option(
         kinds.whole(), "Skip baskets of more items than this, such as wholesale orders."

@@ -15,5 +15,7 @@ select
     min(text) filter (where not has_point and not has_comma),
     min(text) filter (where contains(text, '.') or contains(text, ',')),
     bool_and(try_cast(text as double) is not null),
-    bool_and(regexp_full_match(text, '-?\d{1,18}'))
+    bool_and(regexp_full_match(text, '-?\d{1,18}')),
+    count(*) filter (where has_point or has_comma) > count(*) / 2,
+    bool_or(regexp_full_match(text, '0\d+|\d{19,}'))
 from judged

@@ -1,0 +1,1 @@
+select * from read_parquet({{ paths }}, union_by_name = true)

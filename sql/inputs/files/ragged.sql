@@ -1,0 +1,23 @@
+{% from 'inputs/macros.sql' import clean_list %}
+-- One row per line of these files, with its items; NULL if it has none. Quotes need a copy.
+with split as (
+    select
+{% if scan.is_copy %}
+        string_split(replace(line, chr(30), chr(10)), {{ scan.separator }}) as cells
+{% else %}
+        if(
+            contains(line, '"'),
+            error('A quote.'),
+            string_split({% if scan.separator == ' ' %}replace(line, chr(9), ' '){% else %}line{% endif %}, {{ scan.separator }})
+        ) as cells
+{% endif %}
+    from read_csv(
+        {{ paths }},
+        columns = { 'line': 'varchar' }, delim = chr(1), quote = '', escape = '', comment = '',
+        skip = {{ scan.skip }}, header = false, auto_detect = false, hive_partitioning = false,
+        compression = {{ 'gzip' if scan.is_gzipped else 'none' }}
+    )
+)
+
+select if(len(items) > 0, items, null) as items
+from (select {{ clean_list('cells' | name) }} as items from split)

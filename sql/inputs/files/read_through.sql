@@ -1,0 +1,2 @@
+-- One row, unless some cell cannot be read.
+select count(columns(*)) from {{ rows }}

@@ -1,0 +1,1 @@
+select enum_range(null::{{ type | safe }})

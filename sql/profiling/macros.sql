@@ -1,0 +1,13 @@
+{# A value as a number: a time in seconds since 1970 or since midnight, an ordinal by its place. #}
+{% macro as_number(value, scale, order) -%}
+{% if order %}list_position({{ order }}, {{ value }})::double
+{%- elif scale == 'text' %}null::double
+{%- elif scale in ('number', 'BOOLEAN') %}{{ value }}::double
+{%- else %}epoch({{ value }})
+{%- endif %}
+{%- endmacro %}
+
+{# A value as text. 2.0 is 2, so that a column reads alike whether or not it has fractions. #}
+{% macro as_text(value, scale) -%}
+{% if scale == 'number' %}regexp_replace({{ value }}::varchar, '\.0+$|(\.\d*[1-9])0+$', '\1'){% else %}{{ value }}::varchar{% endif %}
+{%- endmacro %}

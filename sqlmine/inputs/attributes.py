@@ -1,0 +1,106 @@
+"""An ordinary table's columns as attributes, and the `attributes` shape: items are column=value."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from sqlmine.engine.quoting import Name, Sql, name, quote
+from sqlmine.engine.templates import render
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, listing
+from sqlmine.inputs.dates import read_dates
+from sqlmine.inputs.numerals import read_numbers
+from sqlmine.inputs.rows import Items, Rows
+from sqlmine.inputs.table import Reading, Source, Stray, is_textual
+from sqlmine.options.attributes import AttributeOptions, Given
+from sqlmine.options.inputs import BasketOptions
+from sqlmine.profiling.attribute import YES, Attribute, examine
+from sqlmine.profiling.bins import find_edges, range_tests
+
+T = TypeVar("T")
+
+
+def read_attributes(
+    work: Workspace,
+    source: Source,
+    columns: list[str],
+    options: AttributeOptions,
+    weight: Sql | None = None,
+) -> Iterator[Attribute]:
+    """Each attribute's counts last until the next one is asked for."""
+    # A column to ignore need not be there, so that one run's kinds serve for other rows.
+    entries = [(c, kind) for c, kind in options.kinds or () if kind != "ignore" or source.find(c)]
+    kinds = _by_column(source, entries, "kinds")
+    for column in columns:
+        given = kinds.get(column)
+        if given != "ignore":
+            typed = _typed(work, source, name(column), given)
+            with work.blame(f'Cannot read the column "{column}" of {source.title}.'):
+                attribute = examine(
+                    work, source.relation, column, (typed.sql, typed.type), given, weight
+                )
+            yield attribute
+            work.release(attribute.counts)
+
+
+def _by_column(source: Source, entries: Iterable[tuple[str, T]], option: str) -> dict[str, T]:
+    return {column and str(source.column(column, option)): value for column, value in entries}
+
+
+def _typed(work: Workspace, source: Source, column: Name, given: Given | None) -> Reading:
+    """A text file's column in the type that all of its values spell. Other text only on request."""
+    as_it_is = Reading(quote(column), source.types[str(column)])
+    is_measured = given in ("interval", "ratio")
+    inferred = source.is_text and given in (None, "ordinal", "asymmetric_binary")
+    if not is_textual(as_it_is.type) or not (is_measured or inferred):
+        return as_it_is
+    is_boolean = work.value("inputs/typed/only_booleans", source=source.relation, column=column)
+    if is_boolean is None and not is_measured:
+        return as_it_is
+    if is_boolean:
+        return Reading(render("inputs/typed/cast", column=column, type="boolean"), "BOOLEAN")
+    for date_format in dict.fromkeys([source.date_format, None]):
+        with suppress(Stray):
+            return read_dates(work, source, column, date_format)
+    try:
+        return read_numbers(work, source, column, keep_codes=not is_measured)
+    except Stray as error:
+        if is_measured:
+            raise
+        if error.odd_one:
+            work.notes.append(
+                f'"{column}" is read as text, since among its numbers it holds "{error.odd_one}". '
+                "If that stands for no value, give it as `missing`."
+            )
+    return as_it_is
+
+
+def attribute_items(work: Workspace, rows: Rows, free: list[str], options: BasketOptions) -> Items:
+    bins = _by_column(rows.source, options.bins or (), "bins")
+    resolved: dict[str, Any] = {"kinds": dict.fromkeys(free, "ignore"), "bins": {}}
+    left_out: dict[str, list[str]] = {"identifiers": [], "constant": []}
+    items = []
+    for attribute in read_attributes(work, rows.source, free, options):
+        column, distinct = attribute.name, attribute.counts.row_count
+        if column in bins and not attribute.is_measured:
+            raise InputError(
+                f'`bins` names "{column}", which is {attribute.kind}. Only interval and ratio '
+                "attributes have ranges: correct its values, or its kind in `kinds`."
+            )
+        if not attribute.is_given and column not in bins:
+            if not distinct or (distinct == 1 and attribute.count == rows.count):
+                left_out["constant"].append(column)
+                continue
+            if attribute.is_identifier:
+                left_out["identifiers"].append(column)
+                continue
+        edges = None
+        if attribute.is_measured:
+            edges = find_edges(work, attribute, bins.get(column, bins.get("")))
+            resolved["bins"][column] = "values" if edges is None else list(edges)
+        resolved["kinds"][column] = list(attribute.order or ()) or attribute.kind
+        items.append((attribute, None if edges is None else range_tests(edges)))
+    for reason, columns in left_out.items():
+        if columns:
+            work.notes.append(f"Left out as {reason}: {listing(columns)}. `kinds` can keep them.")
+    return Items(render("inputs/shapes/attributes", items=items, yes=YES), resolved=resolved)

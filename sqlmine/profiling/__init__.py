@@ -1,0 +1,1 @@
+"""What kind of attribute each column is, and its statistics."""

@@ -1,0 +1,141 @@
+"""An attribute's row of NAME_profile."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from sqlmine.engine.workspace import Workspace
+from sqlmine.profiling.attribute import Attribute
+from sqlmine.profiling.labels import exact, rounded, spelled
+
+_BARS = 12
+_BLOCKS = "▁▂▃▄▅▆▇█"
+_SLICES = 4096
+_SYMMETRIC = 0.5  # The skewness under which a distribution is called symmetric.
+_MODALITY = {0: None, 1: "unimodal", 2: "bimodal", 3: "trimodal"}
+
+Statistics = dict[str, Any]
+Bars = list[tuple[str, int]]
+
+
+def describe(
+    work: Workspace, attribute: Attribute, row_count: int, trim: Fraction, *, weighted: bool
+) -> Statistics:
+    distinct = attribute.counts.row_count
+    by_value = not attribute.is_measured or distinct <= 2
+    modes, mode_count, bars = work.row(
+        "profiling/common", attribute=attribute, bars=by_value and _BARS
+    )
+    row: Statistics = {
+        "attribute": attribute.name,
+        "kind": attribute.kind,
+        "is_discrete": not attribute.is_continuous,
+        "is_identifier": attribute.is_identifier,
+        "count": attribute.count,
+        "missing": row_count - attribute.count,
+        "distinct_count": distinct,
+        "modes": modes,
+        "mode_count": mode_count if modes else None,
+        "modality": _MODALITY.get(len(modes), "multimodal"),
+    }
+    bars = bars or []
+    if attribute.low is not None and attribute.high is not None:
+        ends = attribute.low, attribute.high
+        if attribute.is_measured or attribute.kind == "ordinal":
+            row |= _centre(work, attribute, ends, trim, weighted)
+        if attribute.is_measured:
+            spread, ranges = _spread(work, attribute, ends, row)
+            row, bars = row | spread, bars or ranges
+    if others := attribute.count - sum(count for _, count in bars):
+        bars.append((f"({distinct - len(bars):,} more)", others))
+    for statistic in ("min", "mean", "median", "max"):
+        if row.get(statistic) is not None:
+            row[f"{statistic}_label"] = rounded(attribute, row[statistic])
+    return row | _histogram(bars)
+
+
+def _centre(
+    work: Workspace, attribute: Attribute, ends: tuple[float, float], trim: Fraction, weighted: bool
+) -> Statistics:
+    low, high = ends
+    last, cut = attribute.count - 1, math.floor(trim * attribute.count)
+    places = [last * quarter / 4 for quarter in (1, 2, 3)]
+    ranks = [end(place) for place in places for end in (math.floor, math.ceil)] + [cut, last - cut]
+    values, mean, trimmed_mean, weighted_mean = work.row(
+        "profiling/centre",
+        attribute=attribute,
+        slice_width=(high / 2 - low / 2) / _SLICES or 1.0,
+        ranks=ranks,
+        cut=cut,
+        weighted=weighted,
+    )
+    row = {"min": low, "max": high}
+    for at, (quartile, place) in enumerate(zip(("q1", "median", "q3"), places, strict=True)):
+        below, above = values[2 * at : 2 * at + 2]
+        # Nothing lies between two steps of an order, so the lower one stands.
+        row[quartile] = below + (above - below) * (place % 1) * attribute.is_measured
+    if not attribute.is_measured:
+        return row
+    return row | {
+        "mean": mean,
+        "trimmed_mean": trimmed_mean,
+        "weighted_mean": weighted_mean,
+        "midrange": low / 2 + high / 2,
+    }
+
+
+def _spread(
+    work: Workspace, attribute: Attribute, ends: tuple[float, float], row: Statistics
+) -> tuple[Statistics, Bars]:
+    start, width, bars = _ranges(attribute, *ends)
+    reach = 1.5 * (row["q3"] - row["q1"])
+    parts = work.run(
+        "profiling/spread",
+        attribute=attribute,
+        start=start,
+        width=width,
+        bars=bars,
+        mean=row["mean"],
+        fences=(row["q1"] - reach, row["q3"] + reach),
+    )
+    squares, cubes, outliers = (math.fsum(part[at] for part in parts) for at in (2, 3, 4))
+    n, varies = attribute.count, ends[0] < ends[1]
+    spread: Statistics = {"outliers": int(outliers)}
+    if n > 1:
+        spread["stddev"] = width * math.sqrt(squares / (n - 1)) * varies
+        if attribute.kind == "ratio" and row["mean"]:
+            spread["coefficient_of_variation"] = spread["stddev"] / row["mean"]
+    if n > 2 and varies:
+        spread["skewness"] = skewness = n * math.sqrt(n - 1) / (n - 2) * cubes / squares**1.5
+        leaning = "positive" if skewness > 0 else "negative"
+        spread["skew"] = leaning if abs(skewness) >= _SYMMETRIC else "symmetric"
+    counts = {part[0]: part[1] for part in parts}
+    edges = [
+        spelled(exact(attribute, float(f"{start + at * width:.15g}"))) for at in range(bars + 1)
+    ]
+    is_single = width == 1 and attribute.is_whole
+    labels = [edges[at] if is_single else f"[{edges[at]}, {edges[at + 1]})" for at in range(bars)]
+    return spread, [(label, counts.get(at, 0)) for at, label in enumerate(labels)]
+
+
+def _ranges(attribute: Attribute, low: float, high: float) -> tuple[float, float, int]:
+    """Where the histogram starts, the round width of its bars, and their number."""
+    unit = 1 if attribute.scale == "number" else 3600 if high - low < 86_400 else 86_400
+    unit = 86_400 if attribute.scale == "DATE" else unit
+    least = (high / _BARS - low / _BARS) / unit or 1.0
+    least = max(least, 1) if attribute.is_whole else least
+    power = 10.0 ** math.floor(math.log10(least))
+    width = unit * power * next(step for step in (1, 2, 5, 10, 20) if step * power >= least)
+    start = min(math.floor(low / width + 1e-9) * width, low)
+    return start, width, math.floor(high / width - start / width + 1e-9) + 1
+
+
+def _histogram(bars: Bars) -> Statistics:
+    counts = [count for _, count in bars]
+    tallest = max(counts, default=1)
+    blocks = (_BLOCKS[(len(_BLOCKS) * count - 1) // tallest] if count else " " for count in counts)
+    return {
+        "histogram": "".join(blocks),
+        "histogram_labels": [label for label, _ in bars],
+        "histogram_counts": counts,
+    }
