@@ -76,12 +76,14 @@ def rules(
     max_consequent=None,
     significance=None,
     cross_support=Fraction(1, 10),
+    only=None,
 ):
-    """Every column of every rule, by (antecedent, consequent)."""
+    """Every column of every rule, by (antecedent, consequent); from `only` these itemsets."""
     n, count = len(baskets), counts(baskets)
     count[()] = n
     found = {}
-    for itemset, f11 in itemsets(baskets, min_count, min_size, max_size).items():
+    frequent = itemsets(baskets, min_count, min_size, max_size) if only is None else only
+    for itemset, f11 in frequent.items():
         for right in subsets(itemset, range(1, min(len(itemset), (max_consequent or 99) + 1))):
             left = tuple(item for item in itemset if item not in right)
             if Fraction(f11, count[left]) < min_confidence:

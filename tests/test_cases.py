@@ -9,7 +9,6 @@ import sqlmine
 from tests.support import CASES, COLUMNS, every_miner, itemsets_of, lines, rules_of
 
 BASKET_CASES = [json.loads(line) for line in (CASES / "baskets.jsonl").read_text().splitlines()]
-BASKET_CASES = [case for case in BASKET_CASES if "keep" not in case["options"]]
 
 
 @every_miner

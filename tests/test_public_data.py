@@ -1,9 +1,13 @@
 """Published results, and those of other miners, on real data."""
 
+import csv
+import math
+
+import pyarrow as pa
 import pytest
 
 import sqlmine
-from tests.support import COLUMNS, public
+from tests.support import COLUMNS, public, rules_of
 
 both_miners = pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
 GROCERIES, ADULT = "shops/groceries_long.csv", "tables/adult_arules_long.csv.gz"
@@ -51,3 +55,50 @@ def test_shops(algorithm, file, basket, item, min_count, min_confidence, figures
     options = {"min_count": min_count, "min_confidence": min_confidence, "algorithm": algorithm}
     run = sqlmine.rules(public(f"shops/{file}"), basket=basket, item=item, **options).run
     assert (run.basket_count, run.row_counts["itemsets"], run.row_counts["rules"]) == figures
+
+
+@pytest.mark.parametrize(
+    ("file", "min_count", "algorithm", "counts"),
+    [
+        ("chess", 1918, "fpgrowth", {"all": 254_944, "closed": 98_392, "maximal": 3_323}),
+        ("chess", 640, "fpgrowth", {"maximal": 509_355}),
+        ("mushroom", 813, "fpgrowth", {"all": 574_431, "closed": 4_885, "maximal": 547}),
+        ("mushroom", 813, "apriori", {"closed": 4_885, "maximal": 547}),
+        ("retail", 45, "fpgrowth", {"all": 19_242, "closed": 19_114, "maximal": 8_143}),
+        ("retail", 45, "apriori", {"closed": 19_114, "maximal": 8_143}),
+        ("T10I4D100K", 100, "fpgrowth", {"all": 27_532, "closed": 26_806, "maximal": 4_054}),
+    ],
+)
+def test_closed_and_maximal_counts(file, min_count, algorithm, counts):
+    rows = public(f"baskets/{file}.dat").read_text().splitlines()
+    pairs = [(key, int(item)) for key, row in enumerate(rows) for item in row.split()]
+    source = pa.table(list(zip(*pairs, strict=True)), ["basket", "item"])
+    options = {"min_count": min_count, "algorithm": algorithm, "columns": "count"}
+    for keep, count in counts.items():
+        assert sqlmine.itemsets(source, **COLUMNS, keep=keep, **options).run.row_counts == {
+            "itemsets": count
+        }
+
+
+def test_measures_match_those_of_arules():
+    theirs = {
+        "p_value": "fishersExactTest", "chi_squared": "chiSquared", "odds_ratio": "oddsRatio",
+        "imbalance_ratio": "imbalance", "mutual_information": "mutualInformation",
+        "j_measure": "jMeasure", "added_value": "addedValue", "max_confidence": "maxconfidence",
+        "yule_q": "yuleQ", "relative_risk": "relativeRisk", "f11": "table.n11", "f10": "table.n10",
+        "f01": "table.n01", "f00": "table.n00",
+    }  # fmt: skip
+    same = "support confidence lift count leverage cosine conviction gini phi kulczynski jaccard"
+    theirs |= {measure: measure for measure in f"{same} kappa laplace certainty".split()}
+    options = {"min_support": 0.5, "min_confidence": 0.9, "max_consequent": 1}
+    found = sqlmine.rules(
+        public(ADULT), **COLUMNS, **options, columns=["antecedent", "consequent", *theirs]
+    )
+    found = {(frozenset(left), right): rule for (left, (right,)), rule in rules_of(found).items()}
+    with public("arules_adult_measures.csv").open() as file:
+        expected = [row for row in csv.DictReader(file) if row["lhs"]]
+    assert len(found) == len(expected)
+    for row in expected:
+        rule = found[frozenset(row["lhs"].split(";")), row["rhs"]]
+        for measure, column in theirs.items():
+            assert math.isclose(rule[measure], float(row[column]), abs_tol=0.000501), (measure, row)

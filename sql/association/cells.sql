@@ -5,7 +5,8 @@ select
     antecedent_side.{{ column | name }} as {{ ('antecedent_' + column) | name }},
     consequent_side.{{ column | name }} as {{ ('consequent_' + column) | name }},
 {% endfor %}
-    {{ basket_count }}::{{ wide }} as n,
+    consequent_side.segment,
+    consequent_side.basket_count::{{ wide }} as n,
     rules.antecedent_count::{{ wide }} as x,
     consequent_side.count::{{ wide }} as y,
     rules.count::{{ wide }} as f11,

@@ -1,4 +1,7 @@
+{% from 'frequent/macros.sql' import numbers %}
 -- One row per shortlisted rule.
-select list_position({{ places }}::bigint[], place) as rank, * exclude (place, codes)
+select
+    (row_number() over (partition by segment order by place asc))::integer as rank,
+    * exclude (place, codes, segment)
 from {{ ranked }}
-where rank is not null
+where place in (select unnest({{ numbers(places) }}))

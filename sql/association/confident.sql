@@ -1,6 +1,8 @@
+{% from 'frequent/apriori/macros.sql' import number %}
 -- One row per split that reaches the confidence threshold, compared in whole numbers.
 select
     side.fingerprint as antecedent,
+    {{ number('side') }}::integer as antecedent_id,
     splits.consequent,
     splits.antecedent_size,
     splits.size,

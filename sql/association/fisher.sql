@@ -1,16 +1,18 @@
--- One row per rule, with log_p: the logarithm of Fisher's one-sided p-value. Given limits by
--- size, only the rules within their limit instead.
+-- One row per rule, with log_p: the logarithm of Fisher's one-sided p-value. Given the tests that
+-- could have been made, only the rules that are significant instead.
 --
 -- The tail is summed away from the mean, where each term is the one before times a falling
 -- ratio. Under the mean, that is the other tail, and the p-value is what it leaves.
+{# The lower tail is the upper one of the table with its columns swapped. #}
+{% set f11, f10, f01, f00 = (['f10', 'f11', 'f00', 'f01'] if lower else ['f11', 'f10', 'f01', 'f00']) | map('name') %}
 with tails as (
     select
         *,
-        n * f11 > x * y as is_above,
-        if(is_above, f11, f10 + 1)::double as a,
-        if(is_above, f10, greatest(f11 - 1, 0))::double as b,
-        if(is_above, f01, greatest(f00 - 1, 0))::double as c,
-        if(is_above, f00, f01 + 1)::double as d
+        {{ f11 }} * {{ f00 }} > {{ f10 }} * {{ f01 }} as is_above,
+        if(is_above, {{ f11 }}, {{ f10 }} + 1)::double as a,
+        if(is_above, {{ f10 }}, greatest({{ f11 }} - 1, 0))::double as b,
+        if(is_above, {{ f01 }}, greatest({{ f00 }} - 1, 0))::double as c,
+        if(is_above, {{ f00 }}, {{ f01 }} + 1)::double as d
     from {{ cells }}
 ),
 
@@ -36,15 +38,17 @@ first_terms as (
 {%- endset %}
 {% set log_p %}
 case
-        when f11 = 0 or f00 = 0 then 0
+        when {{ f11 }} = 0 or {{ f00 }} = 0 then 0
         when is_above then least({{ log_tail }}, 0)
         else ln(1 - exp({{ log_tail }}))
     end
 {%- endset %}
-{% if log_limits %}
-{% set log_limit %}{{ log_limits }}[size]{% endset %}
-select *
+{% if tests %}
+{# The margin lets a p-value that is exactly on the limit pass. #}
+{% set log_limit %}({{ log_level }} - log_tests + 1e-9){% endset %}
+select first_terms.*
 from first_terms
+inner join {{ tests }} using (segment, size)
 where case  -- The tail lies between its first term and a geometric series: most need no sum.
     when is_above and log_first > {{ log_limit }} then false
     when is_above and log_first - ln(1 - first_ratio) <= {{ log_limit }} then true

@@ -1,7 +1,8 @@
 -- The number of items that appear in a rule.
-select count(distinct code)
+select count(distinct item)
 from (
     select unnest(codes) as code
     from {{ sets }}
     where fingerprint in (select xor(antecedent, consequent) from {{ rules }})
 )
+inner join {{ dictionary }} using (code)

@@ -8,6 +8,7 @@ with directed as (
 
 select
     row_number() over (order by n * f11 - x * y desc, whole.codes asc) as place,
+    whole.segment,
     whole.codes,
     antecedent, consequent, antecedent_size, directed.size, directed.count, antecedent_count,
     best_general, is_redundant

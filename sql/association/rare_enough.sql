@@ -10,5 +10,5 @@ select
     count(*)
 from {{ sets }}
 cross join {{ dictionary }}
-where size >= {{ min_size }}
+where size >= {{ min_size }} and is_wanted
 group by size, rare

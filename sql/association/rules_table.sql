@@ -1,14 +1,20 @@
 {% from 'frequent/macros.sql' import as_uuid %}
+{% from 'association/macros.sql' import rule_id %}
 -- One row per rule, as users see it.
 select
+    segment,
 {% if 'rank' in columns %}
     rank,
 {% endif %}
-    {{ as_uuid('xor(xor(cells.antecedent, cells.consequent), cells.consequent >> 1)' | safe) }} as rule_id,
+    {{ rule_id('cells') }} as rule_id,
     {{ as_uuid('xor(cells.antecedent, cells.consequent)' | safe) }} as itemset_id,
 {% if 'items' in sides %}
     antecedent_items as antecedent,
     consequent_items as consequent,
+{% endif %}
+{% if 'absent' in sides %}
+    antecedent_absent,
+    consequent_absent,
 {% endif %}
 {% if 'label' in sides %}
     antecedent_label,

@@ -4,6 +4,10 @@ select
     codes,
     len(codes)::tinyint as size,
     count,
+    segment,
+    basket_count,
+    flags_shared,
+    is_wanted,
 {% for column in sides %}
     {{ column | name }},
 {% endfor %}

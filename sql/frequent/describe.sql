@@ -4,10 +4,19 @@
 select
     list_aggregate({{ look_up('fingerprint_of') }}, 'bit_xor') as fingerprint,
     codes,
+{% if absent_after %}
+    list_select(item_of, list_filter(codes, lambda code: code <= {{ absent_after }})) as items,
+    list_select(item_of, list_filter(codes, lambda code: code > {{ absent_after }})) as absent,
+{% else %}
     {{ look_up('item_of') }} as items,
+{% endif %}
     list_aggregate({{ look_up('label_of') }}, 'string_agg', ', ') as label,
     count,
     list_min({{ look_up('count_of') }}) as rarest,
-    list_max({{ look_up('count_of') }}) as commonest
+    list_max({{ look_up('count_of') }}) as commonest,
+    list_aggregate({{ look_up('flags_of') }}, 'bit_and') as flags_shared,
+    segment_of[codes[1]] as segment,
+    basket_count_of[codes[1]] as basket_count,
+    {% if not marked %}true as {% endif %}is_wanted
 from {{ itemsets }}
 cross join {{ dictionary }}

@@ -1,22 +1,23 @@
 {% from 'inputs/macros.sql' import item_text %}
-{% set text = item_text('item' | name, item_type) %}
+{% set text = item_text('item' | name, baskets.item_type) %}
 -- One row per code. The count is NULL for an item that proved infrequent.
 select
-    code,
-    item,
-{% if names %}
-    {% if labels %}labels.label{% else %}{{ text }}{% endif %} as label,
-    unhex(md5({{ text }}))::bit::uhugeint as fingerprint,
+    code, rank, item, segment, flags,
+    {% if segments %}basket_count{% else %}{{ baskets.count }}::bigint as basket_count{% endif %},
+{% if singles %}
+    {% if baskets.labels %}label{% else %}{{ text }} as label{% endif %},
+    unhex(md5({% if segments %}seed || {% endif %}{{ text }}))::bit::uhugeint as fingerprint,
+    count
 {% else %}
-    null::varchar as label,
-    null::uhugeint as fingerprint,
+    null::varchar as label, null::uhugeint as fingerprint, null::bigint as count
 {% endif %}
-    {% if itemsets %}singles.count{% else %}null::bigint{% endif %} as count
 from {{ vocabulary }}
-{% if labels and names %}
-inner join {{ labels }} as labels using (rank)
+{% if segments %}
+inner join {{ segments.table }} using (segment)
 {% endif %}
-{% if itemsets %}
-left join (select codes[1] as code, count from {{ itemsets }} where len(codes) = 1) as singles
-    using (code)
+{% if singles and baskets.labels %}
+inner join (select rank, label from {{ baskets.labels }}) using (rank)
+{% endif %}
+{% if singles %}
+left join {{ singles }} using (code)
 {% endif %}

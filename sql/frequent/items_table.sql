@@ -1,5 +1,9 @@
+{% from 'frequent/macros.sql' import as_uuid %}
 -- One row per frequent item.
-select item, label, count, count::double / {{ basket_count }} as support
+select
+    segment, item, label, count,
+    count::double / basket_count as support,
+    {{ as_uuid('fingerprint' | name) }} as itemset_id
 from {{ dictionary }}
 where count is not null
-order by count desc, code asc
+order by segment asc, count desc, code asc

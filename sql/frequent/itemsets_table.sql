@@ -1,10 +1,11 @@
 {% from 'frequent/macros.sql' import as_uuid %}
--- One row per frequent itemset of the sizes asked for.
+-- One row per wanted itemset of the sizes asked for.
 select
+    segment,
     items,
     len(items)::integer as size,
     count,
-    count::double / {{ basket_count }} as support,
+    count::double / basket_count as support,
 {% if not plain %}
     {{ as_uuid('fingerprint' | name) }} as itemset_id,
     label,
@@ -12,6 +13,4 @@ select
     rarest::double / commonest as support_ratio,
 {% endif %}
 from {{ itemsets }}
-{% if min_size %}
-where len(items) >= {{ min_size }}
-{% endif %}
+where is_wanted{% if min_size %} and len(items) >= {{ min_size }}{% endif %}

@@ -7,3 +7,12 @@
 {% macro look_up(list) -%}
 list_transform(codes, lambda code: {{ list | name }}[code])
 {%- endmacro %}
+
+{# A list of whole numbers. As text, since a long literal list is slow to parse. #}
+{% macro numbers(list) -%}
+({{ list.__str__() }}::bigint[])
+{%- endmacro %}
+
+{% macro per_segment(list) -%}
+{{ numbers(list) }}[segment]
+{%- endmacro %}

@@ -11,26 +11,27 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import TooManyPatterns
 from sqlmine.frequent.model import LARGEST_SIZE
+from sqlmine.frequent.population import Named
 from sqlmine.frequent.tables import Dictionary
-from sqlmine.options.mining import RuleOptions
+from sqlmine.options.rules import AnyRuleOptions
 
 
 @dataclass(frozen=True)
 class Sets:
     """The frequent itemsets, stored so that any of them can be found by its fingerprint."""
 
-    table: Table  # fingerprint, codes, size, count, and what the result shows of a side.
+    table: Table  # See association/sets.sql.
     dictionary: Dictionary
     sizes: dict[int, int]
-    basket_count: int
+    most_baskets: int  # In one segment.
 
     def values(self) -> dict[str, object]:
         """What the rule templates share."""
         return {
             "sets": self.table,
+            "largest_size": max(self.sizes, default=1),
             "dictionary": self.dictionary.lists,
-            "basket_count": self.basket_count,
-            "wide": wide_enough(self.basket_count**2),
+            "wide": wide_enough(self.most_baskets**2),
         }
 
 
@@ -52,17 +53,19 @@ def splits(size: int, max_consequent: int | None) -> int:
     return sum(math.comb(size, k) for k in range(1, min(size - 1, max_consequent or size) + 1))
 
 
-def generate(work: Workspace, sets: Sets, options: RuleOptions, limit: int) -> Rules:
+def generate(work: Workspace, sets: Sets, options: AnyRuleOptions, limit: int) -> Rules:
     """Every rule that reaches `min_confidence`. More than `limit` of them is an error."""
     work.observer.stage("Forming rules")
     confidence = options.min_confidence
     values = sets.values() | {
         "min_size": max(2, options.min_size or 2),
         "min_confidence": confidence,
-        "wide": wide_enough(confidence.denominator * sets.basket_count),
+        "consequent_flag": options.consequent_in and int(Named.consequent_in),
+        "wide": wide_enough(confidence.denominator * sets.most_baskets),
     }
     possible = sum(n * splits(size, options.max_consequent) for size, n in sets.sizes.items())
-    if possible > limit and _sure_rules(work, values, options.max_consequent) > limit:
+    may_burst = possible > limit and not options.consequent_in
+    if may_burst and _sure_rules(work, values, options.max_consequent) > limit:
         raise too_many_rules(limit, options)
     largest = min(options.max_consequent or LARGEST_SIZE, max(sets.sizes, default=0) - 1)
     levels: list[Table] = []
@@ -97,7 +100,7 @@ def _sure_rules(work: Workspace, values: dict[str, object], max_consequent: int 
     )
 
 
-def too_many_rules(limit: int, options: RuleOptions) -> TooManyPatterns:
+def too_many_rules(limit: int, options: AnyRuleOptions) -> TooManyPatterns:
     fixes = ["a higher `min_confidence`", "a lower `max_size`"]
     fixes.append("a lower `top`" if options.top_wanted else "a higher `min_support` or `min_count`")
     if options.max_consequent != 1:

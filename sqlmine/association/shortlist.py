@@ -7,13 +7,13 @@ from sqlmine.association.generate import Rules, Sets
 from sqlmine.association.significance import Test
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
-from sqlmine.engine.workspace import Row, Workspace
+from sqlmine.engine.workspace import Workspace
 
 LENGTH = 100
 _LEVEL = Fraction(1, 20)
 _WILSON_Z = 3
 _TIMES_PER_ITEM = 3
-_PAGE = 2000
+_PAGE = 400
 
 
 def shortlist(work: Workspace, sets: Sets, rules: Rules, test: Test) -> Table:
@@ -26,17 +26,21 @@ def shortlist(work: Workspace, sets: Sets, rules: Rules, test: Test) -> Table:
 
 
 def _choose(work: Workspace, ranked: Table) -> list[int]:
-    """Go down the ranking, passing over any rule with an item that has been shown enough."""
+    """Go down each segment's ranking, passing over any rule with an item shown often enough."""
     chosen: list[int] = []
     shown: Counter[int] = Counter()
-    page: list[Row] = [(0, [])]
-    while page and len(chosen) < LENGTH:
-        spent = [code for code, times in shown.items() if times == _TIMES_PER_ITEM]
-        page = work.run(
-            "association/page", ranked=ranked, after=page[-1][0], spent=spent, rows=_PAGE
-        )
-        for place, codes in page:
-            if len(chosen) < LENGTH and all(shown[code] < _TIMES_PER_ITEM for code in codes):
+    taken: Counter[int] = Counter()  # By segment.
+    while page := work.run(
+        "association/page",
+        ranked=ranked,
+        chosen=chosen,
+        spent=[code for code, times in shown.items() if times == _TIMES_PER_ITEM],
+        full=[segment for segment, rules in taken.items() if rules == LENGTH],
+        rows=_PAGE,
+    ):
+        for segment, place, codes in page:
+            if taken[segment] < LENGTH and all(shown[code] < _TIMES_PER_ITEM for code in codes):
                 chosen.append(place)
                 shown.update(codes)
+                taken[segment] += 1
     return chosen

@@ -3,39 +3,41 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
-from sqlmine.association.generate import Rules, Sets, splits
-from sqlmine.engine.quoting import Name, Sql
+from sqlmine.association.generate import Sets, splits
+from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.options.mining import RuleOptions
+from sqlmine.frequent.population import Population
+from sqlmine.inputs.widths import widest_basket
+from sqlmine.options.rules import AnyRuleOptions
 
-_ROUNDING = 1e-9  # In the logarithm, so that a p-value exactly on the limit passes.
 
-
-@dataclass(frozen=True)
+@dataclass
 class Test:
+    work: Workspace
+    population: Population
     sets: Sets
-    options: RuleOptions
-    widest_basket: int
+    options: AnyRuleOptions
 
-    def passing(self, cells: Name | Sql, level: Fraction) -> Sql:
+    def passing(self, cells: Name | Sql, level: Fraction, *, lower: bool = False) -> Sql:
         """The rows of a relation with contingency cells that are significant at this level."""
-        limits = [
-            self._log_limit(size, level) for size in range(1, max(self.sets.sizes, default=1) + 1)
-        ]
-        return subquery("association/fisher", cells=cells, log_limits=limits)
-
-    def keep_significant(self, work: Workspace, rules: Rules, level: Fraction) -> Rules:
-        work.observer.stage("Testing the rules")
-        cells = subquery("association/cells", rules=rules.relation, sides=(), **self.sets.values())
-        table = work.table("association/bare_rules", rules=self.passing(cells, level))
-        return Rules(table, table.row_count)
-
-    def _log_limit(self, size: int, level: Fraction) -> float:
-        sizes = min(self.options.max_size or self.widest_basket, self.widest_basket) - 1
-        could_form = math.comb(self.sets.sizes.get(1, 0), size) * splits(
-            size, self.options.max_consequent
+        log_level = math.log(level.numerator) - math.log(level.denominator)
+        return subquery(
+            "association/fisher", cells=cells, tests=self._tests, log_level=log_level, lower=lower
         )
-        tests = max(1, sizes * could_form)
-        return math.log(level.numerator) - math.log(level.denominator * tests) + _ROUNDING
+
+    @cached_property
+    def _tests(self) -> Table:
+        baskets, options = self.population.baskets, self.options
+        sizes = range(2, 2 * max(self.sets.sizes, default=1) + 1)
+        return self.work.table(
+            "association/tests",
+            dictionary=self.sets.dictionary.rows,
+            baskets=baskets,
+            widest=None if self.population.segments else widest_basket(self.work, baskets),
+            more_width=getattr(options, "max_absent", 0),
+            max_size=options.max_size,
+            log_splits=[math.log(splits(size, options.max_consequent)) for size in sizes],
+        )

@@ -1,4 +1,4 @@
-"""NAME_rules, NAME_top_rules and NAME_rule_items: their columns, and their queries."""
+"""The columns of a rule table, and the queries that fill it."""
 
 from collections.abc import Collection
 from typing import Any
@@ -6,21 +6,54 @@ from typing import Any
 from sqlmine.association.generate import Sets, wide_enough
 from sqlmine.catalog.destination import Destination
 from sqlmine.catalog.publish import Output
-from sqlmine.catalog.schema import declared, pick_columns
+from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import declarations, subquery
 from sqlmine.errors import InputError, did_you_mean, listing
-from sqlmine.options.mining import RuleOptions
+from sqlmine.frequent.finish import chosen_columns, total_columns
+from sqlmine.frequent.population import Segments
+from sqlmine.options.rules import AnyRuleOptions
 
 GENERAL_COLUMNS = frozenset({"improvement", "is_productive", "is_redundant"})
+# What a rule's columns need to know of its two sides.
+_SIDES = {
+    "items": {"antecedent", "consequent", "items_a", "items_b"},
+    "absent": {"antecedent_absent", "consequent_absent"},
+    "label": {"antecedent_label", "consequent_label", "label_a", "label_b"},
+    "rarest": {"support_ratio", "is_cross_support"},
+    "commonest": {"support_ratio", "is_cross_support"},
+}
 
 
 def measures() -> dict[str, Any]:
     return declarations("association/measures")
 
 
-def rule_columns(options: RuleOptions) -> dict[str, str]:
-    """The columns of NAME_rules under these options, with their comments."""
+def every_column(kind: str, options: AnyRuleOptions) -> dict[str, str]:
+    """All that a table of rules can have, with the comments. The measures follow the cells."""
+    every: dict[str, str] = {}
+    for column, comment in declared(kind)["columns"].items():
+        every[column] = comment
+        if column == "f00":
+            every |= {measure: entry["meaning"] for measure, entry in measures().items()}
+    return every | total_columns(options)
+
+
+def usual_columns(kind: str, options: AnyRuleOptions) -> dict[str, str]:
+    """What it has without `columns`."""
+    asked = {*_further(options), *declared(kind)["columns"]}
+    asked |= {"p_value"} if options.significance else set()
+    unasked = {m for m, entry in measures().items() if not entry["standard"]} - asked
+    return {k: comment for k, comment in every_column(kind, options).items() if k not in unasked}
+
+
+def main_columns(kind: str, options: AnyRuleOptions) -> dict[str, str]:
+    every = every_column(kind, options)
+    chosen = chosen_columns(options, kind, every, usual_columns(kind, options))
+    return chosen | {measure: every[measure] for measure in _further(options)}
+
+
+def _further(options: AnyRuleOptions) -> list[str]:
     further = [measure.strip().lower() for measure in options.measures or ()]
     for measure in further:
         if measure not in measures():
@@ -28,39 +61,27 @@ def rule_columns(options: RuleOptions) -> dict[str, str]:
                 f'There is no measure "{measure}".{did_you_mean(measure, measures(), "measures")} '
                 f"The measures: {listing(measures())}."
             )
-    every: dict[str, str] = {}
-    for column, comment in declared("rules")["columns"].items():
-        every[column] = comment
-        if column == "f00":
-            every |= {measure: entry["meaning"] for measure, entry in measures().items()}
-    if options.columns:
-        return pick_columns([*options.columns, *further], every, "rules")
-    if options.significance:
-        further.append("p_value")
-    unasked = {m for m, entry in measures().items() if not entry["standard"] and m not in further}
-    return {column: comment for column, comment in every.items() if column not in unasked}
+    return further
 
 
 def side_columns(columns: Collection[str]) -> list[str]:
-    """What these columns of a rule need to know of its two sides."""
-    sides = []
-    if "antecedent" in columns or "consequent" in columns:
-        sides += ["items"]
-    if "antecedent_label" in columns or "consequent_label" in columns:
-        sides += ["label"]
-    if "support_ratio" in columns or "is_cross_support" in columns:
-        sides += ["rarest", "commonest"]
-    return sides
+    return [side for side, readers in _SIDES.items() if not readers.isdisjoint(columns)]
 
 
-def rules_output(
-    kind: str, sets: Sets, rules: Name | Sql, options: RuleOptions, columns: dict[str, str]
-) -> Output:
+def rules_query(
+    sets: Sets,
+    rules: Name | Sql,
+    options: AnyRuleOptions,
+    columns: Collection[str],
+    *,
+    lower: bool = False,
+) -> Sql:
+    """The rules with at least these columns. `lower`: the p-value is of the lower tail."""
     sides = side_columns(columns)
     cells = subquery("association/cells", rules=rules, sides=sides, **sets.values())
     if "p_value" in columns:
-        cells = subquery("association/fisher", cells=cells, log_limits=None)
-    query = subquery(
+        cells = subquery("association/fisher", cells=cells, tests=None, lower=lower)
+    return subquery(
         "association/rules_table",
         cells=cells,
         sides=sides,
@@ -68,13 +89,14 @@ def rules_output(
         measures={measure: entry for measure, entry in measures().items() if measure in columns},
         compared=not GENERAL_COLUMNS.isdisjoint(columns),
         cross_support=options.cross_support,
-        wide=wide_enough(options.cross_support.denominator * sets.basket_count),
+        wide=wide_enough(options.cross_support.denominator * sets.most_baskets),
     )
-    return Output(kind, query, columns)
 
 
-def rule_items_output(destination: Destination) -> Output:
+def rule_items_output(destination: Destination, segments: Segments | None) -> Output:
     # Unqualified, so that the view works under whatever name the database is attached.
     rules, items = (name(destination.table(kind).parts[-1]) for kind in ("rules", "items"))
-    query = subquery("association/rule_items", rules=rules, items=items)
-    return Output("rule_items", query, declared("rule_items")["columns"])
+    leading = segments.columns if segments else []
+    query = subquery("association/rule_items", rules=rules, items=items, leading=leading)
+    columns = dict.fromkeys(leading, "The segment.") | declared("rule_items")["columns"]
+    return Output("rule_items", query, columns)

@@ -48,6 +48,10 @@ class Destination:
         rows = work.run("catalog/existing", database=self.database, schema=self.schema)
         return {table.lower(): Existing(comment or "", view) for table, comment, view in rows}
 
+    def existing_macros(self, work: Workspace) -> dict[str, Existing]:
+        rows = work.run("catalog/existing_macros", database=self.database, schema=self.schema)
+        return {macro.lower(): Existing(comment or "", False) for macro, comment in rows}
+
     def writer(self, existing: dict[str, Existing], kind: str) -> str | None:
         """The run that wrote a table, if sqlmine wrote it under this prefix."""
         table = existing.get(self.table(kind).parts[-1].lower())

@@ -18,12 +18,22 @@ _turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
 
 @dataclass(frozen=True)
+class Macro:
+    """A table macro to store as NAME_`kind`. `definition` starts at its parameters."""
+
+    kind: str
+    definition: Sql
+    comment: str
+
+
+@dataclass(frozen=True)
 class Output:
     """A table to publish as NAME_`kind`: `columns`, each with its comment, out of `query`."""
 
     kind: str
     query: Sql
     columns: Mapping[str, str]
+    macros: Sequence[Macro] = ()
 
 
 def publish(
@@ -46,9 +56,16 @@ def publish(
             comparison = changes.Comparison(work, destination, existing)
             kinds.append(changes.KIND)
         destination.check_free(existing, kinds)
+        macros = [macro for output in outputs for macro in output.macros]
+        if macros:
+            destination.check_free(destination.existing_macros(work), [m.kind for m in macros])
         _settle_leftovers(work, destination, existing, kinds)
         for output in outputs:
             _write(work, destination, run, output)
+        for macro in macros:
+            comment = f"{macro.comment} {destination.mark(run.run_id)}"
+            place = destination.table(macro.kind)
+            work.run("catalog/macro", place=place, definition=macro.definition, comment=comment)
         if comparison:
             rules = outputs[kinds.index(compared)]
             # The table is quicker to read than its query, unless `columns` left the id out.
@@ -76,13 +93,13 @@ def _settle_leftovers(
     work: Workspace, destination: Destination, existing: dict[str, Existing], kinds: list[str]
 ) -> None:
     """Earlier runs' other tables stay. A view would break over its new table, so it goes."""
-    stale = []
+    stale, broken_up = [], {destination.writer(existing, kind) for kind in kinds}
     for kind, entry in result_tables().items():
         if kind in kinds or not destination.writer(existing, kind):
             continue
         if entry.get("view_of") in kinds:
             work.run("catalog/drop", table=destination.table(kind), is_view=True)
-        else:
+        elif destination.writer(existing, kind) in broken_up:
             stale.append(destination.table(kind).parts[-1])
     if stale:
         work.notes.append(f"Left as an earlier run wrote them: {listing(stale)}.")

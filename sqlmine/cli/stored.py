@@ -2,7 +2,8 @@
 
 import click
 
-from sqlmine.cli.verbs import default_database, parameter
+from sqlmine.cli.verbs import parameter
+from sqlmine.engine.connect import default_database
 from sqlmine.options.warehouse import WarehouseOptions
 
 PARAMETERS = [

@@ -8,7 +8,7 @@ from sqlmine.cli import rows
 from sqlmine.cli.progress import watch
 from sqlmine.cli.summary import print_summary
 from sqlmine.cli.text import flag, for_terminal
-from sqlmine.engine.connect import default_database as default_database
+from sqlmine.engine.connect import default_database
 from sqlmine.inputs.source import default_name
 from sqlmine.options.declare import Option
 from sqlmine.verbs.verb import Verb
@@ -32,6 +32,8 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
 
 
 def command_for(verb: Verb) -> click.Command:
+    first, declared = verb.first_argument, verb.options.declared()
+
     def run(source: str, show_sql: bool, **values: Any) -> None:
         view = rows.View(
             **{each.name: values.pop(each.name) for each in rows.PARAMETERS if each.name}
@@ -39,17 +41,19 @@ def command_for(verb: Verb) -> click.Command:
         values = given(values)
         values.setdefault("db", default_database())
         if "into" not in values:
-            values["into"] = default_name(source)
+            values["into"] = values.get(first or "") or default_name(source)
         run_verb(verb, source, values, view, show_sql=show_sql)
 
     return click.Command(
         verb.name,
         callback=run,
         short_help=verb.summary,
-        help=f"{verb.summary}\n\nSOURCE is a table or view, one SELECT, or a file.",
+        help=f"{verb.summary}\n\nSOURCE is a table or view, one SELECT, or a file."
+        + (f" NAME: {for_terminal(declared[first].help)}" if first else ""),
         params=[
+            *([click.Argument([first], metavar="NAME")] if first else []),
             click.Argument(["source"]),
-            *map(parameter, verb.options.declared().values()),
+            *(parameter(option) for option in declared.values() if option.name != first),
             *rows.PARAMETERS,
             click.Option(["--show-sql"], is_flag=True, help="Print each statement as it runs."),
         ],

@@ -8,6 +8,7 @@ import re
 
 import duckdb
 import sqlglot
+from sqlglot import exp
 from sqlglot.errors import SqlglotError
 from sqlglot.tokenizer_core import Token, TokenType
 
@@ -44,14 +45,14 @@ def parse_select(text: str) -> Sql:
         raise InputError(f"The source is not valid SQL. {fix}\n{error}") from None
     if [each.type for each in statements] != [duckdb.StatementType.SELECT]:
         raise InputError(f"The source is not one SELECT. {fix}")
-    tokens = [t for t in _tokens(text, "The source") if t.token_type != TokenType.SEMICOLON]
+    tokens = [t for t in tokens_of(text, "The source") if t.token_type != TokenType.SEMICOLON]
     return Sql(f"(\n{text[tokens[0].start : tokens[-1].end + 1]}\n)")
 
 
 def parse_condition(text: str, what: str) -> Sql:
     """One condition, in brackets that it cannot escape."""
     depth = 0
-    for token in _tokens(text, what):
+    for token in tokens_of(text, what):
         depth += (token.token_type == TokenType.L_PAREN) - (token.token_type == TokenType.R_PAREN)
         if depth < 0 or token.token_type == TokenType.SEMICOLON:
             break
@@ -61,7 +62,30 @@ def parse_condition(text: str, what: str) -> Sql:
     raise InputError(f"{what} must be one SQL condition, such as price > 0, not: {text}")
 
 
-def _tokens(text: str, what: str) -> list[Token]:
+def columns_in(text: str, what: str) -> set[str]:
+    """The columns, in lower case, of a condition that looks at one row alone."""
+    parse_condition(text, what)
+    try:
+        tree = sqlglot.parse_one(text, read="duckdb")
+    except SqlglotError:
+        tree = None
+    if not isinstance(tree, exp.Condition) or tree.find(
+        exp.Query, exp.AggFunc, exp.Window, exp.Star
+    ):
+        raise InputError(
+            f"{what} must be a plain condition on one row, such as lift > 2, with no subquery, "
+            f"aggregate or window. It is: {text}"
+        )
+    return {column.name.lower() for column in tree.find_all(exp.Column)}
+
+
+def has_subquery(text: str, what: str) -> bool:
+    return any(
+        token.token_type in (TokenType.SELECT, TokenType.FROM) for token in tokens_of(text, what)
+    )
+
+
+def tokens_of(text: str, what: str) -> list[Token]:
     try:
         return sqlglot.tokenize(text, read="duckdb")
     except SqlglotError:

@@ -7,21 +7,23 @@ which drives the counting, is the shortest that it can be.
 import math
 import time
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.bitmaps import Bitmaps
+from sqlmine.frequent.condense import condense
 from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
-from sqlmine.options.mining import ItemsetOptions
+from sqlmine.options.mining import MiningOptions
 
 # Seconds on one thread, fitted to the benchmark workloads. Only their sizes matter to `auto`.
 _PER_LINE = 130e-9
 _PER_PAIR = 50e-9
 _PER_CANDIDATE = 600e-9
+_PER_SUPERSET_CHECK = 30e-6
 _PER_LEVEL = 0.02
 _LARGE_LEVEL = 100_000  # Candidates. Past this, look for a proof that the run must explode.
 
@@ -36,27 +38,20 @@ class OverBudget(Exception):
 
 
 def mine(
-    work: Workspace, baskets: Baskets, goal: Goal, options: ItemsetOptions, budget: float = math.inf
+    work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions, budget: float = math.inf
 ) -> Itemsets:
-    # Under `top`, the threshold cannot rise before the first ranked level. If that is a late
-    # one, the levels before it are kept small by trying high thresholds first.
-    floor = goal.min_count
-    start = max(floor, baskets.count // 2) if goal.top and goal.ranked_from > 2 else floor
-    while True:
-        search = _Search(work, replace(goal, min_count=start), options.candidates, budget, floor)
-        itemsets = search.run(baskets)
-        if start == floor or itemsets.min_count > start:
-            return itemsets
-        budget -= time.perf_counter() - search.started
-        start = max(floor, start // 2)
-        work.levels.clear()
+    # The extend join would pair items across segments, and cannot leave free items out.
+    join = "prefix" if goal.item_limits or goal.keep != "all" else options.candidates
+    return _Search(work, goal, join, budget).run(baskets)
 
 
 class _Search:
-    def __init__(self, work: Workspace, goal: Goal, join: str, budget: float, floor: int) -> None:
+    def __init__(self, work: Workspace, goal: Goal, join: str, budget: float) -> None:
         self.work, self.goal, self.join, self.budget = work, goal, join, budget
         self.min_count = goal.min_count
-        self.proven_count = floor
+        # Whether a set is closed depends on its supersets, whatever size is asked for.
+        self.deepest = goal.max_size if goal.keep == "all" else math.inf
+        self.can_foresee = goal.keep == "all" and not goal.top and not goal.item_limits
         self.levels: list[Table] = []  # See keep_frequent.sql.
         self.started = self.level_started = time.perf_counter()
 
@@ -67,27 +62,39 @@ class _Search:
         lines = self.step("distinct_lines", lines=baskets.lines, item_count=items)
         self.keep(self.step("count_items", lines=lines), items, pruned=0)
         bitmaps = Bitmaps(work, lines, self.levels[0])
-        while len(self.levels) < goal.max_size and self.levels[-1].row_count > 1:
+        while len(self.levels) < self.deepest and self.levels[-1].row_count > 1:
             work.observer.stage(f"Counting itemsets of {len(self.levels) + 1} items")
             if len(self.levels) == 1 and self.pairs_are_sparse(bitmaps):
                 self.count_pairs(bitmaps)
             else:
                 self.count_candidates(bitmaps)
         bitmaps.close()
+        if goal.keep != "all":
+            return self.condensed()
         relation = subquery("frequent/apriori/all_levels", **self.names())
-        return Itemsets(relation, goal.vocabulary, self.sizes(), self.min_count)
+        return Itemsets(relation, self.sizes(), self.min_count)
+
+    def condensed(self) -> Itemsets:
+        """Each itemset with its free items. Every closed set is among those."""
+        found = sum(level.row_count for level in self.levels)
+        self.afford(found * _PER_SUPERSET_CHECK)
+        closures: list[Table] = []
+        for size in range(1, len(self.levels) + 1):
+            closures.append(self.step("closures", size=size, shorter=closures[-1:]))
+        relation = subquery("frequent/apriori/all_closures", closures=closures)
+        return condense(self.work, Itemsets(relation, {}, self.min_count), self.goal)
 
     def pairs_are_sparse(self, bitmaps: Bitmaps) -> bool:
         return bitmaps.pairs_in_baskets * _PER_PAIR < self.forecast(bitmaps)[1]
 
     def count_pairs(self, bitmaps: Bitmaps) -> None:
         """The fast path: count the pairs that occur, and never form the others."""
-        if bitmaps.pairs_in_baskets > self.goal.max_rows and not self.goal.top:
+        if bitmaps.pairs_in_baskets > self.goal.max_rows and self.can_foresee:
             width = self.work.value(
                 "frequent/apriori/widest_repeat", baskets=bitmaps.baskets, **self.names()
             )
             self.goal.check(self.subsets(width, base_size=0))
-        self.afford(bitmaps.pairs_in_baskets * _PER_PAIR * (1 if self.goal.max_size == 2 else 3))
+        self.afford(bitmaps.pairs_in_baskets * _PER_PAIR * (1 if self.deepest == 2 else 3))
         pair_type = Sql("integer" if self.goal.vocabulary.row_count < 46_000 else "bigint")
         level = self.step(
             "count_pairs", lines=bitmaps.lines, baskets=bitmaps.baskets, pair_type=pair_type
@@ -111,15 +118,17 @@ class _Search:
 
     def keep(self, level: Table, candidates: int, pruned: int) -> None:
         """Take a counted level in, and under `top` raise the threshold as far as it shows."""
+        if self.goal.item_limits:
+            level = self.step("admit", level=level, limits=self.goal.item_limits)
         self.levels.append(level)
-        ranked = self.levels[self.goal.ranked_from - 1 :]
+        ranked = self.levels[1:]
         if self.goal.top and sum(each.row_count for each in ranked) > self.goal.top:
             first_out = self.work.run(
                 "frequent/apriori/first_out", levels=ranked, top=self.goal.top
             )
-            self.min_count = self.proven_count = max(self.min_count, first_out[0][0] + 1)
+            self.min_count = max(self.min_count, first_out[0][0] + 1)
         sizes = self.sizes()
-        self.goal.check(sizes)
+        self.goal.check(sizes if self.goal.keep == "all" else {0: sum(sizes.values())})
         size, now = len(self.levels), time.perf_counter()
         self.work.record(
             Level(size, sizes.get(size, 0), candidates, pruned, now - self.level_started)
@@ -133,7 +142,7 @@ class _Search:
 
     def check_certain_growth(self) -> None:
         """Stop now if the itemsets that are sure to be frequent are too many."""
-        if len(self.levels) == 1 or self.goal.top:
+        if len(self.levels) == 1 or not self.can_foresee:
             return
         certain: Counter[int] = Counter()
         for extensions, parents in self.work.run(
@@ -154,13 +163,13 @@ class _Search:
         if self.goal.top and self.min_count > self.goal.min_count:
             return 1.2
         growth = 1 if self.goal.top else counts[-1] / counts[-2]
-        return min(self.goal.max_size - len(self.levels), 1.5 + min(growth, 4) ** 2 / 2)
+        return min(self.deepest - len(self.levels), 1.5 + min(growth, 4) ** 2 / 2)
 
     def afford(self, thread_seconds: float) -> None:
         seconds = thread_seconds / math.sqrt(self.work.threads)
         # The longer SQL has run past its estimates, the less they are trusted.
         if seconds + (time.perf_counter() - self.started) / 2 > self.budget:
-            raise OverBudget(len(self.levels) + 1, seconds, self.proven_count)
+            raise OverBudget(len(self.levels) + 1, seconds, self.min_count)
 
     def step(self, template: str, **values: object) -> Table:
         return self.work.table(f"frequent/apriori/{template}", **self.names() | values)
@@ -171,4 +180,5 @@ class _Search:
             "min_count": self.min_count,
             "vocabulary": self.goal.vocabulary,
             "join": self.join,
+            "condensed": self.goal.keep != "all",
         }

@@ -10,11 +10,11 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent import apriori, fpgrowth
 from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
-from sqlmine.options.mining import ItemsetOptions
+from sqlmine.options.mining import MiningOptions
 
 
 def mine(
-    work: Workspace, baskets: Baskets, goal: Goal, options: ItemsetOptions
+    work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions
 ) -> tuple[Itemsets, str, str]:
     """The itemsets, the miner that found them, and why it did."""
     needed = fpgrowth.estimated_bytes(baskets)

@@ -56,8 +56,7 @@ class Bitmaps:
         if self._inline:
             return self._in_one_statement(names)
         candidates = self._step(f"join_{names['join']}", names, inline=False)
-        has_subsets = len(names["levels"]) > 1
-        pruned = self._step("prune", names, candidates=candidates) if has_subsets else None
+        pruned = self._step("prune", names, candidates=candidates) if _prunes(names) else None
         self._table = self._step("intersect", names, bitmaps=bitmaps, pruned=pruned)
         level = self._step("keep_frequent", names, candidates=candidates, bitmaps=self._table)
         self.work.release(bitmaps, candidates, pruned)
@@ -79,7 +78,7 @@ class Bitmaps:
     def _in_one_statement(self, names: Names) -> Counted:
         names = names | {"levels": [self._table, *names["levels"][1:]]}
         candidates = subquery(f"frequent/apriori/join_{names['join']}", inline=True, **names)
-        pruned = len(names["levels"]) > 1 and subquery(
+        pruned = _prunes(names) and subquery(
             "frequent/apriori/prune", candidates=name("candidates"), **names
         )
         level = self._step("inline_level", names, candidates=candidates, pruned=pruned)
@@ -90,3 +89,8 @@ class Bitmaps:
 
     def _step(self, template: str, names: Names, **more: object) -> Table:
         return self.work.table(f"frequent/apriori/{template}", **names, **more)
+
+
+def _prunes(names: Names) -> bool:
+    """A pair's subsets are its parents. With free items left out, subsets are missing by design."""
+    return len(names["levels"]) > 1 and not names["condensed"]

@@ -16,22 +16,21 @@ LARGEST_SIZE = 63
 class Goal:
     """Every itemset of up to `max_size` items that reaches `min_count`.
 
-    Under `top`, the miner raises `min_count` until at most that many itemsets of `ranked_from`
-    or more items are left.
+    Under `top`, the miner raises `min_count` until at most that many itemsets of two or more
+    items are left.
     """
 
     vocabulary: Table  # rank, code, item: the items that may be frequent. Codes follow item order.
     min_count: int
-    top: int | None
     min_size: int
     max_size: int
     max_rows: int  # Of `min_size` or more items.
     max_found: int  # Of any size.
     codes_needed: bool  # If not, the miner may give the items themselves.
-
-    @property
-    def ranked_from(self) -> int:
-        return max(2, self.min_size)
+    top: int | None = None
+    keep: str = "all"  # Or only the closed or the maximal ones.
+    # rank, min_count, reach: each item's own threshold, and the first rank that it may join.
+    item_limits: Table | None = None
 
     def check(self, sizes: Mapping[int, float], *, final: bool = False) -> None:
         """Stop if these numbers of itemsets, by size, are too many."""
@@ -44,12 +43,16 @@ class Goal:
     def _too_many(self, limit: int) -> TooManyPatterns:
         items = self.vocabulary.row_count
         fixes = ["a higher `min_support` or `min_count`"]
+        if self.keep == "all":
+            fixes.append("`keep` closed or maximal, for itemsets")
         if (top := min(DEFAULT_TOP, limit - items)) > 0 and not self.top:
             fixes.append(f"`top` {top}, which finds a threshold that fits")
         size = 1
         while size < items and sum(math.comb(items, k) for k in range(1, size + 2)) <= limit:
             size += 1
-        fixes.append(f"`max_size` {size}" if size >= self.ranked_from else "a lower `max_size`")
+        fixes.append(
+            f"`max_size` {size}" if size >= max(2, self.min_size) else "a lower `max_size`"
+        )
         return TooManyPatterns(
             f"More than {limit:,} itemsets reach a count of {self.min_count:,}, so the run stopped "
             f"at `max_patterns`. Use {'; or '.join(fixes)}. `max_width` leaves out very wide "
@@ -59,10 +62,9 @@ class Goal:
 
 @dataclass(frozen=True)
 class Itemsets:
-    """Every frequent itemset, those under `min_size` included."""
+    """Every itemset that the goal asks for, those under `min_size` included."""
 
     relation: Name | Sql  # codes (sorted), count; or, if `decoded`, items and count.
-    vocabulary: Table
     sizes: dict[int, int]  # The number of itemsets, by size.
     min_count: int
     decoded: bool = False

@@ -1,4 +1,4 @@
-"""NAME_items and NAME_itemsets."""
+"""NAME_items, NAME_itemsets and NAME_segments."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -8,66 +8,71 @@ from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.model import Itemsets
-from sqlmine.inputs.baskets import Baskets
+from sqlmine.frequent.mine import Mined
 
 # The columns that need nothing but an itemset's own items and count.
 PLAIN_COLUMNS = frozenset({"items", "size", "count", "support"})
-COUNTED_COLUMNS = frozenset({"all_confidence", "support_ratio"})
 
 
 @dataclass(frozen=True)
 class Dictionary:
     """What is known of each item, by code."""
 
-    rows: Table  # code, item, label, fingerprint, count.
+    rows: Table  # See frequent/dictionary.sql.
     lists: Table  # One row, with each of those columns as a list: the quickest look-up by code.
+    absent_after: int | None = None  # A code above this stands for an item's absence.
 
 
-def dictionary(
-    work: Workspace, baskets: Baskets, itemsets: Itemsets, *, counts: bool, names: bool
-) -> Dictionary:
-    """Items' counts, and their labels and fingerprints, are left NULL unless asked for."""
+def dictionary(work: Workspace, mined: Mined, columns: Collection[str] | None = None) -> Dictionary:
+    """Given an itemset's `columns`, whatever those do not need is left NULL."""
     rows = work.table(
         "frequent/dictionary",
-        vocabulary=itemsets.vocabulary,
-        itemsets=counts and itemsets.relation,
-        names=names,
-        labels=baskets.labels,
-        item_type=baskets.item_type,
+        vocabulary=mined.vocabulary,
+        singles=(columns is None or not PLAIN_COLUMNS.issuperset(columns)) and mined.singles,
+        baskets=mined.population.baskets,
+        segments=mined.population.segments,
     )
-    return Dictionary(rows, work.table("frequent/dictionary_lists", rows=rows))
+    return listed(work, rows)
 
 
-def described(itemsets: Itemsets, items: Dictionary) -> Sql:
+def listed(work: Workspace, rows: Table, absent_after: int | None = None) -> Dictionary:
+    return Dictionary(rows, work.table("frequent/dictionary_lists", rows=rows), absent_after)
+
+
+def described(itemsets: Name | Sql, items: Dictionary, *, marked: bool) -> Sql:
     """The itemsets, with all that the dictionary says of each. Unread columns cost nothing."""
-    return subquery("frequent/describe", itemsets=itemsets.relation, dictionary=items.lists)
+    return subquery(
+        "frequent/describe",
+        itemsets=itemsets,
+        dictionary=items.lists,
+        absent_after=items.absent_after,
+        marked=marked,
+    )
 
 
-def described_for(
-    work: Workspace, baskets: Baskets, itemsets: Itemsets, columns: Collection[str]
-) -> Name | Sql:
-    """The same, with a dictionary that holds only what these columns need."""
-    if itemsets.decoded:
-        return itemsets.relation
-    counts = not COUNTED_COLUMNS.isdisjoint(columns)
-    names = "label" in columns or "itemset_id" in columns
-    return described(itemsets, dictionary(work, baskets, itemsets, counts=counts, names=names))
+def undescribed(mined: Mined) -> Sql:
+    """Itemsets that came with their own items, which is all that `PLAIN_COLUMNS` need."""
+    basket_count = mined.population.baskets.count
+    return subquery("frequent/decoded", itemsets=mined.itemsets.relation, basket_count=basket_count)
 
 
-def items_output(baskets: Baskets, items: Dictionary) -> Output:
-    query = subquery("frequent/items_table", dictionary=items.rows, basket_count=baskets.count)
-    return Output("items", query, declared("items")["columns"])
+def items_output(items: Dictionary, added: dict[str, str]) -> Output:
+    query = subquery("frequent/items_table", dictionary=items.rows)
+    return Output("items", query, declared("items")["columns"] | added)
 
 
 def itemsets_output(
-    baskets: Baskets, itemsets: Name | Sql, min_size: int | None, columns: dict[str, str]
+    itemsets: Name | Sql, min_size: int | None, columns: dict[str, str], *, plain: bool = False
 ) -> Output:
-    query = subquery(
-        "frequent/itemsets_table",
-        itemsets=itemsets,
-        plain=PLAIN_COLUMNS.issuperset(columns),
-        basket_count=baskets.count,
-        min_size=min_size,
-    )
+    query = subquery("frequent/itemsets_table", itemsets=itemsets, plain=plain, min_size=min_size)
     return Output("itemsets", query, columns)
+
+
+def segments_outputs(mined: Mined) -> list[Output]:
+    segments = mined.population.segments
+    if not segments:
+        return []
+    query = subquery(
+        "frequent/segments_table", segments=segments.table, thresholds=mined.thresholds
+    )
+    return [Output("segments", query, declared("segments")["columns"])]

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlglot.tokenizer_core import TokenType
 
-from sqlmine.engine.parsing import _tokens
+from sqlmine.engine.parsing import tokens_of
 from sqlmine.engine.quoting import name, quote
 from sqlmine.errors import InputError, did_you_mean
 
@@ -49,7 +49,7 @@ class Variables:
             return f"{stem}_{len(values) - 1}_"
 
         marked, marker = _REFERENCE.sub(stand_in, sql), re.compile(rf"{stem}_(\d+)_")
-        for token in reversed(_tokens(marked, what) if values else []):
+        for token in reversed(tokens_of(marked, what) if values else []):
             if stem not in token.text:
                 continue
             text = marker.sub(lambda found: values[int(found[1])], token.text)

@@ -110,6 +110,13 @@ def _database(value: Any) -> Any:
     return value if hasattr(value, "execute") else _text(value)
 
 
+def _ratio(value: Any) -> Fraction:
+    number = exact(value)
+    if not 0 <= number <= 10**6:
+        raise ValueError
+    return number if number.denominator <= 10**17 else Fraction(math.ceil(number * 10**17), 10**17)
+
+
 def _switch(value: Any) -> bool:
     if not isinstance(value, bool):
         raise ValueError
@@ -128,6 +135,7 @@ def byte_count(value: Any) -> int:
 COLUMN = Kind("COLUMN", "a column name", _column)
 DATABASE = Kind("PATH", "a path or an open DuckDB connection", _database)
 ITEM = Kind("ITEM", "an item", _item)
+RATIO = Kind("NUMBER", "a number from 0 to a million", _ratio)
 SIZE = Kind("SIZE", "a size such as 2GB or 500MiB", byte_count)
 SWITCH = Kind("", "true or false", _switch, is_flag=True)
 SOURCE = Kind("SOURCE", "a source", lambda value: value)

@@ -3,11 +3,12 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.declare import Options, option
-from sqlmine.options.inputs import BasketOptions
+from sqlmine.options.inputs import BasketOptions, SourceOptions
 from sqlmine.options.warehouse import WarehouseOptions
 
 DEFAULT_TOP = 10_000
@@ -84,7 +85,28 @@ class SelectionOptions(Options):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ItemsetOptions(PatternOptions, WarehouseOptions, BasketOptions):
+class TaxonomyOptions(SourceOptions):
+    taxonomy: Any = option(
+        kinds.SOURCE,
+        "A source of category levels: the item, then its ancestors. Each ancestor becomes an item, "
+        "column=value.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class MiningOptions(
+    PatternOptions, SelectionOptions, WarehouseOptions, TaxonomyOptions, BasketOptions
+):
+    """What every verb that mines baskets takes."""
+
+    max_item_support: Fraction | None = option(
+        kinds.share(zero=False),
+        "Remove items that are in more than this fraction of the baskets, such as carrier bags.",
+    )
+    having: str | None = option(
+        kinds.text("CONDITION", "a SQL condition"),
+        "Keep only the rows of the main table that meet this SQL condition on its columns.",
+    )
     algorithm: str = option(
         kinds.choice("auto", "apriori", "fpgrowth"),
         "The miner. It changes the time taken, never the rows.",
@@ -92,35 +114,64 @@ class ItemsetOptions(PatternOptions, WarehouseOptions, BasketOptions):
     )
     candidates: str = option(
         kinds.choice("prefix", "extend"),
-        "Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1).",
+        "Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). With `by`, "
+        "`min_support_ratio`, or closed or maximal sets, it is always prefix.",
         default="prefix",
-    )
-
-
-@dataclass(frozen=True, kw_only=True)
-class RuleOptions(ItemsetOptions):
-    min_confidence: Fraction = option(
-        kinds.share(zero=True),
-        "Keep rules that hold in at least this fraction of their antecedent's baskets.",
-        default=Fraction(1, 10),
-    )
-    max_consequent: int | None = option(kinds.whole(), "The most items in a consequent.")
-    significance: Fraction | None = option(
-        kinds.share(zero=False),
-        "Keep rules that pass Fisher's exact test at this level, corrected for every rule that "
-        "could have been formed. Adds the column p_value.",
-    )
-    cross_support: Fraction = option(
-        kinds.share(zero=True),
-        "The support ratio under which is_cross_support is true.",
-        default=Fraction(1, 10),
-    )
-    measures: tuple[str, ...] | None = option(
-        kinds.several(kinds.text("NAME", "a measure's name")),
-        "Further measures to add to the standard columns, such as p_value.",
     )
 
     def check(self) -> None:
         super().check()
-        if self.max_size == 1:
-            raise InputError("A rule holds at least two items. Raise `max_size` to 2 or more.")
+        for name in ("include", "antecedent_in", "consequent_in"):
+            for item in set(getattr(self, name, None) or ()).intersection(self.exclude or ()):
+                raise InputError(f'"{item}" is in both `{name}` and `exclude`. Remove it from one.')
+        if self.min_support and self.max_item_support and self.min_support > self.max_item_support:
+            raise InputError("`min_support` is above `max_item_support`, so nothing could be left.")
+
+    @property
+    def itemsets_kept(self) -> str:
+        return "all"
+
+    @property
+    def support_ratio(self) -> Fraction | None:
+        return None
+
+    def carried(self) -> list[tuple[str, str, bool]]:
+        """The further columns to read, segments first: option, column, and if it is a number."""
+        return [("by", column, False) for column in self.by or ()]
+
+
+@dataclass(frozen=True, kw_only=True)
+class PositiveOptions(MiningOptions):
+    """What makes sense only where a pattern's items are all present."""
+
+    min_support_ratio: Fraction | None = option(
+        kinds.share(zero=True),
+        "Keep patterns whose rarest item has at least this fraction of their commonest's count.",
+    )
+    value: str | None = option(
+        kinds.COLUMN, "A column to total for each pattern, such as revenue or margin."
+    )
+    customer: str | None = option(
+        kinds.COLUMN, "A column whose distinct values to count behind each pattern."
+    )
+
+    @property
+    def support_ratio(self) -> Fraction | None:
+        return self.min_support_ratio
+
+    def carried(self) -> list[tuple[str, str, bool]]:
+        own = [("value", self.value, True), ("customer", self.customer, False)]
+        return super().carried() + [(name, column, n) for name, column, n in own if column]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemsetOptions(PositiveOptions):
+    keep: str = option(
+        kinds.choice("all", "closed", "maximal"),
+        "closed: no superset has the same count. maximal: no superset is frequent.",
+        default="all",
+    )
+
+    @property
+    def itemsets_kept(self) -> str:
+        return self.keep

@@ -1,76 +1,55 @@
-"""The `itemsets` verb, and the mining that the other basket verbs start from."""
+"""The `itemsets` verb."""
 
 from sqlmine.catalog.publish import Output
-from sqlmine.catalog.schema import declared, pick_columns
-from sqlmine.errors import counted
+from sqlmine.catalog.schema import declared
+from sqlmine.errors import TooManyPatterns
 from sqlmine.frequent import tables
-from sqlmine.frequent.mine import mine
-from sqlmine.frequent.model import Itemsets
-from sqlmine.inputs.baskets import Baskets, read_baskets
+from sqlmine.frequent.finish import Finish, chosen_columns, having_columns, total_columns, totals
+from sqlmine.frequent.mine import Need
 from sqlmine.options.mining import ItemsetOptions
+from sqlmine.verbs.baskets import read_and_mine, segment_tables
 from sqlmine.verbs.verb import Job, Verb
 
 
-def read_and_mine(
-    job: Job, options: ItemsetOptions, *, published: bool, codes: bool
-) -> tuple[Baskets, Itemsets]:
-    """Read the source and find its frequent itemsets, with the figures for the run log."""
-    run = job.run
-    baskets = read_baskets(job.work, job.source, options)
-    run.basket_count, run.item_count = baskets.count, baskets.items.row_count
-    run.rows_read, run.skipped = baskets.rows_read, baskets.skipped
-    run.rows_skipped = sum(baskets.skipped.values())
-    mined = mine(job.work, baskets, options, published=published, codes=codes)
-    run.algorithm, run.algorithm_reason = mined.algorithm, mined.reason
-    run.min_count = mined.itemsets.min_count
-    if reason := _why_empty(baskets, mined.itemsets, options):
-        run.notes.append(f"The tables are empty: {reason}")
-    elif max(mined.itemsets.sizes) < (options.min_size or 1):
-        run.notes.append("No frequent itemset has `min_size` items. Lower it, or the threshold.")
-    return baskets, mined.itemsets
-
-
-def lower_threshold(options: ItemsetOptions) -> str:
-    """How to lower the threshold that these options set."""
-    if options.top_wanted:
-        return "`top` goes no lower than that; give a lower `min_count`."
-    return f"Lower `{'min_support' if options.min_support else 'min_count'}`."
-
-
-def _why_empty(baskets: Baskets, itemsets: Itemsets, options: ItemsetOptions) -> str | None:
-    if not baskets.rows_read:
-        return "the source has no rows."
-    if not baskets.lines.row_count:
-        return "every row of the source was skipped."
-    if not itemsets.sizes:
-        return f"no item is in {counted(itemsets.min_count, 'basket')}. {lower_threshold(options)}"
-    return None
-
-
-def _columns(options: ItemsetOptions) -> dict[str, str]:
-    every: dict[str, str] = declared("itemsets")["columns"]
-    return pick_columns(options.columns, every, "itemsets") if options.columns else every
+def _every_column(options: ItemsetOptions) -> dict[str, str]:
+    return dict(declared("itemsets")["columns"]) | total_columns(options)
 
 
 def _tables(options: ItemsetOptions) -> dict[str, dict[str, str]]:
-    others = () if options.columns else ("items",)
-    return {"itemsets": _columns(options)} | {kind: declared(kind)["columns"] for kind in others}
+    every = _every_column(options)
+    others = () if options.columns else ("items", *segment_tables(options))
+    main = {"itemsets": chosen_columns(options, "itemsets", every, every)}
+    return main | {kind: declared(kind)["columns"] for kind in others}
 
 
 def _build(job: Job, options: ItemsetOptions) -> list[Output]:
-    columns = _columns(options)
-    plain = tables.PLAIN_COLUMNS.issuperset(columns)
-    baskets, itemsets = read_and_mine(job, options, published=True, codes=not plain)
+    work, columns = job.work, _tables(options)["itemsets"]
+    read = {*columns, *having_columns(options)}
+    plain = tables.PLAIN_COLUMNS.issuperset(read)
+    need = Need.ITEMS if plain else Need.CODES
+    mined = read_and_mine(job, options, need, _every_column(options), limited=not options.having)
+    finish = Finish(mined.population, options)
+    if mined.itemsets.decoded:
+        described = tables.undescribed(mined)
+    else:
+        items = tables.dictionary(work, mined, read)
+        described = tables.described(mined.itemsets.relation, items, marked=mined.is_marked)
+        if not read.isdisjoint(total_columns(options)):
+            finish = Finish(
+                mined.population, options, totals(work, mined, described, items, options)
+            )
+    main = finish(
+        tables.itemsets_output(described, options.min_size, columns, plain=plain), having=True
+    )
+    if options.having and work.value("catalog/count", table=main.query) > options.max_patterns:
+        raise TooManyPatterns(
+            f"More than {options.max_patterns:,} itemsets meet `having`. Narrow it, raise the "
+            "threshold, or raise `max_patterns`."
+        )
     if options.columns:
-        described = tables.described_for(job.work, baskets, itemsets, columns)
-        return [tables.itemsets_output(baskets, described, options.min_size, columns)]
-    items = tables.dictionary(job.work, baskets, itemsets, counts=True, names=True)
-    return [
-        tables.items_output(baskets, items),
-        tables.itemsets_output(
-            baskets, tables.described(itemsets, items), options.min_size, columns
-        ),
-    ]
+        return [main]
+    others = [tables.items_output(items, total_columns(options)), *tables.segments_outputs(mined)]
+    return [main, *map(finish, others)]
 
 
 VERB = Verb(

@@ -1,9 +1,9 @@
 """What a verb is, and the frame that every run shares: check, build, publish, log."""
 
-import inspect
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, make_dataclass
+from dataclasses import dataclass
+from inspect import Parameter, Signature
 from typing import Any, Protocol
 
 from sqlmine.catalog import changes, runlog
@@ -13,7 +13,7 @@ from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import SqlmineError, redact
+from sqlmine.errors import InputError, SqlmineError, redact
 from sqlmine.inputs.source import describe
 from sqlmine.options.warehouse import ChangeOptions, WarehouseOptions
 
@@ -29,7 +29,7 @@ class Job:
 
 
 class Function(Protocol):
-    def __call__(self, source: object, **options: Any) -> Result: ...
+    def __call__(self, *arguments: object, **options: Any) -> Result: ...
 
 
 @dataclass(frozen=True)
@@ -42,14 +42,7 @@ class Verb:
     tables: Callable[[Any], Mapping[str, Collection[str]]]
     build: Callable[[Job, Any], Sequence[Output]]
     unit: str = "basket"  # What N counts.
-
-    def __post_init__(self) -> None:
-        """A verb that writes rules takes `changes`."""
-        writes_rules = changes.compared_kind() in self.tables(self.options())
-        if writes_rules and not issubclass(self.options, ChangeOptions):
-            bases = (ChangeOptions, self.options)
-            joined = make_dataclass(self.options.__name__, [], bases=bases, frozen=True)
-            object.__setattr__(self, "options", joined)
+    first_argument: str | None = None  # An option that comes before the source.
 
     def kinds(self, options: WarehouseOptions) -> list[str]:
         """The kinds of table that these options ask for, the main one first."""
@@ -109,16 +102,22 @@ class Verb:
     def function(self) -> Function:
         """The verb for Python, with a signature and a docstring from its options."""
 
-        def call(source: object, **options: Any) -> Result:
-            return self.execute(source, self.options.parse(options))
+        positional = [*filter(None, [self.first_argument]), "source"]
+
+        def call(*arguments: object, **options: Any) -> Result:
+            given = dict(zip(positional, arguments, strict=False))
+            if len(arguments) > len(positional) or "source" not in given | options:
+                raise InputError(f"Call it as {self.name}({', '.join(positional)}, option=value).")
+            options |= given
+            return self.execute(options.pop("source"), self.options.parse(options))
 
         declared = self.options.declared().values()
-        keyword = inspect.Parameter.KEYWORD_ONLY
-        parameters = [inspect.Parameter("source", inspect.Parameter.POSITIONAL_OR_KEYWORD)]
-        parameters += [
-            inspect.Parameter(o.name, keyword, default=o.shown_default) for o in declared
+        parameters = [Parameter(each, Parameter.POSITIONAL_OR_KEYWORD) for each in positional] + [
+            Parameter(option.name, Parameter.KEYWORD_ONLY, default=option.shown_default)
+            for option in declared
+            if option.name not in positional
         ]
-        call.__signature__ = inspect.Signature(parameters, return_annotation=Result)  # type: ignore[attr-defined]
+        call.__signature__ = Signature(parameters, return_annotation=Result)  # type: ignore[attr-defined]
         call.__name__ = call.__qualname__ = self.name
         call.__module__ = "sqlmine"
         call.__doc__ = "\n".join(

@@ -9,7 +9,7 @@ from sqlmine.association.generate import wide_enough
 from sqlmine.association.tables import measures
 from sqlmine.engine.quoting import Sql
 from sqlmine.engine.templates import render, subquery
-from sqlmine.options.mining import RuleOptions
+from sqlmine.options.rules import RuleOptions
 from tests import oracle
 from tests.support import close, records
 
@@ -18,9 +18,8 @@ def cells(f11, x, y, n):
     counts = {"f11": f11, "f10": x - f11, "f01": y - f11, "f00": n - x - y + f11}
     counts |= {"x": x, "y": y, "n": n}
     columns = ", ".join(f"{value}::{wide_enough(n * n)} as {k}" for k, value in counts.items())
-    return Sql(
-        f"(select 1::uhugeint antecedent, 2::uhugeint consequent, 2 size, {f11} count, {columns})"
-    )
+    rule = "1::uhugeint antecedent, 2::uhugeint consequent, 1 segment, 2 size"
+    return Sql(f"(select {rule}, {f11} count, {columns})")
 
 
 @pytest.mark.parametrize("n", [10**6, 10**9, 10**10])
@@ -47,6 +46,6 @@ def test_products_of_counts_stay_exact(con, n):
 def test_p_values_match_scipy(con, x, y, n, deviations):
     law = stats.hypergeom(n, x, y)
     f11 = round(law.mean() + deviations * law.std())
-    tested = subquery("association/fisher", cells=cells(f11, x, y, n), log_limits=None)
+    tested = subquery("association/fisher", cells=cells(f11, x, y, n), tests=None, lower=False)
     ((log_p,),) = con.sql(f"select log_p from {tested}").fetchall()
     assert math.exp(log_p) == pytest.approx(law.sf(f11 - 1), rel=1e-6, abs=0)

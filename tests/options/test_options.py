@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import sqlmine
-from sqlmine.options.mining import RuleOptions
+from sqlmine.options.rules import RuleOptions
 from tests.support import COLUMNS, lines
 
 

@@ -11,3 +11,6 @@ select
 from {{ levels[-1] }} as low
 inner join {{ levels[-1] }} as high on low.parent_id = high.parent_id and low.place < high.place
 where low.count >= {{ min_count }} and high.count >= {{ min_count }}
+{% if condensed %}
+    and not high.is_free
+{% endif %}

@@ -8,7 +8,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
-from sqlmine.options.mining import ItemsetOptions
+from sqlmine.options.mining import MiningOptions
 
 _LOAD_SECONDS = 0.7
 # Compiling takes about 8 s, but is paid once for every later run, so one run bears a part.
@@ -17,7 +17,7 @@ _SECONDS_PER_LINE = 40e-9
 _BYTES_PER_LINE = 44
 
 
-def mine(work: Workspace, baskets: Baskets, goal: Goal, options: ItemsetOptions) -> Itemsets:
+def mine(work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions) -> Itemsets:
     if not can_index(baskets):
         raise InputError("FP-growth takes at most a billion lines. Use `algorithm` auto.")
     if not is_loaded():
@@ -29,7 +29,7 @@ def mine(work: Workspace, baskets: Baskets, goal: Goal, options: ItemsetOptions)
 
 def is_loaded() -> bool:
     kernels = sys.modules.get(f"{__name__}.kernels")
-    return bool(getattr(getattr(kernels, "grow", None), "signatures", None))
+    return bool(getattr(getattr(kernels, "build_tree", None), "signatures", None))
 
 
 def can_index(baskets: Baskets) -> bool:

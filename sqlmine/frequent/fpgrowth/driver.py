@@ -9,7 +9,7 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.fpgrowth import kernels, layout
-from sqlmine.frequent.fpgrowth.layout import Rows, Scratch, Trees, numbers
+from sqlmine.frequent.fpgrowth.layout import Limits, Lists, Rows, Scratch, Trees, numbers
 from sqlmine.frequent.fpgrowth.ledger import Ledger, by_size
 from sqlmine.frequent.fpgrowth.records import expand
 from sqlmine.frequent.fpgrowth.tree import prefix_tree, runs_of_slots
@@ -23,36 +23,55 @@ _TASKS_PER_THREAD = 12
 
 
 def mine(work: Workspace, baskets: Baskets, goal: Goal) -> Itemsets:
-    ledger = Ledger(goal)
-    _load(ledger)
-    work.observer.stage("Growing itemsets")
-    _search(work, baskets, ledger)
-    symbols, decoded = _symbols(work, baskets, goal)
-    frame, sizes = _write_out(ledger, symbols, work.threads)
-    for size, number in sizes.items():
+    symbols, decoded, limits = _items(work, baskets, goal)
+    lines = work.arrow("frequent/fpgrowth/lines", lines=baskets.lines, item_count=len(symbols))
+    tree = prefix_tree(arrays.chunks(lines), len(symbols), work.threads)
+    del lines
+    if goal.keep == "all":
+        ledger = _search(work, tree, Ledger(goal, limits))
+        del tree
+        found, min_count = _write_out(ledger, symbols, work.threads), ledger.min_count
+    else:
+        from sqlmine.frequent.fpgrowth.closed_driver import closed_itemsets
+
+        work.observer.stage(f"Searching for {goal.keep} itemsets")
+        found = closed_itemsets(tree, goal, limits, symbols, work.threads)
+        min_count = goal.min_count
+    for size, number in found.sizes.items():
         work.record(Level(size, number))
+    frame = arrays.frame(
+        symbols=arrays.to_lists(found.offsets, found.values), count=arrays.to_arrow(found.counts)
+    )
     relation = subquery(
         "frequent/fpgrowth/found",
         found=work.register(frame),
         decoded=decoded,
         item_type=baskets.item_type,
     )
-    return Itemsets(relation, goal.vocabulary, sizes, ledger.min_count, decoded)
+    return Itemsets(relation, found.sizes, min_count, decoded)
 
 
-def _load(ledger: Ledger) -> None:
-    """Search nothing, so that the long compile happens on this thread, where Ctrl-C ends it."""
+def _items(work: Workspace, baskets: Baskets, goal: Goal) -> tuple[NDArray[np.int32], bool, Limits]:
+    """What to write for each item: its code or, where that saves decoding, the item itself."""
+    whole = baskets.item_type in WHOLE_NUMBERS and not goal.codes_needed
+    table = work.arrow(
+        "frequent/fpgrowth/items", vocabulary=goal.vocabulary, whole=whole, limits=goal.item_limits
+    )
+    decoded = whole and not table["item"].null_count
+    symbols, least, reach = np.zeros(len(table), np.int32), numbers(len(table)), numbers(len(table))
+    columns = ["slot", "item" if decoded else "code", "least", "reach"]
+    for slots, *values in arrays.chunks(table.select(columns)):
+        symbols[slots], least[slots], reach[slots] = values
+    return symbols, decoded, Limits(np.array([goal.min_count]), least, reach, goal.max_size)
+
+
+def _search(work: Workspace, tree: Trees, ledger: Ledger) -> Ledger:
     if not kernels.grow.signatures:  # type: ignore[attr-defined]
-        _Searcher(layout.new_trees(1, 0, 0), ledger).grow(0, 0)
-
-
-def _search(work: Workspace, baskets: Baskets, ledger: Ledger) -> None:
-    items = ledger.goal.vocabulary.row_count
-    lines = work.arrow("frequent/fpgrowth/lines", lines=baskets.lines, item_count=items)
-    tree = prefix_tree(arrays.chunks(lines), items, work.threads)
-    del lines
+        _Searcher(tree, ledger).grow(0, 0)  # The long compile happens here, where Ctrl-C ends it.
+    work.observer.stage("Growing itemsets")
     tasks = runs_of_slots(tree, work.threads * _TASKS_PER_THREAD)
     share(tasks, work.threads, lambda: _Searcher(tree, ledger).search, ledger.stop)
+    return ledger
 
 
 class _Searcher:
@@ -80,9 +99,8 @@ class _Searcher:
         )
 
     def grow(self, first: int, last: int) -> tuple[int, int, int, int]:
-        max_size, floor = self.ledger.goal.max_size, self.ledger.floor
         memory = (self.stack, self.base, self.scratch, self.records)
-        return kernels.grow(self.tree, first, last, max_size, floor, *memory)
+        return kernels.grow(self.tree, first, last, self.ledger.limits, *memory)
 
     def search(self, task: tuple[int, int]) -> None:
         first, last = task
@@ -98,20 +116,7 @@ class _Searcher:
                     self.records = np.empty(len(self.records) * 3, layout.RECORD)
 
 
-def _symbols(work: Workspace, baskets: Baskets, goal: Goal) -> tuple[NDArray[np.int32], bool]:
-    """What to write for each item: its code or, where that saves decoding, the item itself."""
-    whole = baskets.item_type in WHOLE_NUMBERS and not goal.codes_needed
-    table = work.arrow("frequent/fpgrowth/symbols", vocabulary=goal.vocabulary, whole=whole)
-    decoded = whole and not table["item"].null_count
-    symbols = np.zeros(len(table), np.int32)
-    for slots, values in arrays.chunks(table.select(["slot", "item" if decoded else "code"])):
-        symbols[slots] = values
-    return symbols, decoded
-
-
-def _write_out(
-    ledger: Ledger, symbols: NDArray[np.int32], threads: int
-) -> tuple[object, dict[int, int]]:
+def _write_out(ledger: Ledger, symbols: NDArray[np.int32], threads: int) -> Lists:
     batches = sorted(ledger.batches(), key=lambda batch: -batch[1].sum())
     total = sum((sizes for _, sizes in batches), np.zeros(LARGEST_SIZE + 1))
     ledger.goal.check(by_size(total), final=True)
@@ -130,5 +135,4 @@ def _write_out(
         expand(records, *limits, symbols, free, stack, row, place, offsets[1:], values, counts)
 
     share(tasks, threads, lambda: write)
-    frame = arrays.frame(symbols=arrays.to_lists(offsets, values), count=arrays.to_arrow(counts))
-    return frame, by_size(total)
+    return Lists(offsets, values, counts, by_size(total))

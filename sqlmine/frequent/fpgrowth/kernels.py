@@ -15,9 +15,7 @@ from sqlmine.frequent.fpgrowth.compile import (
     signed,
     unsigned,
 )
-from sqlmine.frequent.fpgrowth.layout import NONE, Base, Numbers, Rows, Scratch, Trees
-
-Floor = NDArray[np.int64]  # One number: the threshold. Below 0, it ends the search.
+from sqlmine.frequent.fpgrowth.layout import NONE, Base, Limits, Numbers, Rows, Scratch, Trees
 
 DONE, NO_ROOM, NO_RECORDS = 0, 1, 2  # Why the search returned.
 _LARGEST_MATRIX = 1 << 20  # Words.
@@ -184,16 +182,16 @@ def _restore(frame: Rows) -> tuple[int, int, int, int]:
 
 @helper
 def _grow_matrix(
-    scratch: Scratch, slots: int, words: int, size: int, free: int, max_size: int, floor: Floor,
+    scratch: Scratch, slots: int, words: int, size: int, free: int, min_count: int, limits: Limits,
     records: Rows, used: int,
 ) -> tuple[int, int]:  # fmt: skip
     """Search a bit matrix whose rows are itemsets of `size`. Returns records used, and status."""
-    rows, bits = scratch.rows, scratch.bits
+    rows, bits, floor, max_size = scratch.rows, scratch.bits, limits.floor, limits.max_size
     width, shallowest = unsigned(words), size
     first, row, end = 0, 0, slots
     while True:
-        min_count = floor[0]
-        if min_count < 0 or (row == end and size == shallowest):
+        min_count = max(min_count, floor[0])
+        if floor[0] < 0 or (row == end and size == shallowest):
             return used, DONE
         if row == end:
             size -= 1
@@ -240,17 +238,17 @@ def _suits_matrix(slots: int, count: int, nodes: int, lines: int) -> bool:
 
 @helper
 def _grow_item(
-    tree: Trees, item: int, max_size: int, floor: Floor, stack: Trees, base: Base,
+    tree: Trees, item: int, limits: Limits, stack: Trees, base: Base,
     scratch: Scratch, records: Rows, used: int,
 ) -> tuple[int, int]:  # fmt: skip
     """Record every frequent itemset whose rarest item is this one."""
-    counts, kept = scratch.counts, scratch.kept
+    counts, kept, floor, max_size = scratch.counts, scratch.kept, limits.floor, limits.max_size
     size, free = signed(1), signed(0)  # Not literals, or each callee would compile twice.
     first, following, end = signed(0), item, item + 1  # The heads of the tree being read.
     head_top = node_top = path_top = signed(0)  # What the stack of conditional trees holds.
     while True:
-        min_count = floor[0]
-        if min_count < 0 or (following == end and size == 1):
+        min_count = max(floor[0], signed(limits.least[item]))
+        if floor[0] < 0 or (following == end and size == 1):
             return used, DONE
         if following == end:
             size -= 1
@@ -275,7 +273,7 @@ def _grow_item(
         slots = total = signed(0)
         for i in range(met):
             slot = scratch.seen[i]
-            shared = signed(counts[slot])
+            shared = signed(counts[slot]) * (size > 1 or slot >= limits.reach[item])
             counts[slot], scratch.new_slot[slot] = 0, NONE
             if shared == count:
                 used = _record(records, used, heads[first + slot]["item"], 0, size, 0)
@@ -313,7 +311,7 @@ def _grow_item(
         if as_matrix:
             words = _fill_matrix(base, lines, paths, slots, scratch.bits)
             used, status = _grow_matrix(
-                scratch, slots, words, size + 1, now_free, max_size, floor, records, used
+                scratch, slots, words, size + 1, now_free, min_count, limits, records, used
             )
             if status != DONE:
                 return used, status
@@ -324,7 +322,7 @@ def _grow_item(
 
 @kernel
 def grow(
-    tree: Trees, first: int, last: int, max_size: int, floor: Floor, stack: Trees, base: Base,
+    tree: Trees, first: int, last: int, limits: Limits, stack: Trees, base: Base,
     scratch: Scratch, records: Rows,
 ) -> tuple[int, int, int, int]:  # fmt: skip
     """Search the items from `first` up to `last`.
@@ -334,9 +332,7 @@ def grow(
     """
     used = signed(0)
     for item in range(first, last):
-        reached, status = _grow_item(
-            tree, item, max_size, floor, stack, base, scratch, records, used
-        )
+        reached, status = _grow_item(tree, item, limits, stack, base, scratch, records, used)
         if status != DONE:
             return item, used, reached, status
         used = reached

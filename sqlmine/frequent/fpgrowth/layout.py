@@ -21,15 +21,15 @@ Rows = NDArray[Any]  # Of one of the record types below.
 NONE = 0xFFFFFFFF  # No slot.
 
 
-def _row(*fields: str) -> np.dtype[np.void]:
+def row_type(*fields: str) -> np.dtype[np.void]:
     return np.dtype([(field, np.uint32) for field in fields], align=True)
 
 
-HEAD = _row("item", "count", "first_node")
-NODE = _row("path_end", "count", "latest_child")
-CURSOR = _row("path_end", "node")
-RECORD = _row("item", "count", "size", "free")  # `free` counts inherited extensions too.
-FRAME = _row("first", "next", "end", "free", "head_top", "node_top", "path_top")
+HEAD = row_type("item", "count", "first_node")
+NODE = row_type("path_end", "count", "latest_child")
+CURSOR = row_type("path_end", "node")
+RECORD = row_type("item", "count", "size", "free")  # `free` counts inherited extensions too.
+FRAME = row_type("first", "next", "end", "free", "head_top", "node_top", "path_top")
 
 
 class Trees(NamedTuple):
@@ -61,6 +61,22 @@ class Scratch(NamedTuple):
     rows: Rows  # A head per row of the bit matrix.
     bits: NDArray[np.uint64]
     frames: Rows  # Per size: where the search stands.
+
+
+class Limits(NamedTuple):
+    floor: NDArray[np.int64]  # One number: the threshold. Below 0, it ends the search.
+    least: Numbers  # Per item: the threshold of its segment.
+    reach: Numbers  # Per item: the most frequent item that it may join.
+    max_size: int
+
+
+class Lists(NamedTuple):
+    """Itemsets, ready for Arrow: row i holds values[offsets[i]:offsets[i + 1]]."""
+
+    offsets: NDArray[np.integer]
+    values: NDArray[np.int32]
+    counts: NDArray[np.int64]
+    sizes: dict[int, int]  # The number of rows, by size.
 
 
 def numbers(length: int) -> Numbers:

@@ -4,16 +4,16 @@ import threading
 
 import numpy as np
 
-from sqlmine.frequent.fpgrowth.layout import Numbers, Rows
+from sqlmine.frequent.fpgrowth.layout import Limits, Numbers, Rows
 from sqlmine.frequent.fpgrowth.records import Floats, tally
 from sqlmine.frequent.model import LARGEST_SIZE, Goal
 
 
 class Ledger:
-    def __init__(self, goal: Goal) -> None:
-        self.goal = goal
+    def __init__(self, goal: Goal, limits: Limits) -> None:
+        self.goal, self.limits = goal, limits
         self.min_count = goal.min_count
-        self.floor = np.array([goal.min_count], np.int64)  # The kernels read this as they go.
+        self.floor = limits.floor  # The kernels read this as they go.
         self._batches: list[tuple[Rows, Floats]] = []  # Records, and their itemsets by size.
         self._sizes = np.zeros(LARGEST_SIZE + 1)
         self._counts, self._ranked = np.empty(0, np.uint32), np.empty(0)  # For `top`.
@@ -72,7 +72,7 @@ class Ledger:
 
     def _tally(self, records: Rows) -> tuple[Floats, Floats]:
         sizes, ranked = np.zeros(LARGEST_SIZE + 1), np.empty(len(records) if self.goal.top else 0)
-        tally(records, self.min_count, self.goal.ranked_from, self.goal.max_size, sizes, ranked)
+        tally(records, self.min_count, self.goal.max_size, sizes, ranked)
         return sizes, ranked
 
 

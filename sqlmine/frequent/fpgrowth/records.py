@@ -11,17 +11,15 @@ Integers = NDArray[np.integer]
 
 
 @kernel
-def tally(
-    records: Rows, min_count: int, ranked_from: int, max_size: int, sizes: Floats, ranked: Floats
-) -> None:
-    """Add the itemsets to `sizes`; if `ranked` has room, note those of each record that rank."""
+def tally(records: Rows, min_count: int, max_size: int, sizes: Floats, ranked: Floats) -> None:
+    """Add the itemsets to `sizes`; if `ranked` has room, note each record's of 2 or more items."""
     for i in range(len(records)):
         size, free = signed(records[i]["size"]), signed(records[i]["free"])
         total, ways = 0.0, 1.0
         if records[i]["count"] >= min_count:
             for added in range(min(free, max_size - size) + 1):
                 sizes[size + added] += ways
-                total += ways * (size + added >= ranked_from)
+                total += ways * (size + added >= 2)
                 ways = min(ways * (free - added) / (added + 1), 1e30)
         if len(ranked):
             ranked[i] = total

@@ -13,7 +13,15 @@ from numpy.typing import NDArray
 from sqlmine.engine.threads import share
 from sqlmine.frequent.fpgrowth.compile import kernel, unsigned
 from sqlmine.frequent.fpgrowth.kernels import build_tree
-from sqlmine.frequent.fpgrowth.layout import Numbers, Rows, Trees, new_base, new_trees, numbers
+from sqlmine.frequent.fpgrowth.layout import (
+    NONE,
+    Numbers,
+    Rows,
+    Trees,
+    new_base,
+    new_trees,
+    numbers,
+)
 
 _LINES_PER_PART = 120_000
 Chunk = tuple[Numbers, Numbers]  # Per line: its basket, and its slot.
@@ -35,7 +43,8 @@ def prefix_tree(chunks: Sequence[Chunk], slots: int, threads: int) -> Trees:
     for chunk in chunks:
         _deal(*chunk, shift, ends, owners, line_slots)
 
-    forest = new_trees(parts * (slots + 1), lines + 2 * parts, lines + parts * paths)
+    forest = new_trees(parts * (slots + 1), lines + 2 * parts, lines + parts * paths + 1)
+    forest.paths.fill(NONE)  # So that the gaps between paths read as empty ones.
     weights = np.ones(paths, np.uint32)
 
     def build(part: int) -> None:

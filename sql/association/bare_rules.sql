@@ -1,1 +1,0 @@
-select antecedent, consequent, antecedent_size, size, count, antecedent_count from {{ rules }}

@@ -1,0 +1,30 @@
+{% from 'association/macros.sql' import places, rule_key %}
+{% from 'frequent/apriori/macros.sql' import number %}
+-- One row per rule with an antecedent of this size that passed, or is more general than one that did.
+with passed as materialized (
+    select {{ rule_key('antecedent_id', 'consequents.id') }} as key, count, antecedent_count
+    from {{ rules }}
+    inner join {{ consequents }} as consequents on consequents.fingerprint = consequent
+    where antecedent_size = {{ size }}
+)
+
+select key, count, antecedent_count from passed
+{% if longer %}
+union all
+select key, whole.count, side.count
+from (
+    select distinct key
+    from (
+        select {{ rule_key('subsets[place]', '(key & 4294967295)') }} as key
+        from {{ longer[0] }}
+        inner join {{ sides }} as sides on sides.id = key >> 32
+        {{ places(size + 1) }}
+    )
+    anti join passed using (key)
+)
+inner join {{ sets }} as side on {{ number('side') }} = key >> 32 and side.size = {{ size }}
+inner join {{ consequents }} as consequents on consequents.id = key & 4294967295
+inner join {{ sets }} as whole
+    on whole.fingerprint = xor(side.fingerprint, consequents.fingerprint)
+    and whole.size between {{ size + 1 }} and {{ size + widest }}
+{% endif %}

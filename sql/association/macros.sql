@@ -1,0 +1,44 @@
+{% from 'frequent/macros.sql' import as_uuid %}
+
+{# The id of a rule, from the fingerprints of its sides. #}
+{% macro rule_id(rule) -%}
+{% set consequent %}{{ rule | name }}.consequent{% endset %}
+{% set fingerprint %}xor(xor({{ rule | name }}.antecedent, {{ consequent }}), {{ consequent }} >> 1){% endset %}
+{{ as_uuid(fingerprint) }}
+{%- endmacro %}
+
+{# For a stored macro: the database of its tables. That is the current one, so that the file may
+   be renamed, unless the caller has only attached the file, under the name that it had. #}
+{% macro home(destination, mined_from) -%}
+if(current_database() in ('memory', {{ mined_from }}), {{ destination.database }}, current_database())
+{%- endmacro %}
+
+{% macro stored_table(within, destination, mined_from) -%}
+query_table('"' || replace({{ home(destination, mined_from) }}, '"', '""') || '"' || {{ within }})
+{%- endmacro %}
+
+{# True, or an error unless the rules there are the ones that the macro was stored with. #}
+{% macro is_at_home(destination, mined_from, run_id) -%}
+(
+    select if(count(*) = 1, true, error(
+        'This macro was stored with other rules than those it would read. USE its database, or mine again.'
+    ))
+    from duckdb_tables()
+    where
+        database_name = {{ home(destination, mined_from) }}
+        and schema_name = {{ destination.schema }}
+        and lower(table_name) = lower({{ destination.table('rules').parts[-1] }})
+        and contains(comment, {{ run_id }})
+)
+{%- endmacro %}
+
+{# A rule as one number. #}
+{% macro rule_key(antecedent, consequent) -%}
+(({{ antecedent | safe }}::bigint << 32) + {{ consequent | safe }})
+{%- endmacro %}
+
+{# A row for each place in a list of up to this length. The optimizer takes `unnest` to add no
+   rows, and so would build its hash tables on the larger side. #}
+{% macro places(length) -%}
+cross join range(1, {{ length + 1 }}) as places(place)
+{%- endmacro %}

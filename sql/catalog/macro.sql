@@ -1,0 +1,2 @@
+create or replace macro {{ place }}{{ definition }};
+comment on macro table {{ place }} is {{ comment }};

@@ -1,0 +1,1 @@
+select segment, max(line_count) from {{ vocabulary }} group by segment

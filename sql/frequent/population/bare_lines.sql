@@ -1,0 +1,1 @@
+select basket, rank from {{ lines }}

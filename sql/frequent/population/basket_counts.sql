@@ -1,0 +1,1 @@
+select basket_count from {{ segments }} order by segment asc

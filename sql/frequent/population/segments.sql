@@ -1,0 +1,14 @@
+{% from 'inputs/macros.sql' import item_text %}
+-- One row per segment. `seed` is its values as a JSON list of texts, for its patterns' ids.
+{% set values %}{% for type in types %}carried_{{ loop.index }}{% if not loop.last %}, {% endif %}{% endfor %}{% endset %}
+select
+    (row_number() over (order by ({{ values }}) asc nulls last))::integer as segment,
+    {{ values }},
+    count(*) as basket_count,
+    to_json([
+{% for type in types %}
+        {{ item_text(('carried_%d' % loop.index) | name, type) }},
+{% endfor %}
+    ])::varchar as seed
+from (select distinct basket, {{ values }} from {{ lines }})
+group by {{ values }}

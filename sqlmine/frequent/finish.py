@@ -1,0 +1,122 @@
+"""What the options add to any table of patterns: segments, money, customers and `having`."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+
+from sqlmine.catalog.publish import Output
+from sqlmine.catalog.schema import pick_columns
+from sqlmine.engine.parsing import columns_in, parse_condition
+from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.templates import declarations, subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, did_you_mean, listing
+from sqlmine.frequent import holders
+from sqlmine.frequent.mine import Mined
+from sqlmine.frequent.population import Population, carried
+from sqlmine.frequent.tables import Dictionary
+from sqlmine.options.mining import MiningOptions
+
+
+def total_columns(options: MiningOptions) -> dict[str, str]:
+    """The columns that `value` and `customer` add, with their comments."""
+    added = declarations("frequent/totals")
+    return {k: v for option in added if carried(options, option) for k, v in added[option].items()}
+
+
+def chosen_columns(
+    options: MiningOptions, kind: str, every: dict[str, str], usual: Collection[str]
+) -> dict[str, str]:
+    """The main table's columns, with `columns`, `by` and `having` checked against `every`."""
+    leading = [column.strip().lower() for column in options.by or ()]
+    for column in leading:
+        if column in every or column in (
+            "rank",
+            "item",
+            "label",
+            "side",
+            "basket_count",
+            "min_count",
+        ):
+            raise InputError(
+                f'`by` "{column}" has the name of a result column. Rename it in a SELECT.'
+            )
+    for column in having_columns(options).difference(every, leading):
+        raise InputError(
+            f'`having` names "{column}", which the {kind} table lacks.'
+            f"{did_you_mean(column, every)} Its columns: {listing(every, 70)}."
+        )
+    if not options.columns:
+        return {column: comment for column, comment in every.items() if column in usual}
+    own = [column for column in options.columns if column.strip().lower() not in leading]
+    return pick_columns(own or ["count"], every, kind)
+
+
+def having_columns(options: MiningOptions) -> set[str]:
+    return columns_in(options.having, "`having`") if options.having else set()
+
+
+def try_having(
+    work: Workspace, population: Population, options: MiningOptions, every: Collection[str]
+) -> None:
+    """Let DuckDB check `having` against an empty table, before any mining."""
+    if options.having:
+        with work.blame(f"`having` is not a condition on the result: {options.having}\n"):
+            work.run(
+                "frequent/try_having",
+                columns=every,
+                item_type=population.baskets.item_type,
+                segments=population.segments,
+                having=parse_condition(options.having, "`having`"),
+            )
+
+
+def totals(
+    work: Workspace, mined: Mined, itemsets: Name | Sql, items: Dictionary, options: MiningOptions
+) -> Table:
+    """For described itemsets, and each item: itemset_id, and the columns of `total_columns`."""
+    work.observer.stage("Adding up each pattern's baskets")
+    baskets = mined.population.baskets
+    sets = holders.keyed(
+        work, subquery("frequent/wanted", itemsets=itemsets, items=items.rows), mined.vocabulary
+    )
+    words = holders.item_bitmaps(work, baskets.lines, mined.vocabulary)
+    return work.table(
+        "frequent/totals",
+        sets=sets,
+        holders=holders.holders(sets, words),
+        lines=mined.population.valued_lines or baskets.lines,
+        carried=baskets.carried,
+        value=carried(options, "value"),
+        customer=carried(options, "customer"),
+    )
+
+
+@dataclass(frozen=True)
+class Finish:
+    population: Population
+    options: MiningOptions
+    totals: Table | None = None
+
+    def __call__(self, output: Output, *, having: bool = False) -> Output:
+        """The output, led by the segment's columns. Its query must give `segment`."""
+        segments, options = self.population.segments, self.options
+        condition = having and options.having and parse_condition(options.having, "`having`")
+        read = {*output.columns, *(having_columns(options) if having else ())}
+        added = total_columns(options).keys() & read
+        query = subquery(
+            "frequent/finish",
+            rows=output.query,
+            columns=output.columns,
+            segments=segments,
+            totals=self.totals if added else None,
+            having=condition,
+        )
+        leading: Mapping[str, str] = dict.fromkeys(
+            segments.columns if segments else (), "The segment."
+        )
+        needed = segments or condition or added
+        return (
+            replace(output, query=query, columns={**leading, **output.columns})
+            if needed
+            else output
+        )

@@ -1,0 +1,108 @@
+"""Sharing the search for closed or maximal itemsets among threads."""
+
+import threading
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlmine.engine.threads import share
+from sqlmine.frequent.fpgrowth import closed
+from sqlmine.frequent.fpgrowth.closed import Found, Memory, Occurrences
+from sqlmine.frequent.fpgrowth.kernels import NO_RECORDS, NO_ROOM
+from sqlmine.frequent.fpgrowth.layout import Limits, Lists, Numbers, Trees, numbers
+from sqlmine.frequent.fpgrowth.tree import runs_of_slots
+from sqlmine.frequent.model import Goal
+
+_FIRST_ROOM = 1 << 18
+_FIRST_ROWS = 1 << 19
+_VALUES_PER_ROW = 16
+_TASKS_PER_THREAD = 32
+
+
+def closed_itemsets(
+    tree: Trees, goal: Goal, limits: Limits, symbols: NDArray[np.int32], threads: int
+) -> Lists:
+    search = _Search(_occurrences(tree), goal, limits, symbols)
+    _Searcher(search, rows=1).search_once(0, 0)  # Any compiling happens here, where Ctrl-C ends it.
+    tasks = runs_of_slots(tree, threads * _TASKS_PER_THREAD)
+    rows = min(_FIRST_ROWS, goal.max_found + 1)
+    share(tasks[::-1], threads, lambda: _Searcher(search, rows).search, search.stop)
+    values, sizes, counts = (np.concatenate(part) for part in zip(*search.batches, strict=True))
+    offsets = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=offsets[1:])
+    by_size = {size: n for size, n in enumerate(np.bincount(sizes).tolist()) if n}
+    return Lists(offsets, values, counts.astype(np.int64), by_size)
+
+
+def _occurrences(tree: Trees) -> Occurrences:
+    starts = np.zeros(len(tree.heads), np.uint32)
+    np.cumsum(tree.heads["count"][:-1], out=starts[1:])
+    lists = numbers(int(starts[-1]))
+    closed.list_occurrences(tree.paths, starts.copy(), lists)
+    return Occurrences(tree.paths, starts, lists)
+
+
+class _Search:
+    """What the threads share."""
+
+    def __init__(
+        self, data: Occurrences, goal: Goal, limits: Limits, symbols: NDArray[np.int32]
+    ) -> None:
+        self.data, self.goal, self.limits, self.symbols = data, goal, limits, symbols
+        self.batches = [(np.empty(0, np.int32), numbers(0), numbers(0))]
+        self._rows = 0
+        self._lock = threading.Lock()
+
+    def add(self, values: NDArray[np.int32], sizes: Numbers, counts: Numbers, pending: int) -> None:
+        with self._lock:
+            self._rows += len(sizes)
+            self.goal.check({0: self._rows + pending})
+        self.batches.append((values[: sizes.sum()].copy(), sizes.copy(), counts.copy()))
+
+    def stop(self) -> None:
+        self.limits.floor[0] = -1
+
+
+class _Searcher:
+    """One thread's search, with memory that grows when the kernel runs out."""
+
+    def __init__(self, shared: _Search, rows: int) -> None:
+        self.shared = shared
+        self.make_room(_FIRST_ROOM)
+        self.make_rows(rows)
+
+    def make_room(self, room: int) -> None:
+        slots = len(self.shared.data.starts)
+        self.memory = Memory(
+            counts=np.zeros(slots, np.uint32),
+            seen=numbers(slots),
+            places=numbers(slots),
+            chosen=numbers(slots),
+            branches=np.empty(room, closed.BRANCH),
+            steps=np.empty(slots, closed.STEP),
+            lists=numbers(room),
+            bits=np.empty(room, np.uint64),
+        )
+
+    def make_rows(self, rows: int) -> None:
+        values, used = np.empty(rows * _VALUES_PER_ROW, np.int32), np.zeros(2, np.int64)
+        self.found = Found(self.shared.symbols, values, numbers(rows), numbers(rows), used)
+
+    def search_once(self, first: int, last: int) -> tuple[int, int, int]:
+        data, limits, maximal = (
+            self.shared.data,
+            self.shared.limits,
+            self.shared.goal.keep == "maximal",
+        )
+        return closed.search(data, first, last, limits, maximal, self.memory, self.found)
+
+    def search(self, task: tuple[int, int]) -> None:
+        first, last = task
+        while first < last and self.shared.limits.floor[0] >= 0:
+            first, rows, status = self.search_once(first, last)
+            _, values, sizes, counts, used = self.found
+            self.shared.add(values, sizes[:rows], counts[:rows], pending=int(used[0]) - rows)
+            if status == NO_ROOM:
+                self.make_room(len(self.memory.lists) * 4)
+            elif status == NO_RECORDS:
+                self.make_rows(len(sizes) * 4)

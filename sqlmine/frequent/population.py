@@ -1,0 +1,117 @@
+"""The baskets as the miners see them: with ancestors, by segment, less what is excluded.
+
+An item in a segment is an item of its own. No basket spans two segments, so one search covers
+them all, and no itemset mixes them.
+"""
+
+from dataclasses import dataclass, replace
+from enum import IntFlag
+
+from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.frequent.taxonomy import Nodes, own_nodes, with_ancestors
+from sqlmine.inputs.baskets import Baskets
+from sqlmine.options.mining import MiningOptions
+
+
+class Named(IntFlag):
+    """The options that name items, as the bits of an item's `flags`."""
+
+    include = 1
+    antecedent_in = 2
+    consequent_in = 4
+    exclude = 8
+
+
+@dataclass(frozen=True)
+class Segments:
+    table: Table  # segment (from 1), carried_1 and so on, basket_count, seed.
+    columns: list[str]  # The names of those values.
+    basket_counts: list[int]
+
+
+@dataclass(frozen=True)
+class Population:
+    baskets: Baskets  # If `is_reshaped`, its items also have segment, node, flags and is_open.
+    floors: list[int]  # Per segment: the threshold or, under `top`, the least that it may be.
+    is_reshaped: bool = False
+    segments: Segments | None = None
+    ancestry: Table | None = None  # node, ancestor.
+    valued_lines: Sql | None = None  # basket, rank, value.
+
+
+def named_items(options: MiningOptions) -> dict[Named, tuple[str, ...]]:
+    given = {flag: getattr(options, str(flag.name), None) for flag in Named}
+    return {flag: items for flag, items in given.items() if items}
+
+
+def required_flags(options: MiningOptions) -> list[Named]:
+    return [flag for flag in named_items(options) if flag != Named.exclude]
+
+
+def carried(options: MiningOptions, option: str) -> Sql | None:
+    """The column of `Baskets.carried` that holds what an option names."""
+    places = [place for place, each in enumerate(options.carried(), 1) if each[0] == option]
+    return Sql(f"carried_{places[0]}") if places else None
+
+
+def populate(work: Workspace, baskets: Baskets, options: MiningOptions) -> Population:
+    named = named_items(options)
+    needs_counts = bool(options.max_item_support or options.support_ratio)
+    has_taxonomy = options.taxonomy is not None
+    if not (named or needs_counts or has_taxonomy or options.by or carried(options, "value")):
+        return Population(baskets, [options.least_count(baskets.count)])
+    nodes = with_ancestors(work, baskets, options) if has_taxonomy else own_nodes(baskets)
+    segments = _segments(work, baskets, len(options.by)) if options.by else None
+    basket_counts = segments.basket_counts if segments else [baskets.count]
+    floors = [options.least_count(count) for count in basket_counts]
+    flagged = _flag(work, nodes, named)
+    lines = subquery(
+        "frequent/population/lines",
+        lines=baskets.carried or baskets.lines,
+        nodes=flagged,
+        parents=nodes.parents,
+        segments=segments,
+        value=carried(options, "value"),
+        excluded=int(Named.exclude) if Named.exclude in named else None,
+    )
+    most = options.max_item_support
+    items = work.table(
+        "frequent/population/items",
+        lines=lines,
+        nodes=flagged,
+        exact=needs_counts,
+        floors=floors,
+        ceilings=most and [int(most * count) for count in basket_counts],
+    )
+    encoded = subquery("frequent/population/encode", lines=lines, items=items)
+    reshaped = replace(
+        baskets,
+        lines=work.table("frequent/population/bare_lines", lines=encoded),
+        items=items,
+        labels=items,
+        item_type=nodes.item_type,
+    )
+    return Population(reshaped, floors, True, segments, nodes.ancestry, encoded)
+
+
+def _segments(work: Workspace, baskets: Baskets, width: int) -> Segments:
+    columns = baskets.carried_columns[:width]
+    types = [kind for _, kind in columns]
+    table = work.table("frequent/population/segments", lines=baskets.carried, types=types)
+    counts = [count for (count,) in work.run("frequent/population/basket_counts", segments=table)]
+    return Segments(table, [column for column, _ in columns], counts)
+
+
+def _flag(work: Workspace, nodes: Nodes, named: dict[Named, tuple[str, ...]]) -> Name | Sql:
+    """The nodes, with the options that name each. A name that fits none is noted."""
+    bits = {int(flag): items for flag, items in named.items()}
+    flagged = subquery("frequent/population/flags", nodes=nodes.relation, named=bits)
+    for flag, items in named.items():
+        for item, near in work.run(
+            "frequent/population/unknown", nodes=nodes.relation, named=items
+        ):
+            hint = f" Did you mean {' or '.join(near)}?" if near else ""
+            work.notes.append(f'`{flag.name}` names "{item}", which is not in the data.{hint}')
+    return flagged

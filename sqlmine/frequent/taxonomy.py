@@ -1,0 +1,61 @@
+"""Category levels: an item's ancestors are items too, named column=value."""
+
+from dataclasses import dataclass
+
+from sqlmine.engine.quoting import Name, Sql, Table, name
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, counted
+from sqlmine.inputs.baskets import Baskets
+from sqlmine.inputs.source import open_source
+from sqlmine.options.inputs import SourceOptions
+from sqlmine.options.mining import TaxonomyOptions
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """The items, and any ancestors. An item's node is its rank."""
+
+    relation: Name | Sql  # node, item, text, label.
+    item_type: str
+    parents: Table | None = None  # rank, node: each item's own node, and its ancestors'.
+    ancestry: Table | None = None  # node, ancestor: the pairs that no pattern may hold.
+
+
+def own_nodes(baskets: Baskets) -> Nodes:
+    relation = subquery(
+        "frequent/taxonomy/own_nodes",
+        items=baskets.items,
+        labels=baskets.labels,
+        item_type=baskets.item_type,
+    )
+    return Nodes(relation, baskets.item_type)
+
+
+def with_ancestors(work: Workspace, baskets: Baskets, options: TaxonomyOptions) -> Nodes:
+    source = open_source(work, options.taxonomy, SourceOptions(encoding=options.encoding), [])
+    item, *levels = source.types
+    if not levels:
+        raise InputError(
+            f"`taxonomy` needs the item in its first column and its categories in the others, "
+            f"but {source.title} has one column."
+        )
+    own = own_nodes(baskets).relation
+    with work.blame(f"Cannot read {source.title}."):
+        links = work.table(
+            "frequent/taxonomy/links",
+            source=source.relation,
+            item=name(item),
+            item_type=source.types[item],
+            levels=levels,
+            own=own,
+        )
+    nodes = work.table(
+        "frequent/taxonomy/nodes", own=own, links=links, after=baskets.items.row_count
+    )
+    parents = work.table("frequent/taxonomy/parents", own=own, links=links, nodes=nodes)
+    if orphans := work.value("frequent/taxonomy/orphans", parents=parents):
+        work.notes.append(f"`taxonomy` has no category for {counted(orphans, 'item')}.")
+    return Nodes(
+        nodes, "VARCHAR", parents, work.table("frequent/taxonomy/ancestry", parents=parents)
+    )

@@ -1,0 +1,96 @@
+"""Options of the verbs that write or use rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self
+
+from sqlmine.errors import InputError
+from sqlmine.options import kinds
+from sqlmine.options.declare import option
+from sqlmine.options.inputs import BasketOptions
+from sqlmine.options.mining import MiningOptions, PositiveOptions, TaxonomyOptions
+from sqlmine.options.warehouse import ChangeOptions, WarehouseOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnyRuleOptions(MiningOptions):
+    min_confidence: Fraction = option(
+        kinds.share(zero=True),
+        "Keep rules that hold in at least this fraction of their antecedent's baskets.",
+        default=Fraction(1, 10),
+    )
+    min_lift: Fraction | None = option(kinds.RATIO, "Keep rules with at least this lift.")
+    max_consequent: int | None = option(kinds.whole(), "The most items in a consequent.")
+    antecedent_in: tuple[str, ...] | None = option(
+        kinds.several(kinds.ITEM), "The only items allowed in an antecedent."
+    )
+    consequent_in: tuple[str, ...] | None = option(
+        kinds.several(kinds.ITEM), "The only items allowed in a consequent."
+    )
+    keep: str = option(
+        kinds.choice("all", "productive", "nonredundant"),
+        "productive: more confident than every more general rule. nonredundant: no more general "
+        "rule has the same count.",
+        default="all",
+    )
+    significance: Fraction | None = option(
+        kinds.share(zero=False),
+        "Keep rules that pass Fisher's exact test at this level, corrected for every rule that "
+        "could have been formed. Adds the column p_value.",
+    )
+    cross_support: Fraction = option(
+        kinds.share(zero=True),
+        "The support ratio under which is_cross_support is true.",
+        default=Fraction(1, 10),
+    )
+    measures: tuple[str, ...] | None = option(
+        kinds.several(kinds.text("NAME", "a measure's name")),
+        "Further measures to add to the standard columns, such as p_value.",
+    )
+
+    def check(self) -> None:
+        super().check()
+        if self.max_size == 1:
+            raise InputError("A rule holds at least two items. Raise `max_size` to 2 or more.")
+        if self.include and self.antecedent_in and self.consequent_in:
+            allowed = {*self.antecedent_in, *self.consequent_in}
+            if allowed.isdisjoint(self.include):
+                raise InputError(
+                    "No item of `include` is in `antecedent_in` or `consequent_in`, so no rule "
+                    "could hold one. Add it to a side."
+                )
+
+    @property
+    def filters_rules(self) -> bool:
+        """Whether a confident rule may yet be left out."""
+        filters = (self.min_lift, self.antecedent_in, self.significance, self.having)
+        return any(filters) or self.keep != "all"
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleOptions(ChangeOptions, AnyRuleOptions, PositiveOptions):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class NegativeOptions(AnyRuleOptions):
+    max_absent: int = option(kinds.whole(), "The most absent items in one itemset.", default=1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecommendOptions(WarehouseOptions, TaxonomyOptions, BasketOptions):
+    rules: Any = option(
+        kinds.SOURCE,
+        "The rules to apply: the `into` of the run that wrote them or, in Python, its result.",
+    )
+    per_basket: int = option(kinds.whole(), "The most items to offer one basket.", default=5)
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        return super().parse({"db": getattr(given.get("rules"), "connection", None), **given})
+
+    def check(self) -> None:
+        super().check()
+        if self.rules is None:
+            raise InputError("Give `rules`: the `into` of the run whose rules to apply.")

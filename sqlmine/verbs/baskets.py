@@ -1,0 +1,64 @@
+"""The start that the verbs which mine baskets share."""
+
+from collections.abc import Collection
+
+from sqlmine.errors import counted
+from sqlmine.frequent.finish import try_having
+from sqlmine.frequent.mine import Mined, Need, mine
+from sqlmine.frequent.population import populate
+from sqlmine.inputs.baskets import Baskets, read_baskets
+from sqlmine.options.mining import MiningOptions
+from sqlmine.verbs.verb import Job
+
+
+def record_reading(job: Job, baskets: Baskets) -> None:
+    run = job.run
+    run.basket_count, run.item_count = baskets.count, baskets.items.row_count
+    run.rows_read, run.skipped = baskets.rows_read, baskets.skipped
+    run.rows_skipped = sum(baskets.skipped.values())
+
+
+def read_and_mine(
+    job: Job, options: MiningOptions, need: Need, columns: Collection[str], *, limited: bool
+) -> Mined:
+    """Find a source's itemsets, and log the figures. `columns` are those that `having` may name."""
+    work, run = job.work, job.run
+    baskets = read_baskets(work, job.source, options, options.carried())
+    record_reading(job, baskets)
+    population = populate(work, baskets, options)
+    try_having(work, population, options, columns)
+    mined = mine(work, population, options, need, limited=limited)
+    run.algorithm, run.algorithm_reason = mined.algorithm, mined.reason
+    run.min_count = min(mined.thresholds, default=None)
+    if population.segments and mined.thresholds:
+        run.notes.append(
+            f"{counted(len(mined.thresholds), 'segment')}, each with its own N and threshold: "
+            f"counts from {run.min_count:,} to {max(mined.thresholds):,}."
+        )
+    if reason := _why_empty(baskets, mined, options):
+        run.notes.append(reason)
+    return mined
+
+
+def segment_tables(options: MiningOptions) -> tuple[str, ...]:
+    return ("segments",) if options.by else ()
+
+
+def lower_threshold(options: MiningOptions) -> str:
+    """How to lower the threshold that these options set."""
+    if options.top_wanted:
+        return "`top` goes no lower than that; give a lower `min_count`."
+    return f"Lower `{'min_support' if options.min_support else 'min_count'}`."
+
+
+def _why_empty(baskets: Baskets, mined: Mined, options: MiningOptions) -> str | None:
+    if not baskets.rows_read:
+        return "The tables are empty: the source has no rows."
+    if not mined.population.baskets.lines.row_count:
+        return "The tables are empty: every line of the source was skipped or removed."
+    if max(mined.wanted_sizes, default=0) >= (options.min_size or 1):
+        return None
+    threshold = f"{counted(min(mined.thresholds), 'basket')}. {lower_threshold(options)}"
+    if options.min_size or options.itemsets_kept != "all" or mined.is_marked:
+        return f"No itemset that these options allow is in {threshold}"
+    return f"The tables are empty: no item is in {threshold}"

@@ -1,0 +1,59 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import sqlmine
+from sqlmine.frequent.fpgrowth import closed_driver
+from tests import oracle_options as oracle
+from tests.support import COLUMNS, every_miner, itemsets_of, lines, random_baskets, small_baskets
+
+both_kinds = pytest.mark.parametrize("keep", ["closed", "maximal"])
+both_miners = pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
+
+
+def mine(baskets, **options):
+    return sqlmine.itemsets(lines(baskets), **COLUMNS, **options)
+
+
+@both_miners
+@both_kinds
+@given(small_baskets(), st.integers(1, 5), st.sampled_from([{}, {"max_size": 2}, {"min_size": 3}]))
+def test_agrees_with_brute_force(algorithm, keep, baskets, min_count, sizes):
+    result = mine(baskets, min_count=min_count, keep=keep, algorithm=algorithm, **sizes)
+    assert itemsets_of(result) == oracle.itemsets(baskets, min_count, keep=keep, **sizes)
+
+
+@both_miners
+@both_kinds
+@pytest.mark.parametrize(("items", "width", "min_count"), [(150, 7, 2), (12, 14, 20), (40, 8, 1)])
+def test_agrees_on_baskets_that_fill_many_words(algorithm, keep, items, width, min_count):
+    baskets = random_baskets(items, 1000, items, width, bundles=5)
+    options = {"keep": keep, "algorithm": algorithm, "columns": ["items", "count"]}
+    expected = oracle.itemsets(baskets, min_count, keep=keep)
+    assert itemsets_of(mine(baskets, min_count=min_count, **options)) == expected
+
+
+@both_kinds
+def test_fpgrowth_grows_its_memory_when_it_runs_out(monkeypatch, keep):
+    monkeypatch.setattr(closed_driver, "_FIRST_ROOM", 1)
+    monkeypatch.setattr(closed_driver, "_FIRST_ROWS", 1)
+    baskets = random_baskets(1, 800, 100, 9, bundles=4)
+    result = mine(baskets, min_count=2, keep=keep, algorithm="fpgrowth", threads=3)
+    assert itemsets_of(result) == oracle.itemsets(baskets, 2, keep=keep)
+
+
+@every_miner
+@both_kinds
+@pytest.mark.parametrize("threshold", [{"min_count": 1}, {}], ids=str)
+def test_a_wide_basket_is_one_itemset(miner, keep, threshold):
+    result = mine([range(80)] * 2, keep=keep, **threshold, **miner)
+    assert itemsets_of(result) == {tuple(range(80)): 2}
+    assert result.run.row_counts["items"] == 80
+
+
+@both_miners
+def test_max_patterns_counts_what_is_kept(algorithm):
+    options = {"min_count": 1, "keep": "closed", "algorithm": algorithm}
+    assert len(itemsets_of(mine(["abcdef", "ab", "a"], max_patterns=3, **options))) == 3
+    with pytest.raises(sqlmine.TooManyPatterns):
+        mine(["abcdef", "ab", "a"], max_patterns=2, **options)

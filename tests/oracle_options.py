@@ -1,0 +1,172 @@
+"""Brute force for constraints, condensed sets, totals and negative patterns, in one segment."""
+
+import math
+from fractions import Fraction
+from itertools import combinations
+
+from tests import oracle
+
+
+def prepared(baskets, taxonomy=None, exclude=(), max_item_support=None):
+    """The baskets as sets, with ancestors added and items removed."""
+    baskets = [set(basket) - set(exclude) for basket in baskets]
+    if taxonomy:
+        baskets = [b.union(*(taxonomy.get(item, ()) for item in b)) - set(exclude) for b in baskets]
+    most = (max_item_support or 1) * len(baskets)
+    common = {i for b in baskets for i in b if sum(i in other for other in baskets) > most}
+    return [basket - common for basket in baskets]
+
+
+def is_permitted(items, taxonomy):
+    lines = [{item, *ancestors} for item, ancestors in (taxonomy or {}).items()]
+    return not any({a, b} <= line for a, b in combinations(items, 2) for line in lines)
+
+
+def itemsets(baskets, min_count, *, keep="all", taxonomy=None, min_size=1, max_size=99, **wanted):
+    count = oracle.counts(baskets)
+    found = {s: n for s, n in count.items() if n >= min_count and is_permitted(s, taxonomy)}
+    items = {item for itemset in found for item in itemset}
+
+    def is_kept(itemset):
+        larger = [found.get(tuple(sorted({*itemset, item}))) for item in items - set(itemset)]
+        return {"all": True, "closed": found[itemset] not in larger, "maximal": not any(larger)}[
+            keep
+        ]
+
+    return {
+        itemset: n
+        for itemset, n in found.items()
+        if min_size <= len(itemset) <= max_size
+        and is_kept(itemset)
+        and is_wanted(itemset, count, **wanted)
+    }
+
+
+def is_wanted(itemset, count, include=None, min_support_ratio=0):
+    alone = [count[item,] for item in itemset]
+    return min(alone) >= min_support_ratio * max(alone) and bool(
+        set(itemset) & set(include or itemset)
+    )
+
+
+def top_count(baskets, top, **options):
+    options["min_size"] = max(2, options.get("min_size", 2))
+    min_count = 10 if len(baskets) >= 100 else 2
+    while len(itemsets(baskets, min_count, **options)) > top:
+        min_count += 1
+    return min_count
+
+
+def passes(rule, left, right, *, keep="all", min_lift=0, antecedent_in=None, consequent_in=None):
+    return (
+        rule["lift"] >= min_lift
+        and set(left) <= set(antecedent_in or left)
+        and set(right) <= set(consequent_in or right)
+        and {
+            "all": True,
+            "productive": rule["is_productive"],
+            "nonredundant": not rule["is_redundant"],
+        }[keep]
+    )
+
+
+def totals(lines, itemset, taxonomy=None):
+    """Lines are (basket, item, value, customer)."""
+
+    def stands_for(item):
+        return {item, *(taxonomy or {}).get(item, ())}
+
+    holding = {
+        basket
+        for basket, *_ in lines
+        if set(itemset) <= set().union(*(stands_for(i) for b, i, *_ in lines if b == basket))
+    }
+    theirs = [line for line in lines if line[0] in holding]
+    return {
+        "value": float(
+            sum(value for _, item, value, _ in theirs if stands_for(item) & set(itemset))
+        ),
+        "basket_value": float(sum(value for _, _, value, _ in theirs)),
+        "customer_count": len({customer for *_, customer in theirs} - {None}),
+    }
+
+
+def count_of(baskets, present, absent=()):
+    return sum(set(present) <= set(b) and not set(absent) & set(b) for b in baskets)
+
+
+def negative_itemsets(baskets, min_count, max_absent=1, max_size=99):
+    items = [item for (item,) in oracle.itemsets(baskets, min_count, max_size=1)]
+    return {
+        (present, absent): count_of(baskets, present, absent)
+        for present in oracle.subsets(items, range(len(items)))
+        for absent in oracle.subsets(set(items) - set(present), range(1, max_absent + 1))
+        if count_of(baskets, present, absent) >= min_count and len(present + absent) <= max_size
+    }
+
+
+def negative_rules(baskets, min_count, min_confidence, **limits):
+    """By (antecedent, its absent items, consequent, its absent items)."""
+
+    def side(literals):
+        return tuple(
+            tuple(item for item, held in literals if held is kind) for kind in (True, False)
+        )
+
+    def count(literals):
+        return count_of(baskets, *side(literals))
+
+    found = {}
+    for (present, absent), f11 in negative_itemsets(baskets, min_count, **limits).items():
+        literals = sorted([(item, True) for item in present] + [(item, False) for item in absent])
+        for right in oracle.subsets(literals, range(1, len(literals))):
+            left = [literal for literal in literals if literal not in right]
+            if f11 >= min_confidence * count(left):
+                rule = oracle.measures(f11, count(left), count(right), len(baskets))
+                general = oracle.subsets(left, range(len(left)))
+                best = max(Fraction(count(w + right), count(w)) for w in general)
+                found[side(left) + side(right)] = rule | {"improvement": rule["confidence"] - best}
+    return found
+
+
+def negative_pairs(baskets, min_count, max_size=2):
+    n, frequent, found = len(baskets), oracle.itemsets(baskets, min_count), {}
+    for a, b in combinations(sorted(frequent), 2):
+        x, y, f11 = frequent[a], frequent[b], count_of(baskets, a + b)
+        expected = Fraction(x * y, n)
+        if not set(a) & set(b) and len(a + b) <= max_size and f11 < expected >= min_count:
+            found[a, b] = oracle.measures(f11, x, y, n) | further(f11, x, y, n)
+            found[a, b] |= {
+                "expected_count": expected,
+                "p_value": 1 - oracle.p_value(f11 + 1, x, y, n),
+            }
+    return found
+
+
+def further(f11, x, y, n):
+    """The further measures, from their textbook forms in probabilities."""
+    divide = oracle.divide
+    f10, f01, f00 = x - f11, y - f11, n - x - y + f11
+    px, py, p11, confidence = Fraction(x, n), Fraction(y, n), Fraction(f11, n), Fraction(f11, x)
+    by_chance = px * py + (1 - px) * (1 - py)
+    cells = [(f11, px * py), (f10, px * (1 - py)), (f01, (1 - px) * py), (f00, (1 - px) * (1 - py))]
+    information = [
+        cell / n * math.log(cell / n / chance) if cell else 0.0 for cell, chance in cells
+    ]
+    entropy = min(-sum(p * math.log(p) for p in (q, 1 - q) if p) for q in (px, py))
+    spread = px * py * (1 - px) * (1 - py)
+    purity = [Fraction(a * a + b * b, (a + b) * n) for a, b in ((f11, f10), (f01, f00)) if a + b]
+    return {
+        "phi": (p11 - px * py) / math.sqrt(spread) if spread else None,
+        "odds_ratio": divide(f11 * f00, f10 * f01),
+        "yule_q": divide(f11 * f00 - f10 * f01, f11 * f00 + f10 * f01),
+        "kappa": divide(Fraction(f11 + f00, n) - by_chance, 1 - by_chance),
+        "certainty": divide(confidence - py, 1 - py),
+        "added_value": confidence - py,
+        "zhang": divide(p11 - px * py, max(p11 * (1 - px), px * (py - p11))),
+        "gini": sum(purity) - py**2 - (1 - py) ** 2 if x < n else None,
+        "j_measure": sum(information[:2]),
+        "mutual_information": sum(information) / entropy if entropy else None,
+        "relative_risk": divide(f11 * (n - x), x * f01),
+        "laplace": Fraction(f11 + 1, x + 2),
+    }
