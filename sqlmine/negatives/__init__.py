@@ -1,0 +1,1 @@
+"""What people do not buy together: negative itemsets, and negatively correlated pairs."""

@@ -1,0 +1,50 @@
+"""Negatively correlated pairs: frequent itemsets that meet less often than chance would have it."""
+
+from sqlmine.association import tables
+from sqlmine.association.significance import Test
+from sqlmine.engine.quoting import Sql, Table
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.frequent import holders
+from sqlmine.frequent.mine import Mined
+from sqlmine.frequent.population import Named
+from sqlmine.negatives.itemsets import too_many
+from sqlmine.options.rules import NegativeOptions
+
+
+def negative_pairs(
+    work: Workspace, mined: Mined, test: Test, words: Table, options: NegativeOptions
+) -> Table:
+    """The pairs, laid out as rules from A to B. A union need not be frequent, so it is counted."""
+    work.observer.stage("Counting pairs that avoid each other")
+    candidates = subquery(
+        "negatives/candidate_pairs",
+        thresholds=mined.thresholds,
+        min_size=options.min_size or 2,
+        max_size=options.max_size or max(2, options.min_size or 2),
+        include=options.include and int(Named.include),
+        most=options.work_limit + 1,
+        **test.sets.values(),
+    )
+    unions = holders.keyed(work, candidates, mined.vocabulary)
+    if unions.row_count > options.work_limit:
+        raise too_many(options.work_limit, "pairs to count")
+    permitted: Table | Sql = unions
+    if ancestry := mined.population.ancestry:
+        permitted = subquery(
+            "frequent/permitted", itemsets=unions, ancestry=ancestry, vocabulary=mined.vocabulary
+        )
+    pairs = subquery("negatives/pairs", unions=permitted, counts=holders.counts(unions, words))
+    cells = subquery("association/cells", rules=pairs, sides=(), **test.sets.values())
+    if options.significance:
+        cells = test.passing(cells, options.significance, lower=True)
+    table = work.table("association/by_counts", cells=cells, min_lift=None, antecedent_flag=None)
+    if table.row_count > options.max_patterns:
+        raise too_many(options.max_patterns, "negative pairs")
+    return table
+
+
+def pairs_query(test: Test, pairs: Table, options: NegativeOptions) -> Sql:
+    columns = tables.every_column("negative_pairs", options)
+    rules = tables.rules_query(test.sets, pairs, options, columns, lower=True)
+    return subquery("negatives/pairs_table", rules=rules)

@@ -1,0 +1,96 @@
+"""The `negative` verb."""
+
+from dataclasses import replace
+
+from sqlmine.association import tables
+from sqlmine.association.select import select_rules, store_sets
+from sqlmine.association.significance import Test
+from sqlmine.catalog.publish import Output
+from sqlmine.catalog.schema import declared
+from sqlmine.engine.quoting import Table
+from sqlmine.engine.templates import subquery
+from sqlmine.frequent import holders
+from sqlmine.frequent import tables as itemset_tables
+from sqlmine.frequent.condense import sizes_of
+from sqlmine.frequent.finish import Finish
+from sqlmine.frequent.mine import Mined, Need
+from sqlmine.frequent.tables import Dictionary
+from sqlmine.negatives.itemsets import negative_itemsets, too_many
+from sqlmine.negatives.pairs import negative_pairs, pairs_query
+from sqlmine.options.rules import NegativeOptions
+from sqlmine.verbs.baskets import read_and_mine, segment_tables
+from sqlmine.verbs.verb import Job, Verb
+
+
+def _tables(options: NegativeOptions) -> dict[str, dict[str, str]]:
+    main = "negative_pairs" if options.top_wanted else "negative_rules"
+    written = {main: tables.main_columns(main, options)}
+    if options.columns:
+        return written
+    if not options.top_wanted:
+        written["negative_itemsets"] = declared("negative_itemsets")["columns"]
+        written["negative_pairs"] = tables.usual_columns("negative_pairs", options)
+    return written | {kind: declared(kind)["columns"] for kind in segment_tables(options)}
+
+
+def _build(job: Job, options: NegativeOptions) -> list[Output]:
+    work, written = job.work, _tables(options)
+    every = tables.every_column(next(iter(written)), options)
+    mined = read_and_mine(job, options, Need.EVERY, every, limited=False)
+    items, finish = itemset_tables.dictionary(work, mined), Finish(mined.population, options)
+    words = holders.item_bitmaps(work, mined.population.baskets.lines, mined.vocabulary)
+    outputs = []
+    if "negative_rules" in written:
+        outputs += _itemsets_and_rules(job, mined, items, words, options)
+    else:
+        work.notes.append(
+            "Only the pairs were written. Negative itemsets and rules are many: "
+            "give `min_support` or `min_count` to get them."
+        )
+    if "negative_pairs" in written:
+        described = itemset_tables.described(mined.itemsets.relation, items, marked=False)
+        sets = store_sets(work, mined, described, items, ["items_a", "label_a"])
+        test = Test(work, mined.population, sets, options)
+        query = pairs_query(test, negative_pairs(work, mined, test, words, options), options)
+        pairs = Output("negative_pairs", query, written["negative_pairs"])
+        outputs.append(finish(pairs, having="negative_rules" not in written))
+    if "segments" in written:
+        outputs += map(finish, itemset_tables.segments_outputs(mined))
+    return outputs
+
+
+def _itemsets_and_rules(
+    job: Job, mined: Mined, items: Dictionary, words: Table, options: NegativeOptions
+) -> list[Output]:
+    work, columns = job.work, tables.main_columns("negative_rules", options)
+    literals = negative_itemsets(work, mined, items, words, options)
+    described = itemset_tables.described(literals.relation, literals.dictionary, marked=True)
+    every = tables.every_column("negative_rules", options)
+    sets = replace(
+        store_sets(work, mined, described, literals.dictionary, every), sizes=literals.sizes
+    )
+    finish = Finish(mined.population, options)
+    rules = select_rules(
+        work, Test(work, mined.population, sets, options), finish, options, columns
+    ).rules
+    query = tables.rules_query(sets, rules.relation, options, columns)
+    main = finish(Output("negative_rules", query, columns))
+    if options.columns:
+        return [main]
+    wanted, min_size = sizes_of(work, sets.table, wanted=True), options.min_size or 1
+    if sum(number for size, number in wanted.items() if size >= min_size) > options.max_patterns:
+        raise too_many(options.max_patterns)
+    query = subquery("negatives/itemsets_table", sets=sets.table, min_size=min_size)
+    return [
+        main,
+        finish(Output("negative_itemsets", query, declared("negative_itemsets")["columns"])),
+    ]
+
+
+VERB = Verb(
+    name="negative",
+    summary="Find what is bought instead of what: pairs that avoid each other, and negative rules.",
+    options=NegativeOptions,
+    tables=_tables,
+    build=_build,
+)
