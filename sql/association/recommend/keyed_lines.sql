@@ -1,0 +1,1 @@
+select basket, key from {{ lines }} inner join {{ known }} using (segment, text)

@@ -1,0 +1,13 @@
+{% from 'inputs/macros.sql' import item_text %}
+-- One row per line and item or ancestor, with its segment's values, all as text.
+select
+    lines.basket,
+    [{% for column, type in baskets.carried_columns %}{{ item_text(('carried_%d' % loop.index) | name, type) }}, {% endfor %}]::varchar[] as segment,
+    nodes.text
+from {{ baskets.carried or baskets.lines }} as lines
+{% if nodes.parents %}
+inner join {{ nodes.parents }} as parents using (rank)
+inner join {{ nodes.relation }} as nodes using (node)
+{% else %}
+inner join {{ nodes.relation }} as nodes on nodes.node = lines.rank
+{% endif %}

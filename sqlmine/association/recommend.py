@@ -1,0 +1,84 @@
+"""Applying stored rules to baskets."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmine.catalog.publish import Output
+from sqlmine.catalog.result import Result
+from sqlmine.catalog.schema import declared
+from sqlmine.catalog.stored import StoredTable, reading
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, counted, listing
+from sqlmine.frequent import holders
+from sqlmine.frequent.taxonomy import Nodes
+from sqlmine.inputs.baskets import Baskets
+
+_NEEDED = ("rule_id", "antecedent", "consequent", "antecedent_label", "count", "confidence", "lift")
+
+
+@dataclass(frozen=True)
+class StoredRules:
+    rules: StoredTable
+    items: StoredTable | None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those of the run that wrote the rules."""
+        return dict(json.loads(self.rules.run.options)) if self.rules.run else {}
+
+
+def stored_rules(work: Workspace, name: str | Result) -> StoredRules:
+    with reading(name, work.connection) as stored:
+        tables = stored.tables
+    if "rules" not in tables:
+        prefix = stored.destination.prefix
+        raise InputError(f'"{prefix}" has no rules table. Run the rules verb into it first.')
+    rules = tables["rules"]
+    if missing := [column for column in _NEEDED if column not in rules.types]:
+        raise InputError(
+            f"{rules.title} lacks {listing(missing)}, which recommending needs. "
+            "Mine again without `columns`, or add those to it."
+        )
+    return StoredRules(rules, tables.get("items"))
+
+
+def recommendations(
+    work: Workspace, stored: StoredRules, baskets: Baskets, nodes: Nodes, per_basket: int
+) -> Output:
+    """Items are matched by their text, so the rules and the baskets may differ in type."""
+    work.observer.stage("Matching rules to baskets")
+    rules, own = stored.rules, declared("recommendations")["columns"]
+    keys = [column for column, _ in baskets.key_columns]
+    for column in set(map(str.lower, keys)).intersection(own):
+        raise InputError(
+            f'The key "{column}" has the name of a result column. Rename it in a SELECT.'
+        )
+    lines = work.table("association/recommend/lines", baskets=baskets, nodes=nodes)
+    known = work.table("association/recommend/known", lines=lines)
+    item_type = rules.types["antecedent"].removesuffix("[]")
+    offers = work.table("association/recommend/offers", rules=rules, item_type=item_type)
+    sets = work.table("association/recommend/antecedents", offers=offers, known=known)
+    words = holders.bitmaps(
+        work, subquery("association/recommend/keyed_lines", lines=lines, known=known)
+    )
+    best = work.table(
+        "association/recommend/best",
+        holders=holders.holders(sets, words),
+        offers=offers,
+        known=known,
+        words=words,
+        per_basket=per_basket,
+    )
+    if without := baskets.count - work.value("association/recommend/served", best=best):
+        work.notes.append(f"No rule has anything to offer {counted(without, 'basket')}.")
+    query = subquery(
+        "association/recommend/table",
+        best=best,
+        offers=offers,
+        keys=baskets.keys,
+        names=keys,
+        items=stored.items,
+    )
+    return Output("recommendations", query, dict.fromkeys(keys, "The basket.") | own)

@@ -1,0 +1,52 @@
+"""The `recommend` verb."""
+
+from dataclasses import replace
+
+from sqlmine.association.recommend import StoredRules, recommendations, stored_rules
+from sqlmine.catalog.publish import Output
+from sqlmine.catalog.schema import declared
+from sqlmine.frequent.taxonomy import own_nodes, with_ancestors
+from sqlmine.inputs.baskets import read_baskets
+from sqlmine.options.rules import RecommendOptions
+from sqlmine.verbs.baskets import record_reading
+from sqlmine.verbs.verb import Job, Verb
+
+# Options that make the items what they were when the rules were mined.
+_ITEM_OPTIONS = ("taxonomy", "kinds", "bins", "ignore_case")
+_LAYOUT_OPTIONS = ("shape", "basket", "item")
+
+
+def _as_mined(job: Job, options: RecommendOptions, stored: StoredRules) -> RecommendOptions:
+    """The options, with those that were not given taken from the run that wrote the rules."""
+    names = list(_ITEM_OPTIONS)
+    if not isinstance(job.source, list) and not any(getattr(options, n) for n in _LAYOUT_OPTIONS):
+        names += _LAYOUT_OPTIONS
+    declared_options, mined = options.declared(), stored.options
+    inherited = {
+        name: declared_options[name].parse(mined[name])
+        for name in names
+        if name in mined and getattr(options, name) in (None, False)
+    }
+    return replace(options, **inherited)
+
+
+def _build(job: Job, options: RecommendOptions) -> list[Output]:
+    work = job.work
+    stored = stored_rules(work, options.rules)
+    options = _as_mined(job, options, stored)
+    carry = [("by", column, False) for column in stored.rules.segments]
+    baskets = read_baskets(work, job.source, options, carry)
+    record_reading(job, baskets)
+    has_taxonomy = options.taxonomy is not None
+    nodes = with_ancestors(work, baskets, options) if has_taxonomy else own_nodes(baskets)
+    return [recommendations(work, stored, baskets, nodes, options.per_basket)]
+
+
+VERB = Verb(
+    name="recommend",
+    summary="Offer each basket the best few items that it lacks, with the rule behind each.",
+    options=RecommendOptions,
+    tables=lambda options: {"recommendations": declared("recommendations")["columns"]},
+    build=_build,
+    first_argument="rules",
+)

@@ -1,0 +1,131 @@
+import shutil
+
+import duckdb
+import pytest
+
+import sqlmine
+from tests.support import COLUMNS, command, lines, random_baskets, records, store
+
+BASKETS = random_baskets(7, 400, 14, 5, bundles=4)
+
+
+def best_offers(rules, basket, most):
+    """By brute force: (item, rule_id), the best first."""
+    offers = {}
+    for rule in sorted(
+        rules, key=lambda r: (-r["confidence"], -r["lift"], -r["count"], r["rule_id"])
+    ):
+        if set(rule["antecedent"]) <= set(basket):
+            for item in sorted(set(rule["consequent"]) - set(basket)):
+                offers.setdefault(item, rule["rule_id"])
+    return list(offers.items())[:most]
+
+
+def offers_of(relation, *key):
+    found = {}
+    for row in sorted(records(relation), key=lambda row: row["rank"]):
+        offers = found.setdefault(tuple(row[column] for column in key), [])
+        offers.append((row["item"], row["rule_id"]))
+        assert row["rank"] == len(offers)
+    return found
+
+
+@pytest.fixture
+def mined(con):
+    store(con, BASKETS)
+    return records(sqlmine.rules("lines", db=con, **COLUMNS, min_count=5, into="x").rules)
+
+
+def test_agrees_with_brute_force(con, mined):
+    baskets = [*random_baskets(8, 200, 16, 5), [], [99]]
+    result = sqlmine.recommend("x", lines(baskets), db=con, per_basket=3)
+    expected = {(key,): best_offers(mined, basket, 3) for key, basket in enumerate(baskets)}
+    assert offers_of(result.recommendations, "basket") == {k: v for k, v in expected.items() if v}
+    assert f"offer {sum(not offers for offers in expected.values())} baskets" in result.run.notes[0]
+
+
+def test_the_macros_agree_with_brute_force(con, mined):
+    for basket in ([0], [1, 2, 99], BASKETS[3], []):
+        offered = con.sql(f"select item, rule_id from x_recommend({basket})").fetchall()
+        assert offered == best_offers(mined, basket, 5)
+    for rule in mined[::40]:
+        both = {*rule["antecedent"], *rule["consequent"]}
+        holding = [(key,) for key, basket in enumerate(BASKETS) if both <= set(basket)]
+        assert sorted(con.sql(f"from x_baskets('{rule['rule_id']}')").fetchall()) == holding
+
+
+def test_segments_and_filters_carry_over(con):
+    store(con, BASKETS, "plain")
+    con.execute("""
+        create table lines as
+        select *, nullif(basket % 3, 0) as store, (hash(basket, item) % 9)::int - 1 as qty
+        from plain
+    """)
+    options = {"by": "store", "where": "basket > 9", "quantity": "qty", "max_width": 5}
+    rules = records(
+        sqlmine.rules("lines", db=con, **COLUMNS, min_count=3, into="x", **options).rules
+    )
+    for rule in rules[::25]:
+        assert len(con.sql(f"from x_baskets('{rule['rule_id']}')").fetchall()) == rule["count"]
+    by_store = {store: [r for r in rules if r["store"] == store] for store in (None, 1, 2)}
+    expected = {
+        (key,): best_offers(by_store[key % 3 or None], b, 5) for key, b in enumerate(BASKETS)
+    }
+    found = offers_of(sqlmine.recommend("x", "lines", db=con).recommendations, "basket")
+    assert found == {key: offers for key, offers in expected.items() if offers}
+    expected = {(store,): best_offers(own, [0, 1], 5) for store, own in by_store.items()}
+    assert offers_of(con.sql("from x_recommend([0, 1])"), "store") == expected
+
+
+def test_a_taxonomy_carries_over(con):
+    con.execute("create table kinds as from (values ('a', 'tea'), ('b', 'tea')) as v(item, kind)")
+    sqlmine.rules(
+        lines(["ax", "ax", "c"]), db=con, **COLUMNS, min_count=2, taxonomy="kinds", into="x"
+    )
+    offers = sqlmine.recommend("x", lines(["b"]), db=con).recommendations
+    assert offers.select("item, antecedent_label").fetchall() == [("x", "kind=tea")]
+
+
+def test_the_macros_never_read_a_namesake(con, tmp_path):
+    with duckdb.connect(tmp_path / "shop.duckdb") as shop:
+        store(shop, ["ab", "ab"])
+        (rule_id,) = sqlmine.rules("lines", db=shop, **COLUMNS, into="x").rules.fetchall()[0][:1]
+    shutil.copy(tmp_path / "shop.duckdb", tmp_path / "copy.duckdb")
+    store(con, ["az"] * 3)
+    sqlmine.rules("lines", db=con, **COLUMNS, into="x")
+
+    def answers(prefix):
+        offers = con.sql(f"select item from {prefix}x_recommend(['a'])").fetchall()
+        return offers, sorted(con.sql(f"from {prefix}x_baskets('{rule_id}')").fetchall())
+
+    right = ([("b",)], [(0,), (1,)])
+    con.execute(f"attach '{tmp_path}/shop.duckdb'")
+    assert answers("shop.") == right
+    con.execute(f"detach shop; attach '{tmp_path}/copy.duckdb' as other; attach ':memory:' as shop")
+    con.execute("copy from database memory to shop")
+    with pytest.raises(duckdb.Error, match="other rules"):
+        answers("other.")
+    con.execute("use other")
+    assert answers("") == right
+
+
+def test_a_users_macro_is_never_replaced(con):
+    con.execute("create macro x_recommend(a) as table select 42")
+    with pytest.raises(sqlmine.InputError, match="in the way"):
+        sqlmine.rules(lines(["ab"] * 2), db=con, **COLUMNS, into="x")
+    assert con.sql("from x_recommend(1)").fetchall() == [(42,)]
+
+
+def test_missing_rules_or_columns_are_named(con):
+    with pytest.raises(sqlmine.InputError, match="nothing under"):
+        sqlmine.recommend("x", lines(["a"]), db=con, **COLUMNS)
+    sqlmine.rules(lines(["ab"] * 2), db=con, **COLUMNS, into="x", columns="lift")
+    with pytest.raises(sqlmine.InputError, match=r"lacks rule_id.*`columns`"):
+        sqlmine.recommend("x", lines(["a"]), db=con)
+
+
+def test_the_command_takes_the_name_first(shop):
+    (shop / "carts.csv").write_text("order_id,product\n1,Nappies\n")
+    ran = command("recommend", "shop", "carts.csv", "--db", "demo.duckdb", cwd=shop)
+    assert "Baby wipes" in ran.stdout.splitlines()[2], ran.stderr
+    assert "shop_recommendations" in ran.stderr
