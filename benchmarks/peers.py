@@ -56,7 +56,10 @@ def pyfim(method: str, connection: Connection, job: Workload) -> str:
 
     mine = partial(getattr(fim, method), _python_baskets(connection), supp=-job.min_count)
     if job.min_confidence is None:
-        rows = mine(**({"zmax": job.max_size} if job.max_size else {}))
+        rows = mine(
+            target={"all": "s"}.get(job.keep, job.keep[0]),
+            **({"zmax": job.max_size} if job.max_size else {}),
+        )
         return _store(connection, items=_lists([r[0] for r in rows]), count=[r[1] for r in rows])
     confidence = job.min_confidence * 100 * _JUST_UNDER
     rows = mine(target="r", conf=confidence, zmin=2, mode="o", report="ac")

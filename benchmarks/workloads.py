@@ -14,8 +14,11 @@ class Workload:
     min_confidence: float | None = None  # With one, the job is rules.
     max_consequent: int | None = None
     max_size: int | None = None
+    keep: str = "all"
 
     def __str__(self) -> str:
+        if self.keep != "all":
+            return f"{self.keep}, {self.data} at {self.min_count}"
         if self.min_confidence is None:
             return (
                 f"{'pairs' if self.max_size == 2 else 'itemsets'}, {self.data} at {self.min_count}"
@@ -33,6 +36,7 @@ class Workload:
             "item": "item",
             "min_count": self.min_count,
             "max_size": self.max_size,
+            "keep": self.keep,
             **options,
         }
         if self.min_confidence is None:
