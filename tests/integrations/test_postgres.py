@@ -67,6 +67,22 @@ def test_items_keep_their_type(con, address, pg, items):
         assert pg.execute(query).fetchall() == con.sql(query).fetchall() != []
 
 
+def test_every_verbs_tables_go_with_the_name(con, address, pg):
+    baskets = lines(random_baskets(1, 80, 8, 4))
+    options = {"db": con, "into": "shop", **COLUMNS}
+    results = [
+        sqlmine.rules(baskets, changes=True, min_count=5, **options),
+        sqlmine.negative(baskets, min_count=20, **options),
+        sqlmine.recommend("shop", baskets, **options),
+        sqlmine.profile(baskets, db=con, into="shop"),
+    ]
+    written = sqlmine.export("shop", to=address, db=con)
+    assert set(written) == {f"public.shop_{kind}" for each in results for kind in each.tables}
+    for table in written:
+        count = f"select count(*) from {table.removeprefix('public.')}"
+        assert pg.execute(count).fetchall() == con.sql(count).fetchall()
+
+
 def test_ragged_lists_nul_and_empty_text(con, address, pg):
     mine(con, into="analytics.Shop")
     con.execute(

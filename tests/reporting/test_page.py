@@ -120,12 +120,11 @@ def test_what_changed_and_a_failed_run(con, report):
 
 
 def test_segments_lead_the_table_and_filter_it(con, report):
-    mine(con)
-    for table, comment in con.sql("select table_name, comment from duckdb_tables()").fetchall():
-        if table.startswith("t_"):
-            stores = '(values (2024), (null)) as stores("<store>")'
-            con.execute(f"create or replace table {table} as from {stores}, {table}")
-            con.execute(f"comment on table {table} is '{comment.replace(chr(39), '')}'")
+    con.register("lines", lines(BASKETS))
+    source = 'select * from (values (2024), (null)) as stores("<store>"), lines'
+    for min_count in (2, 3):
+        options = {"by": "<store>", "min_count": min_count, "changes": True}
+        sqlmine.rules(source, db=con, into="t", **options, **COLUMNS)
     page = report()
     page.click("#rules >> text=All rules")
     assert len(rows(page, "#rules .rows")) == 4
@@ -135,6 +134,7 @@ def test_segments_lead_the_table_and_filter_it(con, report):
         ["2024", "a", "b"],
     ]
     assert page.locator("article").count() == 1
+    assert "2 to 3 where <store> = (none)" in page.text_content("#changes .remark")
     assert page.text_content("#rules aside .segment") == "<store> = 2024"
 
 
@@ -154,6 +154,18 @@ def test_a_name_without_rules_shows_its_other_tables(con, report):
     page = report()
     assert "no rules table" in page.text_content("#summary")
     assert [row[0] for row in rows(page, "#itemsets")] == ["c", "a", "b", "a, b"]
+
+
+def test_a_profile_has_a_histogram_per_column(con, report):
+    source = """select if(range < 30, '<b>x</b>', 'y') as "<i>",
+        range % 7 * 1.5 as size from range(40)"""
+    sqlmine.profile(source, db=con, into="t")
+    page = report()
+    assert page.locator("#profile .gtitle").all_text_contents() == ["<i>", "size"]
+    assert page.locator("#profile .ytick").all_text_contents()[:2] == ["<b>x</b>", "y"]
+    drawn = page.locator("#profile .chart").evaluate_all("all => all.map(chart => chart.data[0])")
+    assert (drawn[0]["x"], sum(drawn[1]["y"])) == ([30, 10], 40)
+    assert [row[0] for row in rows(page, "#profile")] == ["<i>", "size"]
 
 
 def test_an_empty_result_says_why(con, report):

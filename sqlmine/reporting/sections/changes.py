@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sqlmine.errors import listing
 from sqlmine.reporting.findings import MOST_ROWS, Findings
 from sqlmine.reporting.parts import Section, tab
 from sqlmine.reporting.wording import SIDES
@@ -22,15 +23,16 @@ def sections(findings: Findings) -> Iterator[Section]:
         tiles.append((f"{best.total:,}", f"{status} {'rule' if best.total == 1 else 'rules'}"))
         if best.rows:
             tabs.append(tab(status.capitalize(), best, columns=[*SIDES, *measures]))
-            examples.append(best.rows[0])
-    if examples and examples[0]["old_run_id"] is None:
+            examples += [(best.segment(row), row) for row in best.rows]
+    if examples and examples[0][1]["old_run_id"] is None:
         yield Section("changes", _TITLE, "This is the first run, so every rule is new.")
         return
-    moved = [
-        f"The threshold moved from a count of {old:,} to {new:,}, and some rules may have come "
-        "or gone for that alone."
-        for old, new in ((row["old_min_count"], row["new_min_count"]) for row in examples[:1])
+    thresholds = {where: (row["old_min_count"], row["new_min_count"]) for where, row in examples}
+    moves = [
+        f"from a count of {old:,} to {new:,}" + (f" where {where}" if where else "")
+        for where, (old, new) in thresholds.items()
         if old and new and old != new
     ]
+    moved = f"The threshold moved {listing(moves, 3)}. Rules may have come or gone for that alone."
     lead = "This run's rules against those of the run before, the most common first."
-    yield Section("changes", _TITLE, lead, remarks=moved, tiles=tiles, tabs=tabs)
+    yield Section("changes", _TITLE, lead, remarks=[moved] if moves else [], tiles=tiles, tabs=tabs)
