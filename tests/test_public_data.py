@@ -101,4 +101,6 @@ def test_measures_match_those_of_arules():
     for row in expected:
         rule = found[frozenset(row["lhs"].split(";")), row["rhs"]]
         for measure, column in theirs.items():
+            if row[column] == "NA":
+                continue  # arules has no mutual information where a cell is 0; 0 ln 0 is 0 here.
             assert math.isclose(rule[measure], float(row[column]), abs_tol=0.000501), (measure, row)

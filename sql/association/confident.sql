@@ -1,4 +1,4 @@
-{% from 'frequent/apriori/macros.sql' import number %}
+{% from 'frequent/macros.sql' import number %}
 -- One row per split that reaches the confidence threshold, compared in whole numbers.
 select
     side.fingerprint as antecedent,

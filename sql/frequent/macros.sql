@@ -16,3 +16,8 @@ list_transform(codes, lambda code: {{ list | name }}[code])
 {% macro per_segment(list) -%}
 {{ numbers(list) }}[segment]
 {%- endmacro %}
+
+{# A row's number in its table, as a 32-bit integer. In a transaction, rowids start from a very large one. #}
+{% macro number(row) -%}
+({{ row | name }}.rowid & 2147483647)
+{%- endmacro %}

@@ -66,7 +66,7 @@ def _source_lines(
     if not isinstance(source, str) or is_file(source) or looks_like_statement(source):
         return None
     as_stored = options.item and options.basket and options.shape in (None, "lines")
-    if not as_stored or population.ancestry or getattr(options, "ignore_case", False):
+    if not as_stored or population.ancestry or options.ignore_case:
         return None
     if options.where and has_subquery(options.where, "`where`"):
         return None  # Its subquery could read a namesake.

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from sqlmine.catalog.destination import Destination, Existing
 from sqlmine.catalog.runlog import Run
@@ -92,4 +92,5 @@ class Comparison:
 def _segments(types: Mapping[str, str]) -> dict[str, str]:
     """The columns before a rule's own, which `columns` may have put in any order."""
     own = declared(compared_kind())["columns"] | declarations("association/measures")
+    own = own.keys() | chain(*declarations("frequent/totals").values())
     return {column: types[column] for column in takewhile(lambda each: each not in own, types)}

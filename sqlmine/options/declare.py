@@ -77,4 +77,4 @@ def _plain(value: Any) -> Any:
         return [_plain(each) for each in value]
     if isinstance(value, str | os.PathLike):
         return redact(os.fspath(value))
-    return value if isinstance(value, int | float) else type(value).__name__
+    return value if isinstance(value, int | float) else {"object": type(value).__name__}

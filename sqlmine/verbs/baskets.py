@@ -1,5 +1,6 @@
 """The start that the verbs which mine baskets share."""
 
+import json
 from collections.abc import Collection
 
 from sqlmine.errors import counted
@@ -7,6 +8,7 @@ from sqlmine.frequent.finish import try_having
 from sqlmine.frequent.mine import Mined, Need, mine
 from sqlmine.frequent.population import populate
 from sqlmine.inputs.baskets import Baskets, read_baskets
+from sqlmine.inputs.widths import note_overview
 from sqlmine.options.mining import MiningOptions
 from sqlmine.verbs.verb import Job
 
@@ -16,6 +18,8 @@ def record_reading(job: Job, baskets: Baskets) -> None:
     run.basket_count, run.item_count = baskets.count, baskets.items.row_count
     run.rows_read, run.skipped = baskets.rows_read, baskets.skipped
     run.rows_skipped = sum(baskets.skipped.values())
+    if baskets.resolved:  # So that `recommend` can make the same items.
+        run.options = json.dumps(json.loads(run.options) | baskets.resolved, ensure_ascii=False)
 
 
 def read_and_mine(
@@ -25,6 +29,8 @@ def read_and_mine(
     work, run = job.work, job.run
     baskets = read_baskets(work, job.source, options, options.carried())
     record_reading(job, baskets)
+    if not options.columns:
+        note_overview(work, baskets)
     population = populate(work, baskets, options)
     try_having(work, population, options, columns)
     mined = mine(work, population, options, need, limited=limited)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlmine.association.recommend import StoredRules, recommendations, stored_rules
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
+from sqlmine.errors import InputError
 from sqlmine.frequent.taxonomy import own_nodes, with_ancestors
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.options.rules import RecommendOptions
@@ -12,7 +13,7 @@ from sqlmine.verbs.baskets import record_reading
 from sqlmine.verbs.verb import Job, Verb
 
 # Options that make the items what they were when the rules were mined.
-_ITEM_OPTIONS = ("taxonomy", "kinds", "bins", "ignore_case")
+_ITEM_OPTIONS = ("taxonomy", "kinds", "bins", "missing", "ignore_case")
 _LAYOUT_OPTIONS = ("shape", "basket", "item")
 
 
@@ -22,10 +23,12 @@ def _as_mined(job: Job, options: RecommendOptions, stored: StoredRules) -> Recom
     if not isinstance(job.source, list) and not any(getattr(options, n) for n in _LAYOUT_OPTIONS):
         names += _LAYOUT_OPTIONS
     declared_options, mined = options.declared(), stored.options
+    if options.taxonomy is None and isinstance(mined.get("taxonomy"), dict):
+        raise InputError("These rules were mined with a frame as `taxonomy`. Give it here too.")
     inherited = {
         name: declared_options[name].parse(mined[name])
         for name in names
-        if name in mined and getattr(options, name) in (None, False)
+        if mined.get(name) and getattr(options, name) is None
     }
     return replace(options, **inherited)
 

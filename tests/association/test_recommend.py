@@ -129,3 +129,17 @@ def test_the_command_takes_the_name_first(shop):
     ran = command("recommend", "shop", "carts.csv", "--db", "demo.duckdb", cwd=shop)
     assert "Baby wipes" in ran.stdout.splitlines()[2], ran.stderr
     assert "shop_recommendations" in ran.stderr
+
+
+def test_attributes_are_binned_as_they_were_when_mined(con):
+    people = "select i // 2 as age, if(i < 50, 'bike', 'car') as ride from range(100) as t(i)"
+    sqlmine.rules(people, db=con, shape="attributes", into="x", min_confidence=1)
+    newcomers = "from (values (3, null::text), (400, null)) as v(age, ride)"
+    offers = sqlmine.recommend("x", newcomers, db=con).recommendations
+    assert sorted(row[::2][:2] for row in offers.fetchall()) == [(1, "ride=bike"), (2, "ride=car")]
+
+
+def test_a_temporary_result_and_a_list_of_baskets():
+    result = sqlmine.rules([["a", "b"], ["a", "b"], ["c"]])
+    offers = sqlmine.recommend(result, [["c"], ["a"]]).recommendations
+    assert offers.select("#1, item").fetchall() == [(2, "b")]

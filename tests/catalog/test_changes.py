@@ -1,12 +1,10 @@
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 
 import sqlmine
 from sqlmine.catalog import publish
-from sqlmine.catalog.schema import result_tables
-from sqlmine.engine.quoting import Sql
 from sqlmine.verbs import VERBS
-from sqlmine.verbs.verb import Verb
 from tests.support import COLUMNS, lines, objects, records, small_baskets
 
 MEASURES = ("count", "support", "confidence", "lift")
@@ -75,42 +73,33 @@ def test_the_item_type_may_change(con):
     assert found == [("1", "2", "kept"), ("2", "1", "kept"), ("x", "y", "new"), ("y", "x", "new")]
 
 
-def test_segments_lead_whatever_their_name_and_type(con):
-    def write(column, value, rule):
-        query = Sql(f"(select {value} as {column}, md5('{rule}')::uuid as rule_id)")
-        output = publish.Output("rules", query, {column: "", "rule_id": ""})
-        options = VERBS["itemsets"].options
-        verb = Verb("other", "", options, lambda _: {"rules": ()}, lambda *_: [output])
-        changes = verb.function()("nothing", db=con, into="x", changes=True).changes
-        leading = changes.columns[: changes.columns.index("rule_id")]
-        return leading, changes.select(*leading, "status").order("status").fetchall()
+def by_segment(con, column, baskets, **options):
+    """The changes after mining {segment's value: its baskets}."""
+    frame = pd.concat(lines(b).to_pandas().assign(**{column: v}) for v, b in baskets.items())
+    return sqlmine.rules(
+        frame, **COLUMNS, db=con, into="x", by=column, changes=True, **options
+    ).changes
 
-    assert write("store", 7, 1) == (["store"], [(7, "new")])
-    assert write("store", "'Hill'", 2) == (["store"], [("7", "dropped"), ("Hill", "new")])
-    assert write("status", "'paid'", 3) == (
+
+def test_segments_lead_whatever_their_name_and_type(con):
+    def write(column, value):
+        changes = by_segment(con, column, {value: ["ab"]}, min_count=1)
+        leading = changes.columns[: changes.columns.index("rule_id")]
+        return leading, changes.select(*leading, "status").distinct().order("status").fetchall()
+
+    assert write("store", 7) == (["store"], [(7, "new")])
+    assert write("store", "Hill") == (["store"], [("7", "dropped"), ("Hill", "new")])
+    assert write("status", "paid") == (
         ["segment_status", "store"],
         [(None, "Hill", "dropped"), ("paid", None, "new")],
     )
 
 
-def test_each_segment_has_its_own_thresholds(con, monkeypatch):
-    monkeypatch.setitem(result_tables(), "segments", {"comment": "Segments."})
-
-    def write(rules, thresholds):
-        ids = f"(select a as store, md5(b)::uuid as rule_id from (values {rules}) t(a, b))"
-        counts = f"(from (values {thresholds}) t(store, min_count))"
-        outputs = [
-            publish.Output("rules", Sql(ids), {"store": "", "rule_id": ""}),
-            publish.Output("segments", Sql(counts), {"store": "", "min_count": ""}),
-        ]
-        verb = Verb(
-            "other", "", VERBS["rules"].options, lambda _: {"rules": ()}, lambda *_: outputs
-        )
-        changes = verb.function()("nothing", db=con, into="x", changes=True).changes
-        return set(changes.select("store, status, old_min_count, new_min_count").fetchall())
-
-    write("('a', 'one'), (null, 'two')", "('a', 2), ('b', 3), (null, 4)")
-    assert write("('b', 'three'), (null, 'two')", "('a', 5), ('b', 6), (null, 7)") == {
+def test_each_segment_has_its_own_thresholds(con):
+    by_segment(con, "store", {"a": ["xy"] * 2, "b": ["x"] * 3, None: ["xy"] * 4}, min_support=1)
+    after = {"a": ["x"] * 5, "b": ["xy"] * 6, None: ["xy"] * 7}
+    changes = by_segment(con, "store", after, min_support=1)
+    assert set(changes.select("store, status, old_min_count, new_min_count").fetchall()) == {
         ("a", "dropped", 2, 5),
         ("b", "new", 3, 6),
         (None, "kept", 4, 7),

@@ -203,7 +203,7 @@ def test_an_empty_result_has_the_full_schema_and_says_why(con, baskets, options,
         expected, found = getattr(full, kind), getattr(empty, kind)
         assert (found.columns, found.types) == (expected.columns, expected.types)
         assert found.fetchall() == []
-    assert why in empty.run.notes[0]
+    assert why in empty.run.notes[-1]
 
 
 def test_passwords_stay_out_of_the_log(con):

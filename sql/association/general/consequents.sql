@@ -1,4 +1,4 @@
-{% from 'frequent/apriori/macros.sql' import number %}
+{% from 'frequent/macros.sql' import number %}
 -- One row per itemset that may be a consequent.
 select {{ number('sets') }} as id, fingerprint, count::double / basket_count as support
 from {{ sets }} as sets

@@ -1,5 +1,5 @@
 {% from 'association/macros.sql' import places, rule_key %}
-{% from 'frequent/apriori/macros.sql' import number %}
+{% from 'frequent/macros.sql' import number %}
 -- One row per rule with an antecedent of this size that passed, or is more general than one that did.
 with passed as materialized (
     select {{ rule_key('antecedent_id', 'consequents.id') }} as key, count, antecedent_count

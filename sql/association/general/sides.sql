@@ -1,5 +1,5 @@
 {% from 'association/macros.sql' import places %}
-{% from 'frequent/apriori/macros.sql' import number %}
+{% from 'frequent/macros.sql' import number %}
 -- One row per itemset that may be an antecedent, with the numbers of its subsets of one item fewer.
 select side.id, list({{ number('subset') }}::integer) as subsets
 from (

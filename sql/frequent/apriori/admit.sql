@@ -1,4 +1,4 @@
-{% from 'frequent/apriori/macros.sql' import number %}
+{% from 'frequent/macros.sql' import number %}
 -- One row per itemset of a level that meets its own items' limits. Items join rarest first, so a
 -- pair's parent is its rarer item, and larger itemsets grow only from pairs within reach.
 select level.*

@@ -1,4 +1,5 @@
-{% from 'frequent/apriori/macros.sql' import codes, number %}
+{% from 'frequent/apriori/macros.sql' import codes %}
+{% from 'frequent/macros.sql' import number %}
 -- One row per itemset of this size that the search went on from, with the free items that it and
 -- its ancestors left out.
 select

@@ -1,10 +1,11 @@
-{% from 'frequent/apriori/macros.sql' import key, number %}
+{% from 'frequent/apriori/macros.sql' import key %}
+{% from 'frequent/macros.sql' import number %}
 -- One row per word of the bitmap of a candidate that needs counting: the baskets that its parent
 -- shares with the parent's sibling. A basket that holds no two siblings can hold no candidate,
 -- now or later, and so drops out of the scan: this is transaction reduction.
 with members as materialized (
     select
-        {{ number('level') }}::uinteger as id, item, place, word, bits,
+        {{ number('level') }}::integer as id, item, place, word, bits,
         parent_id * {{ words }} + word as family
     from {{ bitmaps }}
     inner join {{ levels[-1] }} as level using (key)

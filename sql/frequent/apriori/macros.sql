@@ -1,11 +1,8 @@
+{% from 'frequent/macros.sql' import number %}
+
 {# A level keeps an itemset's codes in sorted columns, which are far cheaper than a list. #}
 {% macro codes(size) -%}
 {% for place in range(1, size + 1) %}code_{{ place }}{% if not loop.last %}, {% endif %}{% endfor %}
-{%- endmacro %}
-
-{# An itemset's number in its level. In a transaction, rowids start from a very large one. #}
-{% macro number(itemset) -%}
-({{ itemset | name }}.rowid & 4294967295)
 {%- endmacro %}
 
 {# An itemset's key: its parent's number and its last item, in one. #}

@@ -1,4 +1,5 @@
-{% from 'frequent/apriori/macros.sql' import key, number %}
+{% from 'frequent/apriori/macros.sql' import key %}
+{% from 'frequent/macros.sql' import number %}
 -- One row per word of the bitmap of a frequent pair that has a sibling. No other needs one.
 with pairs as (
     select key, parent_id, item
