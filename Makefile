@@ -12,7 +12,10 @@ demo: $(VENV)/.has-sqlmine
 test: $(VENV)/.has-test
 	$(BIN)/python -m pytest -n auto $(ARGS)
 
-lint: $(VENV)/.has-lint
+# mypy and dbt need different versions of one library, so the linters live apart.
+lint: VENV = .venv-lint
+lint:
+	@$(MAKE) --no-print-directory VENV=$(VENV) $(VENV)/.has-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -25,7 +28,7 @@ docs: $(VENV)/.has-sqlmine
 	$(BIN)/python -m docs.generate
 
 clean:
-	rm -rf $(VENV) build dist *.egg-info
+	rm -rf $(VENV) .venv-lint build dist *.egg-info
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

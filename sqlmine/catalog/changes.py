@@ -2,13 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from itertools import chain, takewhile
+from itertools import takewhile
 
 from sqlmine.catalog.destination import Destination, Existing
 from sqlmine.catalog.runlog import Run
-from sqlmine.catalog.schema import declared
+from sqlmine.catalog.schema import declared, own_columns
 from sqlmine.engine.quoting import Name, Sql
-from sqlmine.engine.templates import declarations, subquery
+from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 
 KIND = "changes"
@@ -91,6 +91,5 @@ class Comparison:
 
 def _segments(types: Mapping[str, str]) -> dict[str, str]:
     """The columns before a rule's own, which `columns` may have put in any order."""
-    own = declared(compared_kind())["columns"] | declarations("association/measures")
-    own = own.keys() | chain(*declarations("frequent/totals").values())
+    own = own_columns(compared_kind())
     return {column: types[column] for column in takewhile(lambda each: each not in own, types)}

@@ -24,6 +24,12 @@ def declared(kind: str) -> dict[str, Any]:
     return dict(result_tables()[kind])
 
 
+def own_columns(kind: str) -> set[str]:
+    """Every column that sqlmine may name in a table of this kind. A user's columns come first."""
+    totals = declarations("frequent/totals").values() if kind in ("itemsets", "rules") else ()
+    return {*declared(kind)["columns"], *declarations("association/measures")}.union(*totals)
+
+
 def pick_columns(wanted: Iterable[str], known: Mapping[str, str], kind: str) -> dict[str, str]:
     """The `columns` option, checked against the columns that a table can have."""
     picked = [column.strip().lower() for column in wanted]

@@ -6,27 +6,17 @@ import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
-
-import duckdb
 
 from sqlmine.catalog.destination import Destination, Existing, resolve
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
-from sqlmine.catalog.schema import declared, result_tables
-from sqlmine.engine.connect import _cannot_open, connect, when_unlocked
-from sqlmine.engine.observer import Observer
+from sqlmine.catalog.schema import own_columns, result_tables
+from sqlmine.engine.connect import connect_to_read
 from sqlmine.engine.quoting import Name, quote
-from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.options.warehouse import WarehouseOptions
-
-
-def own_columns(kind: str) -> set[str]:
-    """The columns that sqlmine names in a table of this kind, with any measure that it may hold."""
-    return {*declared(kind)["columns"], *declarations("association/measures")}
 
 
 @dataclass(frozen=True)
@@ -74,7 +64,7 @@ def reading(name: str | Result, db: Any = None, wait: int | None = None) -> Iter
     with ExitStack() as stack:
         connection = given.db
         if isinstance(connection, str):
-            connection = stack.enter_context(_open(connection, given.wait))
+            connection = stack.enter_context(connect_to_read(connection, given.wait))
         work = stack.enter_context(Workspace(WarehouseOptions(db=connection)))
         stack.enter_context(work.transaction())
         destination = resolve(work, name, writing=False)
@@ -100,18 +90,6 @@ def reading(name: str | Result, db: Any = None, wait: int | None = None) -> Iter
             for table in [destination.table(kind)]
         }
         yield Stored(work, destination, tables, logged)
-
-
-def _open(path: str, wait: int) -> duckdb.DuckDBPyConnection:
-    file = Path(path).expanduser()
-    if not file.is_file():
-        raise InputError(f'There is no database "{path}". Check `db`.')
-    try:
-        return when_unlocked(lambda: duckdb.connect(file, read_only=True), path, wait, Observer())
-    except duckdb.ConnectionException:  # This process has it open for writing.
-        return connect(path)
-    except duckdb.Error as error:
-        raise _cannot_open(path, str(error)) from None
 
 
 def _logged(work: Workspace, destination: Destination, run_ids: list[str]) -> list[Run]:

@@ -26,5 +26,5 @@ def for_terminal(message: str) -> str:
 
 @cache
 def _options() -> set[str]:
-    shown = {"limit", "format", "order_by"}
+    shown = {"limit", "format", "order_by", "to", "output"}
     return shown.union(*(verb.options.declared() for verb in VERBS.values()))

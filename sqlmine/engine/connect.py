@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 import duckdb
 
 from sqlmine.engine.observer import Observer
+from sqlmine.engine.quoting import name
+from sqlmine.engine.templates import render
 from sqlmine.errors import InputError, SqlmineError, WarehouseError
 from sqlmine.options.warehouse import DEFAULT_WAIT
 
@@ -34,7 +36,7 @@ def connect(
 ) -> duckdb.DuckDBPyConnection:
     """Open the database file, creating it if need be; None is a database in memory."""
     if path is None or path.startswith(":memory:"):
-        return duckdb.connect(path or ":memory:")
+        return _quiet(duckdb.connect(path or ":memory:"))
     file = Path(path).expanduser()
     if not file.parent.is_dir():
         raise InputError(f'The folder "{file.parent}" does not exist. Create it, or change `db`.')
@@ -46,12 +48,34 @@ def connect(
             # Reopened below: one process cannot hold a file under two configurations.
             config: dict[str, Any] = {"storage_compatibility_version": _STORAGE_VERSION}
             duckdb.connect(file, config=config).close()
-        return duckdb.connect(file)
+        return _quiet(duckdb.connect(file))
 
     try:
         return when_unlocked(open_file, path, wait, observer or Observer())
     except duckdb.Error as error:
         raise _cannot_open(path, str(error)) from None
+
+
+def connect_to_read(path: str, wait: int) -> duckdb.DuckDBPyConnection:
+    """Open a database file read-only, so that others can read it too."""
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise InputError(f'There is no database "{path}". Check `db`.')
+    try:
+        return when_unlocked(
+            lambda: _quiet(duckdb.connect(file, read_only=True)), path, wait, Observer()
+        )
+    except duckdb.ConnectionException:  # This process has it open for writing.
+        return connect(path)
+    except duckdb.Error as error:
+        raise _cannot_open(path, str(error)) from None
+
+
+def _quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
+    """DuckDB's own progress bar would go to standard output, among the rows."""
+    sql = render("engine/set", setting=name("enable_progress_bar"), value=False)
+    connection.execute(str(sql)).fetchall()
+    return connection
 
 
 def when_unlocked(open_file: Callable[[], T], path: str, wait: int, observer: Observer) -> T:

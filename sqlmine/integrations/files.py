@@ -9,8 +9,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sqlmine.catalog.destination import Existing
-from sqlmine.catalog.schema import declared
-from sqlmine.catalog.stored import Stored, StoredTable, own_columns
+from sqlmine.catalog.schema import declared, own_columns
+from sqlmine.catalog.stored import Stored, StoredTable
 from sqlmine.engine.quoting import Sql
 from sqlmine.errors import InputError, WarehouseError
 from sqlmine.integrations.columns import element, finite_rows
