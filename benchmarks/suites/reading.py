@@ -13,10 +13,12 @@ from benchmarks import data
 from benchmarks.timing import Comparison, medians
 from sqlmine.engine.workspace import Workspace
 from sqlmine.inputs.baskets import read_baskets
+from sqlmine.inputs.lines import read_lines
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.warehouse import WarehouseOptions
 
 _ROWS = 10_000_000
+_COLUMNS = BasketOptions(basket=("basket",), item="item")
 _FILES = {
     "whole numbers": "basket, item",
     "text": "'INV-' || basket as basket, 'product ' || item as item",
@@ -42,7 +44,12 @@ def _timed(action: Callable[[], object]) -> Callable[[], float]:
 
 def _to_baskets(connection: duckdb.DuckDBPyConnection, source: object) -> None:
     with Workspace(WarehouseOptions(db=connection)) as work:
-        read_baskets(work, source, BasketOptions(basket=("basket",), item="item"))
+        read_baskets(work, source, _COLUMNS)
+
+
+def _to_lines(connection: duckdb.DuckDBPyConnection, file: Path) -> None:
+    with Workspace(WarehouseOptions(db=connection)) as work:
+        read_lines(work, file, _COLUMNS, (), hasty=True)
 
 
 def _compare_reading(title: str, file: Path, repeats: int) -> Iterator[Comparison]:
@@ -51,10 +58,13 @@ def _compare_reading(title: str, file: Path, repeats: int) -> Iterator[Compariso
     contenders = {
         "load": _timed(lambda: connection.execute(load)),
         "encode": _timed(lambda: _to_baskets(connection, "loaded")),
+        "lines": _timed(lambda: _to_lines(connection, file)),
         "file": _timed(lambda: _to_baskets(connection, file)),
     }
     seconds = medians(contenders, repeats)
     rows = len(connection.table("loaded"))
+    job = f"CSV of {title} to a table of clean lines"
+    yield Comparison(job, rows, "read_csv", seconds["load"], seconds["lines"], 1 / 1.5)
     job, ours = f"CSV of {title} to numbered baskets", seconds["file"]
     yield Comparison(job, rows, "read_csv alone", seconds["load"], ours, 1 / 1.5)
     both = seconds["load"] + seconds["encode"]

@@ -4,7 +4,7 @@ select
     count(*),
     {% if whole_key %}[min(key_1), max(key_1)]{% else %}null{% endif %},
     {% if unheeded %}count(*) filter (where may_be_return and fate = 0){% else %}0{% endif %},
-{% for fate in range(1, 6) %}
+{% for fate in range(1, 7) %}
     {% if fate in fates %}count(*) filter (where fate = {{ fate }}){% else %}0{% endif %},
 {% endfor %}
 from {{ rows }}

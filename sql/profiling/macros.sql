@@ -9,5 +9,12 @@
 
 {# A value as text. 2.0 is 2, so that a column reads alike whether or not it has fractions. #}
 {% macro as_text(value, scale) -%}
-{% if scale == 'number' %}regexp_replace({{ value }}::varchar, '\.0+$|(\.\d*[1-9])0+$', '\1'){% else %}{{ value }}::varchar{% endif %}
+{% if scale == 'number' -%}
+if(contains({{ value }}::varchar, '.'), regexp_replace({{ value }}::varchar, '\.0+$|(\.\d*[1-9])0+$', '\1'), {{ value }}::varchar)
+{%- else %}{{ value }}::varchar{% endif %}
+{%- endmacro %}
+
+{# What the column `value` sorts by. #}
+{% macro place(attribute) -%}
+{% if attribute.order %}{{ as_number('value' | name, 'text', attribute.order) }}{% else %}value{% endif %}
 {%- endmacro %}

@@ -36,13 +36,15 @@ def read_dates(work: Workspace, source: Source, column: Name, date_format: str |
         else:
             rows = work.run("inputs/typed/date_layouts", most=_MOST_LAYOUTS, **values)
             readings = _readings([example for (example,) in rows], subject)
+        if not readings[0]:  # The column is empty.
+            readings = [["%Y-%m-%d"]]
         surveys = work.run("inputs/typed/date_survey", readings=readings, **values)
-    fitting = [position for position, (stray, _, _) in enumerate(surveys) if stray is None]
+    fitting = [position for position, (stray, *_) in enumerate(surveys) if stray is None]
     if not fitting:
         raise _not_a_date(subject, surveys[0][0], date_format)
     best, *others = fitting
     for other in others:
-        _, span, differs = surveys[other]
+        _, span, differs, _ = surveys[other]
         # Nearly any 13/03/24 could be 2013-03-24 too. That is a doubt if it spans less time.
         if span < surveys[best][1] if _ORDERS[other] == "ymd" else differs:
             raise InputError(
@@ -52,7 +54,8 @@ def read_dates(work: Workspace, source: Source, column: Name, date_format: str |
             )
     codes = set(re.findall(r"%-?(.)", "".join(readings[best])))
     has_day, has_clock = codes - set("HIMSfgnpzZXT"), codes & set("HIMXTc")
-    kind = "TIMESTAMP" if has_day and has_clock else "TIME" if has_clock else "DATE"
+    # A workbook gives every date the time 00:00.
+    kind = "TIME" if has_clock and not has_day else "DATE" if surveys[best][3] else "TIMESTAMP"
     sql = render("inputs/typed/date", column=quote(column), formats=readings[best], type=kind)
     return Reading(sql, kind)
 

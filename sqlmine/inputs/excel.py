@@ -20,15 +20,17 @@ def sheet_as_text(
         book = fastexcel.read_excel(path)
         names = [_find(book.sheet_names, sheet, title)] if sheet else book.sheet_names
         sheets = [book.load_sheet(n, header_row=None, skip_rows=0, dtypes="string") for n in names]
-        chosen = max(sheets, key=lambda each: _fit(each, named))
+        fits = [_fit(each, named) for each in sheets]
+        chosen, *rivals = (each for each, fit in zip(sheets, fits, strict=True) if fit == max(fits))
         cells = chosen.to_arrow()
     except fastexcel.FastExcelError as error:
         cause = str(error).split("\n")[0]
         raise InputError(f"Cannot read {title} as a workbook. Save it again. {cause}") from None
-    if sum(bool(each.height) for each in sheets) > 1:
-        work.notes.append(
-            f'Read the sheet "{chosen.name}" of {title}. `sheet` chooses among {listing(names)}.'
-        )
+    if rivals and chosen.height:
+        tied = listing(each.name for each in (chosen, *rivals))
+        raise InputError(f"{title} has data on several sheets: {tied}. Give `sheet`.")
+    if len(sheets) > 1:
+        work.notes.append(f'Read the sheet "{chosen.name}" of {title}.')
     copy = scratch_file(work)
     pyarrow.csv.write_csv(cells, str(copy), pyarrow.csv.WriteOptions(include_header=False))
     return TextFile(copy, title, separator=",")
@@ -42,8 +44,12 @@ def _find(names: list[str], sheet: str, title: str) -> str:
     raise InputError(f'{title} has no sheet "{sheet}".{hint} Its sheets: {listing(names)}.')
 
 
-def _fit(sheet: Any, named: Sequence[str]) -> tuple[int, bool, bool]:
-    """The first visible sheet with data is read, unless another has more of the named columns."""
+def _fit(sheet: Any, named: Sequence[str]) -> tuple[int, int, bool]:
+    """The best sheet has the named columns, is a table and not notes, and is not hidden."""
     top = sheet.to_arrow().slice(0, 100).to_pydict().values()
     cells = {fold(cell) for column in top for cell in column if cell}
-    return len(cells.intersection(map(fold, named))), bool(cells), sheet.visible == "visible"
+    return (
+        len(cells.intersection(map(fold, named))),
+        min(sheet.width, 2),
+        sheet.visible == "visible",
+    )

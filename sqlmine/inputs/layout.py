@@ -113,9 +113,14 @@ def _recurs(rows: list[Row], below: list[Row]) -> bool:
     return any(not cells.isdisjoint(row) for row in below)
 
 
+def _is_content(row: Row) -> bool:
+    """Neither empty nor a remark, such as "# Exported: Monday"."""
+    return any(row) and not (row[0].startswith("# ") and (":" in row[0] or _filled(row) == 1))
+
+
 def _after_titles(rows: list[Row], declared: bool) -> int:
     """Titles are a few short rows that an empty row sets off, with nothing that is met again."""
-    start = next((n for n, row in enumerate(rows) if n >= declared and any(row)), 0)
+    start = next((n for n, row in enumerate(rows) if n >= declared and _is_content(row)), 0)
     gaps = [n for n in range(start, min(len(rows), _TITLE_WITHIN)) if not any(rows[n])]
     for gap in reversed(gaps):
         above, below = rows[start:gap], [row for row in rows[gap:] if any(row)]

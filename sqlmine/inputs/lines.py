@@ -128,7 +128,12 @@ def _count(work: Workspace, source: Source, lines: Lines, given: dict[str, Any])
     )
     key, *other_keys = given["keys"] + given["segments"]
     whole_key = not other_keys and source.types.get(str(key), "BIGINT") in WHOLE_NUMBERS
-    fates = [1, values["where"] and 2, values["quantity"] and 3, values["header"] and 4]
+    fates = [
+        1,
+        values["where"] and 2,
+        values["quantity"] and 3,
+        *((4, 6) if values["header"] else ()),
+    ]
     with work.blame(f"Cannot read {source.title}."):
         if lines.shape != "lines":
             rows = work.table("inputs/shapes/unnest", rows=rows)

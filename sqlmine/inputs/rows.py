@@ -18,6 +18,7 @@ _REASONS = (
     "with a quantity of zero or less",
     "repeating the header",
     "with every cell empty",
+    "of totals",
 )
 
 

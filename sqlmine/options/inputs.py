@@ -29,7 +29,7 @@ class SourceOptions(Options):
     )
     sheet: str | None = option(
         kinds.text("NAME", "a sheet's name"),
-        "A workbook's sheet. Default: the first that has the named columns.",
+        "A workbook's sheet. Default: the one that has the named columns.",
     )
     date_format: str | None = option(
         kinds.text("FORMAT", "a format such as %d/%m/%Y"),

@@ -1,9 +1,14 @@
-"""An attribute's row of NAME_profile."""
+"""NAME_profile: each attribute's statistics and histogram."""
 
+import json
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
+from sqlmine.catalog.schema import declared
+from sqlmine.engine.quoting import Sql
+from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.profiling.attribute import Attribute
 from sqlmine.profiling.labels import exact, rounded, spelled
@@ -12,20 +17,38 @@ _BARS = 12
 _BLOCKS = "▁▂▃▄▅▆▇█"
 _SLICES = 4096
 _SYMMETRIC = 0.5  # The skewness under which a distribution is called symmetric.
-_MODALITY = {0: None, 1: "unimodal", 2: "bimodal", 3: "trimodal"}
 
 Statistics = dict[str, Any]
 Bars = list[tuple[str, int]]
 
 
-def describe(
-    work: Workspace, attribute: Attribute, row_count: int, trim: Fraction, *, weighted: bool
+def profile_table(
+    work: Workspace,
+    attributes: Iterable[Attribute],
+    columns: list[str],
+    row_count: int,
+    trim: Fraction,
+    *,
+    weighted: bool,
+) -> Sql:
+    """`columns` holds the source's, in order."""
+    rows, modes = [], []
+    for attribute in attributes:
+        position = columns.index(attribute.name) + 1
+        rows.append(_describe(work, attribute, row_count, trim, weighted) | {"position": position})
+        modes.append(work.table("profiling/modes", attribute=attribute))
+    table = declared("profile")
+    types = {column: kind for kind, columns in table["types"].items() for column in columns}
+    structure = json.dumps([{column: types.get(column, "DOUBLE") for column in table["columns"]}])
+    return subquery("profiling/rows", rows=json.dumps(rows), structure=structure, modes=modes)
+
+
+def _describe(
+    work: Workspace, attribute: Attribute, row_count: int, trim: Fraction, weighted: bool
 ) -> Statistics:
     distinct = attribute.counts.row_count
     by_value = not attribute.is_measured or distinct <= 2
-    modes, mode_count, bars = work.row(
-        "profiling/common", attribute=attribute, bars=by_value and _BARS
-    )
+    bars = work.run("profiling/bars", attribute=attribute, most=_BARS) if by_value else []
     row: Statistics = {
         "attribute": attribute.name,
         "kind": attribute.kind,
@@ -34,11 +57,7 @@ def describe(
         "count": attribute.count,
         "missing": row_count - attribute.count,
         "distinct_count": distinct,
-        "modes": modes,
-        "mode_count": mode_count if modes else None,
-        "modality": _MODALITY.get(len(modes), "multimodal"),
     }
-    bars = bars or []
     if attribute.low is not None and attribute.high is not None:
         ends = attribute.low, attribute.high
         if attribute.is_measured or attribute.kind == "ordinal":

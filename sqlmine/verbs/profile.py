@@ -1,11 +1,9 @@
 """The `profile` verb."""
 
-import json
 from dataclasses import dataclass
 
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
-from sqlmine.engine.templates import subquery
 from sqlmine.errors import InputError, counted
 from sqlmine.inputs.attributes import read_attributes
 from sqlmine.inputs.rows import counted_rows
@@ -14,7 +12,7 @@ from sqlmine.inputs.typed import number
 from sqlmine.options.attributes import StatisticOptions
 from sqlmine.options.inputs import SourceOptions
 from sqlmine.options.warehouse import WarehouseOptions
-from sqlmine.profiling.statistics import describe
+from sqlmine.profiling.statistics import profile_table
 from sqlmine.verbs.verb import Job, Verb
 
 
@@ -42,20 +40,15 @@ def _build(job: Job, options: ProfileOptions) -> list[Output]:
             if work.value("profiling/bad_weights", rows=source.relation, weight=weight):
                 raise InputError(f'`weight` "{options.weight}" is below zero in a row. Correct it.')
         work.observer.stage("Profiling the columns")
-        positions = {column: position for position, column in enumerate(source.types, 1)}
-        profiles = [
-            describe(work, attribute, rows.count, options.trim, weighted=bool(weight))
-            | {"position": positions[attribute.name]}
-            for attribute in read_attributes(work, source, list(source.types), options, weight)
-        ]
+        columns = list(source.types)
+        attributes = read_attributes(work, source, columns, options, weight)
+        query = profile_table(
+            work, attributes, columns, rows.count, options.trim, weighted=bool(weight)
+        )
     run.skipped, run.rows_skipped = rows.skipped, sum(rows.skipped.values())
     run.rows_read = rows.count + run.rows_skipped
-    run.notes.insert(0, f"{counted(rows.count, 'row')}, {counted(len(profiles), 'attribute')}.")
-    table = declared("profile")
-    types = {column: kind for kind, columns in table["types"].items() for column in columns}
-    structure = [{column: types.get(column, "DOUBLE") for column in table["columns"]}]
-    query = subquery("profiling/rows", rows=json.dumps(profiles), structure=json.dumps(structure))
-    return [Output("profile", query, table["columns"])]
+    run.notes.insert(0, f"{counted(rows.count, 'row')}, {counted(len(columns), 'column')}.")
+    return [Output("profile", query, declared("profile")["columns"])]
 
 
 VERB = Verb(

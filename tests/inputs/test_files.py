@@ -29,6 +29,7 @@ RESAVED = {
     "spaced quotes": lambda text: text.replace(",a b", ',  "a b" '),
     "decomposed": lambda text: text.replace("é", "e\u0301", 1),
     "title": lambda text: "Sales\n\n" + text,
+    "remarks": lambda text: "# Source: till 2\n" + text,
     "empty rows": lambda text: text.replace("\n", "\n\n,\n  \n", 2),
     "last separators": lambda text: text.replace("\n", ",\n"),
 }
@@ -63,14 +64,24 @@ def test_an_irregular_file_leaves_the_callers_transaction_whole(con, save):
 
 
 def test_every_skipped_row_is_counted(save):
-    run = mine(save(f"Sales,\n,\n{LINES},\nbasket,item\n4,\n"), **COLUMNS).run
+    run = mine(save(f"Sales,\n,\n{LINES},\nbasket,item\n4,\nTotal,\n"), **COLUMNS).run
     assert run.skipped == {
         "above the data": 2,
         "with no basket": 1,
         "repeating the header": 1,
+        "of totals": 1,
         "with no item": 1,
     }
-    assert (run.basket_count, run.rows_read, run.rows_skipped) == (4, 12, 5)
+    assert (run.basket_count, run.rows_read, run.rows_skipped) == (4, 13, 6)
+    table = sqlmine.profile(save("a,b\nx,1\n,\na,b\ny,2\nTOTAL,3\n"))
+    assert table.profile.filter("attribute = 'b'").select("max").fetchall() == [(2,)]
+    assert table.run.rows_skipped == len(table.run.skipped) == 3
+
+
+def test_a_header_alone_gives_empty_tables(save):
+    options = {"where": "day > '2024-01-01' and qty > 1", "quantity": "qty"}
+    assert itemsets_of(mine(save("basket,item,qty,day"), **COLUMNS, **options)) == {}
+    assert itemsets_of(mine(save("a,b\n"), shape="attributes")) == {}
 
 
 @pytest.mark.parametrize("row", ["4,a,b", "4", '4,"a', '4,"a"b'])
@@ -149,6 +160,8 @@ def test_a_workbook(tmp_path, save):
     assert itemsets_of(mine(file, where="day < '2025-01-01'", **COLUMNS)) == EXPECTED
     assert itemsets_of(mine(file, where="day = '2025-01-01'", **COLUMNS)) == {("12",): 1}
     assert itemsets_of(mine(file, sheet="baskets")) == EXPECTED
+    with pytest.raises(sqlmine.InputError, match="several sheets: Sales, Baskets"):
+        sqlmine.profile(file)
     with pytest.raises(sqlmine.InputError, match="Did you mean `sheet` Sales"):
         mine(file, sheet="sale")
     with pytest.raises(sqlmine.InputError, match="as a workbook"):

@@ -8,7 +8,7 @@ list_filter(
         case
             when {{ value }} is null then null
         {% for end, is_included, label in ranges[:-1] %}
-            when {{ value }} <{% if is_included %}={% endif %} {{ end }}{% if scale != 'number' %}::{{ scale | safe }}{% endif %} then {{ attribute.name + '=' + label }}
+            when {{ value }} <{% if is_included %}={% endif %} {{ end }}{% if scale == 'TIME' %}::time{% elif scale != 'number' %}::timestamp{% endif %} then {{ attribute.name + '=' + label }}
         {% endfor %}
             else {{ attribute.name + '=' + ranges[-1][2] }}
         end,
