@@ -61,7 +61,7 @@ def open_delimited(
         # DuckDB takes a quote after two spaces for part of the value.
         is_odd = file.encoding or any('  "' in line for line in head)
         if is_odd or not ((hints.hasty and columns) or _is_regular(scan, path)):
-            scan, path = _copy(work, file, scan)
+            scan, path = _copy(work, file, scan, hints.padded)
         scans.setdefault(scan, []).append(path)
     parts = [scan.over(*paths) for scan, paths in scans.items()]
     source = Source(title, parts[0], {}, is_text=True, separator=layouts[0].separator)
@@ -76,7 +76,8 @@ def open_delimited(
     cells = subquery("inputs/files/union", parts=parts)
     relation = subquery("inputs/files/clean", cells=cells, columns=spelling.values(), twins=twins)
     types = dict.fromkeys(spelling.values(), "VARCHAR")
-    return replace(source, relation=relation, types=types, whole_twins=twins)
+    headings = dict(zip(layouts[0].columns, layouts[0].rows[layouts[0].start], strict=True))
+    return replace(source, relation=relation, types=types, headings=headings, whole_twins=twins)
 
 
 def _is_dat(file: TextFile) -> bool:
@@ -118,10 +119,10 @@ def _is_regular(scan: Scan, path: Path) -> bool:
     return True
 
 
-def _copy(work: Workspace, file: TextFile, scan: Scan) -> tuple[Scan, Path]:
+def _copy(work: Workspace, file: TextFile, scan: Scan, padded: bool) -> tuple[Scan, Path]:
     rows = itertools.islice(file.rows(scan.separator), scan.skip, None)
     if scan.columns:
-        path = write_rows(work, _even_rows(rows, len(scan.columns), file.title))
+        path = write_rows(work, _even_rows(rows, len(scan.columns), file.title, padded))
         return Scan(",", 0, scan.columns), path
     path = scratch_file(work)
     with path.open("w", encoding="utf-8", newline="") as out:
@@ -130,15 +131,15 @@ def _copy(work: Workspace, file: TextFile, scan: Scan) -> tuple[Scan, Path]:
 
 
 def _even_rows(
-    rows: Iterator[tuple[int, list[str]]], width: int, title: str
+    rows: Iterator[tuple[int, list[str]]], width: int, title: str, padded: bool
 ) -> Iterator[list[str]]:
     for line, cells in rows:
         if len(cells) == width:
             yield cells
         elif not "".join(cells).strip():
             yield [""] * width if cells else []
-        elif len(cells) > width and not "".join(cells[width:]).strip():
-            yield cells[:width]
+        elif padded if len(cells) < width else not "".join(cells[width:]).strip():
+            yield (cells + [""] * width)[:width]
         else:
             raise InputError(
                 f"Line {line:,} of {title} has {counted(len(cells), 'cell')}, but the header has "

@@ -37,7 +37,10 @@ def is_file(source: object) -> bool:
 def open_files(
     work: Workspace, path: str, options: SourceOptions, named: Sequence[str], hints: Hints
 ) -> Source:
-    files = _find(path)
+    try:
+        files = _find(path)
+    except (OSError, RuntimeError) as error:  # The latter for ~ and an unknown user.
+        raise InputError(f'Cannot read "{path}". Check the path. {error}') from None
     formats = {_FORMATS.get(_extension(file), "text") for file in files}
     if len(formats) > 1:
         raise InputError(f'"{path}" matches {listing(sorted(formats))} files. Narrow the pattern.')

@@ -28,7 +28,11 @@ def open_object(work: Workspace, source: Any, title: str, named: Sequence[str]) 
     view = work.register(source)
     if _is_stream(source):  # It can be read only once.
         view = work.table("engine/select", relation=view)
-    return Source(title, view, work.columns(view), is_table=_is_stream(source))
+    types = work.columns(view)
+    is_polars = hasattr(source, "collect_schema")
+    names = source.collect_schema() if is_polars else getattr(source, "column_names", ())
+    headings = dict(zip(types, names, strict=False))
+    return Source(title, view, types, is_table=_is_stream(source), headings=headings)
 
 
 def _is_frame(source: object) -> bool:
@@ -86,7 +90,9 @@ def _open_pandas(work: Workspace, frame: Any, title: str, named: Sequence[str]) 
         elif dtype.kind == "O" and _holds_sets(frame.iloc[:, at]):
             frame.isetitem(at, frame.iloc[:, at].map(list, na_action="ignore"))
     view = work.register(frame)
-    return Source(title, view, work.columns(view), present=_PRESENT if is_one_hot else None)
+    types = work.columns(view)
+    headings = dict(zip(types, map(str, frame.columns), strict=False))
+    return Source(title, view, types, headings=headings, present=_PRESENT if is_one_hot else None)
 
 
 def _is_absent(sparse_dtype: Any) -> bool:

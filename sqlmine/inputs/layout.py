@@ -71,7 +71,7 @@ def list_layout(lines: list[str], separator: str | None, *, spaced: bool) -> Lay
     separator = separator or declared or usual
     rows = _rows(lines, separator)
     start = _after_titles(rows, bool(declared))
-    return Layout(separator, rows, start + _is_numbered_header(rows[start:]))
+    return Layout(separator, rows, start + _is_list_header(rows[start:]))
 
 
 def is_ragged(layout: Layout) -> bool:
@@ -148,8 +148,10 @@ def _first_full_row(rows: list[Row], declared: bool) -> int:
     return start
 
 
-def _is_numbered_header(rows: list[Row]) -> bool:
-    """Item 1, Item 2 and so on, or the 0, 1, 2 that a data frame writes over words."""
+def _is_list_header(rows: list[Row]) -> bool:
+    """Items, or Item 1, Item 2 and so on, or the 0, 1, 2 that a data frame writes over words."""
+    if rows and re.fullmatch(r"items|products|baskets|transactions", "".join(rows[0]), re.I):
+        return True
     if len(rows) < 2 or len(rows[0]) < max(2, *map(len, rows)) or _recurs(rows[:1], rows[1:]):
         return False
     pattern = r"(?:(?:item|product|col|column|v)[ _.]?)?(\d+)"

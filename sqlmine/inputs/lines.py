@@ -84,7 +84,7 @@ def _open(
     twins: tuple[str, ...] = ()
     if hasty and options.basket and options.item and options.shape in (None, "lines"):
         twins = (*options.basket, options.item)
-    hints = Hints(ragged, options.separator, twins)
+    hints = Hints(ragged, options.separator, options.shape == "lists" and not options.item, twins)
     return open_source(work, source, options, [column for column in named if column], hints)
 
 

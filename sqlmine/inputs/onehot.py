@@ -43,5 +43,8 @@ def one_hot_items(work: Workspace, rows: Rows, free: list[str], options: BasketO
                 )
     if keys:
         work.notes.append(f"Left out, as it names the rows: {listing(keys)}.")
-    types = {column: source.types[column] for column in columns if column not in keys}
-    return Items(render("inputs/shapes/one_hot", types=types, present=source.present, yes=YES))
+    by_type: dict[str, list[str]] = {}
+    for column in columns:
+        if column not in keys:
+            by_type.setdefault(source.types[column], []).append(column)
+    return Items(render("inputs/shapes/one_hot", by_type=by_type, source=source, yes=YES))

@@ -76,6 +76,11 @@ def list_items(work: Workspace, rows: Rows, free: list[str], options: BasketOpti
             "inputs/shapes/list_separator", separators=list(SEPARATORS), **values
         )
         return Items(render("inputs/shapes/split", separator=separator, **values))
+    if lists and source.is_text:
+        values = {"column": name(lists[0]), "source": source.relation}
+        if work.value("inputs/shapes/is_one_cell", **values):
+            cell = render("inputs/shapes/first", **values)
+            return Items(render("inputs/shapes/split", separator=",", column=cell))
     kinds = {re.sub(r"\[\d*\]$", "", source.types[column]) for column in lists or columns}
     if nested := next(filter(is_nested, kinds), None):
         raise InputError(

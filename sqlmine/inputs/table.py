@@ -16,6 +16,7 @@ class Hints:
 
     ragged: bool | None = False  # A basket to a row, under no header. None if it may be.
     separator: str | None = None  # Between the items of such a row.
+    padded: bool = False  # Under a header, a row may end early.
     # The caller can start again if a statement fails, so the file is not checked first, and those
     # of these columns that seem to hold whole numbers get twins of that type.
     hasty: tuple[str, ...] = ()
@@ -32,6 +33,7 @@ class Source:
     decimal: str | None = None  # The option, which settles what 1,234 means.
     date_format: str | None = None  # The option.
     skipped: dict[str, int] = field(default_factory=dict)  # Rows that `relation` lacks, by reason.
+    headings: dict[str, str] = field(default_factory=dict)  # Before Tea, tea became Tea, tea_2.
     present: str | None = None  # A list column that names the sparse columns that a row has.
     whole_twins: dict[str, Name] = field(default_factory=dict)  # See `Hints.hasty`.
 

@@ -124,7 +124,7 @@ def _spread(
         spread["stddev"] = width * math.sqrt(squares / (n - 1)) * varies
         if attribute.kind == "ratio" and row["mean"]:
             spread["coefficient_of_variation"] = spread["stddev"] / row["mean"]
-    if n > 2 and varies:
+    if n > 2 and varies and squares**1.5:
         spread["skewness"] = skewness = n * math.sqrt(n - 1) / (n - 2) * cubes / squares**1.5
         leaning = "positive" if skewness > 0 else "negative"
         spread["skew"] = leaning if abs(skewness) >= _SYMMETRIC else "symmetric"
@@ -142,7 +142,7 @@ def _ranges(attribute: Attribute, low: float, high: float) -> tuple[float, float
     unit = 1 if attribute.scale == "number" else 3600 if high - low < 86_400 else 86_400
     unit = 86_400 if attribute.scale == "DATE" else unit
     least = (high / _BARS - low / _BARS) / unit or 1.0
-    least = max(least, 1) if attribute.is_whole else least
+    least = max(least, 1 if attribute.is_whole else 1e-300)
     power = 10.0 ** math.floor(math.log10(least))
     width = unit * power * next(step for step in (1, 2, 5, 10, 20) if step * power >= least)
     start = min(math.floor(low / width + 1e-9) * width, low)

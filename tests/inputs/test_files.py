@@ -134,6 +134,12 @@ def test_a_pattern_reads_each_file_by_its_own_header(save, tmp_path):
         mine(tmp_path / "z*.csv", **COLUMNS)
 
 
+def test_a_header_over_lists_or_flags(save):
+    keyed = mine(save("id,first,second\n1,a,b\n2,b\n"), shape="lists", basket="id")
+    assert itemsets_of(keyed) == oracle.itemsets(["ab", "b"], 1)
+    assert itemsets_of(mine(save("a,A\n1,1\n0,1\n"))) == oracle.itemsets(["aA", "A"], 1)
+
+
 def test_json(save):
     lines = [{"basket": key, "item": item} for key, each in enumerate(BASKETS) for item in each]
     records = "\n".join(json.dumps({"id": key, "of": each}) for key, each in enumerate(BASKETS))
@@ -177,6 +183,7 @@ def test_a_workbook(tmp_path, save):
         ("a.csv", "Item 1,Item 2\na,b\nb,\n", ["ab", "b"]),
         ("a.csv", "1,2,3\n4,5\n", ["123", "45"]),
         ("a.csv", 'a,"b,\nc"\n12" x,a\n', [["a", "b,\nc"], ['12" x', "a"]]),
+        ("a.csv", 'Items\n"a,b"\n"b,c"\nb\n', ["ab", "bc", "b"]),
         ("a.csv", "a;b, c\nd;a\n", [["a", "b, c"], "da"]),
     ],
 )

@@ -78,6 +78,11 @@ def test_a_matrix_names_its_items_by_position():
         assert itemsets_of(mine(matrix)) == oracle.itemsets(["012", "01", "2"], 1)
 
 
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_columns_that_differ_in_case_keep_their_names(frame):
+    assert ("Tea", "tea") in itemsets_of(mine(frame({"Tea": [True], "tea": [True]})))
+
+
 def test_lists_keep_one_type_and_mixed_ones_become_text():
     assert (9, 10) in itemsets_of(mine([[10, 9]]))
     assert ("1", "a") in itemsets_of(mine([["a", 1]]))

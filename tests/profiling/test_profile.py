@@ -68,7 +68,7 @@ def test_kinds_and_the_statistics_that_apply():
         ['S', 'S', 'L', 'M'][i % 4 + 1]::enum('S', 'M', 'L') size,
         date '2024-01-01' + i::int as day, time '09:00' + to_minutes(i) as clock, i - 3 as signed,
         i * i / 4 as ratio, null::double as nothing, [i] as list, 'nan'::float as nan, 5 as same,
-        timestamptz '2024-01-01 00:00+02' + to_hours(i) as moment from range(7) as t(i)""")
+        timestamptz '2024-01-01 00:00:00+02' + to_hours(i) as moment from range(7) as t(i)""")
     shown = ("kind", "is_discrete", "mean_label", "median_label", "modality", "skew")
     assert {name: tuple(row[key] for key in shown) for name, row in found.items()} == {
         "nominal": ("nominal", True, None, None, "unimodal", None),
@@ -103,6 +103,7 @@ def test_numbers_near_the_limits():
     found = profile("select unnest([-1e308, 0, 1e308, 1e308]) as big, unnest([1e-320, 0, 0, 2]) x")
     assert found["big"]["midrange"] == 0
     assert found["x"]["mean"] == 0.5
+    assert profile("select 1e-323 * i as x from range(3) t(i)")["x"]["histogram_counts"] == [3]
 
 
 @pytest.mark.parametrize(

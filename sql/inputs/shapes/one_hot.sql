@@ -1,9 +1,14 @@
 {% from 'inputs/macros.sql' import is_present %}
-list_filter(
-    [
-{% for column, type in types.items() %}
-        if({{ is_present(column | name, type, yes) }}, {{ column }}, null),
+{# One test for a whole list of cells: thousands of tests take DuckDB seconds to plan. #}
+list_concat(
+{% for type, columns in by_type.items() %}
+    list_where(
+        [{% for column in columns %}{{ source.headings.get(column) or column }}, {% endfor %}],
+        list_transform(
+            [{% for column in columns %}{{ column | name }}, {% endfor %}],
+            lambda cell: coalesce({{ is_present('cell' | name, type, yes) }}, false)
+        )
+    ),
 {% endfor %}
-    ]::varchar[],
-    lambda cell: cell is not null
-){% if present %} || {{ present | name }}{% endif %}
+    {% if source.present %}{{ source.present | name }}, {% endif %}[]::varchar[], []::varchar[]
+)
