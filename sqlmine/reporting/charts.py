@@ -24,7 +24,7 @@ def text(words: str, width: int = 60, lines: int = 8) -> str:
 
 
 def hover(rules: Rows, rule: Row) -> str:
-    return "<br>".join(map(text, filter(None, [rules.segment(rule), sentence(rule)])))
+    return "<br>".join(map(text, filter(None, [rules.segment(rule), sentence(rules, rule)])))
 
 
 def axis(title: str = "", **settings: Any) -> dict[str, Any]:

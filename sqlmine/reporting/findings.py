@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from sqlmine.catalog.display import formatted
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared
 from sqlmine.catalog.stored import Stored, StoredTable
@@ -24,8 +25,11 @@ class Rows:
 
     def segment(self, row: Row) -> str:
         """Which segment a row is of, such as "store = North"; empty where there are none."""
-        values = ((c, "(none)" if row[c] is None else row[c]) for c in self.table.segments)
-        return ", ".join(f"{column} = {value}" for column, value in values)
+        return ", ".join(f"{column} = {self.cell(row, column)}" for column in self.table.segments)
+
+    def cell(self, row: Row, column: str) -> str:
+        is_null_segment = row[column] is None and column in self.table.segments
+        return "(none)" if is_null_segment else formatted(column, row[column])
 
     @property
     def extent(self) -> str | None:

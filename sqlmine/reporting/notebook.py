@@ -3,7 +3,6 @@
 from itertools import takewhile
 from typing import Any
 
-from sqlmine.catalog.display import formatted
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.schema import declared
 from sqlmine.catalog.stored import reading
@@ -61,7 +60,7 @@ def _bars(findings: Findings, kind: str) -> Figure:
     columns, numeric = shown(best), numbers(best.table)
     names = list(takewhile(lambda column: column not in numeric, columns))
     names = list(dict.fromkeys([*best.table.segments, *names])) or columns
-    labels = [" · ".join(formatted(name, row[name]) for name in names) for row in best.rows]
+    labels = [" · ".join(best.cell(row, name) for name in names) for row in best.rows]
     return charts.bars(labels, [row["count"] for row in best.rows])
 
 

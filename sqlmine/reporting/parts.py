@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlmine.catalog.display import formatted
 from sqlmine.catalog.schema import declared
 from sqlmine.catalog.stored import StoredTable
+from sqlmine.engine.templates import declarations
 from sqlmine.reporting.findings import Row, Rows, numbers
 
 Figure = dict[str, Any]  # As Plotly takes it: data and layout.
@@ -33,10 +33,11 @@ def words(name: str) -> str:
 
 
 def shown(best: Rows) -> list[str]:
-    """The declared columns, or all of a table that lacks some of those."""
+    """The declared columns and any totals, or all of a table that lacks some of those."""
     usual, present = declared(best.table.kind).get("shown"), list(best.table.types)
     if usual and set(usual) <= set(present):
-        return list(usual)
+        totals = [column for each in declarations("frequent/totals").values() for column in each]
+        return [*usual, *(column for column in totals if column in numbers(best.table))]
     if "item" in present and all(row["item"] == row.get("label") for row in best.rows):
         return [column for column in present if column != "label"]
     return present
@@ -67,7 +68,7 @@ def tab(
         ],
         "rows": [
             {
-                "cells": [formatted(column, row[column]) for column in columns],
+                "cells": [best.cell(row, column) for column in columns],
                 "keys": [_key(row[column]) if column in numeric else None for column in columns],
                 "segment": best.segment(row),
                 "detail": detail(row) if detail else None,

@@ -12,7 +12,12 @@ def sides(rule: Row) -> list[str]:
     return [rule.get(f"{side}_label") or rule.get(side) or f"the {side}" for side in plain]
 
 
-def sentence(rule: Row) -> str:
+def population(rules: Rows) -> str:
+    """The baskets that a rule's support and lift are measured among."""
+    return "the segment's baskets" if rules.table.segments else "all baskets"
+
+
+def sentence(rules: Rows, rule: Row) -> str:
     left, right = sides(rule)
     share = formatted("confidence", rule.get("confidence"))
     said = f"Baskets with {left} also hold {right} in {f'{share} of' if share else 'some'} cases"
@@ -21,9 +26,9 @@ def sentence(rule: Row) -> str:
     if "lift" not in rule:
         return f"{said}."
     if abs(rule["lift"] - 1) < 0.05:
-        return f"{said}. That is about the same as among all baskets."
+        return f"{said}. That is about the same as among {population(rules)}."
     times = format(rule["lift"], ",.1f" if rule["lift"] > 1 else ".2g")
-    return f"{said}. That is {times} times the rate among all baskets."
+    return f"{said}. That is {times} times the rate among {population(rules)}."
 
 
 def identity(rules: Rows, rule: Row) -> str:

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 import sqlmine
-from tests.support import COLUMNS, command, lines
+from tests.support import COLUMNS, command, lines, store
 
 BASKETS = [["a", "b"]] * 30 + [["a"]] * 10 + [["b"]] * 5 + [["c"]] * 55
 HOSTILE = [
@@ -181,3 +181,22 @@ def test_the_command_never_writes_over_a_database(shop):
     assert command(*line, "site/shop.html", cwd=shop).returncode == 0
     assert [file.name for file in (shop / "site").iterdir()] == ["shop.html"]
     assert (shop / "demo.duckdb").read_bytes() == before
+
+
+def test_a_null_segment_is_named_and_totals_are_shown(con, report):
+    source = "select *, null::varchar as store, 2 as price, basket as who from lines"
+    store(con, BASKETS)
+    options = {"by": "store", "value": "price", "customer": "who", "min_count": 2}
+    sqlmine.rules(source, db=con, into="t", **COLUMNS, **options)
+    page = report()
+    assert "among the segment's baskets" in page.text_content("#rules .sentence")
+    assert "all baskets" not in page.inner_text("#summary").lower()
+    for section in ("#rules", "#itemsets", "#items"):
+        assert rows(page, f"{section} .rows")[0][0] == "(none)"
+        headings = page.locator(f"{section} .rows th").all_text_contents()
+        assert {"Value", "Basket value", "Customer count"} <= set(headings)
+
+
+def test_a_name_that_is_not_about_rules_does_not_miss_them(con, report):
+    sqlmine.negative(lines(BASKETS), db=con, into="t", **COLUMNS)
+    assert "no rules table" not in report().text_content("#summary")

@@ -37,7 +37,7 @@ def _tab(title: str, rules: Rows) -> dict[str, Any]:
         return {
             "id": wording.identity(rules, rule),
             "sides": wording.sides(rule),
-            "sentence": wording.sentence(rule),
+            "sentence": wording.sentence(rules, rule),
             "cells": [rule[cell] for cell in wording.CELLS if cell in rule],
             "measures": [formatted(measure, rule[measure]) for measure in measures],
         }

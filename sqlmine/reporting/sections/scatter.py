@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sqlmine.reporting import charts
 from sqlmine.reporting.findings import Findings, lacking
 from sqlmine.reporting.parts import Figure, Section
-from sqlmine.reporting.wording import identity
+from sqlmine.reporting.wording import identity, population
 
 NEEDS = ("support", "confidence", "lift")
 _TITLE = "Support and confidence"
@@ -58,7 +58,7 @@ def figure(findings: Findings) -> Figure:
         },
     }
     xaxis = charts.axis(
-        "Support: the share of all baskets that hold both sides",
+        f"Support: the share of {population(findings.rules)} that hold both sides",
         type="log",
         tickvals=support_ticks,
         ticktext=[f"{float(f'{100 * tick:.3g}'):g}%" for tick in support_ticks],

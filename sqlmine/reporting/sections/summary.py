@@ -21,7 +21,7 @@ def sections(findings: Findings) -> Iterator[Section]:
             f"The latest run, of {began(last)}, did not finish "
             f"({last.status}). These results are from before it."
         )
-    if not findings.rules:
+    if "itemsets" in findings.tables and not findings.rules:
         remarks.append("There is no rules table under this name, so there are no rule charts.")
     cards = _cards(top) if top else []
     yield Section(
@@ -51,11 +51,12 @@ def _cards(top: Rows) -> list[dict[str, object]]:
 
 def _card(top: Rows, rule: Row) -> dict[str, object]:
     left, right = wording.sides(rule)
-    rates = {f"With {left}": rule["confidence"], "All baskets": rule["confidence"] / rule["lift"]}
+    among = wording.population(top).capitalize()
+    rates = {f"With {left}": rule["confidence"], among: rule["confidence"] / rule["lift"]}
     return {
         "left": left,
         "right": right,
         "segment": top.segment(rule),
-        "sentence": wording.sentence(rule),
+        "sentence": wording.sentence(top, rule),
         "rates": [(whose, rate, formatted("confidence", rate)) for whose, rate in rates.items()],
     }
