@@ -19,6 +19,11 @@ T = TypeVar("T")
 # DuckDB 2 would otherwise create files that 1.5, which BI drivers embed, cannot open.
 _STORAGE_VERSION = "v1.4.0"
 _RETRY_SECONDS = 0.2
+_TO_READ = "That program has it open for writing: close it, or raise `wait` until it is done."
+_TO_WRITE = (
+    "Close that program, or raise `wait`. If it only reads, `attach` this file and give `db` "
+    "another. A dashboard can read a copy instead: see sqlmine export."
+)
 
 
 def default_database(folder: Path = Path()) -> str:
@@ -51,7 +56,7 @@ def connect(
         return _quiet(duckdb.connect(file))
 
     try:
-        return when_unlocked(open_file, path, wait, observer or Observer())
+        return when_unlocked(open_file, path, wait, observer or Observer(), to_write=True)
     except duckdb.Error as error:
         raise _cannot_open(path, str(error)) from None
 
@@ -78,7 +83,9 @@ def _quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     return connection
 
 
-def when_unlocked(open_file: Callable[[], T], path: str, wait: int, observer: Observer) -> T:
+def when_unlocked(
+    open_file: Callable[[], T], path: str, wait: int, observer: Observer, *, to_write: bool = False
+) -> T:
     """Open a file, trying again for `wait` seconds while another process holds its lock."""
     deadline = time.monotonic() + wait
     while True:
@@ -93,9 +100,7 @@ def when_unlocked(open_file: Callable[[], T], path: str, wait: int, observer: Ob
         if time.monotonic() >= deadline:
             raise WarehouseError(
                 f'"{path}" is locked by {holder}; waited {wait} s. DuckDB lets one process write, '
-                "or many read. Close that program, or raise `wait`. If it only reads, `attach` "
-                "this file and give `db` another. A dashboard can read a copy instead: see "
-                "sqlmine export."
+                f"or many read. {_TO_WRITE if to_write else _TO_READ}"
             )
         observer.stage(f"Waiting for {holder} to release the database")
         time.sleep(_RETRY_SECONDS)

@@ -59,6 +59,11 @@ def writer_for(to: str | os.PathLike[str], format: str | None = None) -> Writer:
         return _postgres_writer(target)
     if re.match(r"\s*[\w+]{2,}:/|.*://|(host|dbname)=", target) or redact(target) != target:
         raise InputError(wanted)
+    if (suffix := Path(target).suffix.lower().removeprefix(".")) in files.FORMATS:
+        raise InputError(
+            f"The target is a folder, which gets a file per table, so it cannot end in .{suffix}. "
+            f"Name a folder, with `format` {suffix}."
+        )
     chosen = FORMAT.default if format is None else FORMAT.parse(format)
     return partial(files.write, folder=Path(target).expanduser(), format=chosen)
 

@@ -59,7 +59,10 @@ def _transaction(settings: dict[str, Any]) -> Iterator[Connection]:
     try:
         server = psycopg.connect(**settings)
     except (psycopg.Error, UnicodeError) as error:
-        raise WarehouseError(f"Cannot connect to PostgreSQL. Check `to`. {error}".strip()) from None
+        raise WarehouseError(
+            "Cannot connect to PostgreSQL. Check the address, and the password, which may be in "
+            f"PGPASSWORD or ~/.pgpass. {error}".strip()
+        ) from None
     try:
         with server:
             _run(server, "begin")

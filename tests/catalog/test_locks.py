@@ -52,6 +52,13 @@ def test_a_run_waits_for_the_lock_and_names_a_holder_that_stays(source, option):
             assert result.run.row_counts["rules"] == 2
 
 
+def test_a_reader_gets_advice_that_fits_reading(source):
+    with held(source, "writing"), pytest.raises(sqlmine.WarehouseError) as error:
+        sqlmine.export("shop", db=source, to=source.parent, wait=0)
+    assert "open for writing" in str(error.value)
+    assert "`attach`" not in str(error.value)
+
+
 def test_the_source_may_be_a_read_only_file_that_a_dashboard_holds(source):
     before = source.read_bytes()
     source.chmod(0o444)
