@@ -27,6 +27,7 @@
 {% macro python_step(step, model, relation, sql) %}
 import json
 
+from sqlmine import SqlmineError
 from sqlmine.jobs.dbt import {{ step }}
 
 MODEL = json.loads({{ tojson(tojson({
@@ -41,7 +42,10 @@ def dbtObj(load):
 
 
 def model(dbt, session):
-    {{ step }}(session, MODEL)
+    try:
+        {{ step }}(session, MODEL)
+    except SqlmineError as error:  # dbt-duckdb prints every frame that it is given.
+        raise error.with_traceback(None) from None
 
 
 def materialize(rows, session):

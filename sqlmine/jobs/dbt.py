@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import resolve
+from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import Name, name, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
@@ -59,10 +60,19 @@ def _settings(session: Any, model: dict[str, Any]) -> tuple[Verb, WarehouseOptio
     keys = {k: v for k, v in config.items() if k not in dbts_own and nearest(k, known)}
     keys |= (config.get("meta") or {}).get("sqlmine", {})
     keys = {key: value for key, value in keys.items() if value is not None}
+    if config.get("export") or "export" in keys:
+        raise InputError(
+            "`export` has no place in a dbt model, whose tables are not committed yet. Remove it, "
+            f'and after dbt: "sqlmine export {name(*model["relation"][1:])} --db DB --to TARGET".'
+        )
     check_keys(keys, known)
     for key in keys.keys() & _DECIDED_BY_DBT:
         raise InputError(f"`{key}` has no place in a dbt model. Set {_DECIDED_BY_DBT[key]}.")
     verb = find_verb(keys.get("kind", "rules"))
     values = {key: value for key, value in keys.items() if key in verb.options.declared()}
+    if isinstance(values.get("rules"), str):
+        parts = parse_name(values["rules"], "`rules`").parts
+        if len(parts) == 1:  # A model beside this one.
+            values["rules"] = str(quote(name(*model["relation"][:2], *parts)))
     into = str(quote(_relation(model)))
     return verb, scheduled_options(verb, values | {"db": session, "into": into})

@@ -71,7 +71,6 @@ def _task(job: str, own: object, shared: Mapping[str, Any], reading: Reading, db
     if not own.keys().isdisjoint(_THRESHOLDS):  # Any threshold overrides the shared one.
         keys = {key: value for key, value in keys.items() if key in own or key not in _THRESHOLDS}
     values = {key: _value(declared[key], keys[key], reading) for key in keys if key in declared}
-    looked_up = list(reading.tables)
     source = reading.source(keys.get("source"), "`source`")
     into = str(quote(name(job))) if "." in job or '"' in job else job
     options = scheduled_options(verb, {"db": db, "into": into} | values)
@@ -79,7 +78,7 @@ def _task(job: str, own: object, shared: Mapping[str, Any], reading: Reading, db
     verb.tables(options)  # It refuses columns and measures that do not exist.
     exports = _exports(reading.variables.fill(keys.get("export", [])), reading.folder)
     after = _AFTER.parse(own["after"]) if own.get("after") else ()
-    return Task(job, verb, source, options, exports, after, reading, looked_up)
+    return Task(job, verb, source, options, exports, after, reading)
 
 
 def _value(option: Option, written: Any, reading: Reading) -> Any:

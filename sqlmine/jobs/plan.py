@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
@@ -28,7 +29,10 @@ class Task:
     exports: Sequence[dict[str, Any]]
     after: Sequence[str]
     reading: Reading
-    looked_up: Sequence[Name]  # What its options name: a table, or a whole run by its `into`.
+
+    @cached_property
+    def into(self) -> Name:
+        return parse_name(str(self.options.into), "`into`")
 
     def place(self, table: Name) -> Place:
         db = self.options.db
@@ -40,43 +44,39 @@ class Task:
             database = files[qualifiers.pop(0)]
         return database, (qualifiers or ["main"])[-1], own
 
-    def reads(self) -> set[Place]:
-        files = map(_resolved, self.reading.files)
-        return (
-            {self.place(table) for table in self.reading.tables}
-            | {("run", *self.place(table)) for table in self.looked_up}
-            | {(file.parent, file.stem) for file in files}
-        )
+    def tables_read(self) -> set[Place]:
+        tables = list(self.reading.tables)
+        if applied := getattr(self.options, "rules", None):  # It names a run, by its `into`.
+            tables += _under(parse_name(applied, "`rules`"), ["rules", "items"])
+        return set(map(self.place, tables))
 
-    def writes(self) -> dict[Place, str]:
-        """Each place, and what a message calls it."""
-        into = parse_name(str(self.options.into), "`into`")
-        *qualifiers, prefix = into.parts
-        places = {("run", *self.place(into)): f"{into}_*"}
-        for table in (f"{prefix}_{kind}" for kind in self.verb.kinds(self.options)):
-            places[self.place(name(*qualifiers, table))] = table
-            for folder in (each["to"] for each in self.exports if "://" not in each["to"]):
-                places[_resolved(folder), table] = f"{table} to {folder}"
-        return places
+    def files_read(self) -> set[Place]:
+        return {(file.parent, file.stem) for file in map(_resolved, self.reading.files)}
+
+    def tables(self) -> list[Name]:
+        return _under(self.into, self.verb.kinds(self.options))
+
+    def copies(self, table: Name) -> dict[Place, str]:
+        """The files that its exports make of a table, and what a message calls each."""
+        folders, stem = (each["to"] for each in self.exports), table.parts[-1]
+        return {(_resolved(to), stem): f"{stem} to {to}" for to in folders if "://" not in to}
 
 
-Plan = dict[str, tuple[Task, set[str]]]  # In running order: each job, and those it waits for.
+# In running order: each job, and those it waits for, with whether it needs their exports too.
+Plan = dict[str, tuple[Task, dict[str, bool]]]
 
 
 def arrange(tasks: Sequence[Task]) -> Plan:
-    writers: dict[Place, str] = {}
-    for task in tasks:
-        for place, title in task.writes().items():
-            if writers.setdefault(place, task.name) != task.name:
-                raise InputError(
-                    f'The jobs "{writers[place]}" and "{task.name}" both write {title}. '
-                    "Give one of them another `into`."
-                )
+    writers = _copiers(tasks) | _writers(tasks)
     plan: Plan = {}
     for task in tasks:
         check_jobs(task.after, [each.name for each in tasks], f'`after` in the job "{task.name}"')
-        implied = {writers[place] for place in task.reads() if place in writers}
-        plan[task.name] = task, (implied - {task.name}) | set(task.after)
+        needs: dict[str, bool] = {}
+        for places, is_export in (task.tables_read(), False), (task.files_read(), True):
+            for jobs in (writers.get(place, []) for place in places):
+                if task.name not in jobs:
+                    needs |= dict.fromkeys(jobs, is_export)
+        plan[task.name] = task, needs | dict.fromkeys(task.after, True)
     sorter = TopologicalSorter[str]()
     for job in plan:  # First alone, so that unrelated jobs keep the file's order.
         sorter.add(job)
@@ -87,6 +87,42 @@ def arrange(tasks: Sequence[Task]) -> Plan:
     except CycleError as error:
         circle = " -> ".join(error.args[1])
         raise InputError(f"These jobs wait for each other: {circle}. Change a source.") from None
+
+
+def _writers(tasks: Sequence[Task]) -> dict[Place, list[str]]:
+    """Who writes each table and file. Jobs with one `into` may share its segments, and no more."""
+    writers: dict[Place, list[Task]] = {}
+    for task in tasks:
+        for table in task.tables():
+            may_share = [table] == _under(task.into, ["segments"])
+            for place, title in {task.place(table): table.parts[-1], **task.copies(table)}.items():
+                for other in writers.setdefault(place, []):
+                    if not (may_share and _share_a_name(task, other)):
+                        raise InputError(
+                            f'The jobs "{other.name}" and "{task.name}" both write {title}. '
+                            "Give one of them another `into`."
+                        )
+                writers[place].append(task)
+    return {place: [task.name for task in found] for place, found in writers.items()}
+
+
+def _copiers(tasks: Sequence[Task]) -> dict[Place, list[str]]:
+    """An export copies every table under its job's name, whichever job wrote it."""
+    copiers: dict[Place, list[str]] = {}
+    for task in (task for task in tasks if task.exports):
+        for table in (t for other in tasks if _share_a_name(task, other) for t in other.tables()):
+            for file in task.copies(table):
+                copiers.setdefault(file, []).append(task.name)
+    return copiers
+
+
+def _share_a_name(one: Task, other: Task) -> bool:
+    return one.place(one.into) == other.place(other.into)
+
+
+def _under(into: Name, kinds: Sequence[str]) -> list[Name]:
+    *qualifiers, prefix = into.parts
+    return [name(*qualifiers, f"{prefix}_{kind}") for kind in kinds]
 
 
 def check_jobs(named: Sequence[str], known: Sequence[str], what: str) -> None:

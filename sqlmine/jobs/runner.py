@@ -4,10 +4,9 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
-from sqlmine.errors import InputError, SqlmineError, counted, listing
-from sqlmine.integrations import export
+from sqlmine.errors import SqlmineError, counted, listing
+from sqlmine.jobs.exports import ExportFailed, cause, exit_status, export_all
 from sqlmine.jobs.file import read_jobs
 from sqlmine.jobs.plan import Plan, Task, check_jobs
 
@@ -17,11 +16,11 @@ class JobsFailed(SqlmineError):
 
     def __init__(self, runs: dict[str, Run], errors: dict[str, Exception]) -> None:
         total = counted(len(runs) + len(errors), "job")
-        causes = (f"{job}: {_cause(error)}" for job, error in errors.items())
+        causes = (f"{job}: {cause(error)}" for job, error in errors.items())
         super().__init__("\n".join([f"{len(errors)} of {total} did not finish.", *causes]))
         self.runs, self.errors = runs, errors
         failures = [error for error in errors.values() if not isinstance(error, Skipped)]
-        self.exit_status = 2 if all(isinstance(each, InputError) for each in failures) else 1
+        self.exit_status = exit_status(failures)
 
 
 class Skipped(SqlmineError):
@@ -62,7 +61,8 @@ def run_plan(plan: Plan, do: Callable[[Task], Run]) -> dict[str, Run]:
     runs: dict[str, Run] = {}
     errors: dict[str, Exception] = {}
     for job, (task, needs) in plan.items():
-        if unmet := sorted(needs & errors.keys()):
+        failed = sorted(needs.keys() & errors.keys())
+        if unmet := [j for j in failed if needs[j] or not isinstance(errors[j], ExportFailed)]:
             errors[job] = Skipped(f"Skipped, as it waits for {listing(unmet)}.")
             continue
         try:
@@ -74,23 +74,7 @@ def run_plan(plan: Plan, do: Callable[[Task], Run]) -> dict[str, Run]:
     return runs
 
 
-def export_all(task: Task, result: Result) -> dict[str, int]:
-    """Returns the rows written, by file or PostgreSQL table."""
-    written: dict[str, int] = {}
-    for target in task.exports:
-        try:
-            written |= export(str(task.options.into), db=result.connection, **target)
-        except SqlmineError as error:
-            error.args = (f"Its tables are written, but `export` failed. {error}",)
-            raise
-    return written
-
-
 def _mine_and_export(task: Task) -> Run:
     with task.verb.execute(task.source, task.options) as result:
         export_all(task, result)
     return result.run
-
-
-def _cause(error: Exception) -> str:
-    return str(error) if isinstance(error, SqlmineError) else f"{type(error).__name__}: {error}"

@@ -195,3 +195,24 @@ def test_the_command_explains_an_unreachable_server(shop):
     assert ran.returncode == 1
     assert ran.stderr.startswith("Error: Cannot connect to PostgreSQL")
     assert "hush" not in ran.stderr
+
+
+def test_a_job_exports_and_logs_a_wrong_password_without_it(con, address, pg, tmp_path):
+    mine(con, into="old")
+    file = tmp_path / "jobs.toml"
+    file.write_text("""[jobs.shop]
+        kind = "rules"
+        source = "select rule_id as basket, item from old_rule_items"
+        basket = "basket"
+        item = "item"
+        min_count = 1
+        export = "${to}"
+    """)
+    written = sqlmine.run(file, db=con, vars={"to": address})["shop"].row_counts
+    assert pg.execute(COUNTS).fetchone() == (4, written["itemsets"])
+    wrong = f"postgresql://miner:hunter2@{address.partition('@')[2]}"
+    with pytest.raises(sqlmine.SqlmineError, match=r"PGPASSWORD or ~/\.pgpass") as failure:
+        sqlmine.run(file, db=con, vars={"to": wrong})
+    (logged,) = con.sql("from sqlmine_runs where verb = 'export'").fetchall()
+    assert "authentication failed" in str(logged)
+    assert "hunter2" not in f"{logged} {failure.value}"

@@ -8,10 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
+from sqlmine.catalog.stored import reading
 from sqlmine.jobs import JobsFailed
 from sqlmine.jobs.variables import Variables
 from tests.support import command, missing, objects
 
+ROOT = Path(__file__).parents[2]
 SHARED = """
 kind = "rules"
 source = "lines.csv"
@@ -119,10 +121,66 @@ def test_a_failed_job_keeps_its_tables_and_stops_only_those_that_read_it(write):
     assert query(file, done) == [("first", 1), ("other", 2), ("second", 1)]
 
 
-def test_a_failed_export_fails_its_job_alone(write):
-    with pytest.raises(JobsFailed, match="tables are written, but `export` failed") as failure:
-        sqlmine.run(write('[jobs.a]\nexport = "lines.csv"\n[jobs.b]'))
-    assert (list(failure.value.errors), list(failure.value.runs)) == (["a"], ["b"])
+def test_a_failed_export_is_logged_and_stops_only_those_that_read_its_files(write):
+    file = write(f"""
+        [jobs.first]
+        export = ["blocked", "out"]
+        [jobs.tables]
+        source = "{SECOND}"
+        [jobs.files]
+        labels = "blocked/first_items.parquet"
+    """)
+    (file.parent / "blocked").touch()
+    said = r"(?s)blocked, failed.*out, succeeded.*sqlmine export first.*reset first_changes"
+    with pytest.raises(JobsFailed, match=said) as failure:
+        sqlmine.run(file)
+    assert (list(failure.value.errors), list(failure.value.runs)) == (
+        ["first", "files"],
+        ["tables"],
+    )
+    assert failure.value.exit_status == 2
+    assert (file.parent / "out/first_rules.parquet").exists()
+    health = (ROOT / "warehouse/queries/job_health.sql").read_text()
+    assert [row[:3] for row in query(file, health)] == [
+        ("first", "rules", "done"),
+        ("first", "export", "failed"),
+        ("tables", "rules", "done"),
+    ]
+    with reading("first", file.parent / "warehouse.duckdb") as stored:
+        assert [run.verb for run in stored.runs] == ["rules"]
+    (file.parent / "blocked").unlink()
+    sqlmine.run(file, select="first")
+    assert {row[2] for row in query(file, health)} == {"done"}
+
+
+def test_jobs_may_share_a_name_and_its_segments(write):
+    file = write("""into = "x"
+        [jobs.reader]
+        into = "y"
+        labels = "out/x_items.parquet"
+        [jobs.offers]
+        kind = "recommend"
+        rules = "x"
+        export = "out"
+        [jobs.avoided]
+        kind = "negative"
+        by = "store"
+        where = "item in (select item from x_recommendations)"
+        [jobs.found]
+        by = "store"
+    """)
+    (file.parent / "lines.csv").write_text("basket,item,store\n1,a,n\n1,b,n\n2,a,n\n2,c,n\n")
+    order = list(sqlmine.run(file))
+    assert (order[:2], set(order[2:])) == (["found", "offers"], {"reader", "avoided"})
+    with reading("x", file.parent / "warehouse.duckdb") as stored:
+        assert {"rules", "negative_pairs", "recommendations", "segments"} <= stored.tables.keys()
+
+
+def test_the_manuals_query_catches_an_empty_source(write):
+    page = (ROOT / "docs/scheduling.md").read_text("utf-8")
+    file = write("[jobs.full]\n[jobs.empty]\nsource = \"from 'lines.csv' limit 0\"")
+    sqlmine.run(file)
+    assert [row[0] for row in query(file, page.split("```sql")[1].split("```")[0])] == ["empty"]
 
 
 def test_an_unreachable_postgresql_exits_with_1_and_keeps_its_password(write):
@@ -166,6 +224,8 @@ def test_check_lists_the_jobs_in_order_and_runs_none(write):
         ('after = "worse"\n[jobs.worse]\nlabels = "bad_items"', "wait for each other"),
         ('export = { to = "out", formt = "csv" }', "Did you mean format"),
         ('export = "mysql://me:hunter2@127.0.0.1/db"', "must be a folder"),
+        ('export = "res.csv"', "target is a folder"),
+        ('export = "res.PARQUET"', "target is a folder"),
         ("[jobs.bad]", "not valid TOML"),
         ("[job.other]", 'no key "job". Did you mean jobs'),
     ],
@@ -204,6 +264,6 @@ def test_no_value_escapes_its_place_in_sql(value):
 
 
 def test_the_manuals_jobs_file_runs(shop):
-    page = (Path(__file__).parents[2] / "docs/scheduling.md").read_text("utf-8")
+    page = (ROOT / "docs/scheduling.md").read_text("utf-8")
     (shop / "jobs.toml").write_text(page.split("```toml")[1].split("```")[0])
     assert list(sqlmine.run(shop / "jobs.toml")) == ["cross_sell", "one_store"]

@@ -6,9 +6,10 @@ from sqlmine.catalog.runlog import Run
 from sqlmine.cli.progress import watch
 from sqlmine.cli.summary import say, summary
 from sqlmine.errors import InputError, SqlmineError, counted
+from sqlmine.jobs.exports import export_all
 from sqlmine.jobs.file import read_jobs
 from sqlmine.jobs.plan import Task
-from sqlmine.jobs.runner import export_all, pick, run_plan
+from sqlmine.jobs.runner import pick, run_plan
 
 
 @click.command("run", short_help="Run the jobs of a jobs file.")
