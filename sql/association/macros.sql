@@ -42,3 +42,9 @@ query_table('"' || replace({{ home(destination, mined_from) }}, '"', '""') || '"
 {% macro places(length) -%}
 cross join range(1, {{ length + 1 }}) as places(place)
 {%- endmacro %}
+
+{# The order of offers. A rule that offers an item alone is at least as confident as one that
+   offers it with others, and its lift is the item's own. #}
+{% macro best_first() -%}
+confidence desc, offered_with asc, lift desc, count desc, rule_id asc, item asc
+{%- endmacro %}

@@ -1,8 +1,10 @@
-{% from 'association/macros.sql' import is_at_home, stored_table %}
+{% from 'association/macros.sql' import best_first, is_at_home, stored_table %}
 {% set segment %}{% for column in leading %}{{ column | name }}, {% endfor %}{% endset %}
 (basket_items, per_basket := 5) as table
 with offers as (
-    select {{ segment }}unnest(consequent) as item, rule_id, antecedent_label, confidence, lift, count
+    select
+        {{ segment }}unnest(consequent) as item, len(consequent) as offered_with,
+        rule_id, antecedent_label, confidence, lift, count
     from {{ stored_table(rules, destination, mined_from) }}
     where list_has_all(basket_items::varchar[], antecedent::varchar[])
 ),
@@ -12,7 +14,7 @@ best as (
     from offers
     where not list_contains(basket_items::varchar[], item::varchar)
     qualify row_number() over (
-        partition by {{ segment }}item order by confidence desc, lift desc, count desc, rule_id asc
+        partition by {{ segment }}item order by {{ best_first() }}
     ) = 1
 ),
 
@@ -23,7 +25,7 @@ labels as (
 select
     {{ segment }}
     (row_number() over (
-        partition by {{ segment }}1 order by confidence desc, lift desc, count desc, rule_id asc, item asc
+        partition by {{ segment }}1 order by {{ best_first() }}
     ))::integer as rank,
     item, coalesce(label, item::varchar) as label, rule_id, antecedent_label, confidence, lift
 from best

@@ -1,5 +1,7 @@
 """The summary of a run, on standard error."""
 
+import json
+
 import click
 
 from sqlmine.catalog.result import Result
@@ -26,7 +28,7 @@ def summary(result: Result, database: str) -> list[str]:
         read = f"N = {counted(run.basket_count, unit)}, {counted(run.item_count or 0, 'item')}"
         lines.append(f"{read}, from {counted(run.rows_read or 0, 'row')}.")
     lines += [f"Skipped {counted(rows, 'row')} {why}." for why, rows in run.skipped.items()]
-    if run.min_count and run.basket_count:
+    if run.min_count and run.basket_count and "by" not in json.loads(run.options):
         support = 100 * run.min_count / run.basket_count
         lines.append(f"Threshold: a count of {run.min_count:,}, a support of {support:.3g}%.")
     lines += run.notes

@@ -9,12 +9,20 @@ from tests.support import COLUMNS, command, lines, random_baskets, records, stor
 BASKETS = random_baskets(7, 400, 14, 5, bundles=4)
 
 
+def best_first(rule):
+    return (
+        -rule["confidence"],
+        len(rule["consequent"]),
+        -rule["lift"],
+        -rule["count"],
+        rule["rule_id"],
+    )
+
+
 def best_offers(rules, basket, most):
     """By brute force: (item, rule_id), the best first."""
     offers = {}
-    for rule in sorted(
-        rules, key=lambda r: (-r["confidence"], -r["lift"], -r["count"], r["rule_id"])
-    ):
+    for rule in sorted(rules, key=best_first):
         if set(rule["antecedent"]) <= set(basket):
             for item in sorted(set(rule["consequent"]) - set(basket)):
                 offers.setdefault(item, rule["rule_id"])
@@ -143,3 +151,9 @@ def test_a_temporary_result_and_a_list_of_baskets():
     result = sqlmine.rules([["a", "b"], ["a", "b"], ["c"]])
     offers = sqlmine.recommend(result, [["c"], ["a"]]).recommendations
     assert offers.select("#1, item").fetchall() == [(2, "b")]
+
+
+def test_an_offer_shows_the_items_own_lift(con):
+    sqlmine.rules(lines(["abc"] * 2 + ["c"] * 6 + ["d"] * 2), db=con, **COLUMNS, into="x")
+    offers = sqlmine.recommend("x", lines(["ab"]), db=con).recommendations
+    assert offers.select("item, lift").fetchall() == [("c", 1.25)]
