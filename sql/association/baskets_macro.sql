@@ -1,31 +1,35 @@
 {% from 'association/macros.sql' import is_at_home, stored_table %}
+{% set key_list %}{% for key in keys %}key_{{ loop.index }}, {% endfor %}{% endset %}
 (wanted_rule) as table
-with rule as (
-    select *, antecedent || consequent as both_sides
-    from {{ stored_table(rules, destination, mined_from) }}
-    where rule_id = wanted_rule::uuid and {{ is_at_home(destination, mined_from, run_id) }}
-),
-
-lines as (
-    select {% for key in keys %}{{ key }} as key_{{ loop.index }}, {% endfor %}{{ item }} as item
-    from {{ stored_table(source, destination, mined_from) }} as source
+with lines as (
+    select {% for key in keys %}{{ key }} as key_{{ loop.index }}, {% endfor %}{% for column in leading %}{{ column | name }} as segment_{{ loop.index }}, {% endfor %}{{ item }} as item
+    from {{ stored_table(source, destination, mined_from) }}
     where
         {% for key in required %}{{ key }} is not null and {% endfor %}{{ where or true }}
 {% if quantity %}
         and ({{ quantity }} <= 0) is not true
 {% endif %}
-{% for column in leading %}
-        and source.{{ column | name }} is not distinct from (select rule.{{ column | name }} from rule)
-{% endfor %}
+{% if max_width %}
+    qualify count(distinct {{ item }}) over (partition by {% for key in keys %}{{ key }}, {% endfor %}1) <= {{ max_width }}
+{% endif %}
+),
+
+members as (
+    select
+        {% for column in leading %}{{ column | name }} as segment_{{ loop.index }}, {% endfor %}size,
+        unnest(antecedent || consequent) as item
+    from {{ stored_table(rules, destination, mined_from) }} as stored
+    where stored.rule_id = wanted_rule::uuid
 )
 
 select {% for key in keys %}key_{{ loop.index }} as {{ key }}, {% endfor %}
 
 from lines
-cross join (select both_sides from rule)
-group by {% for key in keys %}key_{{ loop.index }}, {% endfor %}len(both_sides)
-having
-    count(distinct item) filter (where list_contains(both_sides, item)) = len(both_sides)
-{% if max_width %}
-    and count(distinct item) <= {{ max_width }}
-{% endif %}
+inner join members
+    on members.item = lines.item
+{% for column in leading %}
+    and members.segment_{{ loop.index }} is not distinct from lines.segment_{{ loop.index }}
+{% endfor %}
+where {{ is_at_home(destination, mined_from, run_id) }}
+group by {{ key_list }}size
+having count(distinct lines.item) = size

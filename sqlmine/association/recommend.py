@@ -8,9 +8,10 @@ from sqlmine.catalog.publish import Output
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.schema import declared
 from sqlmine.catalog.stored import StoredTable, reading
+from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, counted, listing
+from sqlmine.errors import InputError, counted, did_you_mean, listing
 from sqlmine.frequent import holders
 from sqlmine.frequent.taxonomy import Nodes
 from sqlmine.inputs.baskets import Baskets
@@ -73,6 +74,8 @@ def recommendations(
     )
     if without := baskets.count - work.value("association/recommend/served", best=best):
         work.notes.append(f"No rule has anything to offer {counted(without, 'basket')}.")
+    if stored.items:
+        _note_unknown(work, known, stored.items)
     query = subquery(
         "association/recommend/table",
         best=best,
@@ -82,3 +85,14 @@ def recommendations(
         items=stored.items,
     )
     return Output("recommendations", query, dict.fromkeys(keys, "The basket.") | own)
+
+
+def _note_unknown(work: Workspace, known: Table, items: StoredTable) -> None:
+    unknown, example, near = work.row(
+        "association/recommend/unknown", known=known, items=items.name
+    )
+    if unknown:
+        work.notes.append(
+            f'{items.title} lacks {counted(unknown, "item")} of these baskets, such as "{example}".'
+            f"{did_you_mean(example, near or ())}"
+        )

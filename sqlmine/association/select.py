@@ -11,7 +11,7 @@ from sqlmine.catalog.publish import Output
 from sqlmine.engine.quoting import Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.finish import Finish, having_columns
+from sqlmine.frequent.finish import Finish, blame_having, having_columns
 from sqlmine.frequent.mine import Mined
 from sqlmine.frequent.population import Named
 from sqlmine.frequent.tables import Dictionary
@@ -46,9 +46,10 @@ def select_rules(
     if options.keep != "all" or options.having:
         query = tables.rules_query(sets, rules.relation, options, having_columns(options))
         meeting = options.having and finish(Output("rules", query, {}), having=True).query
-        kept = work.table(
-            "association/keep", rules=rules.relation, keep=options.keep, meeting=meeting
-        )
+        with blame_having(work, options):
+            kept = work.table(
+                "association/keep", rules=rules.relation, keep=options.keep, meeting=meeting
+            )
         rules = Rules(kept, kept.row_count)
     if rules.row_count > options.max_patterns:
         raise too_many_rules(options.max_patterns, options)

@@ -56,10 +56,10 @@ def publish(
             comparison = changes.Comparison(work, destination, existing)
             kinds.append(changes.KIND)
         destination.check_free(existing, kinds)
+        lost_its_view = _settle_leftovers(work, destination, existing, kinds)
         macros = [macro for output in outputs for macro in output.macros]
-        if macros:
-            destination.check_free(destination.existing_macros(work), [m.kind for m in macros])
-        _settle_leftovers(work, destination, existing, kinds)
+        if macros or lost_its_view:
+            _drop_macros(work, destination, [macro.kind for macro in macros])
         for output in outputs:
             _write(work, destination, run, output)
         for macro in macros:
@@ -89,17 +89,29 @@ def _write(work: Workspace, destination: Destination, run: Run, output: Output) 
         run.row_counts[output.kind] = written[0][0]
 
 
+def _drop_macros(work: Workspace, destination: Destination, coming: list[str]) -> None:
+    """A macro serves the rules of its own run alone."""
+    existing, prefix = destination.existing_macros(work), f"{destination.prefix.lower()}_"
+    destination.check_free(existing, coming)
+    for kind in (macro.removeprefix(prefix) for macro in existing):
+        if destination.writer(existing, kind):
+            work.run("catalog/drop_macro", place=destination.table(kind))
+
+
 def _settle_leftovers(
     work: Workspace, destination: Destination, existing: dict[str, Existing], kinds: list[str]
-) -> None:
-    """Earlier runs' other tables stay. A view would break over its new table, so it goes."""
+) -> bool:
+    """Earlier runs' other tables stay. A view would break over its new table: did one go?"""
+    dropped = False
     stale, broken_up = [], {destination.writer(existing, kind) for kind in kinds}
     for kind, entry in result_tables().items():
         if kind in kinds or not destination.writer(existing, kind):
             continue
         if entry.get("view_of") in kinds:
             work.run("catalog/drop", table=destination.table(kind), is_view=True)
+            dropped = True
         elif destination.writer(existing, kind) in broken_up:
             stale.append(destination.table(kind).parts[-1])
     if stale:
         work.notes.append(f"Left as an earlier run wrote them: {listing(stale)}.")
+    return dropped

@@ -20,11 +20,15 @@ class _SqlPrinter(Observer):
 class _Progress(Observer):
     def __init__(self, show_stage: Callable[[str], None], show_line: Callable[[str], None]) -> None:
         self._show_stage, self._show_line = show_stage, show_line
+        self._size = 0
 
     def stage(self, doing: str) -> None:
         self._show_stage(doing)
 
     def level(self, level: Level) -> None:
+        if level.size <= self._size:
+            self._show_line("Again, at another threshold or by another miner:")
+        self._size = level.size
         line = f"Size {level.size}: {level.frequent:,} frequent"
         if level.candidates is not None:
             line += f" of {counted(level.candidates, 'candidate')}"

@@ -9,18 +9,27 @@ from sqlmine.cli.progress import watch
 from sqlmine.cli.summary import print_summary
 from sqlmine.cli.text import flag, for_terminal
 from sqlmine.engine.connect import default_database
+from sqlmine.engine.parsing import parse_condition
 from sqlmine.inputs.source import default_name
 from sqlmine.options.declare import Option
 from sqlmine.verbs.verb import Verb
 
 
+def _all_of(context: click.Context, _: click.Parameter, conditions: tuple[str, ...]) -> str | None:
+    if len(conditions) < 2:
+        return next(iter(conditions), None)
+    return " and ".join(str(parse_condition(each, "A condition")) for each in conditions)
+
+
 def parameter(option: Option) -> click.Option:
     """Values pass through as text: the option's own declaration checks them."""
     default = "" if option.default is None else f" Default: {option.shown_default}."
+    is_condition = option.kind.metavar == "CONDITION"
     return click.Option(
         [flag(option.name), option.name],
         metavar=option.kind.metavar,
-        multiple=option.kind.repeats,
+        multiple=option.kind.repeats or is_condition,
+        callback=_all_of if is_condition else None,
         is_flag=option.kind.is_flag or None,
         default=None,
         help=for_terminal(option.help + default),

@@ -1,6 +1,7 @@
 """What the options add to any table of patterns: segments, money, customers and `having`."""
 
 from collections.abc import Collection, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 from sqlmine.catalog.publish import Output
@@ -41,9 +42,13 @@ def chosen_columns(
                 f'`by` "{column}" has the name of a result column. Rename it in a SELECT.'
             )
     for column in having_columns(options).difference(every, leading):
+        adders = [
+            name for name, added in declarations("frequent/totals").items() if column in added
+        ]
+        hint = f" `{adders[0]}` adds it." if adders else did_you_mean(column, every)
         raise InputError(
             f'`having` names "{column}", which the {kind} table lacks.'
-            f"{did_you_mean(column, every)} Its columns: {listing(every, 70)}."
+            f"{hint} Its columns: {listing(every, 70)}."
         )
     if not options.columns:
         return {column: comment for column, comment in every.items() if column in usual}
@@ -55,12 +60,21 @@ def having_columns(options: MiningOptions) -> set[str]:
     return columns_in(options.having, "`having`") if options.having else set()
 
 
+def blame_having(work: Workspace, options: MiningOptions) -> AbstractContextManager[None]:
+    """For a statement that evaluates `having`, if there is one."""
+    cause = (
+        f"`having` is not a condition on the result: {options.having}\n"
+        "Test a list of items with list_contains(antecedent, 'tea'), or compare its label.\n"
+    )
+    return work.blame(cause) if options.having else nullcontext()
+
+
 def try_having(
     work: Workspace, population: Population, options: MiningOptions, every: Collection[str]
 ) -> None:
-    """Let DuckDB check `having` against an empty table, before any mining."""
+    """Let DuckDB check `having` against a blank row, before any mining."""
     if options.having:
-        with work.blame(f"`having` is not a condition on the result: {options.having}\n"):
+        with blame_having(work, options):
             work.run(
                 "frequent/try_having",
                 columns=every,
@@ -96,6 +110,11 @@ class Finish:
     population: Population
     options: MiningOptions
     totals: Table | None = None
+
+    def count(self, work: Workspace, output: Output) -> int:
+        """The rows of a finished output. A `having` that fails on some row fails here."""
+        with blame_having(work, self.options):
+            return int(work.value("catalog/count", table=output.query))
 
     def __call__(self, output: Output, *, having: bool = False) -> Output:
         """The output, led by the segment's columns. Its query must give `segment`."""

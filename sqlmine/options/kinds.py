@@ -4,7 +4,7 @@ import math
 import numbers
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -78,7 +78,8 @@ def several(kind: Kind) -> Kind:
     """A list option: one value, or a list of them. On the command line its flag repeats."""
 
     def parse(value: Any) -> tuple[Any, ...]:
-        values = list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+        is_many = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+        values = list(value) if is_many else [value]
         if not values:
             raise ValueError
         return tuple(dict.fromkeys(kind.parse(each) for each in values))

@@ -77,6 +77,16 @@ class RuleOptions(ChangeOptions, AnyRuleOptions, PositiveOptions):
 class NegativeOptions(AnyRuleOptions):
     max_absent: int = option(kinds.whole(), "The most absent items in one itemset.", default=1)
 
+    def check(self) -> None:
+        super().check()
+        names = ("antecedent_in", "consequent_in", "min_lift", "max_consequent", "keep")
+        given = [f"`{name}`" for name in names if getattr(self, name) not in (None, "all")]
+        if given and self.top_wanted:
+            raise InputError(
+                f"{' and '.join(given)} would filter negative rules, which are written only with "
+                "`min_support` or `min_count`. To filter the pairs, use `include` or `having`."
+            )
+
 
 @dataclass(frozen=True, kw_only=True)
 class RecommendOptions(WarehouseOptions, TaxonomyOptions, BasketOptions):

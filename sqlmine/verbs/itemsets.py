@@ -41,7 +41,7 @@ def _build(job: Job, options: ItemsetOptions) -> list[Output]:
     main = finish(
         tables.itemsets_output(described, options.min_size, columns, plain=plain), having=True
     )
-    if options.having and work.value("catalog/count", table=main.query) > options.max_patterns:
+    if options.having and finish.count(work, main) > options.max_patterns:
         raise TooManyPatterns(
             f"More than {options.max_patterns:,} itemsets meet `having`. Narrow it, raise the "
             "threshold, or raise `max_patterns`."

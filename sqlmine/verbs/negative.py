@@ -54,6 +54,8 @@ def _build(job: Job, options: NegativeOptions) -> list[Output]:
         query = pairs_query(test, negative_pairs(work, mined, test, words, options), options)
         pairs = Output("negative_pairs", query, written["negative_pairs"])
         outputs.append(finish(pairs, having="negative_rules" not in written))
+        if options.having and not finish.count(work, outputs[-1]):
+            work.notes.append("No pair is left.")
     if "segments" in written:
         outputs += map(finish, itemset_tables.segments_outputs(mined))
     return outputs

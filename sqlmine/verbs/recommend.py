@@ -14,7 +14,7 @@ from sqlmine.verbs.verb import Job, Verb
 
 # Options that make the items what they were when the rules were mined.
 _ITEM_OPTIONS = ("taxonomy", "kinds", "bins", "missing", "ignore_case")
-_LAYOUT_OPTIONS = ("shape", "basket", "item")
+_LAYOUT_OPTIONS = ("shape", "basket", "item", "quantity")
 
 
 def _as_mined(job: Job, options: RecommendOptions, stored: StoredRules) -> RecommendOptions:

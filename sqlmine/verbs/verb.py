@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from inspect import Parameter, Signature
+from pathlib import Path
 from typing import Any, Protocol
 
 from sqlmine.catalog import changes, runlog
@@ -12,8 +13,10 @@ from sqlmine.catalog.publish import Output, publish
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
 from sqlmine.engine.observer import Observer
+from sqlmine.engine.parsing import looks_like_statement
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, SqlmineError, redact
+from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import describe
 from sqlmine.options.warehouse import ChangeOptions, WarehouseOptions
 
@@ -53,6 +56,7 @@ class Verb:
         self, source: object, options: WarehouseOptions, observer: Observer | None = None
     ) -> Result:
         kinds = self.kinds(options)
+        _check_database(source, options)
         work = Workspace(options, observer)
         try:
             with work:
@@ -125,6 +129,18 @@ class Verb:
             + [f"{option.name}\n    {option.help}" for option in declared]
         )
         return call
+
+
+def _check_database(source: object, options: WarehouseOptions) -> None:
+    """A new database has no table to mine, so do not create one."""
+    db = options.db
+    is_new = isinstance(db, str) and not db.startswith(":") and not Path(db).expanduser().exists()
+    is_table = isinstance(source, str) and not is_file(source) and not looks_like_statement(source)
+    if is_new and is_table and not options.attach:
+        raise InputError(
+            f'There is no file "{source}", and no database "{db}" to hold a table of that name. '
+            "Check the source, and `db`."
+        )
 
 
 SOURCE_HELP = "A table or view, one SELECT, or a file; in Python also a data frame or a relation."

@@ -107,7 +107,8 @@ def test_having_filters_itemsets_by_columns_that_are_not_written():
         ({"having": "rank() over () < 3"}, "plain condition"),
         ({"having": "lift > 2; drop table t"}, "one SQL condition"),
         ({"having": "antecedent_label > 2"}, "not a condition on the result"),
-        ({"having": "value > 2"}, 'names "value"'),
+        ({"having": "antecedent = 'Gin'"}, "list_contains"),
+        ({"having": "value > 2"}, "`value` adds it"),
         ({"include": "a", "exclude": ["a"]}, "both `include` and `exclude`"),
         ({"include": "a", "antecedent_in": "b", "consequent_in": "c"}, "No item of `include`"),
         ({"min_support": 0.5, "max_item_support": 0.4}, "`max_item_support`"),
@@ -121,3 +122,16 @@ def test_having_filters_itemsets_by_columns_that_are_not_written():
 def test_a_bad_question_is_refused_before_mining(options, message):
     with pytest.raises(sqlmine.InputError, match=message):
         mine([range(40)] * 20, **options)  # Mining these would end in another error.
+
+
+@pytest.mark.parametrize("kind", [list, set, pd.Series, pd.Index, dict.fromkeys], ids=str)
+def test_items_may_come_in_any_collection(kind):
+    result = mine(["abc"], sqlmine.itemsets, min_count=1, exclude=kind(["a", "b"]))
+    assert result.itemsets.select("label").fetchall() == [("c",)]
+
+
+@pytest.mark.parametrize("verb", [sqlmine.itemsets, sqlmine.rules], ids=["itemsets", "rules"])
+def test_a_having_that_fails_on_a_row_is_bad_input(verb):
+    label = "label" if verb is sqlmine.itemsets else "antecedent_label"
+    with pytest.raises(sqlmine.InputError, match="`having`"):
+        mine(["ab"], verb, min_count=1, having=f"{label}::int > 1")

@@ -79,7 +79,7 @@ def test_segments_and_filters_carry_over(con):
     expected = {
         (key,): best_offers(by_store[key % 3 or None], b, 5) for key, b in enumerate(BASKETS)
     }
-    found = offers_of(sqlmine.recommend("x", "lines", db=con).recommendations, "basket")
+    found = offers_of(sqlmine.recommend("x", "lines", db=con, **COLUMNS).recommendations, "basket")
     assert found == {key: offers for key, offers in expected.items() if offers}
     expected = {(store,): best_offers(own, [0, 1], 5) for store, own in by_store.items()}
     assert offers_of(con.sql("from x_recommend([0, 1])"), "store") == expected
@@ -157,3 +157,25 @@ def test_an_offer_shows_the_items_own_lift(con):
     sqlmine.rules(lines(["abc"] * 2 + ["c"] * 6 + ["d"] * 2), db=con, **COLUMNS, into="x")
     offers = sqlmine.recommend("x", lines(["ab"]), db=con).recommendations
     assert offers.select("item, lift").fetchall() == [("c", 1.25)]
+
+
+def test_a_macro_may_be_joined_to_the_rules(con, mined):
+    joined = (
+        "select any_value(count) = count(*) from x_top_rules r, x_baskets(r.rule_id) group by rank"
+    )
+    assert set(con.sql(joined).fetchall()) == {(True,)}
+
+
+def test_the_macros_go_with_their_rules(con, mined):
+    def macros():
+        return con.sql("select function_name from duckdb_functions() where not internal").fetchall()
+
+    sqlmine.rules("from lines", db=con, **COLUMNS, into="x")
+    assert macros() == [("x_recommend",)]
+    sqlmine.rules("lines", db=con, **COLUMNS, into="x", columns="lift")
+    assert macros() == []
+
+
+def test_unknown_items_are_noted(con):
+    sqlmine.rules([["Nappies", "Wipes"]] * 2, db=con, into="x")
+    assert "Did you mean Nappies?" in sqlmine.recommend("x", [["nappies"]], db=con).run.notes[-1]

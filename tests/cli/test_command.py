@@ -131,3 +131,15 @@ def test_groceries_gives_the_published_rules(tmp_path):
     flags = "--min-support 0.001 --min-confidence 0.5 --max-consequent 1 --into groceries"
     command("rules", public("shops/groceries_long.csv"), *RULES[2:6], *flags.split(), cwd=tmp_path)
     assert query(tmp_path / "warehouse.duckdb", "select count(*) from groceries_rules") == [(5668,)]
+
+
+def test_repeated_conditions_all_apply(folder):
+    ran = command(
+        *RULES, "--where", "item = 'a' or item = 'c'", "--where", "basket > 2", cwd=folder
+    )
+    assert "N = 2 baskets" in ran.stderr
+
+
+def test_a_mistyped_database_is_not_created(folder):
+    ran = command("rules", "lines", "--db", "shop.duckbd", cwd=folder)
+    assert (ran.returncode, (folder / "shop.duckbd").exists()) == (2, False)

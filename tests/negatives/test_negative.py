@@ -102,3 +102,8 @@ def test_an_explosion_is_refused():
     baskets = [[key, key + 1] for key in range(5000)]
     with pytest.raises(sqlmine.TooManyPatterns, match="negative itemsets"):
         mine(baskets, min_count=1)
+
+
+def test_a_rule_filter_without_rules_is_refused():
+    with pytest.raises(sqlmine.InputError, match=r"`min_lift`.*`min_support`"):
+        mine(["a", "b"], min_lift=2)

@@ -1,0 +1,1 @@
+drop macro table if exists {{ place }}
