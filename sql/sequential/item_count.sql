@@ -1,0 +1,1 @@
+select count(distinct item) from {{ items }}

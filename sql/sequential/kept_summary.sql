@@ -1,0 +1,1 @@
+select count(*), coalesce(max(size), 0) from {{ kept }}

@@ -1,0 +1,1 @@
+select item, label from {{ items }} inner join {{ labels }} using (rank)

@@ -1,0 +1,1 @@
+select total, extent from {{ segments }} order by segment asc

@@ -1,0 +1,28 @@
+{% from 'sequential/macros.sql' import elements, label, look_up, sequence_id %}
+-- One row per kept sequence of two or more elements whose last follows the rest often enough.
+select
+{% for column in by %}
+    segments.segment_{{ loop.index }} as {{ column | name }},
+{% endfor %}
+    {{ sequence_id('kept.codes' | safe, events.segment_types) }} as sequence_id,
+    {{ elements('earlier.codes' | safe) }} as antecedent,
+    {{ look_up('kept.codes[-1]' | safe, 'item_of') }} as consequent,
+    {{ label('earlier.codes' | safe) }} as antecedent_label,
+    {{ label('kept.codes[-1:]' | safe) }} as consequent_label,
+    kept.size,
+    kept.count,
+    kept.count::double / segments.total as support,
+    kept.count::double / earlier.count as confidence,
+{% if has_lift %}
+    kept.count::double * segments.total / (earlier.count::double * later.count) as lift
+{% else %}
+    null::double as lift
+{% endif %}
+from {{ kept }} as kept
+inner join {{ events.segments }} as segments using (segment)
+inner join {{ found }} as earlier on earlier.codes = kept.codes[:-2]
+{% if has_lift %}
+inner join {{ found }} as later on later.codes = kept.codes[-1:]
+{% endif %}
+cross join {{ dictionary }}
+where kept.count::hugeint * {{ confidence.denominator }} >= earlier.count::hugeint * {{ confidence.numerator }}

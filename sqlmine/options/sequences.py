@@ -1,0 +1,149 @@
+"""Options of the `sequences` verb."""
+
+import re
+from dataclasses import dataclass
+from datetime import timedelta
+from fractions import Fraction
+from typing import Any
+
+from sqlmine.errors import InputError
+from sqlmine.options import kinds
+from sqlmine.options.declare import option
+from sqlmine.options.inputs import ItemOptions
+from sqlmine.options.mining import PatternOptions, SelectionOptions
+from sqlmine.options.warehouse import WarehouseOptions
+
+Duration = Fraction | str  # A number, or text such as "30 days".
+DURATIONS = ("min_gap", "max_gap", "max_span", "window", "step")
+COUNTINGS = ("cobj", "cwin", "cminwin", "cdist_o", "cdist")
+
+_UNITS = {
+    "w|weeks?": Fraction(604_800),
+    "d|days?": Fraction(86_400),
+    "h|hrs?|hours?": Fraction(3_600),
+    "mins?|minutes?": Fraction(60),
+    "s|secs?|seconds?": Fraction(1),
+    "ms|milliseconds?": Fraction(1, 10**3),
+    "us|microseconds?": Fraction(1, 10**6),
+    "ns|nanoseconds?": Fraction(1, 10**9),
+}
+_TERM = re.compile(r"(\d+(?:\.\d*)?|\.\d+)\s*([a-z]+)\s*")
+
+
+def seconds(text: str) -> Fraction:
+    """The length of "30 days" or "1h 30min". Months and years have none."""
+    terms = _TERM.findall(text)
+    lengths = [
+        Fraction(number) * length
+        for number, unit in terms
+        for spelling, length in _UNITS.items()
+        if re.fullmatch(spelling, unit)
+    ]
+    if not terms or len(lengths) < len(terms) or _TERM.sub("", text):
+        raise ValueError
+    return sum(lengths, Fraction(0))
+
+
+def _duration(value: Any) -> Duration:
+    if isinstance(value, timedelta):
+        value = f"{value.days} days {value.seconds}.{value.microseconds:06} seconds"
+    text = str(value).strip().lower()
+    if len(text) > 100 or text.endswith("%"):
+        raise ValueError
+    if text[-1:].isalpha():
+        seconds(text)
+        return text
+    if not 0 <= (number := kinds.exact(value)) < 10**38:
+        raise ValueError
+    return number
+
+
+DURATION = kinds.Kind(
+    "DURATION",
+    'a number of zero or more, or a length of time such as "30 days", in weeks or a smaller unit',
+    _duration,
+)
+
+
+def is_zero(duration: Duration | None) -> bool:
+    """Whether it is zero, in any unit, or was not given."""
+    return not (seconds(duration) if isinstance(duration, str) else duration)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOptions):
+    object: tuple[str, ...] | None = option(
+        kinds.several(kinds.COLUMN),
+        "The column that says whose event a row is; several for a compound key.",
+    )
+    time: str | None = option(
+        kinds.COLUMN, "The column that says when: numbers, dates or timestamps."
+    )
+    shape: str | None = option(
+        kinds.choice("lines", "lists", "strings", "spmf"),
+        "How the source is laid out. lines: a row per event. lists, strings: a sequence per row, "
+        "in the column `item`. spmf: a file in SPMF's format. Default: inferred.",
+    )
+    min_gap: Duration | None = option(
+        DURATION, "The least time from the end of one element to the start of the next."
+    )
+    max_gap: Duration | None = option(
+        DURATION,
+        'The most time from the start of one element to the end of the next, such as "30 days".',
+    )
+    max_span: Duration | None = option(
+        DURATION, "The most time from a pattern's first event to its last."
+    )
+    window: Duration | None = option(
+        DURATION, "Events this close in time may form one element. Default: 0."
+    )
+    contiguous: bool | None = option(
+        kinds.SWITCH, "Elements must sit at consecutive times of their object: substrings."
+    )
+    counting: str = option(
+        kinds.choice(*COUNTINGS),
+        "What a count is of: objects (cobj), sliding windows (cwin), minimal windows (cminwin), "
+        "all occurrences (cdist_o), or occurrences that share no event (cdist).",
+        default="cobj",
+    )
+    step: Duration | None = option(
+        DURATION, "How far apart the windows of cwin and cminwin start. Default: 1, or one day."
+    )
+    keep: str = option(
+        kinds.choice("all", "closed", "maximal"),
+        "closed drops a sequence that a longer one holds at the same count; maximal, one that any "
+        "frequent sequence holds.",
+        default="all",
+    )
+    min_confidence: Fraction = option(
+        kinds.share(zero=True),
+        "Keep rules that hold for at least this fraction of their antecedent's objects.",
+        default=Fraction(1, 10),
+    )
+
+    def check(self) -> None:
+        super().check()
+        if self.counts_windows and self.max_span is None:
+            raise InputError(
+                f"`counting` {self.counting} needs `max_span`, the length of a window. Give it."
+            )
+        if self.step is not None and not self.counts_windows:
+            raise InputError("`step` needs `counting` cwin or cminwin. Give one, or leave it out.")
+        if self.step is not None and is_zero(self.step):
+            raise InputError("`step` must be above zero.")
+        if self.contiguous and not is_zero(self.window):
+            raise InputError(
+                "`contiguous` puts each element at one time, and `window` spreads it over "
+                "several. Give only one."
+            )
+        if self.keep != "all" and self.counting != "cobj":
+            raise InputError(f"`keep` {self.keep} needs `counting` cobj, not {self.counting}.")
+
+    @property
+    def counts_windows(self) -> bool:
+        return self.counting in ("cwin", "cminwin")
+
+    @property
+    def has_reach(self) -> bool:
+        """Whether an element must follow soon, so that a pattern may outcount its own parts."""
+        return self.max_gap is not None or bool(self.contiguous)

@@ -1,0 +1,1 @@
+"""Sequential patterns: from events to sequences by GSP, and their rules."""

@@ -1,0 +1,1 @@
+"""GSP's counting step: plain loops over arrays, which numba compiles unless the job is small."""

@@ -1,0 +1,24 @@
+"""The counting loops, compiled. numba's cache misses an edit to a callee in another file."""
+
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numba
+from numba.extending import register_jitable
+
+from sqlmine.sequential.counting import matching, scan, timeline, ways
+
+# Those that allocate nothing do without reference counts, which would be paid on every call.
+_UNCOUNTED = {"count_items", "new_windows", "_find", "_match", "_too_early", "_position"}
+
+for _module in (matching, scan, timeline, ways):
+    for _name, _function in inspect.getmembers(_module, inspect.isfunction):
+        if _function.__module__ == _module.__name__:
+            register_jitable(error_model="numpy", _nrt=_name not in _UNCOUNTED)(_function)
+
+
+@cache
+def kernel(function: Callable[..., Any]) -> Any:
+    return numba.njit(cache=True, nogil=True, error_model="numpy")(function)

@@ -1,0 +1,128 @@
+"""Counting a level's candidates: in plain Python while the job is small, else compiled."""
+
+import sys
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from sqlmine.engine.threads import share
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import WarehouseError
+from sqlmine.options.sequences import COUNTINGS
+from sqlmine.sequential.counting import scan, timeline
+from sqlmine.sequential.counting.timeline import SPAN_END, Array
+from sqlmine.sequential.levels import Patterns, fetch
+from sqlmine.sequential.model import CDIST, CDIST_O, Events
+
+_SMALL_JOB = 500_000  # Events scanned, at worst. Python takes about as long as loading numba.
+_SCAN_OVERHEAD = 30  # In events.
+_BYTES_PER_EVENT = 160
+_BYTES_PER_END = 120
+_TASKS_PER_THREAD = 6
+_CANDIDATES_PER_TASK = 1_000_000
+_COMPILED = "sqlmine.sequential.counting.compiled"
+
+
+class Counter:
+    def __init__(self, work: Workspace, events: Events) -> None:
+        self.work = work
+        codes = fetch(work.arrow("sequential/codes", items=events.items))
+        self.segments = codes["segment"]  # By item.
+        self.method = COUNTINGS.index(events.limits.counting)
+        columns = self._fetch_events(events, int(codes["line_count"].sum()))
+        self._effort = len(columns["code"]) * 10
+        self.line = timeline.build(columns, len(self.segments), events.limits, self._run)
+        self._recounts = bool(events.limits.window) or self.method == CDIST or self._ends_explode()
+
+    def _fetch_events(self, events: Events, line_count: int) -> dict[str, Array]:
+        needed, allowed = line_count * _BYTES_PER_EVENT, self.work.memory_limit
+        if needed > allowed or line_count >= 2**31:
+            raise WarehouseError(
+                f"Counting {line_count:,} events needs about {needed / 1e6:,.0f} MB, of "
+                f"{allowed / 1e6:,.0f} MB allowed, and takes at most 2^31 of them. Raise "
+                "`memory_limit` or the threshold, or mine fewer rows with `where`."
+            )
+        columns = fetch(self.work.arrow("engine/select", relation=events.rows))
+        is_new = np.arange(len(columns["code"])) == 0
+        for column in columns.values():
+            is_new[1:] |= column[1:] != column[:-1]
+        return columns if is_new.all() else {k: column[is_new] for k, column in columns.items()}
+
+    def _ends_explode(self) -> bool:
+        """cdist_o keeps the ends of each span apart, which a long span can make too many."""
+        if self.method != CDIST_O:
+            return False
+        span_ends, firsts = np.unique(self.line.reach[:, SPAN_END], return_index=True)
+        ends = int((span_ends - firsts).sum())
+        return ends * _BYTES_PER_END * self.work.threads > self.work.memory_limit
+
+    @property
+    def is_compiled(self) -> bool:
+        return self._effort > _SMALL_JOB or _COMPILED in sys.modules
+
+    def _run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        if self.is_compiled:
+            from sqlmine.sequential.counting.compiled import kernel
+
+            function = kernel(function)
+        return function(*arguments)
+
+    def _tally(self) -> scan.Tally:
+        items = len(self.segments) + 1
+        return scan.Tally(
+            counts=np.zeros(items, np.int64),
+            marks=np.full(items, -1, np.int64),
+            touched=np.empty(items, np.uint32),
+            buckets=np.zeros(items, np.uint32),
+        )
+
+    def items(self) -> Patterns:
+        """Every item, as a pattern of its own."""
+        stretches = np.arange(len(self.line.items))[:, None] + np.array([0, 1, 0, 0])
+        stretches[:, 3] = 1
+        tally = self._tally()
+        self._run(scan.count_items, self.line, stretches, self.method, tally)
+        paths = 2 * np.arange(len(self.segments), dtype=np.int32)[:, None] + 1
+        return Patterns(paths, self.segments, self.segments, tally.counts[:-1], tally.counts[:-1])
+
+    def worker(self, paths: Array, last_items: Array, floors: Array) -> Callable[[Array], Array]:
+        """A function from joins to the rows of `scan.count_candidates`, sorted, for one thread."""
+        tally = self._tally()
+        used = np.zeros(len(self.line.items) + 1, np.int64) if self._recounts else None
+        fixed = (self.line, paths, last_items, self.method, floors, tally, used)
+
+        def count(joins: Array) -> Array:
+            found: Array = self._run(scan.count_candidates, joins, *fixed).reshape(-1, 4)
+            return found[np.lexsort((found[:, 1], found[:, 2] & 1, found[:, 0]))]
+
+        return count
+
+    def count(
+        self, level: Patterns, joins: Array, floors: Array, review: Callable[[Array], None]
+    ) -> None:
+        """Give `review` what each task finds. It may raise `floors`, which is by item."""
+        candidates = joins[:, 3] - joins[:, 2]
+        scans = int(candidates.sum()) if self._recounts else len(joins)
+        self._effort += scans * (len(self.line.items) + _SCAN_OVERHEAD)
+        if self.is_compiled and _COMPILED not in sys.modules:
+            self.work.observer.stage("Loading the compiled counter")
+        fixed = (level.paths, level.last_items, floors)
+        self.worker(*fixed)(joins[:0])  # So that it compiles on this thread, where Ctrl-C ends it.
+
+        def reviewed() -> Callable[[Array], None]:
+            count = self.worker(*fixed)
+            return lambda task: review(count(task))
+
+        threads = self.work.threads if self.is_compiled else 1
+        effort = level.counts[joins[:, 0]].astype(float)
+        shares = effort / effort.sum() * threads * _TASKS_PER_THREAD
+        tasks = np.cumsum(shares + candidates / _CANDIDATES_PER_TASK).astype(np.int64)
+        bounds = [0, *(np.flatnonzero(np.diff(tasks)) + 1).tolist(), len(joins)]
+        share(
+            (joins[low:high] for low, high in pairwise(bounds)),
+            threads,
+            reviewed,
+            lambda: floors.fill(-1),
+        )

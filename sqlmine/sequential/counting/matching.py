@@ -1,0 +1,113 @@
+"""Counting one candidate at a time: for cdist, and for every method under a window.
+
+Each limit says only that one event must not lie too far before another. So among the occurrences
+there is one whose events are each the earliest, and moving pointers forward finds it.
+"""
+
+import numpy as np
+
+from sqlmine.sequential.counting.timeline import (
+    ELEMENT_END,
+    NEXT_END,
+    NEXT_START,
+    OBJECT_END,
+    SPAN_END,
+    TIME_END,
+    Array,
+    Timeline,
+)
+from sqlmine.sequential.counting.ways import count_ways
+from sqlmine.sequential.model import CDIST, CDIST_O, CMINWIN, COBJ
+
+# The columns of `pointers`, which has a row for each item of the pattern.
+_ELEMENT, _AT, _STOP, _EVENT = range(4)
+
+
+def recount(line: Timeline, pattern: Array, ends: Array, method: int, used: Array) -> int:
+    """The pattern's count. Its last item can lie only at `ends`.
+
+    `used` has a stamp for each event, and last the latest stamp given.
+    """
+    last_events = np.empty(len(ends), np.int32)
+    for row in range(len(ends)):
+        last_events[row] = ends[row, 0]
+    if method == CDIST_O:
+        return count_ways(line.items, line.reach, pattern, last_events)
+    pointers, elements = np.empty((len(pattern), 4), np.int64), 0
+    for place in range(len(pattern)):
+        item = pattern[place] >> 1
+        elements += pattern[place] & 1
+        pointers[place, _ELEMENT] = elements - 1
+        pointers[place, _AT], pointers[place, _STOP] = line.offsets[item], line.offsets[item + 1]
+    pointers[-1, _AT], pointers[-1, _STOP] = 0, len(ends)
+    reach, latest = line.reach, np.zeros(elements, np.int64)
+    used[-1] += 1
+    count, start, mark = 0, 0, -1
+    while _match(reach, line.holders, last_events, pointers, latest, start, used):
+        first, last = latest[0], latest[-1]
+        for place in range(len(pattern)):
+            first = min(first, pointers[place, _EVENT])
+            if method == CDIST:
+                used[pointers[place, _EVENT]] = used[-1]
+        if method == CDIST:
+            count += 1
+        elif method == COBJ:
+            count, start = count + 1, reach[first, OBJECT_END]
+        elif method == CMINWIN:  # Of the intervals with one end, the last holds no other.
+            count += int(reach[last, TIME_END] != mark)
+            start, mark = reach[first, TIME_END], reach[last, TIME_END]
+        else:
+            count += new_windows(line.windows[last, 0], line.windows[first, 1], mark)
+            start, mark = reach[first, TIME_END], line.windows[first, 1]
+    return count
+
+
+def new_windows(first: int, last: int, counted: int) -> int:
+    """How many of the windows from `first` to `last` come after those counted."""
+    return max(0, last + 1 - max(first, counted + 1))
+
+
+def _match(
+    reach: Array,
+    holders: Array,
+    last_events: Array,
+    pointers: Array,
+    latest: Array,
+    start: int,
+    used: Array,
+) -> bool:
+    """Move to the earliest occurrence from `start` on that has no used event, if there is one.
+
+    `latest` holds each element's latest event.
+    """
+    size, moved, forward = len(pointers), True, False
+    while moved:
+        moved, forward = False, not forward
+        for turn in range(size):
+            place = turn if forward else size - 1 - turn
+            events = last_events if place == size - 1 else holders
+            element, stop = pointers[place, _ELEMENT], pointers[place, _STOP]
+            at, leap = pointers[place, _AT], 1
+            while at < stop and _too_early(reach, events[at], latest, element, start):
+                ahead = at + leap
+                if ahead < stop and _too_early(reach, events[ahead], latest, element, start):
+                    at, leap = ahead, leap * 2
+                else:
+                    at, leap = at + 1, max(1, leap >> 2)
+            while at < stop and used[events[at]] == used[-1]:
+                at += 1
+            if at == stop:
+                return False
+            pointers[place, _AT], pointers[place, _EVENT] = at, events[at]
+            if events[at] > latest[element]:
+                latest[element], moved = events[at], True
+    return True
+
+
+def _too_early(reach: Array, event: int, latest: Array, element: int, start: int) -> bool:
+    return bool(
+        event < (reach[latest[element - 1], NEXT_START] if element else start)
+        or reach[event, SPAN_END] <= latest[-1]
+        or reach[event, ELEMENT_END] <= latest[element]
+        or (element + 1 < len(latest) and reach[event, NEXT_END] <= latest[element + 1])
+    )

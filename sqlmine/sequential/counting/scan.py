@@ -1,0 +1,246 @@
+"""Counting all the candidates of one parent in one scan of the events that can follow it.
+
+A pattern's `ends` have a row for each event that can be its last: that event, the latest first
+event of an occurrence that ends there and, for cdist_o, the number of such occurrences. They give
+`stretches`, the runs of events that can extend the pattern: begin, end, first event, occurrences.
+Ends are derived anew on the way down to each parent, so that no level has to keep them.
+
+An end does not know the extent of its element, nor which events an occurrence used. So under a
+window, and for cdist, the scan only narrows the search, and the count comes from `recount`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.sequential.counting.matching import new_windows, recount
+from sqlmine.sequential.counting.timeline import (
+    ELEMENT_END,
+    ELEMENT_START,
+    NEXT_END,
+    NEXT_START,
+    OBJECT_END,
+    SPAN_END,
+    TIME_END,
+    Array,
+    Timeline,
+    group_by_item,
+)
+from sqlmine.sequential.model import CDIST, CDIST_O, CMINWIN, COBJ, CWIN, MOST
+
+
+class Tally(NamedTuple):
+    """A thread's working memory, by item. Every use leaves it as it was found."""
+
+    counts: Array  # Zeros.
+    marks: Array  # What was counted last: -1.
+    touched: Array  # A list of the items met.
+    buckets: Array  # Zeros.
+
+
+def count_candidates(
+    joins: Array,
+    line: Timeline,
+    paths: Array,
+    last_items: Array,
+    method: int,
+    floors: Array,
+    tally: Tally,
+    used: Array | None,
+) -> Array:
+    """Rows of left pattern, right pattern, last step and count, for the candidates that reach
+    their last item's floor.
+
+    `paths` holds the left patterns as steps, and `last_items` the right ones' last items. A row of `joins` is a left pattern, whether the new
+    item opens an element, and the range of right patterns. With `used`, candidates are recounted.
+    A negative `floors[0]` stops the work.
+    """
+    size = paths.shape[1]
+    summed = method == CDIST_O and used is None
+    scanned_by = method if used is None or method == COBJ else CDIST_O
+    is_bound = used is None or method in (COBJ, CDIST)  # No recount can pass the scan's count.
+    found = [np.int64(0) for _ in range(0)]
+    stack = [(0, len(joins), 0, np.empty((0, 3), np.int64))]
+    while stack and len(joins) and floors[0] >= 0:
+        low, high, depth, ends = stack.pop()
+        if depth == 1:  # Single items wait without their ends, which would be a copy of all events.
+            ends = _item_ends(line, paths[joins[low, 0], 0] >> 1)
+        if depth < size:
+            _descend(line, paths, joins, low, high, depth, ends, summed, tally.buckets, stack)
+            continue
+        for join in range(low, high):
+            left, opens = joins[join, 0], joins[join, 1]
+            stretches = _stretches(line.reach, ends, opens, summed)
+            met = count_items(line, stretches, scanned_by, tally)
+            rights, counts = np.empty(met, np.int64), np.empty(met, np.int64)
+            kept = 0
+            for place in range(met):
+                item = tally.touched[place]
+                if not is_bound or tally.counts[item] >= floors[item]:
+                    rights[kept] = _find(last_items, joins[join, 2], joins[join, 3], item)
+                    counts[kept] = tally.counts[item]
+                    kept += int(rights[kept] >= 0)
+                tally.counts[item], tally.marks[item] = 0, -1
+            if used is not None:
+                pattern = np.empty(size + 1, np.int64)
+                for place in range(size):
+                    pattern[place] = paths[left, place]
+                items = np.empty(kept, np.int64)
+                for place in range(kept):
+                    items[place] = last_items[rights[place]]
+                rows, offsets = _extend(line.items, stretches, items, tally.buckets)
+                for place in range(kept):
+                    if floors[0] >= 0:
+                        pattern[size] = 2 * items[place] + opens
+                        own = rows[offsets[place] : offsets[place + 1]]
+                        counts[place] = recount(line, pattern, own, method, used)
+            for place in range(kept):
+                last = last_items[rights[place]]
+                if counts[place] >= floors[last]:
+                    for value in (left, rights[place], 2 * last + opens, counts[place]):
+                        found.append(value)
+    return np.array(found, np.int64)
+
+
+def count_items(line: Timeline, stretches: Array, method: int, tally: Tally) -> int:
+    """Count each item as the last of a pattern. Returns how many were touched."""
+    items, reach, windows = line.items, line.reach, line.windows
+    counts, marks, touched = tally.counts, tally.marks, tally.touched
+    met = np.uint32(0)
+    for row in range(len(stretches)):
+        begin, end = np.uint64(stretches[row, 0]), np.uint64(stretches[row, 1])
+        first, ways = stretches[row, 2], stretches[row, 3]
+        # First events never go back, so each new one starts an interval that holds no other.
+        mark = reach[first, OBJECT_END if method == COBJ else TIME_END]
+        for event in range(begin, end):
+            item = items[event]
+            before = marks[item]
+            touched[met] = item
+            met = np.uint32(met + (before < 0))
+            if method == COBJ or method == CMINWIN:  # noqa: SIM109
+                counts[item] += before != mark
+                marks[item] = mark
+            elif method == CWIN:
+                counts[item] += new_windows(windows[event, 0], windows[first, 1], before)
+                marks[item] = windows[first, 1]
+            else:
+                counts[item] += min(ways, MOST - counts[item])
+                marks[item] = 0
+    return int(met)
+
+
+def _descend(
+    line: Timeline,
+    paths: Array,
+    joins: Array,
+    low: int,
+    high: int,
+    depth: int,
+    ends: Array,
+    summed: bool,
+    buckets: Array,
+    stack: list[tuple[int, int, int, Array]],
+) -> None:
+    """These joins' left patterns share `depth` steps. Push them, grouped by the next."""
+    while low < high:
+        opens = paths[joins[low, 0], depth] & 1
+        bounds, items = np.empty(high - low + 1, np.int64), np.empty(high - low, np.int64)
+        children = 0
+        while low < high and paths[joins[low, 0], depth] & 1 == opens:
+            item = paths[joins[low, 0], depth] >> 1
+            if children == 0 or item != items[children - 1]:
+                bounds[children], items[children] = low, item
+                children += 1
+            low += 1
+        bounds[children] = low
+        stretches = _stretches(line.reach, ends, opens, summed)
+        rows, offsets = _extend(line.items, stretches, items[:children], buckets)
+        for child in range(children):
+            own = rows[offsets[child] : offsets[child + 1]]
+            stack.append((bounds[child], bounds[child + 1], depth + 1, own))
+
+
+def _item_ends(line: Timeline, item: int) -> Array:
+    events = line.holders[line.offsets[item] : line.offsets[item + 1]]
+    ends = np.empty((len(events), 3), np.int64)
+    for row in range(len(events)):
+        ends[row, 0], ends[row, 1], ends[row, 2] = events[row], events[row], 1
+    return ends
+
+
+def _stretches(reach: Array, ends: Array, opens: int, summed: bool) -> Array:
+    """The events that can hold the next item: in a new element if it `opens` one."""
+    low, high = (NEXT_START, NEXT_END) if opens else (ELEMENT_START, ELEMENT_END)
+    if summed:
+        return _summed_stretches(reach, ends, low, high)
+    stretches, rows = np.empty((len(ends), 4), np.int64), 0
+    for row in range(len(ends)):
+        event, first = ends[row, 0], ends[row, 1]
+        begin, end = reach[event, low], min(reach[event, high], reach[first, SPAN_END])
+        if row + 1 < len(ends):  # From where it begins, the next end is at least as good.
+            end = min(end, reach[ends[row + 1, 0], low])
+        stretches[rows, 0], stretches[rows, 1] = begin, end
+        stretches[rows, 2], stretches[rows, 3] = first, 1
+        rows += int(begin < end)
+    return stretches[:rows]
+
+
+def _summed_stretches(reach: Array, ends: Array, low: int, high: int) -> Array:
+    """A sliding sum of the occurrences within reach, apart for each end of the span."""
+    stretches, rows = np.empty((2 * len(ends), 4), np.int64), 0
+    oldest = newest = ways = begin = first = 0
+    while oldest < len(ends):
+        if oldest == newest:
+            begin, first = reach[ends[newest, 0], low], ends[newest, 1]
+        end = span_end = reach[first, SPAN_END]
+        while newest < len(ends) and reach[ends[newest, 1], SPAN_END] == span_end:
+            if reach[ends[newest, 0], low] > begin:
+                end = min(end, reach[ends[newest, 0], low])
+                break
+            ways += ends[newest, 2]
+            newest += 1
+        end = min(end, reach[ends[oldest, 0], high])
+        if end <= begin:
+            ways -= ends[oldest, 2]
+            oldest += 1
+        else:
+            stretches[rows, 0], stretches[rows, 1] = begin, end
+            stretches[rows, 2], stretches[rows, 3] = first, ways
+            rows, begin = rows + 1, end
+    return stretches[:rows]
+
+
+def _extend(items: Array, stretches: Array, wanted: Array, buckets: Array) -> tuple[Array, Array]:
+    """The ends of the pattern with each wanted item added, and where each item's begin."""
+    room = 1
+    for row in range(len(stretches)):
+        room += stretches[row, 1] - stretches[row, 0]
+    for place in range(len(wanted)):
+        buckets[wanted[place]] = place + 1
+    events, sources = np.empty(room, np.uint32), np.empty(room, np.uint32)
+    owners, hits = np.empty(room, np.uint32), np.uint32(0)
+    for row in range(len(stretches)):
+        for event in range(np.uint64(stretches[row, 0]), np.uint64(stretches[row, 1])):
+            bucket = buckets[items[event]]
+            events[hits], sources[hits], owners[hits] = event, row, bucket
+            hits = np.uint32(hits + (bucket > 0))
+    for item in wanted:
+        buckets[item] = 0
+    order, offsets = group_by_item(owners[:hits], len(wanted) + 1)
+    ends = np.empty((len(order), 3), np.int64)
+    for row in range(len(order)):
+        source = sources[order[row]]
+        ends[row, 0] = events[order[row]]
+        ends[row, 1], ends[row, 2] = stretches[source, 2], stretches[source, 3]
+    return ends, offsets[1:]
+
+
+def _find(last_items: Array, low: int, high: int, item: int) -> int:
+    """The pattern in this range whose last item is `item`, or -1."""
+    while low < high:
+        middle = (low + high) >> 1
+        last = last_items[middle]
+        if last == item:
+            return middle
+        low, high = (middle + 1, high) if last < item else (low, middle)
+    return -1

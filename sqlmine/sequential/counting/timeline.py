@@ -1,0 +1,101 @@
+"""The events as arrays, and what each time limit means.
+
+Events are sorted by object, time and item. A limit then becomes, for each event, the place in that
+order where its reach ends. The counting loops compare places, and never see a time or a limit.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlmine.sequential.model import MOST, Limits
+
+Array = NDArray[Any]
+
+# The columns of `reach`. An END is one past the last such event. Every column ascends.
+OBJECT_END = 0  # The same object.
+TIME_END = 1  # The same time.
+NEXT_START = 2  # Where the next element may begin, if this event is the last of its element.
+NEXT_END = 3  # Where the next element must end, if this event is the first of its element.
+SPAN_END = 4  # Where the occurrence must end, if it begins here.
+ELEMENT_START = 5  # Where a higher item of the same element may lie.
+ELEMENT_END = 6
+
+
+class Timeline(NamedTuple):
+    items: Array  # By event.
+    reach: Array  # By event.
+    windows: Array  # By event, for cwin: the first and the last window that hold it.
+    holders: Array  # The events again, grouped by item.
+    offsets: Array  # By item: where its group begins.
+
+
+def build(
+    columns: dict[str, Array], item_count: int, limits: Limits, run: Callable[..., Any]
+) -> Timeline:
+    """`columns` holds object, time, code and, for `contiguous`, place. `run` calls a kernel."""
+    objects, times = columns["object"], columns["time"]
+
+    def within(limit: int | None, clock: Array = times) -> Array:
+        return object_end if limit is None else run(ends_within, objects, clock, limit)  # type: ignore[no-any-return]
+
+    object_end, time_end = within(MOST), within(0)
+    reach = np.empty((len(times), ELEMENT_END + 1), np.int32)
+    reach[:, OBJECT_END] = object_end
+    reach[:, TIME_END] = time_end
+    reach[:, NEXT_START] = within(limits.min_gap - 1) if limits.min_gap > 1 else time_end
+    reach[:, NEXT_END] = within(limits.max_gap)
+    if limits.contiguous:
+        reach[:, NEXT_END] = np.minimum(reach[:, NEXT_END], within(1, columns["place"]))
+    reach[:, SPAN_END] = within(limits.max_span)
+    reach[:, ELEMENT_END] = element_end = within(limits.window) if limits.window else time_end
+    events = np.arange(len(times))
+    reach[:, ELEMENT_START] = (
+        np.searchsorted(element_end, events, side="right") if limits.window else events + 1
+    )
+    items = columns["code"].astype(np.uint32)
+    windows = np.empty((0, 2), np.int64)
+    if limits.counting == "cwin":
+        windows = _windows(times, object_end == events + 1, limits)
+    return Timeline(items, reach, windows, *run(group_by_item, items, item_count))
+
+
+def _windows(times: Array, is_last: Array, limits: Limits) -> Array:
+    """Times count from the object's first event, so its window w ends at w * step.
+
+    The numbers run on from one object to the next.
+    """
+    first, last = -(-times // limits.step), (times + (limits.max_span or 0)) // limits.step
+    used = np.where(is_last, last + 1, 0)
+    return np.column_stack([first, last]) + (np.cumsum(used) - used)[:, None]  # type: ignore[no-any-return]
+
+
+def ends_within(objects: Array, times: Array, limit: int) -> Array:
+    """For each event, one past its object's last event that is at most `limit` later."""
+    ends, end = np.empty(len(times), np.int32), 0
+    for event in range(len(times)):
+        while (
+            end < len(times)
+            and objects[end] == objects[event]
+            and times[end] - times[event] <= limit
+        ):
+            end += 1
+        ends[event] = end
+    return ends
+
+
+def group_by_item(items: Array, item_count: int) -> tuple[Array, Array]:
+    """A counting sort: the positions in `items` by item, and where each item's begin."""
+    offsets = np.zeros(item_count + 2, np.int64)
+    for item in items:
+        offsets[item + 2] += 1
+    for item in range(item_count):
+        offsets[item + 2] += offsets[item + 1]
+    positions = np.empty(len(items), np.int32)
+    for position in range(len(items)):
+        after = items[position] + 1
+        positions[offsets[after]] = position
+        offsets[after] += 1
+    return positions, offsets[:-1]

@@ -1,0 +1,41 @@
+"""What the readers give GSP."""
+
+from dataclasses import dataclass
+
+from sqlmine.engine.quoting import Sql, Table
+from sqlmine.options.sequences import COUNTINGS
+
+MOST = 2**63 - 1  # The greatest count, at which counting stops.
+COBJ, CWIN, CMINWIN, CDIST_O, CDIST = range(len(COUNTINGS))
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The time limits in ticks, the whole numbers that stand for times."""
+
+    min_gap: int
+    max_gap: int | None
+    max_span: int | None
+    window: int
+    step: int
+    contiguous: bool
+    counting: str
+
+
+@dataclass(frozen=True)
+class Events:
+    """Objects, times and items as whole numbers. An item has a code for each segment it is in."""
+
+    rows: Sql  # object, time, code, place; in that order. A row may repeat.
+    items: Table  # segment (from 0), item, code (from 0; NULL if it cannot be frequent).
+    segments: Sql  # segment, segment_1 and so on, total.
+    segment_types: list[str]
+    labels: Sql | None  # item, label.
+    item_type: str
+    limits: Limits
+    totals: list[int]  # By segment: what `support` divides by.
+    floors: list[int]  # By segment: the threshold or, under `top`, the least that it may be.
+    count: int  # N.
+    item_count: int
+    rows_read: int
+    skipped: dict[str, int]

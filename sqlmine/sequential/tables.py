@@ -1,0 +1,52 @@
+"""NAME_sequences and NAME_sequence_rules."""
+
+from collections.abc import Mapping
+
+from sqlmine.catalog.publish import Output
+from sqlmine.catalog.schema import declared, pick_columns
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
+from sqlmine.options.sequences import SequenceOptions, is_zero
+from sqlmine.sequential.model import Events
+
+
+def columns(options: SequenceOptions) -> dict[str, dict[str, str]]:
+    """The tables that these options write, each with its columns."""
+    has_rules = options.counting == "cobj" and not options.columns
+    kinds = ["sequences", "sequence_rules"] if has_rules else ["sequences"]
+    tables = {kind: declared(kind)["columns"] for kind in kinds}
+    segments = dict.fromkeys(options.by or (), "The segment: a column of the source.")
+    folded = [column.strip().lower() for column in segments]
+    for column in folded:
+        if folded.count(column) > 1 or any(column in table for table in tables.values()):
+            raise InputError(
+                f'`by` would give the result two columns named "{column}". Rename it in a SELECT.'
+            )
+    if options.columns:
+        wanted = [column for column in options.columns if column.strip().lower() not in folded]
+        tables["sequences"] = pick_columns(wanted, tables["sequences"], "sequences")
+    return {kind: segments | table for kind, table in tables.items()}
+
+
+def outputs(
+    work: Workspace, events: Events, found: Name, kept: Name | Sql, options: SequenceOptions
+) -> list[Output]:
+    tables: Mapping[str, dict[str, str]] = columns(options)
+    named = not {"label", "sequence_id"}.isdisjoint(tables["sequences"])
+    dictionary = subquery("sequential/dictionary", events=events, named=named)
+    values = {
+        "events": events,
+        "dictionary": work.table("engine/select", relation=dictionary) if named else dictionary,
+        "named": named,
+        "by": options.by or (),
+        "found": found,
+        "kept": kept,
+        "confidence": options.min_confidence,
+        "has_lift": not options.has_reach and options.max_span is None and is_zero(options.min_gap),
+    }
+    return [
+        Output(kind, subquery(f"sequential/{kind}_table", **values), table)
+        for kind, table in tables.items()
+    ]

@@ -1,0 +1,72 @@
+"""The `sequences` verb."""
+
+from typing import TYPE_CHECKING
+
+from sqlmine.catalog.publish import Output
+from sqlmine.errors import counted
+from sqlmine.options.sequences import SequenceOptions
+from sqlmine.sequential import tables
+from sqlmine.sequential.events import read_events
+from sqlmine.sequential.model import Events
+from sqlmine.verbs.verb import Job, Verb
+
+if TYPE_CHECKING:
+    from sqlmine.sequential.mine import Sequences
+
+
+def _build(job: Job, options: SequenceOptions) -> list[Output]:
+    from sqlmine.sequential.counting.counter import Counter  # These two load numpy.
+    from sqlmine.sequential.mine import mine
+
+    work, run = job.work, job.run
+    work.observer.stage("Reading the source")
+    with work.transaction():  # One snapshot of a table, however many times it is scanned.
+        events = read_events(work, job.source, options)
+        run.basket_count, run.item_count = events.count, events.item_count
+        run.rows_read, run.skipped = events.rows_read, events.skipped
+        run.rows_skipped = sum(events.skipped.values())
+        counter = Counter(work, events)
+    sequences = mine(work, events, counter, options)
+    run.algorithm, run.min_count = "gsp", min(sequences.thresholds, default=options.least_count(0))
+    run.algorithm_reason = (
+        "It is the miner of sequences. Its counting step was "
+        f"{'compiled' if counter.is_compiled else 'too small to be worth compiling'}."
+    )
+    run.notes.extend(_remarks(events, sequences, options))
+    return tables.outputs(work, events, sequences.found, sequences.kept, options)
+
+
+def _remarks(events: Events, sequences: "Sequences", options: SequenceOptions) -> list[str]:
+    remarks = []
+    if not events.count:
+        reason = "every row of the source was skipped" if events.rows_read else "it has no rows"
+        return [f"The tables are empty: {reason}."]
+    if not sequences.row_count:
+        remarks.append(
+            "The tables are empty: no sequence that the options allow reaches the threshold. "
+            "Give a lower `min_count` or `min_support`."
+        )
+    if options.counting != "cobj":
+        unit = "window" if options.counts_windows else "distinct time"
+        remarks.append(
+            f"Counts are by {options.counting}, and support is out of "
+            f"{counted(sum(events.totals), unit)}. Only cobj has rules."
+        )
+    elif events.count == 1:
+        remarks.append("There is one object, so no count passes 1. Try `counting` cdist.")
+    if options.by:
+        remarks.append(
+            f"Mined {counted(len(events.totals), 'segment')}, each with its own N and threshold: "
+            f"counts from {min(sequences.thresholds):,} to {max(sequences.thresholds):,}."
+        )
+    return remarks
+
+
+VERB = Verb(
+    name="sequences",
+    summary="Find what often happens in order, and what tends to come next.",
+    options=SequenceOptions,
+    tables=tables.columns,
+    build=_build,
+    unit="object",
+)
