@@ -70,7 +70,11 @@ def _labels(work: Workspace, lines: Lines, options: SequenceOptions) -> Sql | No
 def _report_unknown(
     work: Workspace, items: Table, item_type: str, options: SequenceOptions
 ) -> None:
-    named = [(option, item) for option in ("include", "exclude") for item in getattr(options, option) or ()]
+    named = [
+        (option, item)
+        for option in ("include", "exclude")
+        for item in getattr(options, option) or ()
+    ]
     if not named:
         return
     known = set(work.value("sequential/item_texts", items=items, item_type=item_type))

@@ -18,7 +18,9 @@ class Patterns:
     """Sorted by parent, then by whether the last item opens an element, then by that item."""
 
     paths: Array  # A row of steps for each.
-    parents: Array  # The pattern without its last item, in the level before. At size 1, the segment.
+    parents: (
+        Array  # The pattern without its last item, in the level before. At size 1, the segment.
+    )
     suffixes: Array  # The pattern without its first item, likewise.
     counts: Array
     strengths: Array  # The least count among it and its contiguous subsequences.

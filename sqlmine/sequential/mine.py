@@ -30,9 +30,7 @@ class Sequences:
     thresholds: list[int]  # By segment.
 
 
-def mine(
-    work: Workspace, events: Events, counter: Counter, options: SequenceOptions
-) -> Sequences:
+def mine(work: Workspace, events: Events, counter: Counter, options: SequenceOptions) -> Sequences:
     if options.keep != "all" or options.include or (options.min_size or 1) > 1:
         sequences = _mine_and_filter(work, events, counter, options)
     else:

@@ -75,7 +75,9 @@ def _follow(reach: Array, before: Placements, own: Placements) -> Placements:
     for row in range(len(before)):
         sums[row + 1] = sums[row] + before[row][2]
     placed = [(0, 0, 0) for _ in range(0)]
-    near = clear = 0  # Rows before `near` are too far back; those before `clear` surely end in time.
+    near = clear = (
+        0  # Rows before `near` are too far back; those before `clear` surely end in time.
+    )
     for first, last, ways in own:
         while near < len(before) and reach[before[near][0], NEXT_END] <= first:
             near += 1

@@ -1,0 +1,11 @@
+-- One row: the rows read, a time that is none, the likely returns among the rows that count, and
+-- the rows skipped by reason.
+select
+    count(*),
+    {% if can_be_infinite %}(min(time) filter (where fate = 0 and not isfinite(time)))::varchar{% else %}null{% endif %},
+    count(*) filter (where may_be_return and fate = 0),
+{% for fate in range(1, 5) %}
+    count(*) filter (where fate = {{ fate }}),
+{% endfor %}
+    count(*) filter (where fate = 0 and item is null)
+from {{ rows }}

@@ -1,0 +1,1 @@
+select {{ time }} as time from {{ source }}

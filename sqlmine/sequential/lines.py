@@ -1,0 +1,186 @@
+"""Any shape of source as lines: a row per object, time and item."""
+
+import re
+from dataclasses import dataclass, replace
+
+from sqlmine.engine.quoting import Name, Sql, name
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, counted
+from sqlmine.inputs import typed
+from sqlmine.inputs.source import open_source
+from sqlmine.inputs.table import Source, is_textual
+from sqlmine.options.sequences import SequenceOptions
+from sqlmine.sequential.clock import check_durations
+from sqlmine.sequential.spmf import is_spmf, open_spmf
+
+_SKIP_REASONS = (
+    "with no object",
+    "with no time",
+    "not meeting where",
+    "with a quantity of zero or less",
+    "with no item",
+)
+_LIST = re.compile(r"\[\d*\]$")
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The lines that count. A NULL item keeps its object in N."""
+
+    relation: Name | Sql  # segment_1 and so on, key_1 and so on, time, item, label.
+    segment_types: list[str]
+    key_count: int
+    item_type: str
+    time_type: str
+    time_title: str  # What messages call the time.
+    rows_read: int
+    skipped: dict[str, int]
+
+
+def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lines:
+    opened, options = _open(work, source, options)
+    item = opened.column(options.item, "item")
+    keys = [opened.column(column, "object") for column in options.object or ()]
+    shape = _shape(work, opened, item, keys, options)
+    segments = [opened.column(column, "by") for column in options.by or ()]
+    item_type, depth = _item_type(opened, item, shape, options)
+    time, time_type, time_title = _time(work, opened, shape, options)
+    check_durations(time_type, time_title, options)
+    where = options.where and typed.condition(work, opened, options.where)
+    quantity = opened.column(options.quantity, "quantity") if options.quantity else None
+    unheeded = None if quantity else opened.find("quantity") or opened.find("qty")
+    rows: Name | Sql = subquery(
+        "sequential/rows",
+        source=opened.relation,
+        segments=segments,
+        keys=keys,
+        time=time,
+        item=item,
+        is_string=shape == "strings",
+        label=options.label and opened.column(options.label, "label"),
+        where=where,
+        quantity=quantity and typed.number(work, opened, quantity, signs_only=True),
+        unheeded=unheeded and name(unheeded),
+    )
+    with work.blame(f"Cannot read {opened.title}."):
+        if where or not opened.is_table or not time:
+            rows = work.table("engine/select", relation=rows)
+        can_be_infinite = time_type.startswith(("FLOAT", "DOUBLE", "DATE", "TIMESTAMP"))
+        rows_read, infinite, returns, *skips = work.row(
+            "sequential/row_counts", rows=rows, can_be_infinite=can_be_infinite
+        )
+    if infinite:
+        raise InputError(
+            f'{time_title} holds "{infinite}", which is no time. Correct that value, or leave it '
+            "out with `where`."
+        )
+    if returns:
+        work.notes.append(
+            f'{counted(returns, "row")} with a "{unheeded}" of zero or less counted as events. '
+            f"If they are returns, give `quantity` {unheeded}."
+        )
+    skipped = {reason: count for reason, count in zip(_SKIP_REASONS, skips, strict=True) if count}
+    lines: Name | Sql = subquery("inputs/kept_rows", rows=rows, any_skipped=bool(skipped))
+    if depth:
+        lines = work.table("sequential/unnest", rows=lines, has_time=bool(time), depth=depth)
+    types = [opened.types[column.parts[0]] for column in segments]
+    key_count = len(keys) if time and keys else 1
+    return Lines(lines, types, key_count, item_type, time_type, time_title, rows_read, skipped)
+
+
+def _open(
+    work: Workspace, source: object, options: SequenceOptions
+) -> tuple[Source, SequenceOptions]:
+    """The source, and the options with the columns that it names by itself."""
+    if is_spmf(source, options):
+        opened = open_spmf(work, source, options)
+        label = None if options.labels is not None else opened.find("label")
+        columns = {"object": ("object",), "time": "time", "item": "item", "label": label}
+        return opened, replace(options, shape="lines", **columns)  # type: ignore[arg-type]
+    if isinstance(source, list | tuple):
+        source = _as_frame(source)
+    named = [*(options.object or ()), *(options.by or ()), options.time, options.item]
+    named += [options.label, options.quantity]
+    opened = open_source(work, source, options, [column for column in named if column])
+    if options.item is None and len(opened.types) == 1 and not opened.is_text:
+        return opened, replace(options, item=next(iter(opened.types)))
+    return opened, options
+
+
+def _as_frame(sequences: list[object] | tuple[object, ...]) -> object:
+    import pyarrow as pa
+
+    try:
+        return pa.table({"item": pa.array(sequences, None if sequences else pa.string())})
+    except (pa.ArrowException, OverflowError, UnicodeError) as error:
+        raise InputError(
+            f"The sequences must all be strings, or all be lists of one type of item: {error}"
+        ) from None
+
+
+def _shape(
+    work: Workspace, source: Source, item: Name, keys: list[Name], options: SequenceOptions
+) -> str:
+    item_type = source.types[item.parts[0]]
+    holds = "lists" if _LIST.search(item_type) else "strings" if is_textual(item_type) else "lines"
+    shape = options.shape or ("lines" if options.time else holds)
+    if item in keys:
+        raise InputError(f'"{item}" is both `object` and `item`. They must be different columns.')
+    if shape == "lines":
+        if not keys and options.counting == "cobj":
+            raise InputError(
+                "Give `object`, the column that says whose event a row is. If the source is one "
+                "long sequence, give a `counting` other than cobj, such as cdist."
+            )
+        return shape
+    if shape != holds:
+        raise InputError(f'`shape` is {shape}, but `item` "{item}" is of type {item_type}.')
+    if options.time and shape == "strings":
+        raise InputError("In `shape` strings, position is the time. Leave out `time`.")
+    if options.time:
+        return _shape(work, source, item, keys, replace(options, shape="lines"))
+    with work.blame(f"Cannot read {source.title}."):
+        repeats = keys and work.value("sequential/keys_repeat", source=source.relation, keys=keys)
+    if repeats:
+        raise InputError(
+            "An `object` has several rows, so give `time`, the column that says when. Or leave "
+            f"out `object`, and each row is a sequence. The columns: {', '.join(source.types)}."
+        )
+    if shape == "strings" and not options.shape:
+        work.notes.append(f'With no `time`, each "{item}" was read as a sequence of characters.')
+    return shape
+
+
+def _item_type(source: Source, item: Name, shape: str, options: SequenceOptions) -> tuple[str, int]:
+    """The type of one item, and how many lists it is inside."""
+    whole = "VARCHAR[]" if shape == "strings" else source.types[item.parts[0]]
+    item_type, depth = whole, 0
+    while depth < (1 if shape == "lines" else 2) and _LIST.search(item_type):
+        item_type, depth = _LIST.sub("", item_type), depth + 1
+    if re.search(r"^(STRUCT|MAP|UNION|VARIANT)|\]$", item_type):
+        raise InputError(
+            f'`item` "{item}" is of type {whole}, but must hold plain items, lists of them or, '
+            "with no `time`, lists of such lists. Unnest it in a SELECT, and mine that."
+        )
+    if depth and options.label:
+        raise InputError("A row holds several items, so `label` cannot name them. Give `labels`.")
+    return item_type, depth
+
+
+def _time(
+    work: Workspace, source: Source, shape: str, options: SequenceOptions
+) -> tuple[Sql | None, str, str]:
+    """The time as SQL, its type, and what messages call it."""
+    if shape != "lines":
+        return None, "BIGINT", "the time, a position,"
+    column = source.column(options.time, "time")
+    time, time_type = (
+        typed.time(work, source, column, options.date_format),
+        source.types[str(column)],
+    )
+    if is_textual(time_type) or options.date_format:
+        time_type = work.columns(subquery("sequential/time", source=source.relation, time=time))[
+            "time"
+        ]
+    return time, time_type, f'`time` "{column}"'

@@ -1,0 +1,54 @@
+"""Files in the format of the SPMF library: a sequence a line, as in `1 2 -1 3 -1 -2`."""
+
+import gzip
+import os
+import re
+import zlib
+from pathlib import Path
+
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
+from sqlmine.inputs.files import is_file
+from sqlmine.inputs.source import describe
+from sqlmine.inputs.table import Source
+from sqlmine.options.sequences import SequenceOptions
+
+_TEXT_FILE = re.compile(r"(\.(txt|text|dat|spmf|seq)|(^|[/\\])[^./\\]+)(\.gz)?$", re.IGNORECASE)
+
+
+def is_spmf(source: object, options: SequenceOptions) -> bool:
+    """A plain text file is taken for one if no column is named."""
+    if options.shape:
+        return options.shape == "spmf"
+    if options.item or options.time or options.object or not isinstance(source, str | os.PathLike):
+        return False
+    path = os.fspath(source)
+    is_path = not isinstance(source, str) or is_file(path) or path.lower().endswith(".spmf")
+    return is_path and bool(_TEXT_FILE.search(path))
+
+
+def open_spmf(work: Workspace, source: object, options: SequenceOptions) -> Source:
+    """A row per event: object (the line's number), time, item and, if items are named, label."""
+    import pyarrow as pa
+
+    title = describe(source)
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"`shape` spmf needs a file, not {title}.")
+    file = Path(source).expanduser()
+    opener = gzip.open if file.suffix.lower() == ".gz" else open
+    try:
+        with opener(file, "rt", encoding=options.encoding or "utf-8-sig") as stream:
+            text = stream.read().split("\n")
+    except (UnicodeError, LookupError) as error:
+        raise InputError(f"Cannot read {title}: {error}. Give its `encoding`.") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"Cannot read {title}: {error}") from None
+    lines = work.register(pa.table({"number": range(1, len(text) + 1), "line": text}))
+    stray, has_names = work.row("sequential/spmf_survey", lines=lines)
+    if stray:
+        raise InputError(
+            f"Line {stray:,} of {title} is not in SPMF's format, where -1 ends an element and -2 "
+            "a sequence. Correct it or, for a table of events, give `object`, `time` and `item`."
+        )
+    events = work.table("sequential/spmf_events", lines=lines, has_names=has_names)
+    return Source(title, events, work.columns(events), is_table=True)

@@ -1,0 +1,55 @@
+"""Making events, and reading results."""
+
+import random
+
+import pyarrow as pa
+
+import sqlmine
+from tests.support import records, unique
+
+COLUMNS = {"object": "object", "time": "time", "item": "item"}
+
+
+def parse(text):
+    """In "ab@3 c@4", a letter is an item."""
+    parts = (part.split("@") for part in text.split())
+    return {(int(time), item) for items, time in parts for item in items}
+
+
+def table(objects, seed=0):
+    """Shuffled, with some rows twice. An object with no events is a row with no item."""
+    draw = random.Random(seed)
+    rows = [
+        (key, *event) for key, own in enumerate(objects) for event in sorted(own) or [(0, None)]
+    ]
+    rows += draw.sample(rows, len(rows) // 5)
+    draw.shuffle(rows)
+    keys, times, items = zip(*rows, strict=True)
+    return pa.table({"object": keys, "time": times, "item": pa.array(items, pa.string())})
+
+
+def mine(objects, **options):
+    return sqlmine.sequences(table(objects), **COLUMNS, **options)
+
+
+def nested(elements):
+    return tuple(map(tuple, elements))
+
+
+def sequences_of(result):
+    return unique((nested(row["elements"]), row["count"]) for row in records(result.sequences))
+
+
+def spelled(result):
+    """As "ab c": a space separates elements."""
+    return {
+        " ".join("".join(map(str, element)) for element in pattern): count
+        for pattern, count in sequences_of(result).items()
+    }
+
+
+def random_objects(draw, objects=4, events=9, times=9, items="abc"):
+    return [
+        {(draw.randrange(times) - 3, draw.choice(items)) for _ in range(draw.randint(0, events))}
+        for _ in range(draw.randint(1, objects))
+    ]

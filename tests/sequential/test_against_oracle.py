@@ -1,0 +1,150 @@
+"""Every mix of limits and counting methods, against brute force."""
+
+import itertools
+import json
+import random
+
+import pyarrow as pa
+import pytest
+
+import sqlmine
+from sqlmine.sequential.counting.counter import Counter
+from tests.sequential import oracle
+from tests.sequential.support import (
+    COLUMNS,
+    mine,
+    nested,
+    parse,
+    random_objects,
+    sequences_of,
+    spelled,
+    table,
+)
+from tests.support import CASES, close, records, unique
+
+COUNTINGS = ("cobj", "cwin", "cminwin", "cdist_o", "cdist")
+LIMITS = {"min_gap": (1, 3), "max_gap": (1, 5), "max_span": (0, 7), "window": (1, 3)}
+MIXES = [
+    (counting, mix)
+    for counting in COUNTINGS
+    for number in range(5)
+    for mix in itertools.combinations([*LIMITS, "contiguous"], number)
+    if not {"window", "contiguous"} <= set(mix) and ("max_span" in mix or "win" not in counting)
+]
+CASE_LIST = [json.loads(line) for line in (CASES / "sequences.jsonl").read_text().splitlines()]
+
+
+@pytest.fixture(params=[False, True], ids=["plain", "compiled"])
+def either_counter(request, monkeypatch):
+    monkeypatch.setattr(Counter, "is_compiled", request.param)
+    return request.param
+
+
+def draw_limits(draw, mix):
+    return {name: draw.randint(*LIMITS[name]) if name in LIMITS else True for name in mix}
+
+
+def any_limits(draw):
+    return draw_limits(draw, draw.choice([mix for counting, mix in MIXES if counting == "cobj"]))
+
+
+@pytest.mark.parametrize("case", CASE_LIST, ids=lambda case: case["why"])
+def test_cases(con, case):
+    result = mine(list(map(parse, case["objects"])), db=con, **case["options"])
+    assert spelled(result) == case["sequences"]
+
+
+@pytest.mark.parametrize(("counting", "mix"), MIXES, ids=lambda value: str(value))
+def test_every_mix(con, either_counter, counting, mix, seed=0):
+    draw = random.Random(f"{counting} {mix} {either_counter} {seed}")
+    objects = random_objects(draw, events=12) + random_objects(draw, 1, 18, 12, "ab")
+    options = draw_limits(draw, mix) | {"counting": counting, "max_size": 4}
+    if "win" in counting:
+        options["step"] = draw.randint(1, 3)
+    options |= draw.choice([{"min_count": 1}, {"min_count": 2}, {"min_support": 0.12}])
+    result = mine(objects, db=con, columns=["elements", "count", "support"], **options)
+    expected, threshold = oracle.sequences(objects, **options)
+    assert (sequences_of(result), result.run.min_count) == (expected, threshold)
+    total = oracle.total(objects, **options)
+    assert all(row["support"] == row["count"] / total for row in records(result.sequences))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_top_keep_and_filters(con, monkeypatch, seed):
+    draw = random.Random(seed)
+    objects = random_objects(draw, 6, 7, 6) + random_objects(draw, 6, 7, 6)
+    options = any_limits(draw) | draw.choice([{"min_count": 2}, {"top": draw.randint(3, 25)}])
+    options |= draw.choice(
+        [{"keep": "closed"}, {"keep": "maximal"}, {}, {"counting": draw.choice(COUNTINGS[3:])}]
+    )
+    extras = {"min_size": 3, "max_size": 3, "include": ["b"], "exclude": ["c"]}
+    options |= {name: value for name, value in extras.items() if draw.random() < 0.3}
+    if options.get("keep") != "maximal":  # So that the search has to widen.
+        monkeypatch.setattr("sqlmine.sequential.mine._FIRST_SEARCH", 1)
+        monkeypatch.setattr("sqlmine.sequential.mine._WIDER", 2)
+    expected, threshold = oracle.sequences(objects, **options)
+    if threshold > 2 and all(oracle.size(pattern) == 1 for pattern in expected):
+        with pytest.raises(sqlmine.InputError, match=r"tie .*`max_size`.*`keep`"):
+            mine(objects, db=con, **options)
+    else:
+        result = mine(objects, db=con, **options)
+        assert (sequences_of(result), result.run.min_count) == (expected, threshold)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_rules(con, seed):
+    draw = random.Random(seed)
+    objects = random_objects(draw, 8) + random_objects(draw, 8)
+    limits = any_limits(draw) if seed % 2 else {"window": seed % 4}
+    options = {"min_count": 2, "max_size": 4, "keep": draw.choice(["all", "closed"])}
+    confidence = draw.choice([0, 0.5, 0.75])
+    result = mine(objects, db=con, min_confidence=confidence, **options, **limits)
+    expected = oracle.rules(objects, sequences_of(result), confidence, **limits)
+    found = unique(
+        ((nested(row["antecedent"]), tuple(row["consequent"])), row)
+        for row in records(result.sequence_rules)
+    )
+    assert found.keys() == expected.keys()
+    for rule, columns in expected.items():
+        assert {column: found[rule][column] for column in columns} == close(columns)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_segment_is_a_data_set_of_its_own(con, seed):
+    draw = random.Random(seed)
+    segments = {
+        name: random_objects(draw, most) + [parse("a@1 b@2")] * 8
+        for name, most in (("x", 4), ("y", 12), (None, 8))
+    }
+    options = [{"min_support": 0.15}, {"top": 6}, {"top": 5, "keep": "closed"}][seed % 3]
+    if seed % 2 and "keep" not in options:
+        options |= {"counting": draw.choice(COUNTINGS), "max_span": 3}
+    parts = [(name, table(objects)) for name, objects in segments.items()]
+    source = pa.concat_tables(
+        part.append_column("shop", pa.array([name] * len(part), pa.string()))
+        for name, part in parts
+    )
+    result = sqlmine.sequences(source, db=con, by="shop", **COLUMNS, **options)
+    rows = records(result.sequences)
+    assert all(getattr(result, kind).columns[0] == "shop" for kind in result.tables)
+    assert len({row["sequence_id"] for row in rows}) == len(rows)
+    thresholds = []
+    for name, objects in segments.items():
+        expected, threshold = oracle.sequences(objects, **options)
+        total = oracle.total(objects, **options)
+        found = {
+            nested(r["elements"]): (r["count"], r["support"]) for r in rows if r["shop"] == name
+        }
+        assert found == {pattern: (count, count / total) for pattern, count in expected.items()}
+        thresholds.append(threshold)
+    assert result.run.min_count == min(thresholds)
+    assert result.run.basket_count == sum(map(len, segments.values()))
+
+
+def test_occurrences_are_counted_alike_in_little_memory(con):
+    """There, cdist_o counts one candidate at a time."""
+    draw = random.Random(1)
+    objects = [{(time, draw.choice("ab")) for time in range(40)}]
+    options = {"counting": "cdist_o", "max_span": 20, "max_size": 3, "min_count": 1}
+    result = mine(objects, db=con, memory_limit="20kB", **options)
+    assert sequences_of(result) == oracle.sequences(objects, **options)[0]
