@@ -46,8 +46,12 @@ def rusket(connection: Connection, min_count: int) -> str:
     starts = np.flatnonzero(np.diff(objects, prepend=-1, append=-1)).astype(np.uintp)
     counts, patterns = rust.prefixspan_mine_py(starts, items.view(np.uint32), min_count, None)
     flat = pa.array(patterns, pa.list_(pa.int32()))
-    elements = pa.ListArray.from_arrays(np.arange(len(flat.values) + 1, dtype=np.int32), flat.values)
-    found = pa.table({"elements": pa.ListArray.from_arrays(flat.offsets, elements), "count": counts})
+    elements = pa.ListArray.from_arrays(
+        np.arange(len(flat.values) + 1, dtype=np.int32), flat.values
+    )
+    found = pa.table(
+        {"elements": pa.ListArray.from_arrays(flat.offsets, elements), "count": counts}
+    )
     connection.register("found", found)
     connection.execute("create or replace table peer as from found")
     connection.unregister("found")
@@ -88,7 +92,9 @@ def gaps(repeats: int) -> Iterator[Comparison]:
             seconds, rows = _race(connection, {"no limit": free, **limited}, repeats)
         for limit in limited:
             job = f"sequences, {name} at {min_count}, {limit}"
-            yield Comparison(job, rows[limit], "no limit", seconds["no limit"], seconds[limit], 1 / 3)
+            yield Comparison(
+                job, rows[limit], "no limit", seconds["no limit"], seconds[limit], 1 / 3
+            )
 
 
 SUITES = [sequences, gaps]

@@ -8,4 +8,3 @@ inner join (
     from {{ level }}
     group by parent, opens
 ) as rights on lefts.suffix = rights.parent
-order by lefts.id asc, rights.opens asc

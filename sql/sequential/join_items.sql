@@ -10,4 +10,3 @@ inner join (select parent, min(id) as low, max(id) as high from {{ level }} grou
     using (parent)
 cross join (values (0::bigint), (1)) as ways (opens)
 where first_right < end_right
-order by id asc, ways.opens asc

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.counter import Counter
-from sqlmine.sequential.counting.timeline import Array
 from sqlmine.sequential.ledger import Ledger
 
 _LONGEST = 100

@@ -9,8 +9,8 @@ from sqlmine.engine.observer import Level
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.options.sequences import SequenceOptions
+from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.counter import Counter
-from sqlmine.sequential.counting.timeline import Array
 from sqlmine.sequential.forecast import surely_frequent
 from sqlmine.sequential.ledger import Ledger
 from sqlmine.sequential.levels import Patterns, as_frame, fetch
@@ -54,7 +54,8 @@ def frequent_levels(
 def _join(work: Workspace, level: Patterns) -> Array:
     template = "sequential/join_items" if level.size == 1 else "sequential/join"
     joins = fetch(work.arrow(template, level=work.register(level.links())))
-    return np.column_stack(list(joins.values()))
+    order = np.argsort(2 * joins["id"] + joins["opens"])  # Cheaper here than in the statement.
+    return np.column_stack(list(joins.values()))[order]
 
 
 def _count(

@@ -6,7 +6,7 @@ import numpy as np
 
 from sqlmine.errors import TooManyPatterns
 from sqlmine.options.mining import DEFAULT_TOP
-from sqlmine.sequential.counting.timeline import Array
+from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.levels import Patterns
 
 _BYTES_PER_STEP = 24  # In the level, in the frame that DuckDB reads, and while that is built.

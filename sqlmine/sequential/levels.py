@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.engine import arrays
-from sqlmine.sequential.counting.timeline import Array
+from sqlmine.sequential.counting.bits import Array
 
 
 @dataclass(frozen=True)

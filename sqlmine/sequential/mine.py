@@ -10,8 +10,8 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.options.sequences import SequenceOptions
+from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.counter import Counter
-from sqlmine.sequential.counting.timeline import Array
 from sqlmine.sequential.gsp import frequent_levels
 from sqlmine.sequential.ledger import Ledger, too_many
 from sqlmine.sequential.levels import as_frame, fetch

@@ -12,7 +12,8 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import WarehouseError
 from sqlmine.options.sequences import COUNTINGS
 from sqlmine.sequential.counting import scan, timeline
-from sqlmine.sequential.counting.timeline import SPAN_END, Array
+from sqlmine.sequential.counting.bits import Array
+from sqlmine.sequential.counting.timeline import SPAN_END
 from sqlmine.sequential.levels import Patterns, fetch
 from sqlmine.sequential.model import CDIST, CDIST_O, Events
 
@@ -20,7 +21,7 @@ _SMALL_JOB = 500_000  # Events scanned, at worst. Python takes about as long as 
 _SCAN_OVERHEAD = 30  # In events.
 _BYTES_PER_EVENT = 160
 _BYTES_PER_END = 120
-_TASKS_PER_THREAD = 6
+_TASKS_PER_THREAD = 3
 _CANDIDATES_PER_TASK = 1_000_000
 _COMPILED = "sqlmine.sequential.counting.compiled"
 
@@ -32,7 +33,7 @@ class Counter:
         self.segments = codes["segment"]  # By item.
         self.method = COUNTINGS.index(events.limits.counting)
         columns = self._fetch_events(events, int(codes["line_count"].sum()))
-        self._effort = len(columns["code"]) * 10
+        self._effort = len(columns["code"]) * 50
         self.line = timeline.build(columns, len(self.segments), events.limits, self._run)
         self._recounts = bool(events.limits.window) or self.method == CDIST or self._ends_explode()
 
@@ -80,8 +81,8 @@ class Counter:
 
     def items(self) -> Patterns:
         """Every item, as a pattern of its own."""
-        stretches = np.arange(len(self.line.items))[:, None] + np.array([0, 1, 0, 0])
-        stretches[:, 3] = 1
+        events = np.arange(len(self.line.items))
+        stretches = np.column_stack([events, events + 1, events, np.ones_like(events)])
         tally = self._tally()
         self._run(scan.count_items, self.line, stretches, self.method, tally)
         paths = 2 * np.arange(len(self.segments), dtype=np.int32)[:, None] + 1

@@ -6,6 +6,7 @@ there is one whose events are each the earliest, and moving pointers forward fin
 
 import numpy as np
 
+from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.timeline import (
     ELEMENT_END,
     NEXT_END,
@@ -13,7 +14,6 @@ from sqlmine.sequential.counting.timeline import (
     OBJECT_END,
     SPAN_END,
     TIME_END,
-    Array,
     Timeline,
 )
 from sqlmine.sequential.counting.ways import count_ways

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.sequential.counting.bits import Array, all_common, count_words, extend_by_bits
 from sqlmine.sequential.counting.matching import new_windows, recount
 from sqlmine.sequential.counting.timeline import (
     ELEMENT_END,
@@ -22,7 +23,6 @@ from sqlmine.sequential.counting.timeline import (
     OBJECT_END,
     SPAN_END,
     TIME_END,
-    Array,
     Timeline,
     group_by_item,
 )
@@ -70,8 +70,13 @@ def count_candidates(
             continue
         for join in range(low, high):
             left, opens = joins[join, 0], joins[join, 1]
-            stretches = _stretches(line.reach, ends, opens, summed)
-            met = count_items(line, stretches, scanned_by, tally)
+            candidates = last_items[joins[join, 2] : joins[join, 3]]
+            by_bits = opens == 1 and len(line.bits.ahead) > 0 and all_common(line.bits, candidates)
+            stretches = _stretches(line.reach, ends[:0] if by_bits else ends, opens, summed)
+            if by_bits:
+                met = _count_by_bits(line, ends, candidates, tally)
+            else:
+                met = count_items(line, stretches, scanned_by, tally)
             rights, counts = np.empty(met, np.int64), np.empty(met, np.int64)
             kept = 0
             for place in range(met):
@@ -88,7 +93,7 @@ def count_candidates(
                 items = np.empty(kept, np.int64)
                 for place in range(kept):
                     items[place] = last_items[rights[place]]
-                rows, offsets = _extend(line.items, stretches, items, tally.buckets)
+                rows, offsets = _extend(line, stretches, items, tally.buckets)
                 for place in range(kept):
                     if floors[0] >= 0:
                         pattern[size] = 2 * items[place] + opens
@@ -129,6 +134,22 @@ def count_items(line: Timeline, stretches: Array, method: int, tally: Tally) -> 
     return int(met)
 
 
+def _count_by_bits(line: Timeline, ends: Array, items: Array, tally: Tally) -> int:
+    """As `count_items` does for cobj, but from one word for each object, with no scan."""
+    words, objects, object_end = np.zeros(len(ends) + 1, np.uint64), 0, 0
+    for row in range(len(ends)):
+        event = ends[row, 0]
+        objects += int(event >= object_end)
+        object_end = event if line.earliest_is_best else line.reach[event, OBJECT_END]
+        words[objects] |= line.bits.ahead[event]
+    for place in range(len(items)):
+        tally.touched[place] = items[place]
+        tally.counts[items[place]] = count_words(
+            words[: objects + 1], line.bits.slots[items[place]]
+        )
+    return len(items)
+
+
 def _descend(
     line: Timeline,
     paths: Array,
@@ -154,7 +175,7 @@ def _descend(
             low += 1
         bounds[children] = low
         stretches = _stretches(line.reach, ends, opens, summed)
-        rows, offsets = _extend(line.items, stretches, items[:children], buckets)
+        rows, offsets = _extend(line, stretches, items[:children], buckets)
         for child in range(children):
             own = rows[offsets[child] : offsets[child + 1]]
             stack.append((bounds[child], bounds[child + 1], depth + 1, own))
@@ -163,9 +184,12 @@ def _descend(
 def _item_ends(line: Timeline, item: int) -> Array:
     events = line.holders[line.offsets[item] : line.offsets[item + 1]]
     ends = np.empty((len(events), 3), np.int64)
-    for row in range(len(events)):
-        ends[row, 0], ends[row, 1], ends[row, 2] = events[row], events[row], 1
-    return ends
+    rows = skip_to = 0
+    for event in events:
+        if event >= skip_to:
+            ends[rows, 0], ends[rows, 1], ends[rows, 2] = event, event, 1
+            rows, skip_to = rows + 1, line.reach[event, OBJECT_END] if line.earliest_is_best else 0
+    return ends[:rows]
 
 
 def _stretches(reach: Array, ends: Array, opens: int, summed: bool) -> Array:
@@ -210,20 +234,25 @@ def _summed_stretches(reach: Array, ends: Array, low: int, high: int) -> Array:
     return stretches[:rows]
 
 
-def _extend(items: Array, stretches: Array, wanted: Array, buckets: Array) -> tuple[Array, Array]:
+def _extend(line: Timeline, stretches: Array, wanted: Array, buckets: Array) -> tuple[Array, Array]:
     """The ends of the pattern with each wanted item added, and where each item's begin."""
-    room = 1
+    items, room = line.items, 1
     for row in range(len(stretches)):
         room += stretches[row, 1] - stretches[row, 0]
+    if len(wanted) * len(stretches) < room and all_common(line.bits, wanted):
+        return extend_by_bits(line.bits, stretches, wanted, room, line.earliest_is_best)
     for place in range(len(wanted)):
         buckets[wanted[place]] = place + 1
     events, sources = np.empty(room, np.uint32), np.empty(room, np.uint32)
     owners, hits = np.empty(room, np.uint32), np.uint32(0)
+    met_in = np.zeros(len(wanted) + 1, np.int64)
     for row in range(len(stretches)):
+        stamp = row + 1 if line.earliest_is_best else 0
         for event in range(np.uint64(stretches[row, 0]), np.uint64(stretches[row, 1])):
             bucket = buckets[items[event]]
             events[hits], sources[hits], owners[hits] = event, row, bucket
-            hits = np.uint32(hits + (bucket > 0))
+            hits = np.uint32(hits + ((bucket > 0) & (met_in[bucket] <= row)))
+            met_in[bucket] = stamp
     for item in wanted:
         buckets[item] = 0
     order, offsets = group_by_item(owners[:hits], len(wanted) + 1)

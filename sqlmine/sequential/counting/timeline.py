@@ -8,11 +8,9 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sqlmine.sequential.counting.bits import WORD, Array, Bits, event_bits, slots_ahead
 from sqlmine.sequential.model import MOST, Limits
-
-Array = NDArray[Any]
 
 # The columns of `reach`. An END is one past the last such event. Every column ascends.
 OBJECT_END = 0  # The same object.
@@ -30,6 +28,8 @@ class Timeline(NamedTuple):
     windows: Array  # By event, for cwin: the first and the last window that hold it.
     holders: Array  # The events again, grouped by item.
     offsets: Array  # By item: where its group begins.
+    bits: Bits
+    earliest_is_best: bool  # A pattern's first end in an object leads on to all that later ones do.
 
 
 def build(
@@ -59,7 +59,16 @@ def build(
     windows = np.empty((0, 2), np.int64)
     if limits.counting == "cwin":
         windows = _windows(times, object_end == events + 1, limits)
-    return Timeline(items, reach, windows, *run(group_by_item, items, item_count))
+    is_free = limits.max_gap is None and limits.max_span is None and not limits.contiguous
+    earliest_is_best = is_free and limits.counting == "cobj" and (element_end == events + 1).all()
+    holders, offsets = run(group_by_item, items, item_count)
+    commonest = np.argsort(-np.diff(offsets))[:WORD]
+    slots, ahead = np.full(item_count, -1, np.int8), np.empty(0, np.uint64)
+    slots[commonest] = np.arange(len(commonest))
+    if limits.counting == "cobj" and limits.max_span is None and not limits.window:
+        ahead = run(slots_ahead, items, slots, reach[:, NEXT_START], reach[:, NEXT_END])
+    bits = Bits(slots, run(event_bits, items, slots), ahead)
+    return Timeline(items, reach, windows, holders, offsets, bits, bool(earliest_is_best))
 
 
 def _windows(times: Array, is_last: Array, limits: Limits) -> Array:

@@ -5,7 +5,8 @@ A placement of an element is its first event, its last event, and a number of oc
 
 import numpy as np
 
-from sqlmine.sequential.counting.timeline import ELEMENT_END, NEXT_END, NEXT_START, SPAN_END, Array
+from sqlmine.sequential.counting.bits import Array
+from sqlmine.sequential.counting.timeline import ELEMENT_END, NEXT_END, NEXT_START, SPAN_END
 from sqlmine.sequential.model import MOST
 
 Placements = list[tuple[int, int, int]]

@@ -1,0 +1,94 @@
+"""Short cuts for the 64 commonest items, of which most long patterns are made."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+WORD = 64
+
+
+class Bits(NamedTuple):
+    slots: Array  # By item: its rank among the commonest, or -1.
+    events: Array  # By slot: a bit for each event, set where the item is that one.
+    ahead: Array  # By event, where cobj can use it: a bit for each slot that can follow it.
+
+
+def event_bits(items: Array, slots: Array) -> Array:
+    words = np.zeros((WORD + 1, len(items) // WORD + 2), np.uint64)  # The last row takes the rest.
+    for event in range(len(items)):
+        words[slots[items[event]], event >> 6] |= _bit(event & 63)
+    return words
+
+
+def slots_ahead(items: Array, slots: Array, starts: Array, ends: Array) -> Array:
+    """For each event, the slots between its start and its end, both of which ascend."""
+    ahead, inside = np.empty(len(items), np.uint64), np.zeros(WORD + 1, np.int64)
+    union, low, high = np.uint64(0), 0, 0
+    for event in range(len(items)):
+        while high < ends[event]:
+            slot = slots[items[high]]
+            inside[slot] += 1
+            union |= _bit(slot & 63) * np.uint64(slot >= 0)
+            high += 1
+        while low < min(high, starts[event]):
+            slot = slots[items[low]]
+            inside[slot] -= 1
+            union ^= _bit(slot & 63) * np.uint64((slot >= 0) & (inside[slot] == 0))
+            low += 1
+        ahead[event] = union
+    return ahead
+
+
+def all_common(bits: Bits, items: Array) -> bool:
+    for item in items:  # noqa: SIM110 (numba has no generator expressions.)
+        if bits.slots[item] < 0:
+            return False
+    return True
+
+
+def count_words(words: Array, slot: int) -> int:
+    """How many of the words have this slot's bit."""
+    bit, count = _bit(slot), 0
+    for row in range(len(words)):
+        count += int((words[row] & bit) != 0)
+    return count
+
+
+def extend_by_bits(
+    bits: Bits, stretches: Array, wanted: Array, room: int, first_only: bool
+) -> tuple[Array, Array]:
+    """As `scan._extend`, an item at a time, taking 64 events of a stretch at once."""
+    ends = np.empty((len(stretches) * len(wanted) + 1 if first_only else room, 3), np.int64)
+    offsets, rows = np.zeros(len(wanted) + 1, np.int64), np.uint32(0)
+    for place in range(len(wanted)):
+        words = bits.events[bits.slots[wanted[place]]]
+        for row in range(len(stretches)):
+            begin, end = stretches[row, 0], stretches[row, 1]
+            while True:
+                at, shift = np.uint32(begin >> 6), np.uint64(begin & 63)
+                word = words[at] >> shift | words[at + 1] << np.uint64(1) << (np.uint64(63) - shift)
+                while True:  # Written without asking first, since whether it is there is a toss-up.
+                    event = begin + lowest_bit(word)
+                    is_hit = event < min(end, begin + WORD)
+                    ends[rows, 0] = event
+                    ends[rows, 1], ends[rows, 2] = stretches[row, 2], stretches[row, 3]
+                    rows = np.uint32(rows + is_hit)
+                    if first_only or not is_hit:
+                        break
+                    word &= word - np.uint64(1)
+                begin += WORD
+                if begin >= end or (first_only and is_hit):
+                    break
+        offsets[place + 1] = rows
+    return ends, offsets
+
+
+def lowest_bit(word: np.uint64) -> int:
+    """Its position, or 64. Compiled, this is one instruction."""
+    return (int(word) & -int(word)).bit_length() - 1 if word else WORD
+
+
+def _bit(position: int) -> np.uint64:
+    return np.uint64(1) << np.uint64(position)
