@@ -45,7 +45,7 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         items=items,
         segments=segments,
         segment_types=lines.segment_types,
-        labels=_labels(work, lines, options),
+        labels=_labels(work, lines, lines.options),
         item_type=lines.item_type,
         limits=clock.limits,
         totals=totals,

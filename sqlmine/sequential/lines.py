@@ -36,6 +36,7 @@ class Lines:
     time_title: str  # What messages call the time.
     rows_read: int
     skipped: dict[str, int]
+    options: SequenceOptions  # With the columns that the source names by itself.
 
 
 def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lines:
@@ -86,7 +87,7 @@ def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lin
         lines = work.table("sequential/unnest", rows=lines, has_time=bool(time), depth=depth)
     types = [opened.types[column.parts[0]] for column in segments]
     key_count = len(keys) if time and keys else 1
-    return Lines(lines, types, key_count, item_type, time_type, time_title, rows_read, skipped)
+    return Lines(lines, types, key_count, item_type, time_type, time_title, rows_read, skipped, options)
 
 
 def _open(

@@ -148,3 +148,55 @@ def test_occurrences_are_counted_alike_in_little_memory(con):
     options = {"counting": "cdist_o", "max_span": 20, "max_size": 3, "min_count": 1}
     result = mine(objects, db=con, memory_limit="20kB", **options)
     assert sequences_of(result) == oracle.sequences(objects, **options)[0]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"max_gap": 90, "min_gap": 2}, {"counting": "cdist_o", "max_span": 150}],
+    ids=str,
+)
+def test_more_items_and_events_than_a_word_has_bits(con, either_counter, options):
+    draw = random.Random(2)
+    rare = [f"r{number}" for number in range(70)]
+    objects = [set() for _ in range(3)]
+    for events in objects:
+        events.update((draw.randrange(300), item) for item in "aaabbbccc")
+    # Each is frequent, and they fill the stretches between the others, but form few patterns.
+    for number, events in enumerate(objects):
+        times = draw.sample(range(300), 70) if number else [1000] * 70
+        events.update(zip(times, rare, strict=True))
+    options = {**options, "min_count": 3, "max_size": 3}
+    found = sequences_of(mine(objects, db=con, **options))
+    limits = {name: options[name] for name in LIMITS if name in options}
+    checked = [
+        tuple((item,) for item in items)
+        for size in (1, 2, 3)
+        for items in itertools.product(["a", "b", "r0", "r69"], repeat=size)
+    ]
+    counts = {
+        pattern: sum(
+            oracle.count_in(events, pattern, options.get("counting", "cobj"), None, limits)
+            for events in objects
+        )
+        for pattern in checked
+    }
+    expected = {
+        pattern: count
+        for pattern, count in counts.items()
+        if all(counts[part] >= 3 for part in {pattern, *oracle.within(pattern, contiguous=True)})
+    }
+    assert any(len(pattern) == 3 for pattern in expected)
+    assert {pattern: found[pattern] for pattern in checked if pattern in found} == expected
+
+
+@pytest.mark.parametrize("max_gap", [None, 70])
+def test_elements_of_one_item_far_apart(con, either_counter, max_gap):
+    """Here the first end in an object is enough, unless there is a gap limit."""
+    draw = random.Random(3)
+    objects = [
+        {(time, draw.choice("abc") if draw.random() < 0.03 else "x") for time in range(200)}
+        for _ in range(5)
+    ]
+    found = sequences_of(mine(objects, db=con, min_count=2, max_size=4, max_gap=max_gap))
+    expected = oracle.frequent(objects, 2, max_size=4, max_gap=max_gap, exclude=["x"])
+    assert {pattern: count for pattern, count in found.items() if ("x",) not in pattern} == expected
