@@ -33,13 +33,15 @@ class Ledger:
         self.floors = self.thresholds[segments]  # By item. The counter reads this as it goes.
         self.levels: list[Patterns] = []
         self._batches: list[Patterns] = []  # Of the level in hand.
+        self._unranked = 0
         self._lock = threading.Lock()
 
     def review(self, batch: Patterns, *, is_sure: bool) -> None:
         """Take in part of a level. Unless it `is_sure`, pruning may yet weaken it."""
         with self._lock:
             self._batches.append(batch)
-            if is_sure:
+            self._unranked += len(batch)
+            if is_sure and 4 * self._unranked > (self.top or 0):  # Ranking sorts all that is held.
                 self._raise_thresholds()
             self._check()
 
@@ -64,7 +66,7 @@ class Ledger:
         return self.segments[patterns.last_items]  # type: ignore[no-any-return]
 
     def _raise_thresholds(self) -> None:
-        ranked = self.levels[1:] + self._batches
+        ranked, self._unranked = self.levels[1:] + self._batches, 0
         if not self.top or sum(map(len, ranked)) <= self.top:
             return
         segments = np.concatenate([self._segments_of(each) for each in ranked])

@@ -87,7 +87,9 @@ def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lin
         lines = work.table("sequential/unnest", rows=lines, has_time=bool(time), depth=depth)
     types = [opened.types[column.parts[0]] for column in segments]
     key_count = len(keys) if time and keys else 1
-    return Lines(lines, types, key_count, item_type, time_type, time_title, rows_read, skipped, options)
+    return Lines(
+        lines, types, key_count, item_type, time_type, time_title, rows_read, skipped, options
+    )
 
 
 def _open(

@@ -132,7 +132,11 @@ def test_skipped_rows_are_counted(con):
         (2, null, 'c', 1, ''), (1, 4, 'c', -1, ''), (1, 5, 'd', 1, ''), (3, 6, null, 1, '')
     ) t(object, time, item, n, name)"""
     result = run(con, source, quantity="n", where="item is distinct from 'd'", label="name")
-    assert {row["label"] for row in records(result.sequences)} == {"{Tea}", "{Jam}", "{Tea} -> {Jam}"}
+    assert {row["label"] for row in records(result.sequences)} == {
+        "{Tea}",
+        "{Jam}",
+        "{Tea} -> {Jam}",
+    }
     assert (result.run.basket_count, result.run.rows_read, result.run.rows_skipped) == (2, 8, 6)
     assert result.run.skipped == {
         "with no object": 1,
@@ -145,7 +149,12 @@ def test_skipped_rows_are_counted(con):
 
 @pytest.mark.parametrize(
     "options",
-    [{}, {"where": "false"}, {"keep": "maximal", "by": "shop"}, {"counting": "cwin", "max_span": 1}],
+    [
+        {},
+        {"where": "false"},
+        {"keep": "maximal", "by": "shop"},
+        {"counting": "cwin", "max_span": 1},
+    ],
     ids=str,
 )
 @pytest.mark.parametrize("rows", [0, 1])

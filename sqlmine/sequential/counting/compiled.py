@@ -15,11 +15,10 @@ from sqlmine.sequential.counting import bits, matching, scan, timeline, ways
 _UNCOUNTED = {
     "count_items",
     "new_windows",
-    "_find",
+    "first_from",
     "all_common",
     "_match",
     "_too_early",
-    "_position",
 }
 
 for _module in (bits, matching, scan, timeline, ways):

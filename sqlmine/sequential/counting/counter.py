@@ -15,12 +15,13 @@ from sqlmine.sequential.counting import scan, timeline
 from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.timeline import SPAN_END
 from sqlmine.sequential.levels import Patterns, fetch
-from sqlmine.sequential.model import CDIST, CDIST_O, Events
+from sqlmine.sequential.model import CDIST, CDIST_O, MOST, Events
 
 _SMALL_JOB = 500_000  # Events scanned, at worst. Python takes about as long as loading numba.
 _SCAN_OVERHEAD = 30  # In events.
 _BYTES_PER_EVENT = 160
 _BYTES_PER_END = 120
+_MOST_WAYS = 2**31  # So that their sums fit 64 bits.
 _TASKS_PER_THREAD = 3
 _CANDIDATES_PER_TASK = 1_000_000
 _COMPILED = "sqlmine.sequential.counting.compiled"
@@ -31,11 +32,16 @@ class Counter:
         self.work = work
         codes = fetch(work.arrow("sequential/codes", items=events.items))
         self.segments = codes["segment"]  # By item.
-        self.method = COUNTINGS.index(events.limits.counting)
         columns = self._fetch_events(events, int(codes["line_count"].sum()))
         self._effort = len(columns["code"]) * 50
         self.line = timeline.build(columns, len(self.segments), events.limits, self._run)
-        self._recounts = bool(events.limits.window) or self.method == CDIST or self._ends_explode()
+        counting = COUNTINGS.index(events.limits.counting)
+        summed = counting == CDIST_O and self._ends_fit()
+        scan_suffices = summed or counting not in (CDIST, CDIST_O)
+        self._recounts = bool(events.limits.window) or not scan_suffices
+        # Before a recount, the scan counts ends for cdist, and too many occurrences for cdist_o.
+        bound = MOST if counting == CDIST else _MOST_WAYS if summed else 1
+        self._method = scan.Method(counting, summed, bound if self._recounts else MOST)
 
     def _fetch_events(self, events: Events, line_count: int) -> dict[str, Array]:
         needed, allowed = line_count * _BYTES_PER_EVENT, self.work.memory_limit
@@ -51,13 +57,11 @@ class Counter:
             is_new[1:] |= column[1:] != column[:-1]
         return columns if is_new.all() else {k: column[is_new] for k, column in columns.items()}
 
-    def _ends_explode(self) -> bool:
+    def _ends_fit(self) -> bool:
         """cdist_o keeps the ends of each span apart, which a long span can make too many."""
-        if self.method != CDIST_O:
-            return False
         span_ends, firsts = np.unique(self.line.reach[:, SPAN_END], return_index=True)
         ends = int((span_ends - firsts).sum())
-        return ends * _BYTES_PER_END * self.work.threads > self.work.memory_limit
+        return ends * _BYTES_PER_END * self.work.threads <= self.work.memory_limit
 
     @property
     def is_compiled(self) -> bool:
@@ -84,7 +88,7 @@ class Counter:
         events = np.arange(len(self.line.items))
         stretches = np.column_stack([events, events + 1, events, np.ones_like(events)])
         tally = self._tally()
-        self._run(scan.count_items, self.line, stretches, self.method, tally)
+        self._run(scan.count_items, self.line, stretches, self._method.counting, tally)
         paths = 2 * np.arange(len(self.segments), dtype=np.int32)[:, None] + 1
         return Patterns(paths, self.segments, self.segments, tally.counts[:-1], tally.counts[:-1])
 
@@ -92,7 +96,7 @@ class Counter:
         """A function from joins to the rows of `scan.count_candidates`, sorted, for one thread."""
         tally = self._tally()
         used = np.zeros(len(self.line.items) + 1, np.int64) if self._recounts else None
-        fixed = (self.line, paths, last_items, self.method, floors, tally, used)
+        fixed = (self.line, paths, last_items, self._method, floors, tally, used)
 
         def count(joins: Array) -> Array:
             found: Array = self._run(scan.count_candidates, joins, *fixed).reshape(-1, 4)

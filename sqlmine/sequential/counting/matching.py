@@ -23,16 +23,17 @@ from sqlmine.sequential.model import CDIST, CDIST_O, CMINWIN, COBJ
 _ELEMENT, _AT, _STOP, _EVENT = range(4)
 
 
-def recount(line: Timeline, pattern: Array, ends: Array, method: int, used: Array) -> int:
-    """The pattern's count. Its last item can lie only at `ends`.
+def recount(line: Timeline, path: Array, step: int, ends: Array, method: int, used: Array) -> int:
+    """The count of `path` with `step` added. Its last item can lie only at `ends`.
 
     `used` has a stamp for each event, and last the latest stamp given.
     """
-    last_events = np.empty(len(ends), np.int32)
-    for row in range(len(ends)):
-        last_events[row] = ends[row, 0]
+    pattern = np.full(len(path) + 1, step, np.int64)
+    for place in range(len(path)):
+        pattern[place] = path[place]
     if method == CDIST_O:
-        return count_ways(line.items, line.reach, pattern, last_events)
+        return count_ways(line, pattern, ends)
+    last_events = ends[:, 0].astype(np.int32)
     pointers, elements = np.empty((len(pattern), 4), np.int64), 0
     for place in range(len(pattern)):
         item = pattern[place] >> 1

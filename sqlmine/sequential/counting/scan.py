@@ -24,6 +24,7 @@ from sqlmine.sequential.counting.timeline import (
     SPAN_END,
     TIME_END,
     Timeline,
+    first_from,
     group_by_item,
 )
 from sqlmine.sequential.model import CDIST, CDIST_O, CMINWIN, COBJ, CWIN, MOST
@@ -38,73 +39,87 @@ class Tally(NamedTuple):
     buckets: Array  # Zeros.
 
 
+class Method(NamedTuple):
+    counting: int
+    summed: bool  # Ends carry their numbers of occurrences.
+    most_ways: int  # Where those numbers stop.
+
+
 def count_candidates(
     joins: Array,
     line: Timeline,
     paths: Array,
     last_items: Array,
-    method: int,
+    method: Method,
     floors: Array,
     tally: Tally,
     used: Array | None,
 ) -> Array:
-    """Rows of left pattern, right pattern, last step and count, for the candidates that reach
-    their last item's floor.
+    """Left pattern, right pattern, last step and count, for each candidate that reaches its floor.
 
-    `paths` holds the left patterns as steps, and `last_items` the right ones' last items. A row of `joins` is a left pattern, whether the new
-    item opens an element, and the range of right patterns. With `used`, candidates are recounted.
-    A negative `floors[0]` stops the work.
+    A row of `joins` is a left pattern, whether the new item opens an element, and a range of right
+    patterns. `paths` holds the left ones, and `last_items` the right ones' last items. With
+    `used`, candidates may need a recount. `floors` is by item; a negative first one stops the work.
     """
-    size = paths.shape[1]
-    summed = method == CDIST_O and used is None
-    scanned_by = method if used is None or method == COBJ else CDIST_O
-    is_bound = used is None or method in (COBJ, CDIST)  # No recount can pass the scan's count.
     found = [np.int64(0) for _ in range(0)]
     stack = [(0, len(joins), 0, np.empty((0, 3), np.int64))]
     while stack and len(joins) and floors[0] >= 0:
         low, high, depth, ends = stack.pop()
         if depth == 1:  # Single items wait without their ends, which would be a copy of all events.
             ends = _item_ends(line, paths[joins[low, 0], 0] >> 1)
-        if depth < size:
-            _descend(line, paths, joins, low, high, depth, ends, summed, tally.buckets, stack)
+        if depth < paths.shape[1]:
+            _descend(line, paths, joins, low, high, depth, ends, method, tally.buckets, stack)
             continue
         for join in range(low, high):
-            left, opens = joins[join, 0], joins[join, 1]
-            candidates = last_items[joins[join, 2] : joins[join, 3]]
-            by_bits = opens == 1 and len(line.bits.ahead) > 0 and all_common(line.bits, candidates)
-            stretches = _stretches(line.reach, ends[:0] if by_bits else ends, opens, summed)
+            left, opens, first_right = joins[join, 0], joins[join, 1], joins[join, 2]
+            path, items = paths[left], last_items[first_right : joins[join, 3]]
+            scanned_by, trusted = method.counting, MOST
+            is_exact = used is None or (opens == 1 and _is_exact(path, method))
+            if not is_exact and method.counting != COBJ:
+                scanned_by, trusted = CDIST_O, method.most_ways
+            by_bits = opens == 1 and len(line.bits.ahead) > 0 and all_common(line.bits, items)
+            stretches = _stretches(line.reach, ends[:0] if by_bits else ends, opens, method)
             if by_bits:
-                met = _count_by_bits(line, ends, candidates, tally)
+                met = _count_by_bits(line, ends, items, tally)
             else:
                 met = count_items(line, stretches, scanned_by, tally)
-            rights, counts = np.empty(met, np.int64), np.empty(met, np.int64)
-            kept = 0
-            for place in range(met):
-                item = tally.touched[place]
-                if not is_bound or tally.counts[item] >= floors[item]:
-                    rights[kept] = _find(last_items, joins[join, 2], joins[join, 3], item)
-                    counts[kept] = tally.counts[item]
-                    kept += int(rights[kept] >= 0)
-                tally.counts[item], tally.marks[item] = 0, -1
-            if used is not None:
-                pattern = np.empty(size + 1, np.int64)
-                for place in range(size):
-                    pattern[place] = paths[left, place]
-                items = np.empty(kept, np.int64)
-                for place in range(kept):
-                    items[place] = last_items[rights[place]]
-                rows, offsets = _extend(line, stretches, items, tally.buckets)
-                for place in range(kept):
+            places, counts = _collect(tally, met, items, floors, trusted)
+            if used is not None and not is_exact:
+                wanted = items[places].astype(np.int64)
+                rows, offsets = _extend(line, stretches, wanted, tally.buckets)
+                for row in range(len(places)):
                     if floors[0] >= 0:
-                        pattern[size] = 2 * items[place] + opens
-                        own = rows[offsets[place] : offsets[place + 1]]
-                        counts[place] = recount(line, pattern, own, method, used)
-            for place in range(kept):
-                last = last_items[rights[place]]
-                if counts[place] >= floors[last]:
-                    for value in (left, rights[place], 2 * last + opens, counts[place]):
-                        found.append(value)
+                        step, own = 2 * wanted[row] + opens, rows[offsets[row] : offsets[row + 1]]
+                        counts[row] = recount(line, path, step, own, method.counting, used)
+            for row in range(len(places)):
+                item = items[places[row]]
+                if counts[row] >= floors[item]:
+                    found.extend((left, first_right + places[row], 2 * item + opens, counts[row]))
     return np.array(found, np.int64)
+
+
+def _is_exact(path: Array, method: Method) -> bool:
+    """A window changes nothing for elements of one item."""
+    opened = 0
+    for step in path:
+        opened += step & 1
+    return opened == len(path) and method.counting not in (CDIST, CDIST_O)
+
+
+def _collect(
+    tally: Tally, met: int, items: Array, floors: Array, trusted: int
+) -> tuple[Array, Array]:
+    """Empty the tally: the places in `items` of those that may reach their floor, and their counts.
+
+    Up to `trusted`, no recount can pass the scan's count.
+    """
+    places, counts, kept = np.empty(met, np.int64), np.empty(met, np.int64), 0
+    for item in tally.touched[:met]:
+        if tally.counts[item] >= min(floors[item], trusted):
+            places[kept], counts[kept] = first_from(items, item), tally.counts[item]
+            kept += int(places[kept] < len(items) and items[places[kept]] == item)
+        tally.counts[item], tally.marks[item] = 0, -1
+    return places[:kept], counts[:kept]
 
 
 def count_items(line: Timeline, stretches: Array, method: int, tally: Tally) -> int:
@@ -143,10 +158,8 @@ def _count_by_bits(line: Timeline, ends: Array, items: Array, tally: Tally) -> i
         object_end = event if line.earliest_is_best else line.reach[event, OBJECT_END]
         words[objects] |= line.bits.ahead[event]
     for place in range(len(items)):
-        tally.touched[place] = items[place]
-        tally.counts[items[place]] = count_words(
-            words[: objects + 1], line.bits.slots[items[place]]
-        )
+        item = tally.touched[place] = items[place]
+        tally.counts[item] = count_words(words[: objects + 1], line.bits.slots[item])
     return len(items)
 
 
@@ -158,7 +171,7 @@ def _descend(
     high: int,
     depth: int,
     ends: Array,
-    summed: bool,
+    method: Method,
     buckets: Array,
     stack: list[tuple[int, int, int, Array]],
 ) -> None:
@@ -174,7 +187,7 @@ def _descend(
                 children += 1
             low += 1
         bounds[children] = low
-        stretches = _stretches(line.reach, ends, opens, summed)
+        stretches = _stretches(line.reach, ends, opens, method)
         rows, offsets = _extend(line, stretches, items[:children], buckets)
         for child in range(children):
             own = rows[offsets[child] : offsets[child + 1]]
@@ -192,11 +205,11 @@ def _item_ends(line: Timeline, item: int) -> Array:
     return ends[:rows]
 
 
-def _stretches(reach: Array, ends: Array, opens: int, summed: bool) -> Array:
+def _stretches(reach: Array, ends: Array, opens: int, method: Method) -> Array:
     """The events that can hold the next item: in a new element if it `opens` one."""
     low, high = (NEXT_START, NEXT_END) if opens else (ELEMENT_START, ELEMENT_END)
-    if summed:
-        return _summed_stretches(reach, ends, low, high)
+    if method.summed:
+        return _summed_stretches(reach, ends, low, high, method.most_ways)
     stretches, rows = np.empty((len(ends), 4), np.int64), 0
     for row in range(len(ends)):
         event, first = ends[row, 0], ends[row, 1]
@@ -209,7 +222,7 @@ def _stretches(reach: Array, ends: Array, opens: int, summed: bool) -> Array:
     return stretches[:rows]
 
 
-def _summed_stretches(reach: Array, ends: Array, low: int, high: int) -> Array:
+def _summed_stretches(reach: Array, ends: Array, low: int, high: int, most_ways: int) -> Array:
     """A sliding sum of the occurrences within reach, apart for each end of the span."""
     stretches, rows = np.empty((2 * len(ends), 4), np.int64), 0
     oldest = newest = ways = begin = first = 0
@@ -229,7 +242,7 @@ def _summed_stretches(reach: Array, ends: Array, low: int, high: int) -> Array:
             oldest += 1
         else:
             stretches[rows, 0], stretches[rows, 1] = begin, end
-            stretches[rows, 2], stretches[rows, 3] = first, ways
+            stretches[rows, 2], stretches[rows, 3] = first, min(ways, most_ways)
             rows, begin = rows + 1, end
     return stretches[:rows]
 
@@ -262,14 +275,3 @@ def _extend(line: Timeline, stretches: Array, wanted: Array, buckets: Array) -> 
         ends[row, 0] = events[order[row]]
         ends[row, 1], ends[row, 2] = stretches[source, 2], stretches[source, 3]
     return ends, offsets[1:]
-
-
-def _find(last_items: Array, low: int, high: int, item: int) -> int:
-    """The pattern in this range whose last item is `item`, or -1."""
-    while low < high:
-        middle = (low + high) >> 1
-        last = last_items[middle]
-        if last == item:
-            return middle
-        low, high = (middle + 1, high) if last < item else (low, middle)
-    return -1

@@ -108,3 +108,12 @@ def group_by_item(items: Array, item_count: int) -> tuple[Array, Array]:
         positions[offsets[after]] = position
         offsets[after] += 1
     return positions, offsets[:-1]
+
+
+def first_from(values: Array, least: int) -> int:
+    """The first position of `least` or more in ascending values. It compiles faster than numpy's."""
+    low, high = 0, len(values)
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (low, middle) if values[middle] >= least else (middle + 1, high)
+    return low

@@ -6,61 +6,73 @@ A placement of an element is its first event, its last event, and a number of oc
 import numpy as np
 
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.timeline import ELEMENT_END, NEXT_END, NEXT_START, SPAN_END
+from sqlmine.sequential.counting.timeline import (
+    ELEMENT_END,
+    NEXT_END,
+    NEXT_START,
+    SPAN_END,
+    Timeline,
+    first_from,
+)
 from sqlmine.sequential.model import MOST
 
 Placements = list[tuple[int, int, int]]
 
 
-def count_ways(items: Array, reach: Array, pattern: Array, last_events: Array) -> int:
+def count_ways(line: Timeline, pattern: Array, ends: Array) -> int:
     """Occurrences are taken in groups whose first events share the end of their span."""
-    count = low = 0
-    for last in last_events:
-        low = max(low, _first_to_reach(reach, last))
+    count, low, span_ends = 0, 0, line.reach[:, SPAN_END]
+    for last in np.sort(ends[:, 0]):
+        low = max(low, first_from(span_ends, last + 1))
         while low <= last:
-            limit = reach[low, SPAN_END]
-            high = _first_to_reach(reach, limit)
-            placed = [(0, 0, 0) for _ in range(0)]
-            begin = 0
+            limit = span_ends[low]
+            high = first_from(span_ends, limit + 1)
+            placed, begin = [(0, 0, 0) for _ in range(0)], 0
             for end in range(1, len(pattern) + 1):
                 if end == len(pattern) or pattern[end] & 1:
-                    element = pattern[begin:end]
-                    own = _place(items, reach, element, low, limit if begin else high, limit)
-                    placed, begin = _follow(reach, placed, own) if begin else own, end
+                    own = _place(line, pattern[begin:end], low, limit if begin else high, limit)
+                    placed, begin = _follow(line.reach, placed, own) if begin else own, end
             for _, _, ways in placed:
                 count += min(ways, MOST - count)
             low = high
     return count
 
 
-def _first_to_reach(reach: Array, event: int) -> int:
-    """The first event whose span holds this one, or a later one."""
-    low, high = 0, len(reach)
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (low, middle) if reach[middle, SPAN_END] > event else (middle + 1, high)
-    return low
+def _merge(line: Timeline, element: Array, low: int, limit: int) -> list[tuple[int, int]]:
+    """The element's events from `low` to `limit`, each with its item's position in the element."""
+    at, stop = np.empty(len(element), np.int64), np.empty(len(element), np.int64)
+    for position in range(len(element)):
+        item = element[position] >> 1
+        begin, stop[position] = line.offsets[item], line.offsets[item + 1]
+        at[position] = begin + first_from(line.holders[begin : stop[position]], low)
+    events = [(0, 0) for _ in range(0)]
+    while True:
+        event, owner = limit, -1
+        for position in range(len(element)):
+            if at[position] < stop[position] and line.holders[at[position]] < event:
+                event, owner = line.holders[at[position]], position
+        if owner < 0:
+            return events
+        events.append((np.int64(event), owner))
+        at[owner] += 1
 
 
-def _place(
-    items: Array, reach: Array, element: Array, low: int, high: int, limit: int
-) -> Placements:
+def _place(line: Timeline, element: Array, low: int, high: int, limit: int) -> Placements:
     """The element on its own: beginning from `low` to `high`, and ending before `limit`."""
-    placed = [(0, 0, 0) for _ in range(0)]
+    events, placed = _merge(line, element, low, limit), [(0, 0, 0) for _ in range(0)]
     between = np.zeros(len(element), np.int64)  # Each item's events between the first and last.
-    for first in range(low, high):
-        opener = _position(element, items[first])
-        if opener < 0:
-            continue
+    for row, (first, opener) in enumerate(events):
+        if first >= high:
+            break
         if len(element) == 1:
             placed.append((first, first, 1))
             continue
         between.fill(0)
-        for last in range(first + 1, min(reach[first, ELEMENT_END], limit)):
-            closer = _position(element, items[last])
-            if closer < 0 or closer == opener:
-                continue
-            ways = 1
+        for later in range(row + 1, len(events)):
+            last, closer = events[later]
+            if last >= line.reach[first, ELEMENT_END]:
+                break
+            ways = int(closer != opener)
             for other in range(len(element)):
                 if other not in (opener, closer):
                     ways = _times(ways, between[other])
@@ -99,13 +111,6 @@ def _follow(reach: Array, before: Placements, own: Placements) -> Placements:
         if leading:
             placed.append((first, last, _times(ways, leading)))
     return placed
-
-
-def _position(element: Array, item: int) -> int:
-    for position in range(len(element)):
-        if element[position] >> 1 == item:
-            return position
-    return -1
 
 
 def _times(one: int, other: int) -> int:
