@@ -144,6 +144,15 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
         return self.counting in ("cwin", "cminwin")
 
     @property
+    def counts_can_grow(self) -> bool:
+        """Whether a pattern may outcount one of its contiguous subsequences."""
+        return self.counting not in ("cobj", "cwin")
+
+    @property
+    def writes_rules(self) -> bool:
+        return self.counting == "cobj" and not self.columns
+
+    @property
     def has_reach(self) -> bool:
-        """Whether an element must follow soon, so that a pattern may outcount its own parts."""
+        """Whether an element must follow soon, so that a pattern may outcount a subsequence."""
         return self.max_gap is not None or bool(self.contiguous)

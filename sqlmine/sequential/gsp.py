@@ -23,7 +23,7 @@ def frequent_levels(
     work: Workspace, counter: Counter, ledger: Ledger, options: SequenceOptions, max_size: int
 ) -> None:
     """Fill the ledger with every frequent pattern of up to `max_size` items."""
-    can_grow = options.counting not in ("cobj", "cwin")
+    can_grow = options.counts_can_grow
     can_forecast = not (can_grow or options.has_reach or ledger.top)
     started = time.perf_counter()
     level = ledger.add(counter.items())

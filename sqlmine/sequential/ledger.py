@@ -87,7 +87,8 @@ class Ledger:
         if sum(each.paths.size for each in held) * _BYTES_PER_STEP > self.memory:
             raise TooManyPatterns(
                 f"The sequences of up to {held[-1].size:,} items do not fit in memory. Use a "
-                "higher `min_support` or `min_count`, a lower `max_size` or a higher `memory_limit`."
+                "higher `min_support` or `min_count`, a lower `max_size`, or a higher "
+                "`memory_limit`."
             )
 
     def refusal(self) -> TooManyPatterns:

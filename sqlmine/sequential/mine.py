@@ -1,6 +1,6 @@
 """From the options to the sequences that are kept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,9 +12,10 @@ from sqlmine.errors import InputError
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.counter import Counter
+from sqlmine.sequential.counting.load import Loaded
 from sqlmine.sequential.gsp import frequent_levels
 from sqlmine.sequential.ledger import Ledger, too_many
-from sqlmine.sequential.levels import as_frame, fetch
+from sqlmine.sequential.levels import Patterns, as_frame, fetch
 from sqlmine.sequential.model import MOST, Events
 
 _FIRST_SEARCH = 20_000  # Patterns. Small data is then mined down to the floor at once.
@@ -23,22 +24,25 @@ _WIDER = 5
 
 @dataclass(frozen=True)
 class Sequences:
-    found: Name  # Every frequent pattern: segment, codes, size, count.
-    kept: Name | Sql  # Those to publish.
+    kept: Name | Sql  # segment, codes, size, count.
+    found: Name  # The same for at least the sides of their rules.
     row_count: int
     longest: int  # The most items in a kept pattern, or 0.
     thresholds: list[int]  # By segment.
+    is_compiled: bool
 
 
-def mine(work: Workspace, events: Events, counter: Counter, options: SequenceOptions) -> Sequences:
+def mine(work: Workspace, events: Events, loaded: Loaded, options: SequenceOptions) -> Sequences:
     if options.keep != "all" or options.include or (options.min_size or 1) > 1:
-        sequences = _mine_and_filter(work, events, counter, options)
+        sequences = _mine_and_filter(work, events, loaded, options)
     else:
-        top = options.top_wanted
+        top, counter = options.top_wanted, Counter(work, loaded, events.limits)
         ledger = _search(work, events, counter, options, top, None if top else options.max_patterns)
         found = work.register(as_frame(ledger.levels, counter.segments))
         rows, longest = sum(map(len, ledger.levels)), sum(map(bool, ledger.levels))
-        sequences = Sequences(found, found, rows, longest, ledger.thresholds.tolist())
+        sequences = Sequences(
+            found, found, rows, longest, ledger.thresholds.tolist(), counter.is_compiled
+        )
     if sequences.row_count > options.max_patterns:
         raise too_many(options.max_patterns, "; a lower `top`" if options.top_wanted else "")
     if sequences.thresholds != events.floors and sequences.longest < max(2, options.min_size or 1):
@@ -68,10 +72,13 @@ def _search(
 
 
 def _mine_and_filter(
-    work: Workspace, events: Events, counter: Counter, options: SequenceOptions
+    work: Workspace, events: Events, loaded: Loaded, options: SequenceOptions
 ) -> Sequences:
     """`top` counts only what the filters leave, so the search widens until that is enough."""
-    top = options.top_wanted
+    # Objects without an included item add nothing to the count of a pattern that holds one.
+    narrows = options.include and not options.counts_can_grow
+    searched = loaded.with_included_items() if narrows else loaded
+    top, counter = options.top_wanted, Counter(work, searched, events.limits)
     width = top and max(top * _WIDER, _FIRST_SEARCH)
     while True:
         ledger = _search(work, events, counter, options, width)
@@ -94,7 +101,19 @@ def _mine_and_filter(
         width *= _WIDER
     kept = subquery("sequential/kept", eligible=eligible, thresholds=_by_segment(work, thresholds))
     rows, longest = work.row("sequential/kept_summary", kept=kept)
-    return Sequences(found, kept, rows, longest, thresholds.tolist())
+    if searched is not loaded and options.writes_rules:
+        sides = fetch(work.arrow("sequential/rule_sides", found=found, kept=kept))["id"]
+        found = _recount(work, Counter(work, loaded, events.limits), ledger.levels, sides)
+    return Sequences(kept, found, rows, longest, thresholds.tolist(), counter.is_compiled)
+
+
+def _recount(work: Workspace, counter: Counter, levels: list[Patterns], ids: Array) -> Name:
+    """The patterns with these ids, which run on through the levels."""
+    recounted = []
+    for level in levels:
+        own, ids = level.take(ids[ids < len(level)]), ids[ids >= len(level)] - len(level)
+        recounted.append(replace(own, counts=counter.counts_of(own)))
+    return work.register(as_frame(recounted, counter.segments))
 
 
 def _by_segment(work: Workspace, thresholds: Array) -> Name:

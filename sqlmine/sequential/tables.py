@@ -14,8 +14,7 @@ from sqlmine.sequential.model import Events
 
 def columns(options: SequenceOptions) -> dict[str, dict[str, str]]:
     """The tables that these options write, each with its columns."""
-    has_rules = options.counting == "cobj" and not options.columns
-    kinds = ["sequences", "sequence_rules"] if has_rules else ["sequences"]
+    kinds = ["sequences", "sequence_rules"] if options.writes_rules else ["sequences"]
     tables = {kind: declared(kind)["columns"] for kind in kinds}
     segments = dict.fromkeys(options.by or (), "The segment: a column of the source.")
     folded = [column.strip().lower() for column in segments]

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def _build(job: Job, options: SequenceOptions) -> list[Output]:
-    from sqlmine.sequential.counting.counter import Counter  # These two load numpy.
+    from sqlmine.sequential.counting.load import load  # These two load numpy.
     from sqlmine.sequential.mine import mine
 
     work, run = job.work, job.run
@@ -25,22 +25,22 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
         run.basket_count, run.item_count = events.count, events.item_count
         run.rows_read, run.skipped = events.rows_read, events.skipped
         run.rows_skipped = sum(events.skipped.values())
-        counter = Counter(work, events)
-    sequences = mine(work, events, counter, options)
+        loaded = load(work, events, options.include)
+    sequences = mine(work, events, loaded, options)
     run.algorithm, run.min_count = "gsp", min(sequences.thresholds, default=options.least_count(0))
     run.algorithm_reason = (
         "It is the miner of sequences. Its counting step was "
-        f"{'compiled' if counter.is_compiled else 'too small to be worth compiling'}."
+        f"{'compiled' if sequences.is_compiled else 'too small to be worth compiling'}."
     )
     run.notes.extend(_remarks(events, sequences, options))
     return tables.outputs(work, events, sequences.found, sequences.kept, options)
 
 
 def _remarks(events: Events, sequences: "Sequences", options: SequenceOptions) -> list[str]:
-    remarks = []
     if not events.count:
         reason = "every row of the source was skipped" if events.rows_read else "it has no rows"
         return [f"The tables are empty: {reason}."]
+    remarks = []
     if not sequences.row_count:
         remarks.append(
             "The tables are empty: no sequence that the options allow reaches the threshold. "

@@ -5,7 +5,7 @@ An object is a set of (time, item) pairs, and a pattern a tuple of sorted tuples
 
 import math
 from fractions import Fraction
-from itertools import count, pairwise, product
+from itertools import pairwise, product
 
 
 def size(pattern):
@@ -42,11 +42,7 @@ def occurrences(
 
 def window_starts(events, max_span, step):
     times = [time for time, _ in events]
-    starts = []
-    for number in count():
-        if not times or (start := min(times) - max_span + number * step) > max(times):
-            return starts
-        starts.append(start)
+    return range(min(times) - max_span, max(times) + 1, step) if times else []
 
 
 def count_in(events, pattern, counting, starts, limits):
@@ -158,10 +154,10 @@ def sequences(
         min_count = max(1, math.ceil(Fraction(str(min_support)) * total(objects, **how)))
     if min_count:
         return kept(min_count), min_count
-    for threshold in count(10 if len(objects) >= 100 else 2):
-        found = kept(threshold)
-        if sum(size(pattern) > 1 for pattern in found) <= top:
-            return found, threshold
+    threshold = 10 if len(objects) >= 100 else 2
+    while sum(size(pattern) > 1 for pattern in kept(threshold)) > top:
+        threshold += 1
+    return kept(threshold), threshold
 
 
 def rules(objects, patterns, min_confidence, **limits):

@@ -97,6 +97,7 @@ def test_rules(con, seed):
     objects = random_objects(draw, 8) + random_objects(draw, 8)
     limits = any_limits(draw) if seed % 2 else {"window": seed % 4}
     options = {"min_count": 2, "max_size": 4, "keep": draw.choice(["all", "closed"])}
+    options |= {"include": "b"} if seed % 3 == 0 else {}
     confidence = draw.choice([0, 0.5, 0.75])
     result = mine(objects, db=con, min_confidence=confidence, **options, **limits)
     expected = oracle.rules(objects, sequences_of(result), confidence, **limits)

@@ -9,17 +9,17 @@ import numpy as np
 
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import WarehouseError
 from sqlmine.options.sequences import COUNTINGS
 from sqlmine.sequential.counting import scan, timeline
 from sqlmine.sequential.counting.bits import Array
+from sqlmine.sequential.counting.load import Loaded
 from sqlmine.sequential.counting.timeline import SPAN_END
-from sqlmine.sequential.levels import Patterns, fetch
-from sqlmine.sequential.model import CDIST, CDIST_O, MOST, Events
+from sqlmine.sequential.levels import Patterns
+from sqlmine.sequential.model import CDIST, CDIST_O, MOST, Limits
 
 _SMALL_JOB = 500_000  # Events scanned, at worst. Python takes about as long as loading numba.
 _SCAN_OVERHEAD = 30  # In events.
-_BYTES_PER_EVENT = 160
+_SCANS_TO_PREPARE = 50
 _BYTES_PER_END = 120
 _MOST_WAYS = 2**31  # So that their sums fit 64 bits.
 _TASKS_PER_THREAD = 3
@@ -28,34 +28,17 @@ _COMPILED = "sqlmine.sequential.counting.compiled"
 
 
 class Counter:
-    def __init__(self, work: Workspace, events: Events) -> None:
-        self.work = work
-        codes = fetch(work.arrow("sequential/codes", items=events.items))
-        self.segments = codes["segment"]  # By item.
-        columns = self._fetch_events(events, int(codes["line_count"].sum()))
-        self._effort = len(columns["code"]) * 50
-        self.line = timeline.build(columns, len(self.segments), events.limits, self._run)
-        counting = COUNTINGS.index(events.limits.counting)
+    def __init__(self, work: Workspace, loaded: Loaded, limits: Limits) -> None:
+        self.work, self.segments = work, loaded.segments
+        self._effort = len(loaded.columns["code"]) * _SCANS_TO_PREPARE
+        self.line = timeline.build(loaded.columns, len(self.segments), limits, self._run)
+        counting = COUNTINGS.index(limits.counting)
         summed = counting == CDIST_O and self._ends_fit()
         scan_suffices = summed or counting not in (CDIST, CDIST_O)
-        self._recounts = bool(events.limits.window) or not scan_suffices
+        self._recounts = bool(limits.window) or not scan_suffices
         # Before a recount, the scan counts ends for cdist, and too many occurrences for cdist_o.
         bound = MOST if counting == CDIST else _MOST_WAYS if summed else 1
         self._method = scan.Method(counting, summed, bound if self._recounts else MOST)
-
-    def _fetch_events(self, events: Events, line_count: int) -> dict[str, Array]:
-        needed, allowed = line_count * _BYTES_PER_EVENT, self.work.memory_limit
-        if needed > allowed or line_count >= 2**31:
-            raise WarehouseError(
-                f"Counting {line_count:,} events needs about {needed / 1e6:,.0f} MB, of "
-                f"{allowed / 1e6:,.0f} MB allowed, and takes at most 2^31 of them. Raise "
-                "`memory_limit` or the threshold, or mine fewer rows with `where`."
-            )
-        columns = fetch(self.work.arrow("engine/select", relation=events.rows))
-        is_new = np.arange(len(columns["code"])) == 0
-        for column in columns.values():
-            is_new[1:] |= column[1:] != column[:-1]
-        return columns if is_new.all() else {k: column[is_new] for k, column in columns.items()}
 
     def _ends_fit(self) -> bool:
         """cdist_o keeps the ends of each span apart, which a long span can make too many."""
@@ -91,6 +74,16 @@ class Counter:
         self._run(scan.count_items, self.line, stretches, self._method.counting, tally)
         paths = 2 * np.arange(len(self.segments), dtype=np.int32)[:, None] + 1
         return Patterns(paths, self.segments, self.segments, tally.counts[:-1], tally.counts[:-1])
+
+    def counts_of(self, patterns: Patterns) -> Array:
+        """The counts of any patterns that occur."""
+        if patterns.size == 1:
+            return self.items().counts[patterns.last_items]  # type: ignore[no-any-return]
+        rows = np.arange(len(patterns))
+        joins = np.column_stack([rows, patterns.paths[:, -1] & 1, rows, rows + 1])
+        self._effort += len(joins) * (len(self.line.items) + _SCAN_OVERHEAD)
+        floors = np.ones(len(self.segments), np.int64)
+        return self.worker(patterns.paths[:, :-1].copy(), patterns.last_items, floors)(joins)[:, 3]
 
     def worker(self, paths: Array, last_items: Array, floors: Array) -> Callable[[Array], Array]:
         """A function from joins to the rows of `scan.count_candidates`, sorted, for one thread."""
