@@ -3,7 +3,7 @@
 select
     segment::bigint as segment,
     line_count,
-    {{ is_named(include, events.item_type) }}::integer as is_included
+    {{ is_named(events.include, events.item_type) }}::integer as is_included
 from {{ events.items }}
 where code is not null
 order by code asc

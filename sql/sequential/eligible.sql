@@ -23,10 +23,10 @@ where size >= {{ options.min_size or 1 }}
 {% if options.keep != 'all' %}
     and count > coalesce(longer_count, 0)
 {% endif %}
-{% if options.include %}
+{% if events.include %}
     and id in (
         select id
         from (select id, unnest(steps) >> 1 as code from {{ found }})
-        semi join (from {{ items }} where {{ is_named(options.include, item_type) }}) using (code)
+        semi join (from {{ events.items }} where {{ is_named(events.include, events.item_type) }}) using (code)
     )
 {% endif %}

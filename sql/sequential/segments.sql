@@ -4,6 +4,7 @@
 select
     segment,
     {{ numbered_columns('segment', segment_count) }}
+    count(*) as object_count,
 {% if limits.counting == 'cobj' %}
     count(*) as total,
     coalesce(max(extent), 0) as extent

@@ -58,7 +58,7 @@ def set_clock(
     if not is_number:
         digits = 9 if time_type == "TIMESTAMP_NS" else 6
     elif time_type.startswith(("DECIMAL", *_FLOATS)):
-        span = lengths["max_span"] if options.counts_windows else 0
+        span = lengths["max_span"] if options.counts_windows else Fraction(0)
         digits = _digits(work, lines, time_type, span)
     else:
         digits = 0

@@ -1,9 +1,9 @@
 """From a source to `Events`."""
 
-from sqlmine.engine.quoting import Sql, Table
+from sqlmine.engine.quoting import Sql, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, did_you_mean
+from sqlmine.errors import InputError
 from sqlmine.inputs.labels import find_labels
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.clock import LONGEST, set_clock
@@ -14,12 +14,13 @@ from sqlmine.sequential.model import Events
 def read_events(work: Workspace, source: object, options: SequenceOptions) -> Events:
     """Call this in a transaction, and fetch `rows` in the same one: they read the source."""
     lines = read_lines(work, source, options)
+    labels = _labels(work, lines)
     values = {
         "lines": lines.relation,
         "segment_count": len(lines.segment_types),
         "key_count": lines.key_count,
         "item_type": lines.item_type,
-        "exclude": options.exclude,
+        "exclude": _named(work, labels, "exclude", options.exclude),
     }
     with work.blame(f"Cannot read {lines.time_title}."):
         clock = set_clock(work, lines.relation, lines.time_type, options)
@@ -37,7 +38,6 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
     # Only cwin can count an item more often than it occurs.
     least = 1 if options.counting == "cwin" else min(floors, default=1)
     items = work.table("sequential/items", numbered=numbered, least=least, **values)
-    _report_unknown(work, items, lines.item_type, options)
     return Events(
         rows=subquery(
             "sequential/events", numbered=numbered, items=items, limits=clock.limits, **values
@@ -45,7 +45,8 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         items=items,
         segments=segments,
         segment_types=lines.segment_types,
-        labels=_labels(work, lines, lines.options),
+        labels=labels,
+        include=_named(work, labels, "include", options.include),
         item_type=lines.item_type,
         limits=clock.limits,
         totals=totals,
@@ -59,26 +60,24 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
     )
 
 
-def _labels(work: Workspace, lines: Lines, options: SequenceOptions) -> Sql | None:
-    if options.label is None and options.labels is None:
+def _labels(work: Workspace, lines: Lines) -> Sql | None:
+    """None if no names were given, and no option names an item."""
+    options = lines.options
+    if options.labels is None and not (options.label or options.include or options.exclude):
         return None
-    items = work.table("inputs/items", lines=lines.relation)
-    labels = find_labels(work, lines.relation, items, lines.item_type, options)
-    return subquery("sequential/labels", items=items, labels=labels)
+    items = work.table("inputs/items", lines=lines.relation, is_twin=False)
+    labels = find_labels(work, quote(lines.relation), items, lines.item_type, options)
+    return subquery("sequential/labels", items=items, labels=labels, item_type=lines.item_type)
 
 
-def _report_unknown(
-    work: Workspace, items: Table, item_type: str, options: SequenceOptions
-) -> None:
-    named = [
-        (option, item)
-        for option in ("include", "exclude")
-        for item in getattr(options, option) or ()
-    ]
-    if not named:
-        return
-    known = set(work.value("sequential/item_texts", items=items, item_type=item_type))
-    for option, item in named:
-        if item not in known:
-            hint = did_you_mean(item, sorted(known))
-            work.notes.append(f'`{option}` names "{item}", which the data lacks.{hint}')
+def _named(
+    work: Workspace, labels: Sql | None, option: str, names: tuple[str, ...] | None
+) -> list[str]:
+    """The items that an option names, by their text or their label, as text."""
+    if not names:
+        return []
+    for item, near in work.run("frequent/population/unknown", nodes=labels, named=names):
+        hint = f" Did you mean {' or '.join(near)}?" if near else ""
+        work.notes.append(f'`{option}` names "{item}", which is not in the data.{hint}')
+    labelled = work.run("sequential/labelled", labels=labels, named=names)
+    return [*names, *(text for (text,) in labelled)]

@@ -63,7 +63,7 @@ class Ledger:
         return patterns.take(patterns.strengths >= self.thresholds[self._segments_of(patterns)])
 
     def _segments_of(self, patterns: Patterns) -> Array:
-        return self.segments[patterns.last_items]  # type: ignore[no-any-return]
+        return self.segments[patterns.last_items]
 
     def _raise_thresholds(self) -> None:
         ranked, self._unranked = self.levels[1:] + self._batches, 0

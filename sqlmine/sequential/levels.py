@@ -34,7 +34,7 @@ class Patterns:
 
     @property
     def last_items(self) -> Array:
-        return self.paths[:, -1] >> 1  # type: ignore[no-any-return]
+        return self.paths[:, -1] >> 1
 
     def take(self, rows: Array) -> Self:
         return type(self)(*(column[rows] for column in vars(self).values()))

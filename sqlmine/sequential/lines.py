@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, counted
+from sqlmine.errors import InputError, counted, listing
 from sqlmine.inputs import typed
 from sqlmine.inputs.source import open_source
-from sqlmine.inputs.table import Source, is_textual
+from sqlmine.inputs.table import Source, is_nested, is_textual
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.clock import check_durations
 from sqlmine.sequential.spmf import is_spmf, open_spmf
@@ -82,9 +82,10 @@ def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lin
             f"If they are returns, give `quantity` {unheeded}."
         )
     skipped = {reason: count for reason, count in zip(_SKIP_REASONS, skips, strict=True) if count}
-    lines: Name | Sql = subquery("inputs/kept_rows", rows=rows, any_skipped=bool(skipped))
+    lines: Name | Sql = subquery("inputs/kept_rows", rows=rows, any_skipped=any(skips[:-1]))
     if depth:
         lines = work.table("sequential/unnest", rows=lines, has_time=bool(time), depth=depth)
+    rows_read, skipped = rows_read + sum(opened.skipped.values()), opened.skipped | skipped
     types = [opened.types[column.parts[0]] for column in segments]
     key_count = len(keys) if time and keys else 1
     return Lines(
@@ -101,25 +102,14 @@ def _open(
         label = None if options.labels is not None else opened.find("label")
         columns = {"object": ("object",), "time": "time", "item": "item", "label": label}
         return opened, replace(options, shape="lines", **columns)  # type: ignore[arg-type]
-    if isinstance(source, list | tuple):
-        source = _as_frame(source)
+    if isinstance(source, list | tuple) and all(isinstance(each, str) for each in source):
+        source = [list(each) for each in source]
     named = [*(options.object or ()), *(options.by or ()), options.time, options.item]
     named += [options.label, options.quantity]
     opened = open_source(work, source, options, [column for column in named if column])
     if options.item is None and len(opened.types) == 1 and not opened.is_text:
         return opened, replace(options, item=next(iter(opened.types)))
     return opened, options
-
-
-def _as_frame(sequences: list[object] | tuple[object, ...]) -> object:
-    import pyarrow as pa
-
-    try:
-        return pa.table({"item": pa.array(sequences, None if sequences else pa.string())})
-    except (pa.ArrowException, OverflowError, UnicodeError) as error:
-        raise InputError(
-            f"The sequences must all be strings, or all be lists of one type of item: {error}"
-        ) from None
 
 
 def _shape(
@@ -148,7 +138,7 @@ def _shape(
     if repeats:
         raise InputError(
             "An `object` has several rows, so give `time`, the column that says when. Or leave "
-            f"out `object`, and each row is a sequence. The columns: {', '.join(source.types)}."
+            f"out `object`, and each row is a sequence. The columns: {listing(source.types)}."
         )
     if shape == "strings" and not options.shape:
         work.notes.append(f'With no `time`, each "{item}" was read as a sequence of characters.')
@@ -161,7 +151,7 @@ def _item_type(source: Source, item: Name, shape: str, options: SequenceOptions)
     item_type, depth = whole, 0
     while depth < (1 if shape == "lines" else 2) and _LIST.search(item_type):
         item_type, depth = _LIST.sub("", item_type), depth + 1
-    if re.search(r"^(STRUCT|MAP|UNION|VARIANT)|\]$", item_type):
+    if is_nested(item_type):
         raise InputError(
             f'`item` "{item}" is of type {whole}, but must hold plain items, lists of them or, '
             "with no `time`, lists of such lists. Unnest it in a SELECT, and mine that."

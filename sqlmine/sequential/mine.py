@@ -1,11 +1,11 @@
 """From the options to the sequences that are kept."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from sqlmine.engine import arrays
-from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.quoting import Name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
@@ -16,20 +16,10 @@ from sqlmine.sequential.counting.load import Loaded
 from sqlmine.sequential.gsp import frequent_levels
 from sqlmine.sequential.ledger import Ledger, too_many
 from sqlmine.sequential.levels import Patterns, as_frame, fetch
-from sqlmine.sequential.model import MOST, Events
+from sqlmine.sequential.model import MOST, Events, Sequences
 
 _FIRST_SEARCH = 20_000  # Patterns. Small data is then mined down to the floor at once.
 _WIDER = 5
-
-
-@dataclass(frozen=True)
-class Sequences:
-    kept: Name | Sql  # segment, codes, size, count.
-    found: Name  # The same for at least the sides of their rules.
-    row_count: int
-    longest: int  # The most items in a kept pattern, or 0.
-    thresholds: list[int]  # By segment.
-    is_compiled: bool
 
 
 def mine(work: Workspace, events: Events, loaded: Loaded, options: SequenceOptions) -> Sequences:
@@ -86,8 +76,7 @@ def _mine_and_filter(
         eligible = work.table(
             "sequential/eligible",
             found=found,
-            items=events.items,
-            item_type=events.item_type,
+            events=events,
             options=options,
         )
         thresholds = ledger.thresholds

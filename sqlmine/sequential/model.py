@@ -1,8 +1,8 @@
-"""What the readers give GSP."""
+"""What the readers give GSP, and what it gives the tables."""
 
 from dataclasses import dataclass
 
-from sqlmine.engine.quoting import Sql, Table
+from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.options.sequences import COUNTINGS
 
 MOST = 2**63 - 1  # The greatest count, at which counting stops.
@@ -28,10 +28,11 @@ class Events:
 
     rows: Sql  # object, time, code, place; in that order. A row may repeat.
     items: Table  # segment (from 0), item, code (from 0; NULL if it cannot be frequent).
-    segments: Sql  # segment, segment_1 and so on, total.
+    segments: Sql  # segment, segment_1 and so on, object_count, total.
     segment_types: list[str]
-    labels: Sql | None  # item, label.
+    labels: Sql | None  # item, text, label.
     item_type: str
+    include: list[str]  # The items that the option names, as text.
     limits: Limits
     totals: list[int]  # By segment: what `support` divides by.
     floors: list[int]  # By segment: the threshold or, under `top`, the least that it may be.
@@ -39,3 +40,13 @@ class Events:
     item_count: int
     rows_read: int
     skipped: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Sequences:
+    kept: Name | Sql  # segment, codes, size, count.
+    found: Name  # The same for at least the sides of their rules.
+    row_count: int
+    longest: int  # The most items in a kept pattern, or 0.
+    thresholds: list[int]  # By segment.
+    is_compiled: bool

@@ -1,9 +1,7 @@
 """Files in the format of the SPMF library: a sequence a line, as in `1 2 -1 3 -1 -2`."""
 
-import gzip
 import os
 import re
-import zlib
 from pathlib import Path
 
 from sqlmine.engine.workspace import Workspace
@@ -11,6 +9,7 @@ from sqlmine.errors import InputError
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import describe
 from sqlmine.inputs.table import Source
+from sqlmine.inputs.textfile import TextFile
 from sqlmine.options.sequences import SequenceOptions
 
 _TEXT_FILE = re.compile(r"(\.(txt|text|dat|spmf|seq)|(^|[/\\])[^./\\]+)(\.gz)?$", re.IGNORECASE)
@@ -23,7 +22,7 @@ def is_spmf(source: object, options: SequenceOptions) -> bool:
     if options.item or options.time or options.object or not isinstance(source, str | os.PathLike):
         return False
     path = os.fspath(source)
-    is_path = not isinstance(source, str) or is_file(path) or path.lower().endswith(".spmf")
+    is_path = is_file(source) or path.lower().endswith(".spmf")
     return is_path and bool(_TEXT_FILE.search(path))
 
 
@@ -34,15 +33,8 @@ def open_spmf(work: Workspace, source: object, options: SequenceOptions) -> Sour
     title = describe(source)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"`shape` spmf needs a file, not {title}.")
-    file = Path(source).expanduser()
-    opener = gzip.open if file.suffix.lower() == ".gz" else open
-    try:
-        with opener(file, "rt", encoding=options.encoding or "utf-8-sig") as stream:
-            text = stream.read().split("\n")
-    except (UnicodeError, LookupError) as error:
-        raise InputError(f"Cannot read {title}: {error}. Give its `encoding`.") from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"Cannot read {title}: {error}") from None
+    with TextFile(Path(source).expanduser(), title, options.encoding).open() as stream:
+        text = stream.read().split("\n")
     lines = work.register(pa.table({"number": range(1, len(text) + 1), "line": text}))
     stray, has_names = work.row("sequential/spmf_survey", lines=lines)
     if stray:

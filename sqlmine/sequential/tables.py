@@ -1,20 +1,18 @@
 """NAME_sequences and NAME_sequence_rules."""
 
-from collections.abc import Mapping
-
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared, pick_columns
-from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.options.sequences import SequenceOptions, is_zero
-from sqlmine.sequential.model import Events
+from sqlmine.sequential.model import Events, Sequences
 
 
 def columns(options: SequenceOptions) -> dict[str, dict[str, str]]:
     """The tables that these options write, each with its columns."""
     kinds = ["sequences", "sequence_rules"] if options.writes_rules else ["sequences"]
+    kinds += ["segments"] if options.by and not options.columns else []
     tables = {kind: declared(kind)["columns"] for kind in kinds}
     segments = dict.fromkeys(options.by or (), "The segment: a column of the source.")
     folded = [column.strip().lower() for column in segments]
@@ -30,9 +28,9 @@ def columns(options: SequenceOptions) -> dict[str, dict[str, str]]:
 
 
 def outputs(
-    work: Workspace, events: Events, found: Name, kept: Name | Sql, options: SequenceOptions
+    work: Workspace, events: Events, sequences: Sequences, options: SequenceOptions
 ) -> list[Output]:
-    tables: Mapping[str, dict[str, str]] = columns(options)
+    tables = columns(options)
     named = not {"label", "sequence_id"}.isdisjoint(tables["sequences"])
     dictionary = subquery("sequential/dictionary", events=events, named=named)
     values = {
@@ -40,8 +38,9 @@ def outputs(
         "dictionary": work.table("engine/select", relation=dictionary) if named else dictionary,
         "named": named,
         "by": options.by or (),
-        "found": found,
-        "kept": kept,
+        "found": sequences.found,
+        "kept": sequences.kept,
+        "thresholds": sequences.thresholds,
         "confidence": options.min_confidence,
         "has_lift": not options.has_reach and options.max_span is None and is_zero(options.min_gap),
     }

@@ -1,17 +1,12 @@
 """The `sequences` verb."""
 
-from typing import TYPE_CHECKING
-
 from sqlmine.catalog.publish import Output
 from sqlmine.errors import counted
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential import tables
 from sqlmine.sequential.events import read_events
-from sqlmine.sequential.model import Events
+from sqlmine.sequential.model import Events, Sequences
 from sqlmine.verbs.verb import Job, Verb
-
-if TYPE_CHECKING:
-    from sqlmine.sequential.mine import Sequences
 
 
 def _build(job: Job, options: SequenceOptions) -> list[Output]:
@@ -25,7 +20,7 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
         run.basket_count, run.item_count = events.count, events.item_count
         run.rows_read, run.skipped = events.rows_read, events.skipped
         run.rows_skipped = sum(events.skipped.values())
-        loaded = load(work, events, options.include)
+        loaded = load(work, events)
     sequences = mine(work, events, loaded, options)
     run.algorithm, run.min_count = "gsp", min(sequences.thresholds, default=options.least_count(0))
     run.algorithm_reason = (
@@ -33,12 +28,14 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
         f"{'compiled' if sequences.is_compiled else 'too small to be worth compiling'}."
     )
     run.notes.extend(_remarks(events, sequences, options))
-    return tables.outputs(work, events, sequences.found, sequences.kept, options)
+    return tables.outputs(work, events, sequences, options)
 
 
-def _remarks(events: Events, sequences: "Sequences", options: SequenceOptions) -> list[str]:
+def _remarks(events: Events, sequences: Sequences, options: SequenceOptions) -> list[str]:
     if not events.count:
-        reason = "every row of the source was skipped" if events.rows_read else "it has no rows"
+        reason = (
+            "every row of the source was skipped" if events.rows_read else "the source has no rows"
+        )
         return [f"The tables are empty: {reason}."]
     remarks = []
     if not sequences.row_count:

@@ -137,6 +137,7 @@ def test_each_segment_is_a_data_set_of_its_own(con, seed):
             nested(r["elements"]): (r["count"], r["support"]) for r in rows if r["shop"] == name
         }
         assert found == {pattern: (count, count / total) for pattern, count in expected.items()}
+        assert (name, len(objects), threshold) in result.segments.fetchall()
         thresholds.append(threshold)
     assert result.run.min_count == min(thresholds)
     assert result.run.basket_count == sum(map(len, segments.values()))

@@ -137,6 +137,8 @@ def test_skipped_rows_are_counted(con):
         "{Jam}",
         "{Tea} -> {Jam}",
     }
+    by_name = run(con, source, label="name", include="Jam", exclude=["Tea", "c", "d"])
+    assert spelled(by_name) == {"b": 1}
     assert (result.run.basket_count, result.run.rows_read, result.run.rows_skipped) == (2, 8, 6)
     assert result.run.skipped == {
         "with no object": 1,
@@ -173,7 +175,7 @@ def test_names_stay_text(con):
     result = run(con, frame, by=column, **options)
     assert spelled(result) == {item: 1, f"{item} {item}": 1}
     assert records(result.sequence_rules)[0][column] == "</script>"
-    assert any('"its", which the data lacks' in note for note in result.run.notes)
+    assert any('"its", which is not in the data' in note for note in result.run.notes)
 
 
 NUMBERS, DAYS = timed("integer", 1, 2), timed("date", "2024-01-01", "2024-01-02")
@@ -205,7 +207,7 @@ NUMBERS, DAYS = timed("integer", 1, 2), timed("date", "2024-01-01", "2024-01-02"
         (timed("double", 1, "nan"), {}, '`time` "time" holds "nan"'),
         (timed("boolean", True), {}, '`time` "time" is of type BOOLEAN'),
         (timed("bigint", -(2**62), 2**62), {}, "too many steps"),
-        ([[1], "a"], {}, "all be strings"),
+        (NUMBERS, {"include": "a", "exclude": "a"}, "both `include` and `exclude`"),
     ],
 )
 def test_bad_input(con, source, options, message):

@@ -78,7 +78,7 @@ class Counter:
     def counts_of(self, patterns: Patterns) -> Array:
         """The counts of any patterns that occur."""
         if patterns.size == 1:
-            return self.items().counts[patterns.last_items]  # type: ignore[no-any-return]
+            return self.items().counts[patterns.last_items]
         rows = np.arange(len(patterns))
         joins = np.column_stack([rows, patterns.paths[:, -1] & 1, rows, rows + 1])
         self._effort += len(joins) * (len(self.line.items) + _SCAN_OVERHEAD)

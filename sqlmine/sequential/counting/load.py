@@ -31,8 +31,8 @@ class Loaded:
         return self.where(np.isin(objects, objects[self.is_included[self.columns["code"]] > 0]))
 
 
-def load(work: Workspace, events: Events, include: tuple[str, ...] | None) -> Loaded:
-    codes = fetch(work.arrow("sequential/codes", events=events, include=include))
+def load(work: Workspace, events: Events) -> Loaded:
+    codes = fetch(work.arrow("sequential/codes", events=events))
     line_count = int(codes["line_count"].sum())
     if line_count * _BYTES_PER_EVENT > work.memory_limit or line_count >= 2**31:
         raise WarehouseError(

@@ -39,7 +39,7 @@ def build(
     objects, times = columns["object"], columns["time"]
 
     def within(limit: int | None, clock: Array = times) -> Array:
-        return object_end if limit is None else run(ends_within, objects, clock, limit)  # type: ignore[no-any-return]
+        return object_end if limit is None else run(ends_within, objects, clock, limit)
 
     object_end, time_end = within(MOST), within(0)
     reach = np.empty((len(times), ELEMENT_END + 1), np.int32)
@@ -111,7 +111,7 @@ def group_by_item(items: Array, item_count: int) -> tuple[Array, Array]:
 
 
 def first_from(values: Array, least: int) -> int:
-    """The first position of `least` or more in ascending values. It compiles faster than numpy's."""
+    """As numpy's searchsorted, which is slow to compile."""
     low, high = 0, len(values)
     while low < high:
         middle = (low + high) >> 1

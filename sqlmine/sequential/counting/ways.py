@@ -47,13 +47,13 @@ def _merge(line: Timeline, element: Array, low: int, limit: int) -> list[tuple[i
         at[position] = begin + first_from(line.holders[begin : stop[position]], low)
     events = [(0, 0) for _ in range(0)]
     while True:
-        event, owner = limit, -1
+        event, owner = int(limit), -1
         for position in range(len(element)):
             if at[position] < stop[position] and line.holders[at[position]] < event:
                 event, owner = line.holders[at[position]], position
         if owner < 0:
             return events
-        events.append((np.int64(event), owner))
+        events.append((event, owner))
         at[owner] += 1
 
 
