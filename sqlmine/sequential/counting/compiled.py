@@ -15,7 +15,7 @@ from sqlmine.sequential.counting import bits, matching, scan, timeline, ways
 
 _MODULES = (bits, matching, scan, timeline, ways)
 # Those that allocate nothing do without reference counts, which would be paid on every call.
-_UNCOUNTED = {"all_common", "count_items", "first_from", "new_windows", "_match", "_too_early"}
+_UNCOUNTED = {"all_common", "count_items", "first_from", "new_windows", "_match", "_reaching"}
 _EDITION = zlib.crc32("".join(map(inspect.getsource, (model, *_MODULES))).encode())
 
 for _module in _MODULES:

@@ -15,6 +15,7 @@ from sqlmine.sequential.counting.timeline import (
     SPAN_END,
     TIME_END,
     Timeline,
+    first_from,
 )
 from sqlmine.sequential.counting.ways import count_ways
 from sqlmine.sequential.model import CDIST, CDIST_O, CMINWIN, COBJ
@@ -88,13 +89,17 @@ def _match(
             place = turn if forward else size - 1 - turn
             events = last_events if place == size - 1 else holders
             element, stop = pointers[place, _ELEMENT], pointers[place, _STOP]
-            at, leap = pointers[place, _AT], 1
-            while at < stop and _too_early(reach, events[at], latest, element, start):
-                ahead = at + leap
-                if ahead < stop and _too_early(reach, events[ahead], latest, element, start):
-                    at, leap = ahead, leap * 2
-                else:
-                    at, leap = at + 1, max(1, leap >> 2)
+            at = pointers[place, _AT]
+            least = _reaching(reach, SPAN_END, events[at], latest[-1])
+            least = _reaching(reach, ELEMENT_END, least, latest[element])
+            if element + 1 < len(latest):
+                least = _reaching(reach, NEXT_END, least, latest[element + 1])
+            least = max(least, reach[latest[element - 1], NEXT_START] if element else start)
+            if events[at] < least:
+                leap = 1
+                while at + leap < stop and events[at + leap] < least:
+                    at, leap = at + leap, leap * 2
+                at += first_from(events[at : min(at + leap, stop)], least)
             while at < stop and used[events[at]] == used[-1]:
                 at += 1
             if at == stop:
@@ -105,10 +110,12 @@ def _match(
     return True
 
 
-def _too_early(reach: Array, event: int, latest: Array, element: int, start: int) -> bool:
-    return bool(
-        event < (reach[latest[element - 1], NEXT_START] if element else start)
-        or reach[event, SPAN_END] <= latest[-1]
-        or reach[event, ELEMENT_END] <= latest[element]
-        or (element + 1 < len(latest) and reach[event, NEXT_END] <= latest[element + 1])
-    )
+def _reaching(reach: Array, column: int, event: int, target: int) -> int:
+    """The first event from this one on that has `target` within reach. It is usually near that."""
+    if reach[event, column] > target:
+        return event
+    high, leap = target, 1
+    while high - leap > event and reach[high - leap, column] > target:
+        high, leap = high - leap, leap * 2
+    low = max(event, high - leap)
+    return low + first_from(reach[low:high, column], target + 1)
