@@ -2,11 +2,10 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from itertools import takewhile
 
 from sqlmine.catalog.destination import Destination, Existing
 from sqlmine.catalog.runlog import Run
-from sqlmine.catalog.schema import declared, own_columns
+from sqlmine.catalog.schema import declared, leading_columns
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
@@ -91,5 +90,4 @@ class Comparison:
 
 def _segments(types: Mapping[str, str]) -> dict[str, str]:
     """The columns before a rule's own, which `columns` may have put in any order."""
-    own = own_columns(compared_kind())
-    return {column: types[column] for column in takewhile(lambda each: each not in own, types)}
+    return {column: types[column] for column in leading_columns(compared_kind(), types)}

@@ -3,10 +3,12 @@
 A table has a `comment`, and `columns` in order with theirs. The texts become COMMENTs and the
 manual's reference. `view_of` marks a view, and names the table that it reads. The command prints
 the `shown` columns in `order` (a minus descends), from the table's `shortlist` if that has rows.
+The user's own columns break ties or, if the table is `grouped`, sort first.
 """
 
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 from sqlmine.engine.templates import declarations, folders_with
@@ -25,9 +27,15 @@ def declared(kind: str) -> dict[str, Any]:
 
 
 def own_columns(kind: str) -> set[str]:
-    """Every column that sqlmine may name in a table of this kind. A user's columns come first."""
+    """Every column that sqlmine may name in a table of this kind."""
     totals = declarations("frequent/totals").values() if kind in ("itemsets", "rules") else ()
     return {*declared(kind)["columns"], *declarations("association/measures")}.union(*totals)
+
+
+def leading_columns(kind: str, columns: Iterable[str]) -> list[str]:
+    """Those of a table's columns that are the user's: its segment, or its basket's key."""
+    own = own_columns(kind)
+    return list(takewhile(lambda column: column not in own, columns))
 
 
 def pick_columns(wanted: Iterable[str], known: Mapping[str, str], kind: str) -> dict[str, str]:

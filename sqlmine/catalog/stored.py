@@ -1,7 +1,6 @@
 """Reading back what sqlmine wrote under a name, from one snapshot."""
 
 import dataclasses
-import itertools
 import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,7 +10,7 @@ from typing import Any
 from sqlmine.catalog.destination import Destination, Existing, resolve
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
-from sqlmine.catalog.schema import own_columns, result_tables
+from sqlmine.catalog.schema import leading_columns, result_tables
 from sqlmine.engine.connect import connect_to_read
 from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.workspace import Workspace
@@ -36,8 +35,7 @@ class StoredTable:
     @property
     def segments(self) -> list[str]:
         """The columns that say which segment a row is of. They come first."""
-        own = own_columns(self.kind)
-        return list(itertools.takewhile(lambda column: column not in own, self.types))
+        return leading_columns(self.kind, self.types)
 
 
 @dataclass(frozen=True)

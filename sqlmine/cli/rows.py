@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import click
 
 from sqlmine.catalog.result import Result
-from sqlmine.catalog.schema import declared
+from sqlmine.catalog.schema import declared, leading_columns
 from sqlmine.cli.formats import FORMATS
+from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.options.warehouse import WarehouseOptions
@@ -65,9 +66,11 @@ class View:
         """Refuse an unknown column before the run, not after."""
         columns = next(iter(verb.tables(options).values()))
         if self.order and self.order[0] not in columns:
+            is_measure = self.order[0] in declarations("association/measures")
+            hint = " `measures` adds it." if is_measure else did_you_mean(self.order[0], columns)
             raise InputError(
                 f'`order_by` names no column "{self.order[0]}".'
-                f"{did_you_mean(self.order[0], columns)} The columns: {listing(columns, 60)}."
+                f"{hint} The columns: {listing(columns, 60)}."
             )
 
 
@@ -79,10 +82,17 @@ def print_rows(result: Result, kind: str, view: View) -> str | None:
         kind = str(shortlist)
     with Workspace(WarehouseOptions(db=result.connection)) as work:
         types = work.columns(result.tables[kind])
-        usual = [(column.lstrip("-"), column[0] == "-") for column in declared(kind)["order"]]
+        entry, leading = declared(kind), leading_columns(kind, types)
+        usual = [(column.lstrip("-"), column[0] == "-") for column in entry["order"]]
+        keys = [(column, False) for column in leading]
+        usual = keys + usual if entry.get("grouped") else usual + keys
         order = [key for key in [view.order, *usual] if key and key[0] in types]
-        shown = [column for column in declared(kind)["shown"] if column in types]
-        if len(shown) < 2 or len(types) <= len(declared(kind)["shown"]) or view.format != "table":
+        shown = leading + [column for column in entry["shown"] if column in types]
+        if (
+            len(shown) < len(leading) + 2
+            or len(types) <= len(entry["shown"])
+            or view.format != "table"
+        ):
             shown = list(types)
         elif view.order and view.order[0] not in shown:
             shown.append(view.order[0])

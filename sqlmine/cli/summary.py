@@ -28,7 +28,9 @@ def summary(result: Result, database: str) -> list[str]:
         read = f"N = {counted(run.basket_count, unit)}, {counted(run.item_count or 0, 'item')}"
         lines.append(f"{read}, from {counted(run.rows_read or 0, 'row')}.")
     lines += [f"Skipped {counted(rows, 'row')} {why}." for why, rows in run.skipped.items()]
-    if run.min_count and run.basket_count and "by" not in json.loads(run.options):
+    options = json.loads(run.options)
+    is_share_of_n = "by" not in options and options.get("counting", "cobj") == "cobj"
+    if run.min_count and run.basket_count and is_share_of_n:
         support = 100 * run.min_count / run.basket_count
         lines.append(f"Threshold: a count of {run.min_count:,}, a support of {support:.3g}%.")
     lines += run.notes

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Collection
 
-from sqlmine.errors import counted
+from sqlmine.errors import InputError, counted
 from sqlmine.frequent.finish import try_having
 from sqlmine.frequent.mine import Mined, Need, mine
-from sqlmine.frequent.population import populate
+from sqlmine.frequent.population import carried, populate
 from sqlmine.inputs.baskets import Baskets, read_baskets
 from sqlmine.inputs.widths import note_overview
 from sqlmine.options.mining import MiningOptions
@@ -29,6 +29,11 @@ def read_and_mine(
     work, run = job.work, job.run
     baskets = read_baskets(work, job.source, options, options.carried())
     record_reading(job, baskets)
+    if carried(options, "value") and baskets.shape != "lines":
+        raise InputError(
+            f"`value` needs an amount on each line, which a source of the {baskets.shape} shape "
+            "does not have. Mine order lines, or leave `value` out."
+        )
     if not options.columns:
         note_overview(work, baskets)
     population = populate(work, baskets, options)

@@ -143,4 +143,6 @@ def _check_database(source: object, options: WarehouseOptions) -> None:
         )
 
 
-SOURCE_HELP = "A table or view, one SELECT, or a file; in Python also a data frame or a relation."
+SOURCE_HELP = (
+    "A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists."
+)

@@ -135,3 +135,8 @@ def test_a_having_that_fails_on_a_row_is_bad_input(verb):
     label = "label" if verb is sqlmine.itemsets else "antecedent_label"
     with pytest.raises(sqlmine.InputError, match="`having`"):
         mine(["ab"], verb, min_count=1, having=f"{label}::int > 1")
+
+
+def test_a_value_needs_lines():
+    with pytest.raises(sqlmine.InputError, match="`value` needs an amount on each line"):
+        sqlmine.rules("select ['a', 'b'] as items, 9.5 as total", item="items", value="total")

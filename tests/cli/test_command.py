@@ -143,3 +143,10 @@ def test_repeated_conditions_all_apply(folder):
 def test_a_mistyped_database_is_not_created(folder):
     ran = command("rules", "lines", "--db", "shop.duckbd", cwd=folder)
     assert (ran.returncode, (folder / "shop.duckbd").exists()) == (2, False)
+
+
+def test_the_table_shows_each_rows_segment(folder):
+    (folder / "a.csv").write_text("basket,item,store\n1,a,North\n1,b,North\n")
+    ran = command(*RULES, "--by", "store", cwd=folder)
+    assert ran.stdout.splitlines()[2].split()[:3] == ["North", "a", "b"]
+    assert "a support of" not in ran.stderr
