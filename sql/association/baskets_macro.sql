@@ -1,8 +1,11 @@
 {% from 'association/macros.sql' import is_at_home, stored_table %}
-{% set key_list %}{% for key in keys %}key_{{ loop.index }}, {% endfor %}{% endset %}
+{# Subqueries, not CTEs: with those, DuckDB 2.0 can hang when the macro is joined to a table. #}
+{% set segment %}{% for column in leading %}{{ column | name }} as segment_{{ loop.index }}, {% endfor %}{% endset %}
 (wanted_rule) as table
-with lines as (
-    select {% for key in keys %}{{ key }} as key_{{ loop.index }}, {% endfor %}{% for column in leading %}{{ column | name }} as segment_{{ loop.index }}, {% endfor %}{{ item }} as item
+select {% for key in keys %}key_{{ loop.index }} as {{ key }}, {% endfor %}
+
+from (
+    select {% for key in keys %}{{ key }} as key_{{ loop.index }}, {% endfor %}{{ segment }}{{ item }} as item
     from {{ stored_table(source, destination, mined_from) }}
     where
         {% for key in required %}{{ key }} is not null and {% endfor %}{{ where or true }}
@@ -12,24 +15,16 @@ with lines as (
 {% if max_width %}
     qualify count(distinct {{ item }}) over (partition by {% for key in keys %}{{ key }}, {% endfor %}1) <= {{ max_width }}
 {% endif %}
-),
-
-members as (
-    select
-        {% for column in leading %}{{ column | name }} as segment_{{ loop.index }}, {% endfor %}size,
-        unnest(antecedent || consequent) as item
+) as lines
+inner join (
+    select {{ segment }}size, unnest(antecedent || consequent) as item
     from {{ stored_table(rules, destination, mined_from) }} as stored
     where stored.rule_id = wanted_rule::uuid
-)
-
-select {% for key in keys %}key_{{ loop.index }} as {{ key }}, {% endfor %}
-
-from lines
-inner join members
+) as members
     on members.item = lines.item
 {% for column in leading %}
     and members.segment_{{ loop.index }} is not distinct from lines.segment_{{ loop.index }}
 {% endfor %}
 where {{ is_at_home(destination, mined_from, run_id) }}
-group by {{ key_list }}size
+group by {% for key in keys %}key_{{ loop.index }}, {% endfor %}size
 having count(distinct lines.item) = size
