@@ -18,8 +18,8 @@ from (
 ) as lines
 inner join (
     select {{ segment }}size, unnest(antecedent || consequent) as item
-    from {{ stored_table(rules, destination, mined_from) }} as stored
-    where stored.rule_id = wanted_rule::uuid
+    from (select wanted_rule::uuid as id) as wanted {# Here, no column of ours can capture it. #}
+    inner join {{ stored_table(rules, destination, mined_from) }} as stored on stored.rule_id = wanted.id
 ) as members
     on members.item = lines.item
 {% for column in leading %}

@@ -1,35 +1,29 @@
 {% from 'association/macros.sql' import best_first, is_at_home, stored_table %}
+{# An argument is read where no column of ours can capture its name. No alias is referred to,
+   since a caller's column of that name would win. #}
 {% set segment %}{% for column in leading %}{{ column | name }}, {% endfor %}{% endset %}
+{% set rank %}row_number() over (partition by {{ segment }}1 order by {{ best_first() }}){% endset %}
 (basket_items, per_basket := 5) as table
-with offers as (
-    select
-        {{ segment }}unnest(consequent) as item, len(consequent) as offered_with,
-        rule_id, antecedent_label, confidence, lift, count
-    from {{ stored_table(rules, destination, mined_from) }}
-    where list_has_all(basket_items::varchar[], antecedent::varchar[])
-),
-
-best as (
-    select *
-    from offers
-    where not list_contains(basket_items::varchar[], item::varchar)
-    qualify row_number() over (
-        partition by {{ segment }}item order by {{ best_first() }}
-    ) = 1
-),
-
-labels as (
-    select item, min(label) as label from {{ stored_table(items, destination, mined_from) }} group by item
-)
-
 select
     {{ segment }}
-    (row_number() over (
-        partition by {{ segment }}1 order by {{ best_first() }}
-    ))::integer as rank,
+    ({{ rank }})::integer as rank,
     item, coalesce(label, item::varchar) as label, rule_id, antecedent_label, confidence, lift
-from best
-left join labels using (item)
+from (
+    select *
+    from (
+        select
+            {{ segment }}unnest(consequent) as item, len(consequent) as offered_with,
+            rule_id, antecedent_label, confidence, lift, count, held, most
+        from (select basket_items::varchar[] as held, per_basket as most) as basket
+        inner join {{ stored_table(rules, destination, mined_from) }} as stored
+            on list_has_all(basket.held, stored.antecedent::varchar[])
+    )
+    where not list_contains(held, item::varchar)
+    qualify row_number() over (partition by {{ segment }}item order by {{ best_first() }}) = 1
+) as offers
+left join (
+    select item, min(label) as label from {{ stored_table(items, destination, mined_from) }} group by item
+) as labels using (item)
 where {{ is_at_home(destination, mined_from, run_id) }}
-qualify rank <= per_basket
+qualify {{ rank }} <= most
 order by {{ segment }}rank

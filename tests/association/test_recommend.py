@@ -159,11 +159,14 @@ def test_an_offer_shows_the_items_own_lift(con):
     assert offers.select("item, lift").fetchall() == [("c", 1.25)]
 
 
-def test_a_macro_may_be_joined_to_the_rules(con, mined):
-    joined = (
-        "select any_value(count) = count(*) from x_top_rules r, x_baskets(r.rule_id) group by rank"
-    )
+def test_a_macro_may_take_a_column_of_the_rules(con, mined):
+    joined = "select any_value(count) = count(*) from x_top_rules, x_baskets(rule_id) group by rank"
     assert set(con.sql(joined).fetchall()) == {(True,)}
+    joined = (
+        "select antecedent, o.item from x_top_rules, x_recommend(antecedent, per_basket := 1) o"
+    )
+    offers = con.sql(joined).fetchall()
+    assert offers == [(basket, best_offers(mined, basket, 1)[0][0]) for basket, _ in offers] != []
 
 
 def test_the_macros_go_with_their_rules(con, mined):
