@@ -153,3 +153,10 @@ def test_levels_show_the_join_and_the_pruning():
         (2, 6, 0, 4),
         (3, 3, 2, 1),
     ]
+
+
+@pytest.mark.parametrize("items", [[0, 255], [-1, 255], [0, 256], ["a", "b"]], ids=str)
+def test_a_large_result_keeps_its_items(monkeypatch, items):
+    monkeypatch.setattr(driver, "_LARGE_RESULT", 0)
+    result = mine([items], min_count=1, algorithm="fpgrowth", columns=["items", "count"])
+    assert itemsets_of(result) == oracle.itemsets([items], 1)

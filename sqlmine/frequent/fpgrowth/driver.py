@@ -20,6 +20,7 @@ from sqlmine.inputs.table import WHOLE_NUMBERS
 _FIRST_ROOM = 1 << 18
 _FIRST_RECORDS = 1 << 21
 _TASKS_PER_THREAD = 12
+_LARGE_RESULT = 1 << 24  # Symbols.
 
 
 def mine(work: Workspace, baskets: Baskets, goal: Goal) -> Itemsets:
@@ -116,7 +117,7 @@ class _Searcher:
                     self.records = np.empty(len(self.records) * 3, layout.RECORD)
 
 
-def _write_out(ledger: Ledger, symbols: NDArray[np.int32], threads: int) -> Lists:
+def _write_out(ledger: Ledger, symbols: NDArray[np.integer], threads: int) -> Lists:
     batches = sorted(ledger.batches(), key=lambda batch: -batch[1].sum())
     total = sum((sizes for _, sizes in batches), np.zeros(LARGEST_SIZE + 1))
     ledger.goal.check(by_size(total), final=True)
@@ -125,8 +126,12 @@ def _write_out(ledger: Ledger, symbols: NDArray[np.int32], threads: int) -> List
         tasks.append((records, row, place))
         row += round(sizes.sum())
         place += sum(size * number for size, number in by_size(sizes).items())
-    offsets: NDArray[np.integer] = np.zeros(row + 1, np.int32 if place < 2**31 else np.int64)
-    values, counts = np.empty(place, np.int32), np.empty(row, np.int64)
+    offsets: NDArray[np.integer] = np.empty(row + 1, np.int32 if place < 2**31 else np.int64)
+    offsets[0] = 0
+    # A large result is mostly symbols, and fresh memory for them costs more than DuckDB's cast.
+    if place > _LARGE_RESULT and 0 <= symbols.min() <= symbols.max() < 256:
+        symbols = symbols.astype(np.uint8)
+    values, counts = np.empty(place, symbols.dtype), np.empty(row, np.int64)
 
     def write(task: tuple[Rows, int, int]) -> None:
         records, row, place = task

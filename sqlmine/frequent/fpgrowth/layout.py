@@ -74,7 +74,7 @@ class Lists(NamedTuple):
     """Itemsets, ready for Arrow: row i holds values[offsets[i]:offsets[i + 1]]."""
 
     offsets: NDArray[np.integer]
-    values: NDArray[np.int32]
+    values: NDArray[np.integer]
     counts: NDArray[np.int64]
     sizes: dict[int, int]  # The number of rows, by size.
 
