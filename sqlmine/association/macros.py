@@ -65,7 +65,7 @@ def _source_lines(
     """How to read the lines again, if they are those of a table or view in the same database."""
     if not isinstance(source, str) or is_file(source) or looks_like_statement(source):
         return None
-    as_stored = options.item and options.basket and options.shape in (None, "lines")
+    as_stored = population.baskets.shape == "lines"
     if not as_stored or population.ancestry or options.ignore_case:
         return None
     if options.where and has_subquery(options.where, "`where`"):

@@ -50,10 +50,12 @@ class Question:
         """
         goal = replace(self.goal, min_count=min(thresholds, default=1))
         if most or self.is_marked:
-            goal = replace(goal, max_found=most or goal.max_found, max_rows=most or goal.max_found)
+            goal = replace(goal, max_rows=most or goal.max_found)
+        if most and goal.keep == "all":  # What a miner holds on the way to closed sets is no sign.
+            goal = replace(goal, max_found=most)
         by_miner = replace(goal, item_limits=self._item_limits(thresholds))
         if self.population.ancestry and goal.keep != "all":  # Judged among the permitted ones.
-            by_miner = replace(by_miner, keep="all", max_size=LARGEST_SIZE)
+            by_miner = replace(by_miner, keep="all", max_size=LARGEST_SIZE, max_rows=goal.max_found)
         lines = self._lines(thresholds, narrow)
         itemsets = self._mine(by_miner, lines)
         if self.population.ancestry:

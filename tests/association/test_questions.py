@@ -124,7 +124,7 @@ def test_a_bad_question_is_refused_before_mining(options, message):
         mine([range(40)] * 20, **options)  # Mining these would end in another error.
 
 
-@pytest.mark.parametrize("kind", [list, set, pd.Series, pd.Index, dict.fromkeys], ids=str)
+@pytest.mark.parametrize("kind", [list, set, pd.Series, pd.Index, dict.fromkeys])
 def test_items_may_come_in_any_collection(kind):
     result = mine(["abc"], sqlmine.itemsets, min_count=1, exclude=kind(["a", "b"]))
     assert result.itemsets.select("label").fetchall() == [("c",)]

@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
+from sqlmine.frequent import top
 from sqlmine.frequent.fpgrowth import closed_driver
 from tests import oracle_options as oracle
 from tests.support import COLUMNS, every_miner, itemsets_of, lines, random_baskets, small_baskets
@@ -57,3 +58,13 @@ def test_max_patterns_counts_what_is_kept(algorithm):
     assert len(itemsets_of(mine(["abcdef", "ab", "a"], max_patterns=3, **options))) == 3
     with pytest.raises(sqlmine.TooManyPatterns):
         mine(["abcdef", "ab", "a"], max_patterns=2, **options)
+
+
+@both_miners
+@pytest.mark.parametrize("keep", ["all", "closed", "maximal"])
+def test_top_is_right_when_trials_are_given_up(monkeypatch, algorithm, keep):
+    monkeypatch.setattr(top, "_LEAST_TRIAL", 0)
+    monkeypatch.setattr(top, "_SLACK", 2)
+    baskets, options = random_baskets(2, 300, 14, 12), {"keep": keep, "min_size": 3}
+    min_count = mine(baskets, top=20, algorithm=algorithm, **options).run.min_count
+    assert min_count == oracle.top_count(baskets, 20, **options) > 10

@@ -1,6 +1,7 @@
 """Sharing the search for closed or maximal itemsets among threads."""
 
 import threading
+from collections import Counter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,8 +31,11 @@ def closed_itemsets(
     values, sizes, counts = (np.concatenate(part) for part in zip(*search.batches, strict=True))
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
-    by_size = {size: n for size, n in enumerate(np.bincount(sizes).tolist()) if n}
-    return Lists(offsets, values, counts.astype(np.int64), by_size)
+    return Lists(offsets, values, counts.astype(np.int64), _by_size(sizes))
+
+
+def _by_size(sizes: Numbers) -> Counter[int]:
+    return Counter({size: n for size, n in enumerate(np.bincount(sizes).tolist()) if n})
 
 
 def _occurrences(tree: Trees) -> Occurrences:
@@ -50,14 +54,16 @@ class _Search:
     ) -> None:
         self.data, self.goal, self.limits, self.symbols = data, goal, limits, symbols
         self.batches = [(np.empty(0, np.int32), numbers(0), numbers(0))]
-        self._rows = 0
+        self._sizes: Counter[int] = Counter()
         self._lock = threading.Lock()
 
-    def add(self, values: NDArray[np.int32], sizes: Numbers, counts: Numbers, pending: int) -> None:
+    def add(self, found: Found, finished: int) -> None:
+        """Keep the finished rows. The others will be found again, but show an explosion too."""
+        sizes, counts = found.sizes[:finished], found.counts[:finished]
         with self._lock:
-            self._rows += len(sizes)
-            self.goal.check({0: self._rows + pending})
-        self.batches.append((values[: sizes.sum()].copy(), sizes.copy(), counts.copy()))
+            self.goal.check(self._sizes + _by_size(found.sizes[: found.used[0]]))
+            self._sizes += _by_size(sizes)
+        self.batches.append((found.values[: sizes.sum()].copy(), sizes.copy(), counts.copy()))
 
     def stop(self) -> None:
         self.limits.floor[0] = -1
@@ -100,9 +106,8 @@ class _Searcher:
         first, last = task
         while first < last and self.shared.limits.floor[0] >= 0:
             first, rows, status = self.search_once(first, last)
-            _, values, sizes, counts, used = self.found
-            self.shared.add(values, sizes[:rows], counts[:rows], pending=int(used[0]) - rows)
+            self.shared.add(self.found, rows)
             if status == NO_ROOM:
                 self.make_room(len(self.memory.lists) * 4)
             elif status == NO_RECORDS:
-                self.make_rows(len(sizes) * 4)
+                self.make_rows(len(self.found.sizes) * 4)
