@@ -1,4 +1,5 @@
-{% from 'inputs/macros.sql' import is_header, quantity as signed, says_total %}
+{% from 'inputs/macros.sql' import is_header, quantity as signed %}
+{% from 'inputs/totals.sql' import is_figures, says_total %}
 -- One row per row of the source. `fate` is 0 if it counts, else the reason that it does not.
 select
 {% for key in keys + segments %}
@@ -21,7 +22,7 @@ select
         when {% for key in keys %}{{ key }} is null{% if not loop.last %} or {% endif %}{% endfor %} then 1
 {% if header %}
         when {{ is_header(header) }} then 4
-        when {{ item }} is null and {{ says_total(header[0]) }} then 6
+        when {{ says_total(header[0]) }} and coalesce({{ is_figures(header[-1]) }}, true) then 6
 {% endif %}
 {% if where %}
         when {{ where }} is not true then 2

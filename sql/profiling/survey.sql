@@ -7,9 +7,10 @@ select
     max(number),
     coalesce(bool_and(number = floor(number)), true) and {{ scale not in ('TIME', 'TIMESTAMP') }},
     {% if order %}min(value) filter (where number is null){% else %}null{% endif %},
-{% if given == 'asymmetric_binary' and scale != 'number' %}
+{% if given == 'asymmetric_binary' %}
     min(value::varchar) filter (
-        where not list_contains({{ flags }}, lower(value::varchar)) and try_cast(value::varchar as double) is null
+        where not list_contains({{ flags }}, lower(value::varchar))
+            and coalesce(try_cast(value::varchar as double), -1) not in (0, 1)
     )
 {% else %}
     null

@@ -11,7 +11,7 @@ from sqlmine.errors import InputError, listing
 from sqlmine.inputs.dates import read_dates
 from sqlmine.inputs.numerals import read_numbers
 from sqlmine.inputs.rows import Items, Rows
-from sqlmine.inputs.table import Reading, Source, Stray, is_textual
+from sqlmine.inputs.table import ColumnValueError, Reading, Source, is_textual
 from sqlmine.options.attributes import AttributeOptions, Given
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.profiling.attribute import YES, Attribute, examine
@@ -59,12 +59,15 @@ def _typed(work: Workspace, source: Source, column: Name, given: Given | None) -
         return as_it_is
     if is_boolean:
         return Reading(render("inputs/typed/cast", column=column, type="boolean"), "BOOLEAN")
-    for date_format in dict.fromkeys([source.date_format, None]):
-        with suppress(Stray):
-            return read_dates(work, source, column, date_format)
+    try:
+        for date_format in dict.fromkeys([source.date_format, None]):
+            with suppress(ColumnValueError):
+                return read_dates(work, source, column, date_format)
+    except InputError as doubt:
+        raise InputError(f"{doubt} If they are no dates, give `kinds` {column}=nominal.") from None
     try:
         return read_numbers(work, source, column, keep_codes=not is_measured)
-    except Stray as error:
+    except ColumnValueError as error:
         if is_measured:
             raise
         if error.odd_one:

@@ -61,6 +61,8 @@ def _read(
             merged = settle_spellings(work, numbered, items, merge=bool(options.ignore_case))
             if merged:
                 numbered, items = merged, work.table("inputs/items", lines=merged, is_twin=False)
+            if count == line_count and lines.shape == "lines" and not options.shape:
+                _note_lists(work, items)
         if options.max_width:
             values = {"max_width": options.max_width, "has_rows": lines.shape != "lines"}
             wide = work.table("inputs/wide_baskets", lines=numbered, **values)
@@ -93,6 +95,14 @@ def _read(
         shape=lines.shape,
         resolved=lines.resolved,
     )
+
+
+def _note_lists(work: Workspace, items: Table) -> None:
+    if listlike := work.value("inputs/listlike_item", items=items):
+        work.notes.append(
+            f'Every basket has one line, and "{listlike:.60}" is read as one item. '
+            "If it is a list of items, give `shape` lists."
+        )
 
 
 def _number_baskets(work: Workspace, lines: Lines) -> tuple[Sql, int, Callable[..., Sql]]:

@@ -6,7 +6,7 @@ from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.inputs.table import Reading, Source, Stray
+from sqlmine.inputs.table import ColumnValueError, Reading, Source
 
 _MOST_LAYOUTS = 2000  # Each month, weekday and suffix makes one.
 _ORDERS = ("dmy", "mdy", "ymd")
@@ -53,6 +53,9 @@ def read_dates(work: Workspace, source: Source, column: Name, date_format: str |
                 f"{readings[other][0]}."
             )
     codes = set(re.findall(r"%-?(.)", "".join(readings[best])))
+    century = f'The two-digit years of "{column}" are read as 1969 to 2068.'
+    if "y" in codes and century not in work.notes:
+        work.notes.append(century)
     has_day, has_clock = codes - set("HIMSfgnpzZXT"), codes & set("HIMXTc")
     # A workbook gives every date the time 00:00.
     kind = "TIME" if has_clock and not has_day else "DATE" if surveys[best][3] else "TIMESTAMP"
@@ -60,9 +63,9 @@ def read_dates(work: Workspace, source: Source, column: Name, date_format: str |
     return Reading(sql, kind)
 
 
-def _not_a_date(subject: str, value: str, date_format: str | None) -> Stray:
+def _not_a_date(subject: str, value: str, date_format: str | None) -> ColumnValueError:
     like = f"of the form {date_format}" if date_format else "like the others"
-    return Stray(
+    return ColumnValueError(
         f'{subject} must hold dates, but "{value}" is not one {like}. Correct that value, or say '
         "how they are written in `date_format`, such as %d/%m/%Y."
     )

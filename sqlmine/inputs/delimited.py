@@ -15,6 +15,7 @@ from sqlmine.engine.quoting import Sql, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
+from sqlmine.inputs.headings import is_list_table, note_numbers_in_header, without_numbering
 from sqlmine.inputs.layout import Layout, is_ragged, list_layout, table_layout
 from sqlmine.inputs.table import Hints, Source, fold
 from sqlmine.inputs.textfile import TextFile, scratch_file, write_rows
@@ -33,6 +34,7 @@ class Scan:
     columns: tuple[str, ...]  # None in a ragged file.
     is_gzipped: bool = False
     is_copy: bool = False
+    is_numbered: bool = False
 
     def over(self, *paths: Path) -> Sql:
         template = "inputs/files/cells" if self.columns else "inputs/files/ragged"
@@ -48,10 +50,16 @@ def open_delimited(
     ragged = hints.ragged
     if ragged is None:
         ragged = _is_dat(heads[0][0]) or is_ragged(_list_layout(*heads[0], hints))
-    layouts = [
-        _list_layout(file, head, hints) if ragged else table_layout(head, file.separator, named)
-        for file, head in heads
-    ]
+    if ragged and not is_list_table(_list_layout(*heads[0], hints)):
+        layouts = [
+            without_numbering(_list_layout(file, head, hints), file.title, work.notes)
+            for file, head in heads
+        ]
+    else:
+        ragged = False
+        layouts = [table_layout(head, file.separator, named) for file, head in heads]
+        if not set(map(fold, named)).intersection(map(fold, layouts[0].columns)):
+            note_numbers_in_header(layouts[0], title, work.notes)
     spelling = {} if ragged else _spellings([file for file, _ in heads], layouts, named)
     scans: dict[Scan, list[Path]] = {}
     for (file, head), layout in zip(heads, layouts, strict=True):
@@ -62,7 +70,7 @@ def open_delimited(
         is_odd = file.encoding or any('  "' in line for line in head)
         if is_odd or not ((hints.hasty and columns) or _is_regular(scan, path)):
             scan, path = _copy(work, file, scan, hints.padded)
-        scans.setdefault(scan, []).append(path)
+        scans.setdefault(replace(scan, is_numbered=layout.is_numbered), []).append(path)
     parts = [scan.over(*paths) for scan, paths in scans.items()]
     source = Source(title, parts[0], {}, is_text=True, separator=layouts[0].separator)
     if above := sum(layout.start for layout in layouts):

@@ -4,6 +4,7 @@ import glob
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from sqlmine.engine.templates import subquery
@@ -61,7 +62,9 @@ def open_files(
         for file in files
         for title in [path if len(files) == 1 else str(file)]
     ]
-    return open_delimited(work, texts, path, named, hints)
+    return replace(
+        open_delimited(work, texts, path, named, hints), is_workbook=formats == {"Excel"}
+    )
 
 
 def _extension(file: Path) -> str:

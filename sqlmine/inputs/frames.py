@@ -1,6 +1,6 @@
 """Sources that are Python objects: data frames, relations, matrices and lists of baskets."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate, chain
 from typing import Any
@@ -85,7 +85,11 @@ def _open_pandas(work: Workspace, frame: Any, title: str, named: Sequence[str]) 
         frame = frame.astype({frame.columns[at]: dtypes[at].subtype for at in sparse})
     frame = frame.copy(deep=False)
     for at, dtype in enumerate(frame.dtypes):
-        if isinstance(dtype, pd.CategoricalDtype) and not dtype.ordered:
+        values = dtype.categories.dtype if isinstance(dtype, pd.CategoricalDtype) else dtype
+        if isinstance(values, pd.IntervalDtype | pd.PeriodDtype):
+            ordered = frame.iloc[:, at].astype("category").cat.as_ordered()
+            frame.isetitem(at, ordered.cat.rename_categories(str))
+        elif isinstance(dtype, pd.CategoricalDtype) and not dtype.ordered:
             frame.isetitem(at, frame.iloc[:, at].astype(object))  # An ENUM would claim an order.
         elif dtype.kind == "O" and _holds_sets(frame.iloc[:, at]):
             frame.isetitem(at, frame.iloc[:, at].map(list, na_action="ignore"))
@@ -127,6 +131,8 @@ def _with_present(frame: Any, sparse: list[int]) -> Any:
 def _baskets_as_table(source: object, title: str) -> Any:
     import pyarrow as pa
 
+    if isinstance(source, Mapping) and all(map(_is_plain, source.values())):  # A look-up.
+        return pa.table({"item": _array(list(source)), "category": _array(list(source.values()))})
     fix = "A source is a table's name, one SELECT, a file, a data frame, a DuckDB relation or a "
     if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
         raise InputError(f"Cannot mine {title}. {fix}list of baskets.")
@@ -140,10 +146,21 @@ def _baskets_as_table(source: object, title: str) -> Any:
                 f"Each basket in {title} must be a list of items, such as ['milk', 'tea'], "
                 f"but one is {row!r:.60}."
             )
-    baskets = [[] if row is None else list(row) for row in rows]
-    ends = pa.array([0, *accumulate(map(len, baskets))], pa.int64())
-    items = _array(list(chain.from_iterable(baskets)))
-    return pa.table({"items": pa.LargeListArray.from_arrays(ends, items)})
+    return pa.table({"items": as_lists([[] if row is None else list(row) for row in rows])})
+
+
+def as_lists(rows: Sequence[Collection[Any]], entries: Any = None) -> Any:
+    """An Arrow array of lists. `entries` holds what is in them, if that is an array already."""
+    import pyarrow as pa
+
+    ends = pa.array([0, *accumulate(map(len, rows))], pa.int64())
+    if entries is None:
+        entries = _array(list(chain.from_iterable(rows)))
+    return pa.LargeListArray.from_arrays(ends, entries)
+
+
+def _is_plain(value: object) -> bool:
+    return isinstance(value, str) or not isinstance(value, Iterable)
 
 
 def _array(values: list[Any]) -> Any:

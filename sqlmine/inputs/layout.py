@@ -13,6 +13,7 @@ from sqlmine.inputs.table import fold
 
 Row = list[str]
 SEPARATORS = "\t;|,"  # On a tie the first wins: commas are the likeliest to be part of a value.
+LIST_HEADING = re.compile(r"items|products|baskets|transactions", re.IGNORECASE)
 _ROWS_SEEN = 200
 _TITLE_WITHIN = 12  # Rows.
 
@@ -22,6 +23,7 @@ class Layout:
     separator: str
     rows: list[Row]  # The first rows of the file.
     start: int  # The rows above the header, or above the first basket.
+    is_numbered: bool = False  # The first cell of each basket is no item.
 
     @property
     def columns(self) -> list[str]:
@@ -80,7 +82,7 @@ def is_ragged(layout: Layout) -> bool:
     widths = {_filled(row) for row in rows}
     if len(widths) < 2 or not all(all(row[: _filled(row)]) for row in rows):
         return False
-    return _regularity(rows) < 0.8 or _recurs(rows[:1], rows[1:])
+    return _regularity(rows) < 0.8 or recurs(rows[:1], rows[1:])
 
 
 def _declared(lines: list[str]) -> str | None:
@@ -108,7 +110,7 @@ def _filled(row: Row) -> int:
     return sum(map(bool, row))
 
 
-def _recurs(rows: list[Row], below: list[Row]) -> bool:
+def recurs(rows: list[Row], below: list[Row]) -> bool:
     cells = {cell for row in rows for cell in row if cell}
     return any(not cells.isdisjoint(row) for row in below)
 
@@ -125,7 +127,7 @@ def _after_titles(rows: list[Row], declared: bool) -> int:
     for gap in reversed(gaps):
         above, below = rows[start:gap], [row for row in rows[gap:] if any(row)]
         is_short = max(map(_filled, above), default=0) <= 2 and len(above) < len(below)
-        if is_short and not _recurs(above, below):
+        if is_short and not recurs(above, below):
             widest = max(map(_filled, below))
             if _filled(rows[start]) < widest:
                 return rows.index(below[0], gap)
@@ -142,7 +144,7 @@ def _first_full_row(rows: list[Row], declared: bool) -> int:
         if used - {0} <= {at for at, cell in enumerate(row) if cell} and any(row):
             # A row of data, under a header that leaves some columns unnamed?
             has_numbers = any(re.fullmatch(r"[-\d.,/]+", cell) for cell in row)
-            is_data = has_numbers or _recurs([row], rows[number + 1 :])
+            is_data = has_numbers or recurs([row], rows[number + 1 :])
             wide = [n for n in range(start, number) if 2 * _filled(rows[n]) >= len(used)]
             return wide[0] if is_data and wide else number
     return start
@@ -150,9 +152,9 @@ def _first_full_row(rows: list[Row], declared: bool) -> int:
 
 def _is_list_header(rows: list[Row]) -> bool:
     """Items, or Item 1, Item 2 and so on, or the 0, 1, 2 that a data frame writes over words."""
-    if rows and re.fullmatch(r"items|products|baskets|transactions", "".join(rows[0]), re.I):
+    if rows and LIST_HEADING.fullmatch("".join(rows[0])):
         return True
-    if len(rows) < 2 or len(rows[0]) < max(2, *map(len, rows)) or _recurs(rows[:1], rows[1:]):
+    if len(rows) < 2 or len(rows[0]) < max(2, *map(len, rows)) or recurs(rows[:1], rows[1:]):
         return False
     pattern = r"(?:(?:item|product|col|column|v)[ _.]?)?(\d+)"
     found = [re.fullmatch(pattern, cell, re.IGNORECASE) for cell in rows[0]]

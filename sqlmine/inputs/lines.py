@@ -7,7 +7,7 @@ from typing import Any
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, counted
+from sqlmine.errors import InputError, counted, listing
 from sqlmine.inputs.rows import ROW_NUMBER, by_reason, counted_rows
 from sqlmine.inputs.shapes import READERS, choose_shape
 from sqlmine.inputs.source import open_source
@@ -92,7 +92,11 @@ def _line_values(
     work: Workspace, source: Source, keys: list[Name], options: BasketOptions, lines: Lines
 ) -> dict[str, Any]:
     """What inputs/rows.sql takes, for a source that is in lines already."""
-    keys = keys or [source.column(None, "basket")]
+    if not keys:
+        raise InputError(
+            f"Give `basket`, the basket column of {source.title}. Or, if each `item` is a list "
+            f'such as "milk, tea", give `shape` lists. Its columns: {listing(source.types)}.'
+        )
     item = source.column(options.item, "item")
     if item in keys:
         raise InputError(f'"{item}" is both `basket` and `item`. They must be different columns.')
@@ -149,6 +153,11 @@ def _count(work: Workspace, source: Source, lines: Lines, given: dict[str, Any])
         work.notes.append(
             f'{counted(returns, "line")} with a "{values["unheeded"]}" of zero or less counted as '
             f"purchases. If they are returns, give `quantity` {values['unheeded']}."
+        )
+    if skips[0] and source.is_workbook:
+        work.notes.append(
+            "Rows with no basket are skipped. If the basket's cells are merged, only the first "
+            "holds the value: unmerge them and fill it down."
         )
     lines.count = total - sum(skips)
     lines.rows_read = (total if lines.shape == "lines" else lines.rows_read) + sum(

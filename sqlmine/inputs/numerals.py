@@ -3,8 +3,8 @@
 from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError
-from sqlmine.inputs.table import Reading, Source, Stray
+from sqlmine.errors import InputError, listing
+from sqlmine.inputs.table import ColumnValueError, Reading, Source
 
 _MONEY = r"([ \x{a0}]?(\p{Sc}|USD|EUR|GBP|CHF)[ \x{a0}]?)?"
 
@@ -30,24 +30,29 @@ def read_numbers(
     With `signs_only`, it does not matter what 1,234 means. With `keep_codes`, 007 is no number.
     """
     with work.blame(f"Cannot read {source.title}."):
-        not_point, not_comma, neither, marked, is_plain, is_whole, mostly, has_codes = work.row(
+        *survey, currencies = work.row(
             "inputs/typed/number_survey",
             source=source.relation,
             column=column,
             with_point=_pattern(".", ","),
             with_comma=_pattern(",", "."),
         )
+    not_point, not_comma, neither, marked, is_plain, is_whole, mostly, has_codes = survey
     subject = f'The column "{column}" of {source.title}'
     strays = {".": not_point, ",": not_comma}
     fitting = [mark for mark, stray in strays.items() if stray is None]
     if not fitting:
         held = f'"{neither}"' if neither else f'both "{not_point}" and "{not_comma}"'
-        raise Stray(
+        raise ColumnValueError(
             f"{subject} must hold numbers, but holds {held}. Correct that value.",
             odd_one=(neither or not_point) if mostly else None,
         )
+    if len(currencies or ()) > 1 and not signs_only:
+        raise ColumnValueError(
+            f"{subject} holds amounts in {listing(currencies)}. Convert them to one currency."
+        )
     if keep_codes and has_codes:
-        raise Stray(f"{subject} holds codes.")
+        raise ColumnValueError(f"{subject} holds codes.")
     # Only files with semicolons between their cells are apt to write a thousand as 1.000.
     in_doubt = len(fitting) == 2 and marked and ("," in marked or source.separator == ";")
     if in_doubt and not source.decimal and not signs_only:

@@ -8,12 +8,14 @@ from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
 from sqlmine.inputs.attributes import attribute_items
+from sqlmine.inputs.headings import item_columns
 from sqlmine.inputs.layout import SEPARATORS
 from sqlmine.inputs.onehot import is_one_hot, one_hot_items
 from sqlmine.inputs.rows import Items, Rows
 from sqlmine.inputs.table import Source, is_nested, is_textual
 from sqlmine.options.inputs import BasketOptions
 
+_NO_LISTS = "Each row is read as one item. If it holds a list, give its `separator`."
 _ONLY_FOR = {
     "label": ("lines",),
     "quantity": ("lines",),
@@ -54,7 +56,8 @@ def _infer(work: Workspace, source: Source, free: list[str], options: BasketOpti
     wanted = "`item`, the item column" if options.basket else "`basket` and `item`, the columns"
     raise InputError(
         f"Give {wanted} of {source.title}, if it has a row per basket and item. If each row is a "
-        "basket, give `shape`: lists, onehot, or attributes for an ordinary table. "
+        "basket, give `shape`: lists (with `item`, if one column holds them), onehot, or "
+        "attributes for an ordinary table. "
         f"Its columns: {listing(source.types)}."
     )
 
@@ -67,18 +70,33 @@ def list_items(work: Workspace, rows: Rows, free: list[str], options: BasketOpti
     """From a list column, from text with separators, or from columns that each hold an item."""
     source = rows.source
     columns = [str(source.column(options.item, "item"))] if options.item else free
+    has_lists = any(_is_list(source.types[column]) for column in columns)
+    if not has_lists and (named := item_columns(columns)) and named != columns:
+        others = listing(column for column in columns if column not in named)
+        work.notes.append(f"The items are in {listing(named, 3)}. Left out: {others}.")
+        columns = named
+    return items_in(work, source, columns, options.separator)
+
+
+def items_in(work: Workspace, source: Source, columns: list[str], separator: str | None) -> Items:
     lists = [column for column in columns if _is_list(source.types[column])]
     if len(lists) > 1:
         raise InputError(f"Give `item`, one of the lists in {source.title}: {listing(lists)}.")
     if not lists and len(columns) == 1 and is_textual(source.types[columns[0]]):
         values = {"column": name(columns[0]), "source": source.relation}
-        separator = options.separator or work.value(
+        separator = separator or work.value(
             "inputs/shapes/list_separator", separators=list(SEPARATORS), **values
         )
+        if separator == "":
+            work.notes.append(_NO_LISTS)
+            separator = ","
         return Items(render("inputs/shapes/split", separator=separator, **values))
     if lists and source.is_text:
         values = {"column": name(lists[0]), "source": source.relation}
-        if work.value("inputs/shapes/is_one_cell", **values):
+        has_commas = work.value("inputs/shapes/is_one_cell", **values)
+        if has_commas is False:
+            work.notes.append(_NO_LISTS)
+        elif has_commas:
             cell = render("inputs/shapes/first", **values)
             return Items(render("inputs/shapes/split", separator=",", column=cell))
     kinds = {re.sub(r"\[\d*\]$", "", source.types[column]) for column in lists or columns}

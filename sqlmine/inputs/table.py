@@ -29,6 +29,7 @@ class Source:
     types: dict[str, str]  # By column name.
     is_table: bool = False  # Stored, so cheap to scan twice and the same both times.
     is_text: bool = False  # From a text file, so every column is text, whatever it means.
+    is_workbook: bool = False
     separator: str | None = None  # Between a text file's cells.
     decimal: str | None = None  # The option, which settles what 1,234 means.
     date_format: str | None = None  # The option.
@@ -51,6 +52,12 @@ class Source:
         found = self.find(column)
         if found is None:
             hint = did_you_mean(column, self.types, option)
+            is_computed = any(fold(each) in fold(column) for each in self.types)
+            if is_computed and re.search(r"[*/+]|\|\|| - |\w\(", column):
+                hint = (
+                    f" `{option}` takes no expression: compute it in a SELECT as the source, such "
+                    f'as "select *, {column} as computed from ...".'
+                )
             raise InputError(f'{self.title} has no column "{column}".{hint} {known}')
         return name(found)
 
@@ -63,7 +70,7 @@ class Reading:
     type: str
 
 
-class Stray(InputError):
+class ColumnValueError(InputError):
     """A column holds a value that is not of the type wanted."""
 
     def __init__(self, message: str, odd_one: str | None = None) -> None:

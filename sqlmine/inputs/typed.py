@@ -13,7 +13,7 @@ from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.inputs.dates import read_dates
 from sqlmine.inputs.numerals import read_numbers
-from sqlmine.inputs.table import Reading, Source, Stray, is_textual
+from sqlmine.inputs.table import ColumnValueError, Reading, Source, is_textual
 
 _ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
 _EQUALITIES = (exp.EQ, exp.NEQ, exp.In, exp.NullSafeEQ, exp.NullSafeNEQ)
@@ -42,9 +42,9 @@ def read_ordered(work: Workspace, source: Source, column: Name, date_format: str
     """Text as dates or, failing that, as numbers."""
     try:
         return read_dates(work, source, column, date_format)
-    except Stray:
+    except ColumnValueError:
         if not date_format:
-            with suppress(Stray):
+            with suppress(ColumnValueError):
                 return read_numbers(work, source, column)
         raise
 
@@ -91,9 +91,9 @@ def _typed(work: Workspace, source: Source, column: Name, use: exp.Column) -> Sq
     if any(_is_date(side) for side in sides):
         return read_dates(work, source, column, source.date_format).sql
     if isinstance(parent, _ORDERINGS):
-        with suppress(Stray):
+        with suppress(ColumnValueError):
             return number(work, source, column)
-        with suppress(Stray):
+        with suppress(ColumnValueError):
             return read_dates(work, source, column, source.date_format).sql
     return None
 

@@ -16,6 +16,7 @@ from sqlmine.options.kinds import Kind
 
 KINDS = ("nominal", "symmetric_binary", "asymmetric_binary", "ordinal", "interval", "ratio")
 MOST_BINS = 1000
+_MOMENT = re.compile(r"\s*(\d{4}-\d\d-|\d\d:)\d\d")
 
 Given = str | tuple[str, ...]  # A kind, "ignore", or an ordinal's values in order.
 Edge = float | str  # A number, or a date or time in ISO form.
@@ -50,7 +51,7 @@ def _kind(value: Any) -> Given:
 
 
 def _binning(value: Any) -> Binning:
-    if isinstance(value, str | numbers.Number):
+    if isinstance(value, str | numbers.Number | date | time):
         text = str(value).strip()
         if found := re.fullmatch(r"(?:(frequency|width):\s*)?(\d+)", text.lower()):
             if not 2 <= int(found[2]) <= MOST_BINS:
@@ -58,7 +59,7 @@ def _binning(value: Any) -> Binning:
             return f"{found[1] or 'frequency'}:{int(found[2])}"
         if text.lower() == "values":
             return "values"
-        if "," not in text:
+        if "," not in text and not _MOMENT.match(text):
             raise ValueError
         value = text.removesuffix(",").split(",")
     edges: list[Any] = [edge for edge in map(_edge, value) if edge not in (-math.inf, math.inf)]
@@ -68,7 +69,7 @@ def _binning(value: Any) -> Binning:
 
 
 def _edge(value: Any) -> Edge:
-    if isinstance(value, date | time) or re.match(r"\s*(\d{4}-\d\d-|\d\d:)\d\d", str(value)):
+    if isinstance(value, date | time) or _MOMENT.match(str(value)):
         return str(value).strip()
     if math.isnan(float(value)):
         raise ValueError

@@ -50,6 +50,10 @@ class ItemOptions(SourceOptions):
     labels: Any = option(
         kinds.SOURCE, "A look-up source of display names: its first two columns are item and name."
     )
+    separator: str | None = option(
+        kinds.Kind("CHARACTER", "one character, tab or space", _separator),
+        "What separates the items of a list, in a ragged file or a cell. Default: inferred.",
+    )
     quantity: str | None = option(
         kinds.COLUMN, "A quantity column. A line of zero or less is a return, and is skipped."
     )
@@ -72,10 +76,6 @@ class BasketOptions(BinOptions, ItemOptions):
         "How the source is laid out. lines: a row per basket and item. lists: a basket per row, in "
         "a list column or a ragged file. onehot: a column per item. attributes: an ordinary table, "
         "whose items are column=value. Default: inferred, where the source leaves no doubt.",
-    )
-    separator: str | None = option(
-        kinds.Kind("CHARACTER", "one character, tab or space", _separator),
-        "What separates the items of a list, in a ragged file or a cell. Default: inferred.",
     )
     ignore_case: bool | None = option(
         kinds.SWITCH, "Merge items that differ only in case or spacing."

@@ -60,14 +60,19 @@ def _duration(value: Any) -> Duration:
 
 DURATION = kinds.Kind(
     "DURATION",
-    'a number of zero or more, or a length of time such as "30 days", in weeks or a smaller unit',
+    'a number of zero or more, or a length of time such as "30 days" or "10min", '
+    "in weeks or a smaller unit",
     _duration,
 )
 
 
 def is_zero(duration: Duration | None) -> bool:
     """Whether it is zero, in any unit, or was not given."""
-    return not (seconds(duration) if isinstance(duration, str) else duration)
+    return duration is None or not _size(duration)
+
+
+def _size(duration: Duration) -> Fraction:
+    return seconds(duration) if isinstance(duration, str) else duration
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -82,7 +87,8 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
     shape: str | None = option(
         kinds.choice("lines", "lists", "strings", "spmf"),
         "How the source is laid out. lines: a row per event. lists, strings: a sequence per row, "
-        "in the column `item`. spmf: a file in SPMF's format. Default: inferred.",
+        "in the column `item` or a line of a file. spmf: a file in SPMF's format. "
+        "Default: inferred.",
     )
     min_gap: Duration | None = option(
         DURATION, "The least time from the end of one element to the start of the next."
@@ -131,6 +137,9 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
             raise InputError("`step` needs `counting` cwin or cminwin. Give one, or leave it out.")
         if self.step is not None and is_zero(self.step):
             raise InputError("`step` must be above zero.")
+        least, most = self.min_gap, self.max_gap
+        if least and most is not None and type(least) is type(most) and _size(least) > _size(most):
+            raise InputError("`min_gap` is above `max_gap`, so nothing can follow. Correct one.")
         if self.contiguous and not is_zero(self.window):
             raise InputError(
                 "`contiguous` puts each element at one time, and `window` spreads it over "

@@ -101,7 +101,10 @@ def examine(
     elif kind == "symmetric_binary" and counts.row_count > 2:
         fault = f"is binary, but it has {counts.row_count:,} values. Choose nominal"
     elif kind == "asymmetric_binary" and no_flag is not None:
-        fault = f'is {kind}, but "{no_flag}" says neither yes nor no. Choose symmetric_binary'
+        fault = (
+            f'is {kind}, but "{no_flag}" says neither yes nor no, as 1 and 0 do. '
+            "Choose symmetric_binary or nominal"
+        )
     if fault:
         raise InputError(f'In `kinds`, the column "{column}" {fault}.')
     return Attribute(

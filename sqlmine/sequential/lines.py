@@ -4,15 +4,15 @@ import re
 from dataclasses import dataclass, replace
 
 from sqlmine.engine.quoting import Name, Sql, name
-from sqlmine.engine.templates import subquery
+from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted, listing
 from sqlmine.inputs import typed
-from sqlmine.inputs.source import open_source
+from sqlmine.inputs.files import is_file
 from sqlmine.inputs.table import Source, is_nested, is_textual
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.clock import check_durations
-from sqlmine.sequential.spmf import is_spmf, open_spmf
+from sqlmine.sequential.opening import item_values, open_sequences
 
 _SKIP_REASONS = (
     "with no object",
@@ -40,13 +40,15 @@ class Lines:
 
 
 def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lines:
-    opened, options = _open(work, source, options)
+    opened, options = open_sequences(work, source, options)
     item = opened.column(options.item, "item")
     keys = [opened.column(column, "object") for column in options.object or ()]
-    shape = _shape(work, opened, item, keys, options)
+    values, whole_type = item_values(work, opened, item, options)
+    shape = _shape(work, opened, item, whole_type, keys, options)
     segments = [opened.column(column, "by") for column in options.by or ()]
-    item_type, depth = _item_type(opened, item, shape, options)
-    time, time_type, time_title = _time(work, opened, shape, options)
+    item_type, depth = _item_type(item, whole_type, shape, options)
+    has_order = not opened.is_table and (is_file(source) or not isinstance(source, str))
+    time, time_type, time_title = _time(work, opened, shape, options, has_order=has_order)
     check_durations(time_type, time_title, options)
     where = options.where and typed.condition(work, opened, options.where)
     quantity = opened.column(options.quantity, "quantity") if options.quantity else None
@@ -57,7 +59,7 @@ def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lin
         segments=segments,
         keys=keys,
         time=time,
-        item=item,
+        item=values,
         is_string=shape == "strings",
         label=options.label and opened.column(options.label, "label"),
         where=where,
@@ -93,29 +95,14 @@ def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lin
     )
 
 
-def _open(
-    work: Workspace, source: object, options: SequenceOptions
-) -> tuple[Source, SequenceOptions]:
-    """The source, and the options with the columns that it names by itself."""
-    if is_spmf(source, options):
-        opened = open_spmf(work, source, options)
-        label = None if options.labels is not None else opened.find("label")
-        columns = {"object": ("object",), "time": "time", "item": "item", "label": label}
-        return opened, replace(options, shape="lines", **columns)  # type: ignore[arg-type]
-    if isinstance(source, list | tuple) and all(isinstance(each, str) for each in source):
-        source = [list(each) for each in source]
-    named = [*(options.object or ()), *(options.by or ()), options.time, options.item]
-    named += [options.label, options.quantity]
-    opened = open_source(work, source, options, [column for column in named if column])
-    if options.item is None and len(opened.types) == 1 and not opened.is_text:
-        return opened, replace(options, item=next(iter(opened.types)))
-    return opened, options
-
-
 def _shape(
-    work: Workspace, source: Source, item: Name, keys: list[Name], options: SequenceOptions
+    work: Workspace,
+    source: Source,
+    item: Name,
+    item_type: str,
+    keys: list[Name],
+    options: SequenceOptions,
 ) -> str:
-    item_type = source.types[item.parts[0]]
     holds = "lists" if _LIST.search(item_type) else "strings" if is_textual(item_type) else "lines"
     shape = options.shape or ("lines" if options.time else holds)
     if item in keys:
@@ -132,7 +119,7 @@ def _shape(
     if options.time and shape == "strings":
         raise InputError("In `shape` strings, position is the time. Leave out `time`.")
     if options.time:
-        return _shape(work, source, item, keys, replace(options, shape="lines"))
+        return _shape(work, source, item, item_type, keys, replace(options, shape="lines"))
     with work.blame(f"Cannot read {source.title}."):
         repeats = keys and work.value("sequential/keys_repeat", source=source.relation, keys=keys)
     if repeats:
@@ -141,13 +128,16 @@ def _shape(
             f"out `object`, and each row is a sequence. The columns: {listing(source.types)}."
         )
     if shape == "strings" and not options.shape:
-        work.notes.append(f'With no `time`, each "{item}" was read as a sequence of characters.')
+        work.notes.append(
+            f'With no `time`, each "{item}" was read as a sequence of characters. If it is a list, '
+            "give `shape` lists; if each row is an event, `shape` lines."
+        )
     return shape
 
 
-def _item_type(source: Source, item: Name, shape: str, options: SequenceOptions) -> tuple[str, int]:
+def _item_type(item: Name, whole: str, shape: str, options: SequenceOptions) -> tuple[str, int]:
     """The type of one item, and how many lists it is inside."""
-    whole = "VARCHAR[]" if shape == "strings" else source.types[item.parts[0]]
+    whole = "VARCHAR[]" if shape == "strings" else whole
     item_type, depth = whole, 0
     while depth < (1 if shape == "lines" else 2) and _LIST.search(item_type):
         item_type, depth = _LIST.sub("", item_type), depth + 1
@@ -162,11 +152,14 @@ def _item_type(source: Source, item: Name, shape: str, options: SequenceOptions)
 
 
 def _time(
-    work: Workspace, source: Source, shape: str, options: SequenceOptions
+    work: Workspace, source: Source, shape: str, options: SequenceOptions, *, has_order: bool
 ) -> tuple[Sql | None, str, str]:
     """The time as SQL, its type, and what messages call it."""
     if shape != "lines":
         return None, "BIGINT", "the time, a position,"
+    if not options.time and has_order:
+        work.notes.append("With no `time`, the order of the rows is the time.")
+        return render("sequential/position"), "BIGINT", "the time, a position,"
     column = source.column(options.time, "time")
     time, time_type = (
         typed.time(work, source, column, options.date_format),

@@ -19,7 +19,8 @@ def is_spmf(source: object, options: SequenceOptions) -> bool:
     """A plain text file is taken for one if no column is named."""
     if options.shape:
         return options.shape == "spmf"
-    if options.item or options.time or options.object or not isinstance(source, str | os.PathLike):
+    is_named = options.item or options.time or options.object or options.separator
+    if is_named or not isinstance(source, str | os.PathLike):
         return False
     path = os.fspath(source)
     is_path = is_file(source) or path.lower().endswith(".spmf")
@@ -40,7 +41,8 @@ def open_spmf(work: Workspace, source: object, options: SequenceOptions) -> Sour
     if stray:
         raise InputError(
             f"Line {stray:,} of {title} is not in SPMF's format, where -1 ends an element and -2 "
-            "a sequence. Correct it or, for a table of events, give `object`, `time` and `item`."
+            "a sequence. Correct it or, for a table of events, give `object`, `time` and `item`. "
+            "If each line is a list or a string, give `shape` lists or strings."
         )
     events = work.table("sequential/spmf_events", lines=lines, has_names=has_names)
     return Source(title, events, work.columns(events), is_table=True)

@@ -42,6 +42,8 @@ def _remarks(events: Events, sequences: Sequences, options: SequenceOptions) -> 
         remarks.append(
             "The tables are empty: no sequence that the options allow reaches the threshold. "
             "Give a lower `min_count` or `min_support`."
+            if max(sequences.thresholds) > 1
+            else "The tables are empty: no sequence that the options allow occurs even once."
         )
     if options.counting != "cobj":
         unit = "window" if options.counts_windows else "distinct time"

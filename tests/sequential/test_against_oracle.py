@@ -41,7 +41,10 @@ def either_counter(request, monkeypatch):
 
 
 def draw_limits(draw, mix):
-    return {name: draw.randint(*LIMITS[name]) if name in LIMITS else True for name in mix}
+    limits = {name: draw.randint(*LIMITS[name]) if name in LIMITS else True for name in mix}
+    if "min_gap" in limits and "max_gap" in limits:
+        limits["min_gap"] = min(limits["min_gap"], limits["max_gap"])
+    return limits
 
 
 def any_limits(draw):

@@ -97,6 +97,43 @@ def test_a_sequence_to_a_row(con, source, options):
     assert result.run.basket_count == 3
 
 
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("a,é,a\n\né,a\n", {"shape": "lists"}),
+        ("a>é>a\né > a\n", {"separator": ">"}),
+        ('id,path\n1,"a, é, a"\n2,"é, a"\n', {"shape": "lists", "item": "path"}),
+        ("id,path\n1,a>é>a\n2,é>a\n", {"separator": ">", "item": "path", "object": "id"}),
+        ("aéa\néa\n", {"shape": "strings"}),
+        ("id,page\n1,a\n2,é\n1,é\n2,a\n1,a\n", {"shape": "lines", "item": "page", "object": "id"}),
+    ],
+)
+def test_sequences_in_text(con, tmp_path, text, options):
+    (tmp_path / "s.csv").write_text(text, encoding="utf-8")
+    result = sqlmine.sequences(tmp_path / "s.csv", db=con, min_count=2, **options)
+    assert spelled(result) == {"a": 2, "é": 2, "é a": 2}
+    assert result.run.basket_count == 2
+
+
+def test_a_frame_has_an_order_and_a_query_has_none(con):
+    options = {"db": con, "shape": "lines", "counting": "cdist", "min_count": 2}
+    result = sqlmine.sequences(pd.DataFrame({"page": list("abab")}), **options)
+    assert spelled(result) == {"a": 2, "b": 2, "a b": 2}
+    with pytest.raises(sqlmine.InputError, match="Give `time`"):
+        sqlmine.sequences("select 'a' as page", **options)
+
+
+def test_a_bare_item_beside_elements(con):
+    result = sqlmine.sequences([[["a", "b"], "c"], ["a", "c"]], db=con, min_count=1, min_size=2)
+    assert spelled(result) == {"ab": 1, "a c": 2, "b c": 1, "ab c": 1}
+
+
+def test_no_advice_to_go_below_one(con):
+    notes = " ".join(sqlmine.sequences(["a"], db=con, min_count=1, min_size=2).run.notes)
+    assert "even once" in notes
+    assert "lower" not in notes
+
+
 def test_a_list_at_a_time_is_an_element(con):
     source = "from (values (1, 5, [10, 9]), (1, 7, [3])) t(object, time, item)"
     rows = records(run(con, source, min_size=3).sequences)
@@ -187,6 +224,8 @@ NUMBERS, DAYS = timed("integer", 1, 2), timed("date", "2024-01-01", "2024-01-02"
         (NUMBERS, {"max_gap": "30 days"}, "`max_gap` .* is a number"),
         (DAYS, {"max_span": 30}, '`max_span` 30 has no unit.* "30 days"'),
         (DAYS, {"window": "1 month"}, "`window` must be .* weeks or a smaller unit"),
+        (DAYS, {"max_gap": "10m"}, "10min"),
+        (DAYS, {"min_gap": "2 days", "max_gap": "30h"}, "`min_gap` is above `max_gap`"),
         (NUMBERS, {"min_gap": -1}, "`min_gap` must be a number of zero or more"),
         (DAYS, {"max_gap": "-3 days"}, "`max_gap` must be"),
         (DAYS, {"max_gap": timedelta(seconds=-1)}, "`max_gap` must be"),
@@ -199,7 +238,7 @@ NUMBERS, DAYS = timed("integer", 1, 2), timed("date", "2024-01-01", "2024-01-02"
         (NUMBERS, {"time": None}, "give `time`"),
         (NUMBERS, {"object": None}, "Give `object`"),
         (NUMBERS, {"time": "tme"}, "Did you mean `time` time"),
-        (NUMBERS, {"shape": "lists"}, "`shape` is lists"),
+        (NUMBERS, {"shape": "lists", "item": "time"}, "`shape` is lists"),
         (NUMBERS, {"by": "count"}, 'two columns named "count"'),
         (NUMBERS, {"columns": ["element"]}, "Did you mean `columns` elements"),
         (timed("varchar", "2024-01-01", "soon"), {}, '"time".*"soon"'),

@@ -19,5 +19,10 @@ with split as (
     )
 )
 
+{% if scan.is_numbered %}
+select if(len(items) > 0 or trim(cells[1]) <> '', items, null) as items
+from (select cells, {{ clean_list('cells[2:]' | safe) }} as items from split)
+{% else %}
 select if(len(items) > 0, items, null) as items
 from (select {{ clean_list('cells' | name) }} as items from split)
+{% endif %}

@@ -1,4 +1,5 @@
-{% from 'inputs/macros.sql' import is_header, says_total %}
+{% from 'inputs/macros.sql' import is_header %}
+{% from 'inputs/totals.sql' import is_figures, says_total %}
 -- One row per row of the source, with its fate: 0 if it counts, else the reason that it does not.
 select
 {% for column in columns %}
@@ -17,9 +18,8 @@ select
         when coalesce({% for column in columns %}{{ column }}, {% endfor %}null) is null then 5
     {% if columns | length > 1 %}
         when {{ is_header(columns) }} then 4
-        when {{ says_total(columns[0]) }} and regexp_full_match(
-            concat({% for column in columns[1:] %}{{ column }}, {% endfor %}''), '\PL*\d\PL*'
-        ) then 6
+        {% set others %}concat({% for column in columns[1:] %}{{ column }}, {% endfor %}''){% endset %}
+        when {{ says_total(columns[0]) }} and {{ is_figures(others) }} then 6
     {% endif %}
 {% endif %}
 {% if where %}

@@ -1,9 +1,10 @@
 {% from 'inputs/typed/macros.sql' import spellings %}
 -- One row: a value that is no number with a decimal point, one that is none with a decimal comma,
--- one that is neither, one with either mark, and what the values have in common.
+-- one that is neither, one with either mark, what the values have in common, and their currencies.
 with judged as (
     select
         text,
+        replace(replace(replace(text, 'USD', '$'), 'EUR', '€'), 'GBP', '£') as signed,
         regexp_full_match(text, {{ with_point }}) as has_point,
         regexp_full_match(text, {{ with_comma }}) as has_comma
     from {{ spellings(source, column) }}
@@ -17,5 +18,6 @@ select
     bool_and(try_cast(text as double) is not null),
     bool_and(regexp_full_match(text, '-?\d{1,18}')),
     count(*) filter (where has_point or has_comma) > count(*) / 2,
-    bool_or(regexp_full_match(text, '0\d+|\d{19,}'))
+    bool_or(regexp_full_match(text, '0\d+|\d{19,}')),
+    list_sort(list_distinct(list(distinct nullif(regexp_extract(signed, '\p{Sc}|CHF'), ''))))
 from judged

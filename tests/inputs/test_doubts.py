@@ -1,0 +1,144 @@
+"""Sources that are easy to misread: each is read right, refused, or noted."""
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import sqlmine
+from tests import oracle
+from tests.support import itemsets_of, records
+
+EXPECTED = oracle.itemsets([["milk", "tea"], ["milk"], ["tea", "jam", "milk"]], 1)
+LISTS = 'id,items\n7,"milk, tea"\n3,milk\n9,"tea, jam, milk"\n'
+
+
+@pytest.fixture
+def save(tmp_path):
+    def write(text):
+        (tmp_path / "a.csv").write_text(text, encoding="utf-8")
+        return tmp_path / "a.csv"
+
+    return write
+
+
+def mine(source, **options):
+    return sqlmine.itemsets(source, min_count=1, **options)
+
+
+def notes(result):
+    return " ".join(result.run.notes)
+
+
+def column(result, name):
+    return {row["attribute"]: row[name] for row in records(result.profile)}
+
+
+def test_asymmetric_binary_takes_only_flags():
+    kinds = {"a": "asymmetric_binary"}
+    with pytest.raises(sqlmine.InputError, match='"2" says neither yes nor no'):
+        mine(pd.DataFrame({"a": [1, 2, 1]}), kinds=kinds)
+    assert itemsets_of(mine(pd.DataFrame({"a": [1.0, 0, None]}), kinds=kinds)) == {("a=1",): 1}
+
+
+def test_lists_read_as_lines(save):
+    with pytest.raises(sqlmine.InputError, match=r"Give `basket`.*`shape` lists"):
+        mine(save(LISTS), item="items")
+    for source in (save(LISTS), pd.DataFrame({"id": [1, 2], "items": ["['a', 'b']", "['a']"]})):
+        assert "`shape` lists" in notes(mine(source, basket="id", item="items"))
+    assert "`shape`" not in notes(mine(save(LISTS + "9,tea\n"), basket="id", item="items"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LISTS,
+        "Item(s),Item 1,Item 2,Item 3\n2,milk,tea,\n1,milk,,\n3,tea,jam,milk\n",
+        "who,item1,item2,item3\nann,milk,tea\nbob,milk\ncy,tea,jam,milk\n",
+        "1,milk,tea\n2,milk\n\n3,tea,jam,milk\n",
+        "2,milk,tea\n1,milk\n3,tea,jam,milk\n",
+        "tid,items\n1,milk,tea\n2,milk\n3,tea,jam,milk\n",
+        'no,bought\n1,"milk, tea"\n2,milk\n3,"tea, jam, milk"\n',
+    ],
+)
+def test_headings_and_row_numbers_are_no_items(save, text):
+    result = mine(save(text), shape="lists")
+    assert (itemsets_of(result), result.run.basket_count) == (EXPECTED, 3)
+    assert "Left out" in notes(result)
+
+
+def test_a_few_codes_that_count_up_stay_items(save):
+    assert itemsets_of(mine(save("1,5\n2\n3,5,6\n"), shape="lists"))[("2",)] == 1
+
+
+def test_a_first_row_in_doubt_is_noted(save):
+    assert "If it is a header" in notes(mine(save("one,two\na,b\na,\n"), shape="lists"))
+    assert "If that row is data" in notes(sqlmine.profile(save("39, a, 77\n50, b, 83\n")))
+    assert "header" not in notes(sqlmine.profile(save("0,1\n5,6\n7,8\n")))
+
+
+def test_a_list_with_an_unusual_separator_is_noted(save):
+    file = save("id,path\n1,a>b\n2,a\n")
+    assert "`separator`" in notes(mine(file, shape="lists"))
+    assert "`separator`" in notes(mine(file, shape="lists", item="path"))
+    assert "If it is a header" in notes(mine(file, shape="lists", separator=">"))
+
+
+def test_rows_of_totals(save):
+    text = "order;item\n1;a\nSubtotal;2\n2;a\nTotal;oil\nGrand Total:;3,5\nSumme;\n"
+    result = mine(save(text), basket="order", item="item")
+    assert itemsets_of(result) == {("a",): 2, ("oil",): 1}
+    assert (result.run.basket_count, result.run.skipped) == (3, {"of totals": 3})
+
+
+def test_the_century_is_noted(save):
+    result = sqlmine.profile(save("born\n13/03/68\n14/03/69\n"))
+    assert "1969 to 2068" in notes(result)
+    assert column(result, "min_label") == {"born": "1969-03-14"}
+    assert column(result, "max_label") == {"born": "2068-03-13"}
+
+
+def test_mixed_currencies_and_versions_are_text(save):
+    file = save("mixed,one,version\n$5,$5,1.2.3\n€5,5 USD,1.2.14\n£7,7,2.1.0\n")
+    kinds = {"mixed": "nominal", "one": "ratio", "version": "nominal"}
+    assert column(sqlmine.profile(file), "kind") == kinds
+    with pytest.raises(sqlmine.InputError, match="one currency"):
+        sqlmine.profile(file, weight="mixed")
+    with pytest.raises(sqlmine.InputError, match="`kinds` version=nominal"):
+        sqlmine.profile(save("version\n1.2.13\n1.3.14\n"))
+
+
+def test_pandas_intervals_and_periods_are_ordered_text():
+    cut = pd.cut(pd.Series([11, 3, 3, None]), [2, 10, 20])
+    months = pd.PeriodIndex(["2024-02", "2024-01", "2024-03", None], freq="M")
+    frame = pd.DataFrame({"cut": cut, "bare": cut.astype("interval[float64]"), "month": months})
+    result = sqlmine.profile(frame)
+    assert set(column(result, "kind").values()) == {"ordinal"}
+    assert column(result, "min_label") == {
+        "cut": "(2, 10]",
+        "bare": "(2.0, 10.0]",
+        "month": "2024-01",
+    }
+
+
+def test_one_date_is_an_edge(save):
+    result = mine(save("d\n2024-01-01\n2024-01-15\n2024-02-01\n"), bins="d=2024-01-15")
+    assert itemsets_of(result) == {("d=(-inf, 2024-01-15)",): 1, ("d=[2024-01-15, inf)",): 2}
+
+
+def test_merged_cells_are_mentioned(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["order", "item"], [1, "a"], [None, "b"]):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(tmp_path / "a.xlsx")
+    assert "merged" in notes(mine(tmp_path / "a.xlsx", basket="order", item="item"))
+
+
+def test_a_dict_is_a_look_up():
+    assert "Tea" in str(mine([[1]], labels={1: "Tea"}).itemsets.fetchall())
+    assert itemsets_of(mine([["a"], ["b"]], taxonomy={"a": "x", "b": "x"}))[("category=x",)] == 2
+
+
+def test_an_expression_is_no_column():
+    with pytest.raises(sqlmine.InputError, match=r"`weight` takes no expression.*SELECT"):
+        sqlmine.profile("select 1 as Quantity, 2 as UnitPrice", weight="Quantity*UnitPrice")
