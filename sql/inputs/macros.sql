@@ -27,11 +27,6 @@ trim(regexp_replace(lower(nfc_normalize({{ item }})), '[\s\p{Z}]+', ' ', 'g'))
 ({% for column in columns %}{{ column }} = {{ column | string }}{% if not loop.last %} and {% endif %}{% endfor %})
 {%- endmacro %}
 
-{# Whether a cell is the heading of a spreadsheet's row of totals. #}
-{% macro says_total(cell) -%}
-(strlen({{ cell }}) <= 12 and lower({{ cell }}) in ('total', 'totals', 'total:', 'grand total'))
-{%- endmacro %}
-
 {# Text as a number, good for its sign alone. NULL if it is none. #}
 {% macro quantity(text) -%}
 try_cast(replace({{ text }}::varchar, ',', '.') as double)

@@ -100,7 +100,8 @@ def print_rows(result: Result, kind: str, view: View) -> str | None:
         FORMATS[view.format](work, {column: types[column] for column in shown}, selection)
     if not counts[kind]:
         return None
-    by = f", by {order[0][0]}" if order and order[0][0] not in ("rank", "position") else ""
+    first = next((column for column, _ in order if types[column] != "BOOLEAN"), "rank")
+    by = "" if first in ("rank", "position") else f", by {first}"
     printed = min(view.limit or counts[kind], counts[kind])
     return (
         f"Shown: {printed:,} of the {counts[kind]:,} rows of {result.tables[kind].parts[-1]}{by}."

@@ -35,7 +35,7 @@ SOURCES = {
     "text": (TEXTS, {"shape": "lists", "item": "of"}),
     "keyed text": (TEXTS, {"shape": "lists", "basket": "id"}),
     "printed lists": (pd.DataFrame({"of": list(map(str, BASKETS))}), {"shape": "lists"}),
-    "padded": (pd.DataFrame(BASKETS), {"shape": "lists"}),
+    "padded": (pd.DataFrame(map(pd.Series, BASKETS)), {"shape": "lists"}),
     "booleans": (FLAGS, {}),
     "ones": (FLAGS.astype(int), {}),
     "quantities": (FLAGS * 2.5 - 1, {"shape": "onehot"}),
