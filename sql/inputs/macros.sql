@@ -8,9 +8,13 @@
 {% for position in range(1, key_count + 1) %}key_{{ position }}{% if not loop.last %}, {% endif %}{% endfor %}
 {%- endmacro %}
 
-{# A cell of a text file, without what cannot be seen. #}
+{# A cell of a text file, without what cannot be seen. `trim` is slow, and most cells need none. #}
 {% macro clean(text) -%}
-nullif(nfc_normalize(trim({{ text }})), '')
+if(
+        length({{ text }}) = strlen({{ text }}) and ascii({{ text }}) > 32 and not ends_with({{ text }}, ' '),
+        {{ text }},
+        nullif(nfc_normalize(trim({{ text }})), '')
+    )
 {%- endmacro %}
 
 {% macro clean_list(texts) -%}
