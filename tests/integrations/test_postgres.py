@@ -182,7 +182,7 @@ def test_a_name_that_postgres_would_cut_short_is_refused(con, address):
 def test_the_password_is_in_no_message(con, address, form):
     mine(con)
     wrong = form.format(address.rpartition("@")[2].partition("/")[0])
-    with pytest.raises(sqlmine.SqlmineError, match="`to`|PGPASSWORD") as raised:
+    with pytest.raises(sqlmine.SqlmineError, match=r"`to`|PGPASSWORD") as raised:
         sqlmine.export("shop", to=wrong, db=con)
     assert "hush" not in "".join(traceback.format_exception(raised.value)) + redact(wrong)
 
