@@ -22,6 +22,7 @@ def public(relative: str) -> Path:
 def load(name: str) -> duckdb.DuckDBPyConnection:
     basket, item = generated(1_000_000) if name == "generated" else _fimi(name)
     connection = duckdb.connect()
+    connection.execute("set enable_progress_bar = false")
     connection.register("loaded", pa.table({"basket": basket, "item": item}))
     connection.execute("create table lines as from loaded")
     connection.unregister("loaded")
