@@ -26,8 +26,21 @@ def read_and_mine(
     job: Job, options: MiningOptions, need: Need, columns: Collection[str], *, limited: bool
 ) -> Mined:
     """Find a source's itemsets, and log the figures. `columns` are those that `having` may name."""
+    baskets = read_baskets(job.work, job.source, options, options.carried())
+    return mine_baskets(job, baskets, options, need, columns, limited=limited)
+
+
+def mine_baskets(
+    job: Job,
+    baskets: Baskets,
+    options: MiningOptions,
+    need: Need,
+    columns: Collection[str],
+    *,
+    limited: bool,
+) -> Mined:
+    """The steps of `read_and_mine` after the reading, wherever the baskets came from."""
     work, run = job.work, job.run
-    baskets = read_baskets(work, job.source, options, options.carried())
     record_reading(job, baskets)
     if carried(options, "value") and baskets.shape != "lines":
         raise InputError(
