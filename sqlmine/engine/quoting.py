@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from typing import Any
 
 from markupsafe import Markup
-from sqlglot import exp
 
 # Text that is SQL already. Jinja's macros return this type, so their output passes unquoted.
 Sql = Markup
@@ -55,15 +53,11 @@ def quote(value: Any) -> Sql:
     raise TypeError(f"{value} cannot enter SQL")
 
 
-@lru_cache(maxsize=4096)
 def _identifier(part: str) -> str:
-    return exp.to_identifier(part, quoted=True).sql(dialect="duckdb", copy=False)
+    return '"' + part.replace('"', '""') + '"'
 
 
-@lru_cache(maxsize=4096)
 def _string(text: str) -> str:
+    literal = "'" + text.replace("'", "''") + "'"
     # DuckDB's parser would stop at a NUL.
-    pieces = [
-        exp.Literal.string(each).sql(dialect="duckdb", copy=False) for each in text.split("\0")
-    ]
-    return pieces[0] if len(pieces) == 1 else f"({' || chr(0) || '.join(pieces)})"
+    return "(" + literal.replace("\0", "' || chr(0) || '") + ")" if "\0" in text else literal

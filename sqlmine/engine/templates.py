@@ -2,18 +2,19 @@
 
 import tomllib
 from functools import cache
-from importlib import resources
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
+from sqlmine.engine import quoting
 from sqlmine.engine.quoting import Sql, name, quote
+from sqlmine.engine.template_cache import template_cache
 
 
 def _folder() -> Path:
     # Beside the package in a checkout; inside it once installed.
-    package = Path(str(resources.files("sqlmine")))
+    package = Path(__file__).parent.parent
     return package / "sql" if (package / "sql").is_dir() else package.parent / "sql"
 
 
@@ -27,6 +28,8 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        # Jinja quotes a template's constants as it compiles it.
+        bytecode_cache=template_cache(__file__, quoting.__file__),
     )
     environment.filters["name"] = name
     return environment
