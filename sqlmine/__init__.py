@@ -1,29 +1,41 @@
 """Pattern mining that lives in the warehouse."""
 
 import importlib
-from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from sqlmine.catalog.result import Result
-from sqlmine.catalog.runlog import Run
-from sqlmine.errors import InputError, SqlmineError, TooManyPatterns, WarehouseError
+from sqlmine.errors import InputError as InputError
+from sqlmine.errors import SqlmineError as SqlmineError
+from sqlmine.errors import TooManyPatterns as TooManyPatterns
+from sqlmine.errors import WarehouseError as WarehouseError
 from sqlmine.verbs import VERBS
-from sqlmine.version import VERSION as __version__
+from sqlmine.version import VERSION
 
-# The functions that are not verbs, and the packages that they load from on first use.
-_LAZY = {"export": "integrations", "report": "reporting", "run": "jobs"}
-globals().update({name: verb.function() for name, verb in VERBS.items()})
+if TYPE_CHECKING:
+    from sqlmine.catalog.result import Result as Result
+    from sqlmine.catalog.runlog import Run as Run
 
-__all__ = ["InputError", "Result", "Run", "SqlmineError", "TooManyPatterns", "WarehouseError"]
-__all__ += ["__version__", *VERBS]
+__version__ = VERSION
+
+# These, like the verbs, load on first use.
+_MODULES = {
+    "Result": "catalog.result",
+    "Run": "catalog.runlog",
+    "export": "integrations",
+    "report": "reporting",
+    "run": "jobs",
+}
 
 
-def __getattr__(name: str) -> Callable[..., Any]:
-    if name not in _LAZY:
-        raise AttributeError(f"module 'sqlmine' has no attribute {name!r}")
-    function: Callable[..., Any] = getattr(importlib.import_module(f"sqlmine.{_LAZY[name]}"), name)
-    return function
+def __getattr__(name: str) -> Any:
+    if name == "__all__":
+        return __dir__()
+    if name in _MODULES:
+        return getattr(importlib.import_module(f"sqlmine.{_MODULES[name]}"), name)
+    if name in VERBS:
+        return globals().setdefault(name, VERBS[name].function())
+    raise AttributeError(f"module 'sqlmine' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return [*__all__, *_LAZY]
+    errors = ["InputError", "SqlmineError", "TooManyPatterns", "WarehouseError"]
+    return ["__version__", *errors, *_MODULES, *VERBS]

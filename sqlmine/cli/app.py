@@ -1,9 +1,7 @@
 """The command group: which commands exist, and how each way of ending looks."""
 
 import importlib
-import os
 import pkgutil
-import sys
 
 import click
 
@@ -44,9 +42,3 @@ class _Commands(click.Group):
 @click.version_option(VERSION, prog_name="sqlmine")
 def app() -> None:
     """Pattern mining that lives in the warehouse. Try: sqlmine demo"""
-
-
-def main() -> None:
-    # Nothing here multiplies matrices, and starting those threads would slow numpy's import.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    sys.exit(app(prog_name="sqlmine", max_content_width=100))

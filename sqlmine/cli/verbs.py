@@ -15,6 +15,12 @@ from sqlmine.options.declare import Option
 from sqlmine.verbs.verb import Verb
 
 
+class _VerbCommand(click.Command):
+    def get_help(self, ctx: click.Context) -> str:
+        # Not as the command is built: telling options from other words loads every verb.
+        return for_terminal(super().get_help(ctx))
+
+
 def _all_of(context: click.Context, _: click.Parameter, conditions: tuple[str, ...]) -> str | None:
     if len(conditions) < 2:
         return next(iter(conditions), None)
@@ -32,7 +38,7 @@ def parameter(option: Option) -> click.Option:
         callback=_all_of if is_condition else None,
         is_flag=option.kind.is_flag or None,
         default=None,
-        help=for_terminal(option.help + default),
+        help=option.help + default,
     )
 
 
@@ -53,12 +59,12 @@ def command_for(verb: Verb) -> click.Command:
             values["into"] = values.get(first or "") or default_name(source)
         run_verb(verb, source, values, view, show_sql=show_sql)
 
-    return click.Command(
+    return _VerbCommand(
         verb.name,
         callback=run,
         short_help=verb.summary,
         help=f"{verb.summary}\n\nSOURCE is a table or view, one SELECT, or a file."
-        + (f" NAME: {for_terminal(declared[first].help)}" if first else ""),
+        + (f" NAME: {declared[first].help}" if first else ""),
         params=[
             *([click.Argument([first], metavar="NAME")] if first else []),
             click.Argument(["source"]),
