@@ -1,7 +1,7 @@
 """Swapping all of a run's tables, and its log row, in one transaction."""
 
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from weakref import WeakValueDictionary
 
@@ -15,6 +15,8 @@ from sqlmine.errors import listing
 
 # Runs in one process that publish under one name take turns.
 _turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+
+UNCHANGED = "Nothing has changed, so nothing was published."
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Output:
     query: Sql
     columns: Mapping[str, str]
     macros: Sequence[Macro] = ()
+    alongside: Callable[[], None] | None = None  # Further writes, for the same transaction.
 
 
 def publish(
@@ -61,6 +64,8 @@ def publish(
         if macros or lost_its_view:
             _drop_macros(work, destination, [macro.kind for macro in macros])
         for output in outputs:
+            if output.alongside:
+                output.alongside()
             _write(work, destination, run, output)
         for macro in macros:
             comment = f"{macro.comment} {destination.mark(run.run_id)}"
@@ -76,6 +81,20 @@ def publish(
         run.finish("done")
         runlog.append(work, destination, run)
     return kinds
+
+
+def leave_as_they_are(
+    work: Workspace, destination: Destination, run: Run, kinds: Sequence[str]
+) -> list[str]:
+    """Log a run that found its tables up to date. Returns their kinds."""
+    for kind in kinds:
+        if "view_of" not in declared(kind):
+            run.row_counts[kind] = work.value("catalog/count", table=destination.table(kind))
+    run.notes.append(UNCHANGED)
+    run.finish("done")
+    with work.transaction():
+        runlog.append(work, destination, run)
+    return list(kinds)
 
 
 def _write(work: Workspace, destination: Destination, run: Run, output: Output) -> None:

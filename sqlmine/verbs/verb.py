@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from sqlmine.catalog import changes, runlog
 from sqlmine.catalog.destination import Destination, resolve
-from sqlmine.catalog.publish import Output, publish
+from sqlmine.catalog.publish import Output, leave_as_they_are, publish
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
 from sqlmine.engine.observer import Observer
@@ -43,7 +43,7 @@ class Verb:
     # The kinds of table that these options write, the main one first, each with its columns.
     # It runs before the database is opened, and refuses options that name what cannot exist.
     tables: Callable[[Any], Mapping[str, Collection[str]]]
-    build: Callable[[Job, Any], Sequence[Output]]
+    build: Callable[[Job, Any], Sequence[Output]]  # Empty if the tables are up to date.
     unit: str = "basket"  # What N counts.
     first_argument: str | None = None  # An option that comes before the source.
 
@@ -92,6 +92,8 @@ class Verb:
     ) -> list[str]:
         try:
             outputs = self.build(job, options)
+            if not outputs:
+                return leave_as_they_are(job.work, job.destination, job.run, kinds)
             return publish(
                 job.work, job.destination, job.run, outputs, with_changes=changes.KIND in kinds
             )
