@@ -53,7 +53,11 @@ def _read(
     work: Workspace, source: object, options: BasketOptions, carry: Sequence[Carry], *, hasty: bool
 ) -> Baskets:
     with work.transaction():  # One snapshot of a table, however many times it is scanned.
-        lines = read_lines(work, source, options, carry, hasty=hasty)
+        lines = (
+            source
+            if isinstance(source, Lines)
+            else read_lines(work, source, options, carry, hasty=hasty)
+        )
         numbered, count, keys_of = _number_baskets(work, lines)
         skipped, line_count, is_twin = lines.skipped, lines.count, lines.item_is_twin
         items = work.table("inputs/items", lines=numbered, is_twin=is_twin)

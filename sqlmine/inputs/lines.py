@@ -28,6 +28,7 @@ class Lines:
     shape: str
     key_columns: Columns
     carried_columns: Columns
+    source: Source  # Every row, even those that do not count.
     relation: Sql = field(init=False)  # key_1 and so on, item, label, carried_1 and so on.
     count: int = 0
     key_range: list[int | None] | None = None  # The least and greatest of one whole-number key.
@@ -53,6 +54,7 @@ def read_lines(
         choose_shape(work, opened, free, options),
         [(str(key), opened.types[str(key)]) for key in keys + segments],
         [(str(c), "DOUBLE" if as_number else opened.types[str(c)]) for c, as_number in carried],
+        opened,
     )
     if lines.shape == "lines":
         values = _line_values(work, opened, keys, options, lines)
