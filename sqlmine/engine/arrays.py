@@ -15,6 +15,15 @@ def chunks(table: Any) -> list[Any]:
     return [tuple(np.from_dlpack(column) for column in batch.columns) for batch in batches]
 
 
+def from_lists(lists: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The offsets and values of Arrow lists without NULLs."""
+    whole = lists.combine_chunks() if isinstance(lists, pa.ChunkedArray) else lists
+    if not len(whole):
+        return np.zeros(1, np.int32), np.zeros(0, np.int32)
+    offsets = np.from_dlpack(whole.offsets)
+    return offsets - offsets[0], np.from_dlpack(whole.flatten())
+
+
 def to_arrow(values: NDArray[Any]) -> Any:
     return pa.Array.from_buffers(
         pa.from_numpy_dtype(values.dtype), len(values), [None, pa.py_buffer(values)]

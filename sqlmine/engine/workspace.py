@@ -2,9 +2,10 @@
 
 import itertools
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -21,6 +22,8 @@ from sqlmine.options.warehouse import WarehouseOptions
 T = TypeVar("T")
 Row = tuple[Any, ...]
 _SMALL = 250_000  # Rows.
+_INTERPRETER_BYTES = 250_000_000  # Python, and the libraries that a large run loads.
+_THREAD_BYTES = 64_000_000  # With less for each thread, DuckDB cannot spill.
 _OWN_FAULTS = (duckdb.OutOfMemoryException, duckdb.TransactionException, duckdb.InternalException)
 
 
@@ -67,15 +70,42 @@ class Workspace:
     def _take_stock(self) -> None:
         first, threads, memory = self.row("engine/state")
         self.in_transaction = self.in_callers_transaction = first == self.row("engine/state")[0]
+        given = self._options.memory_limit
         self.threads: int = min(self._options.threads or threads, 1024)
-        self.memory_limit: int = self._options.memory_limit or byte_count(memory)
+        self.memory_limit: int = given or byte_count(memory)
+        self.spare = self.memory_limit // 2  # Bytes that compiled code may hold.
         if self.borrowed:
             return
+        if given:
+            self.memory_limit -= min(_INTERPRETER_BYTES, given // 4)
+            self.spare = self.memory_limit // 2
+            self.threads = min(self.threads, max(self.memory_limit // _THREAD_BYTES, 2))
         # Settings belong to the instance, which this process's other connections may share.
-        if self._options.threads:
+        if self.threads != threads:
             self._set("threads", self.threads, back_to=threads)
-        if self._options.memory_limit:
+        self._memory_before, self._lent = memory, 0
+        if given:
             self._set("memory_limit", f"{self.memory_limit}B", back_to=memory)
+
+    @contextmanager
+    def lending(self, size: int) -> Iterator[None]:
+        """Take these bytes from DuckDB's limit, so that it spills to make room for them."""
+        if self.borrowed or size < self.memory_limit // 16:
+            yield
+            return
+        before = self._lent
+        try:
+            self._lend(min(before + size, self.spare))
+            yield
+        finally:
+            self._lend(before)
+
+    def _lend(self, size: int) -> None:
+        self._lent = size
+        limit = f"{self.memory_limit - size}B"
+        as_before = not size and not self._options.memory_limit
+        value = self._memory_before if as_before else limit
+        self.run("engine/set", setting=name("memory_limit"), value=value)
 
     def _set(self, setting: str, value: object, back_to: object) -> None:
         self.cleanup.callback(self.run, "engine/set", setting=name(setting), value=back_to)
@@ -129,6 +159,29 @@ class Workspace:
         """A template's rows as an Arrow table."""
         sql = self._announce(template, values)
         return self.call(lambda: self.connection.sql(sql).to_arrow_table())
+
+    def arrow_batches(self, template: str, rows: int, /, **values: Any) -> Iterator[Any]:
+        """A template's rows as Arrow batches. Run nothing else until they are read."""
+        sql = self._announce(template, values)
+        reader = self.call(lambda: self.connection.sql(sql).to_arrow_reader(rows))
+        while (batch := self.call(lambda: next(reader, None))) is not None:
+            yield batch
+
+    def store(self, frames: Iterable[Any]) -> Table:
+        """One or more Arrow tables in a new scratch table, which unlike them can spill."""
+        table, view = self.new_name("stored"), self.new_name("frame")
+        self._scratch[table.parts] = table
+        row_count = 0
+        for number, frame in enumerate(frames):
+            try:
+                self.call(partial(self.connection.register, view.parts[-1], frame))
+                query = render("engine/select", relation=view)
+                template = "engine/insert" if number else "engine/create"
+                row_count += self.value(template, table=table, query=query)
+            finally:
+                self._unregister(view.parts[-1])
+            del frame
+        return Table(table.parts, row_count)
 
     def table(self, template: str, /, **values: Any) -> Table:
         """A template's rows in a new scratch table."""

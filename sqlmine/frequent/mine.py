@@ -12,7 +12,7 @@ from sqlmine.frequent import holders, top
 from sqlmine.frequent.condense import sizes_of
 from sqlmine.frequent.model import LARGEST_SIZE, Goal, Itemsets
 from sqlmine.frequent.population import Population, required_flags
-from sqlmine.frequent.question import Question
+from sqlmine.frequent.question import Miner, Question
 from sqlmine.options.mining import MiningOptions
 
 _DEAR_RECOUNT = 10**8  # Words.
@@ -41,9 +41,18 @@ class Mined:
 
 
 def mine(
-    work: Workspace, population: Population, options: MiningOptions, need: Need, *, limited: bool
+    work: Workspace,
+    population: Population,
+    options: MiningOptions,
+    need: Need,
+    *,
+    limited: bool,
+    miner: Miner | None = None,
 ) -> Mined:
-    """`limited`: the itemsets become a table as they are, so `max_patterns` counts them."""
+    """`limited`: the itemsets become a table as they are, so `max_patterns` counts them.
+
+    A `miner` stands in for the one that `algorithm` names.
+    """
     work.observer.stage("Counting the items")
     floor = min(population.floors, default=1)
     vocabulary = work.table("frequent/vocabulary", population=population, min_count=floor)
@@ -62,7 +71,7 @@ def mine(
     elif not options.max_size:
         goal = replace(goal, max_size=vocabulary.row_count)
     required = [] if need is Need.EVERY else required_flags(options)
-    question = Question(work, population, options, goal, required)
+    question = Question(work, population, options, goal, required, miner)
     itemsets, thresholds = _answer(question, need)
     wanted = sizes_of(work, itemsets.relation, wanted=True) if question.required else itemsets.sizes
     replace(goal, min_count=itemsets.min_count).check(wanted)

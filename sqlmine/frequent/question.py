@@ -1,5 +1,6 @@
 """What the options ask of the miners, ready to be answered at any thresholds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,9 +10,11 @@ from sqlmine.frequent import apriori, auto, fpgrowth
 from sqlmine.frequent.condense import condense, sizes_of
 from sqlmine.frequent.model import LARGEST_SIZE, Goal, Itemsets
 from sqlmine.frequent.population import Named, Population
+from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import MiningOptions
 
-MINERS = {"apriori": apriori.mine, "fpgrowth": fpgrowth.mine}
+Miner = Callable[[Workspace, Baskets, Goal, MiningOptions], Itemsets]
+MINERS: dict[str, Miner] = {"apriori": apriori.mine, "fpgrowth": fpgrowth.mine}
 
 
 @dataclass
@@ -21,6 +24,7 @@ class Question:
     options: MiningOptions
     goal: Goal
     required: list[Named]  # A wanted itemset holds an item that each of these options names.
+    miner: Miner | None = None
     algorithm: str = ""
     reason: str = "It was asked for."
 
@@ -77,13 +81,13 @@ class Question:
     def _mine(self, goal: Goal, lines: Table) -> Itemsets:
         self.work.levels.clear()
         baskets = replace(self.population.baskets, lines=lines)
-        if self.options.algorithm == "auto":
+        if self.options.algorithm == "auto" and not self.miner:
             itemsets, self.algorithm, self.reason = auto.mine(
                 self.work, baskets, goal, self.options
             )
             return itemsets
         self.algorithm = self.options.algorithm
-        return MINERS[self.algorithm](self.work, baskets, goal, self.options)
+        return (self.miner or MINERS[self.algorithm])(self.work, baskets, goal, self.options)
 
     def _item_limits(self, thresholds: list[int]) -> Table | None:
         # Closed and maximal sets are judged against all itemsets, so there the ratio only filters.

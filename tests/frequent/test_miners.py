@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.frequent.fpgrowth import driver
+from sqlmine.frequent.fpgrowth import search
 from tests import oracle
 from tests.support import (
     COLUMNS,
@@ -52,8 +52,8 @@ def test_agrees_on_baskets_that_fill_many_words(miner, count, items, width, min_
 
 @pytest.mark.parametrize("threads", [1, 5])
 def test_fpgrowth_grows_its_memory_when_it_runs_out(monkeypatch, threads):
-    monkeypatch.setattr(driver, "_FIRST_ROOM", 4)
-    monkeypatch.setattr(driver, "_FIRST_RECORDS", 1)
+    monkeypatch.setattr(search, "_FIRST_ROOM", 4)
+    monkeypatch.setattr(search, "_FIRST_RECORDS", 1)
     for items, min_count in [(300, 1), (12, 5)]:
         baskets = random_baskets(1, 2000, items, 10, bundles=4)
         result = mine(baskets, min_count=min_count, algorithm="fpgrowth", threads=threads)
@@ -157,6 +157,6 @@ def test_levels_show_the_join_and_the_pruning():
 
 @pytest.mark.parametrize("items", [[0, 255], [-1, 255], [0, 256], ["a", "b"]], ids=str)
 def test_a_large_result_keeps_its_items(monkeypatch, items):
-    monkeypatch.setattr(driver, "_LARGE_RESULT", 0)
+    monkeypatch.setattr(search, "_LARGE_RESULT", 0)
     result = mine([items], min_count=1, algorithm="fpgrowth", columns=["items", "count"])
     assert itemsets_of(result) == oracle.itemsets([items], 1)

@@ -1,3 +1,3 @@
 -- One row per frequent itemset.
-select {% if decoded %}symbols::{{ item_type | safe }}[] as items{% else %}symbols::integer[] as codes{% endif %}, count
+select {% if decoded %}slots::{{ item_type | safe }}[] as items{% else %}slots::integer[] as codes{% endif %}, count
 from {{ found }}

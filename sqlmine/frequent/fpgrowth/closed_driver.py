@@ -2,6 +2,7 @@
 
 import threading
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from sqlmine.frequent.fpgrowth import closed
 from sqlmine.frequent.fpgrowth.closed import Found, Memory, Occurrences
 from sqlmine.frequent.fpgrowth.kernels import NO_RECORDS, NO_ROOM
 from sqlmine.frequent.fpgrowth.layout import Limits, Lists, Numbers, Trees, numbers
+from sqlmine.frequent.fpgrowth.search import result_bytes
 from sqlmine.frequent.fpgrowth.tree import runs_of_slots
 from sqlmine.frequent.model import Goal
 
@@ -21,17 +23,24 @@ _TASKS_PER_THREAD = 32
 
 
 def closed_itemsets(
-    tree: Trees, goal: Goal, limits: Limits, symbols: NDArray[np.int32], threads: int
-) -> Lists:
+    tree: Trees, goal: Goal, limits: Limits, symbols: NDArray[np.int32], threads: int, room: int
+) -> tuple[dict[int, int], Iterator[Lists]]:
+    """The numbers of itemsets by size, and the itemsets: in portions, if over `room` bytes."""
     search = _Search(_occurrences(tree), goal, limits, symbols)
     _Searcher(search, rows=1).search_once(0, 0)  # Any compiling happens here, where Ctrl-C ends it.
     tasks = runs_of_slots(tree, threads * _TASKS_PER_THREAD)
     rows = min(_FIRST_ROWS, goal.max_found + 1)
     share(tasks[::-1], threads, lambda: _Searcher(search, rows).search, search.stop)
-    values, sizes, counts = (np.concatenate(part) for part in zip(*search.batches, strict=True))
+    sizes, batches = dict(sorted(search.sizes.items())), search.batches
+    portions = [batches] if result_bytes(sizes) <= room else [[batch] for batch in batches]
+    return sizes, map(_as_lists, portions)
+
+
+def _as_lists(batches: list[tuple[NDArray[np.int32], Numbers, Numbers]]) -> Lists:
+    values, sizes, counts = (np.concatenate(part) for part in zip(*batches, strict=True))
     offsets = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=offsets[1:])
-    return Lists(offsets, values, counts.astype(np.int64), _by_size(sizes))
+    return Lists(offsets, values, counts.astype(np.int64))
 
 
 def _by_size(sizes: Numbers) -> Counter[int]:
@@ -54,15 +63,15 @@ class _Search:
     ) -> None:
         self.data, self.goal, self.limits, self.symbols = data, goal, limits, symbols
         self.batches = [(np.empty(0, np.int32), numbers(0), numbers(0))]
-        self._sizes: Counter[int] = Counter()
+        self.sizes: Counter[int] = Counter()
         self._lock = threading.Lock()
 
     def add(self, found: Found, finished: int) -> None:
         """Keep the finished rows. The others will be found again, but show an explosion too."""
         sizes, counts = found.sizes[:finished], found.counts[:finished]
         with self._lock:
-            self.goal.check(self._sizes + _by_size(found.sizes[: found.used[0]]))
-            self._sizes += _by_size(sizes)
+            self.goal.check(self.sizes + _by_size(found.sizes[: found.used[0]]))
+            self.sizes += _by_size(sizes)
         self.batches.append((found.values[: sizes.sum()].copy(), sizes.copy(), counts.copy()))
 
     def stop(self) -> None:

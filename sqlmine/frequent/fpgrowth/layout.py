@@ -15,6 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sqlmine.engine import arrays
+
 Numbers = NDArray[np.uint32]
 Rows = NDArray[Any]  # Of one of the record types below.
 
@@ -76,7 +78,10 @@ class Lists(NamedTuple):
     offsets: NDArray[np.integer]
     values: NDArray[np.integer]
     counts: NDArray[np.int64]
-    sizes: dict[int, int]  # The number of rows, by size.
+
+    def frame(self) -> Any:
+        lists = arrays.to_lists(self.offsets, self.values)
+        return arrays.frame(slots=lists, count=arrays.to_arrow(self.counts))
 
 
 def numbers(length: int) -> Numbers:

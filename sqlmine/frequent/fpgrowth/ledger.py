@@ -14,7 +14,7 @@ class Ledger:
         self.goal, self.limits = goal, limits
         self.min_count = goal.min_count
         self.floor = limits.floor  # The kernels read this as they go.
-        self._batches: list[tuple[Rows, Floats]] = []  # Records, and their itemsets by size.
+        self.batches: list[tuple[Rows, Floats]] = []  # Records, and their itemsets by size.
         self._sizes = np.zeros(LARGEST_SIZE + 1)
         self._counts, self._ranked = np.empty(0, np.uint32), np.empty(0)  # For `top`.
         self._lock = threading.Lock()
@@ -46,14 +46,18 @@ class Ledger:
                 total = self._recount() if self.goal.top else self._sizes
                 self.goal.check(by_size(total + sizes))
             if keep and len(records):
-                self._batches.append((records.view(np.uint32).copy().view(records.dtype), sizes))
+                self.batches.append((records.view(np.uint32).copy().view(records.dtype), sizes))
                 self._sizes += sizes
 
-    def batches(self) -> list[tuple[Rows, Floats]]:
-        """The records, with their numbers of itemsets by size at the final threshold."""
+    def settle(self) -> None:
+        """The search is over, so the threshold is final."""
         if self.goal.top:
             self._recount()
-        return self._batches
+        self.goal.check(self.sizes, final=True)
+
+    @property
+    def sizes(self) -> dict[int, int]:
+        return by_size(self._sizes)
 
     def _raise_threshold(self, counts: Numbers, ranked: Floats, top: int) -> bool:
         if ranked.sum() <= top:
@@ -66,8 +70,8 @@ class Ledger:
         return True
 
     def _recount(self) -> Floats:
-        self._batches = [(records, self._tally(records)[0]) for records, _ in self._batches]
-        self._sizes = sum((sizes for _, sizes in self._batches), np.zeros(LARGEST_SIZE + 1))
+        self.batches = [(records, self._tally(records)[0]) for records, _ in self.batches]
+        self._sizes = sum((sizes for _, sizes in self.batches), np.zeros(LARGEST_SIZE + 1))
         return self._sizes
 
     def _tally(self, records: Rows) -> tuple[Floats, Floats]:

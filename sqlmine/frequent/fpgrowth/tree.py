@@ -24,10 +24,10 @@ from sqlmine.frequent.fpgrowth.layout import (
 )
 
 _LINES_PER_PART = 120_000
-Chunk = tuple[Numbers, Numbers]  # Per line: its basket, and its slot.
+Lines = tuple[Numbers, Numbers]  # Per line: its basket, and its slot.
 
 
-def prefix_tree(chunks: Sequence[Chunk], slots: int, threads: int) -> Trees:
+def prefix_tree(chunks: Sequence[Lines], slots: int, threads: int) -> Trees:
     lines = sum(len(baskets) for baskets, _ in chunks)
     span = max((int(baskets.max()) for baskets, _ in chunks), default=0) + 1
     # A part has a head for every slot, so with many slots it takes more lines to pay for them.
