@@ -1,1 +1,1 @@
-detach {{ database }}
+detach database if exists {{ database }}

@@ -1,20 +1,17 @@
 """Swapping all of a run's tables, and its log row, in one transaction."""
 
-import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from weakref import WeakValueDictionary
 
 from sqlmine.catalog import changes, runlog
 from sqlmine.catalog.destination import Destination, Existing
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, result_tables
 from sqlmine.engine.quoting import Sql
+from sqlmine.engine.turns import turn
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import listing
-
-# Runs in one process that publish under one name take turns.
-_turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+from sqlmine.errors import SqlmineError, listing
 
 UNCHANGED = "Nothing has changed, so nothing was published."
 
@@ -49,8 +46,7 @@ def publish(
 ) -> list[str]:
     """Returns the kinds of table written. NAME_changes, once there, follows its rules unasked."""
     work.observer.stage("Writing the tables")
-    turn = _turns.setdefault(str(destination.table("")).lower(), threading.Lock())
-    with turn, work.transaction():
+    with turn("into", str(destination.table("")).lower()), _all_or_nothing(work):
         existing = {} if destination.is_temporary else destination.existing(work)
         kinds = [output.kind for output in outputs]
         compared = changes.compared_kind()
@@ -95,6 +91,19 @@ def leave_as_they_are(
     with work.transaction():
         runlog.append(work, destination, run)
     return list(kinds)
+
+
+@contextmanager
+def _all_or_nothing(work: Workspace) -> Iterator[None]:
+    """DuckDB has no savepoints, so a caller's transaction must not outlive half of a swap."""
+    try:
+        with work.transaction():
+            yield
+    except BaseException:
+        if work.in_callers_transaction:
+            with suppress(SqlmineError):
+                work.run("catalog/abort")
+        raise
 
 
 def _write(work: Workspace, destination: Destination, run: Run, output: Output) -> None:

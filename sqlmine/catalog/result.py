@@ -12,6 +12,7 @@ from sqlmine.catalog.schema import declared
 from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name
 from sqlmine.engine.templates import render
+from sqlmine.engine.turns import connection_turn
 from sqlmine.errors import InputError, listing
 
 # What draws a result. Like `sqlmine.report`, it is found by name and loaded on first use.
@@ -52,7 +53,8 @@ class Result:
                 f'This run wrote no "{kind}" table, only: {listing(self.tables)}. '
                 "With `columns`, a run writes its main table alone."
             )
-        return self.connection.sql(str(render("engine/select", relation=self.tables[kind])))
+        with connection_turn(self.connection):
+            return self.connection.sql(str(render("engine/select", relation=self.tables[kind])))
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.tables]
@@ -74,17 +76,22 @@ class Result:
 
     def close(self) -> None:
         """Drop temporary results, and release a database that sqlmine opened itself."""
-        if not self._borrowed:
+        if self._borrowed:
+            drop_temporary(self.connection, self.tables)
+        else:
             self.connection.close()
-            return
-        for kind, table in reversed(self.tables.items()):
-            if table.parts[0] == "temp":
-                sql = render("catalog/drop", table=table, is_view="view_of" in declared(kind))
-                with suppress(duckdb.ConnectionException):  # Closing it dropped them.
-                    self.connection.execute(str(sql)).fetchall()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+
+def drop_temporary(connection: duckdb.DuckDBPyConnection, tables: dict[str, Name]) -> None:
+    for kind, table in reversed(tables.items()):
+        if table.parts[0] == "temp":
+            sql = render("catalog/drop", table=table, is_view="view_of" in declared(kind))
+            # It fails on a closed connection or an aborted transaction, which drop them anyway.
+            with connection_turn(connection), suppress(duckdb.Error):
+                connection.execute(str(sql)).fetchall()

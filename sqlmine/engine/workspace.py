@@ -11,10 +11,13 @@ from typing import Any, Self, TypeVar
 
 import duckdb
 
-from sqlmine.engine.connect import connect, database_name, explain, when_unlocked, without_query
+from sqlmine.engine.connect import database_name, hold
+from sqlmine.engine.failures import explain
+from sqlmine.engine.interrupts import uninterrupted
 from sqlmine.engine.observer import Level, Observer
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.templates import render
+from sqlmine.engine.turns import turn, when_unlocked
 from sqlmine.errors import InputError, SqlmineError
 from sqlmine.options.kinds import byte_count
 from sqlmine.options.warehouse import WarehouseOptions
@@ -24,7 +27,6 @@ Row = tuple[Any, ...]
 _SMALL = 250_000  # Rows.
 _INTERPRETER_BYTES = 250_000_000  # Python, and the libraries that a large run loads.
 _THREAD_BYTES = 64_000_000  # With less for each thread, DuckDB cannot spill.
-_OWN_FAULTS = (duckdb.OutOfMemoryException, duckdb.TransactionException, duckdb.InternalException)
 
 
 class Workspace:
@@ -35,10 +37,8 @@ class Workspace:
         self.notes: list[str] = []  # Sentences for the summary and the run log.
         self.levels: list[Level] = []
         self.borrowed = hasattr(options.db, "execute")
-        self.connection = (
-            options.db if self.borrowed else connect(options.db, options.wait, observer)
-        )
         self.cleanup = ExitStack()
+        self.connection = self.cleanup.enter_context(hold(options.db, options.wait, self.observer))
         self.in_transaction = self.in_callers_transaction = False
         self._options = options
         self._prefix = f"sqlmine_{uuid.uuid4().hex[:10]}"
@@ -50,15 +50,18 @@ class Workspace:
     def __enter__(self) -> Self:
         try:
             self._take_stock()
+            if self._options.attach:  # All connections to a database share what is attached.
+                self.cleanup.enter_context(turn("attach"))
             for path in self._options.attach or ():
                 self._attach(path)
         except BaseException:
-            self.cleanup.close()
+            with uninterrupted():
+                self.cleanup.close()
             raise
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        with self.cleanup:
+        with uninterrupted(), self.cleanup:
             try:
                 self._drop(list(self._scratch.values()))
             except SqlmineError:
@@ -83,9 +86,10 @@ class Workspace:
         # Settings belong to the instance, which this process's other connections may share.
         if self.threads != threads:
             self._set("threads", self.threads, back_to=threads)
-        self._memory_before, self._lent = memory, 0
+        # DuckDB shows 18.8 GiB rounded down, and would take that very text for 18.7.
+        self._memory_before, self._lent = memory.replace(" ", "01 "), 0
         if given:
-            self._set("memory_limit", f"{self.memory_limit}B", back_to=memory)
+            self._set("memory_limit", f"{self.memory_limit}B", back_to=self._memory_before)
 
     @contextmanager
     def lending(self, size: int) -> Iterator[None]:
@@ -105,7 +109,7 @@ class Workspace:
         limit = f"{self.memory_limit - size}B"
         as_before = not size and not self._options.memory_limit
         value = self._memory_before if as_before else limit
-        self.run("engine/set", setting=name("memory_limit"), value=value)
+        self._set("memory_limit", value, back_to=self._memory_before)
 
     def _set(self, setting: str, value: object, back_to: object) -> None:
         self.cleanup.callback(self.run, "engine/set", setting=name(setting), value=back_to)
@@ -127,6 +131,7 @@ class Workspace:
                 )
         if self.in_callers_transaction:  # DuckDB could not detach it before that ends.
             raise InputError(f'`attach` cannot work inside a transaction. Attach "{path}" first.')
+        self.cleanup.callback(self.run, "engine/detach", database=database)
         with self.blame(f'Cannot `attach` "{path}".'):
             when_unlocked(
                 lambda: self.run("engine/attach", path=str(file.resolve()), database=database),
@@ -134,7 +139,6 @@ class Workspace:
                 self._options.wait,
                 self.observer,
             )
-        self.cleanup.callback(self.run, "engine/detach", database=database)
 
     def run(self, template: str, /, **values: Any) -> list[Row]:
         """Run a template, and return its last statement's rows."""
@@ -197,8 +201,8 @@ class Workspace:
     def register(self, frame: object) -> Name:
         """Make a Python object readable by SQL until the run ends."""
         view = self.new_name("frame")
-        self.call(lambda: self.connection.register(view.parts[-1], frame))
         self.cleanup.callback(self._unregister, view.parts[-1])
+        self.call(lambda: self.connection.register(view.parts[-1], frame))
         return view
 
     def _unregister(self, view: str) -> None:
@@ -262,9 +266,7 @@ class Workspace:
         try:
             return running.result()
         except duckdb.Error as error:
-            if self._blamed and not isinstance(error, _OWN_FAULTS):
-                raise InputError(f"{self._blamed[-1]} {without_query(error)}") from None
-            raise explain(error) from None
+            raise explain(error, *self._blamed[-1:]) from None
         finally:
             while not running.done():
                 self.connection.interrupt()

@@ -4,6 +4,7 @@ DuckDB reads a regular file where it lies. Any other is copied first, row by row
 tidies it or finds the line at fault.
 """
 
+import csv
 import glob
 import itertools
 import re
@@ -18,7 +19,7 @@ from sqlmine.errors import InputError, counted
 from sqlmine.inputs.headings import is_list_table, note_numbers_in_header, without_numbering
 from sqlmine.inputs.layout import Layout, is_ragged, list_layout, table_layout
 from sqlmine.inputs.table import Hints, Source, fold
-from sqlmine.inputs.textfile import TextFile, scratch_file, write_rows
+from sqlmine.inputs.textfile import TextFile, scratch_file
 from sqlmine.options.warehouse import WarehouseOptions
 
 # In the copy of a ragged file: between two items, and for a line break inside one.
@@ -129,11 +130,10 @@ def _is_regular(scan: Scan, path: Path) -> bool:
 
 def _copy(work: Workspace, file: TextFile, scan: Scan, padded: bool) -> tuple[Scan, Path]:
     rows = itertools.islice(file.rows(scan.separator), scan.skip, None)
-    if scan.columns:
-        path = write_rows(work, _even_rows(rows, len(scan.columns), file.title, padded))
-        return Scan(",", 0, scan.columns), path
-    path = scratch_file(work)
-    with path.open("w", encoding="utf-8", newline="") as out:
+    with scratch_file(work) as path, path.open("w", encoding="utf-8", newline="") as out:
+        if scan.columns:
+            csv.writer(out).writerows(_even_rows(rows, len(scan.columns), file.title, padded))
+            return Scan(",", 0, scan.columns), path
         out.writelines(_BETWEEN.join(cells).replace("\n", _BREAK) + "\n" for _, cells in rows)
     return Scan(_BETWEEN, 0, (), is_copy=True), path
 

@@ -31,8 +31,8 @@ def sheet_as_text(
         raise InputError(f"{title} has data on several sheets: {tied}. Give `sheet`.")
     if len(sheets) > 1:
         work.notes.append(f'Read the sheet "{chosen.name}" of {title}.')
-    copy = scratch_file(work)
-    pyarrow.csv.write_csv(cells, str(copy), pyarrow.csv.WriteOptions(include_header=False))
+    with scratch_file(work) as copy:
+        pyarrow.csv.write_csv(cells, str(copy), pyarrow.csv.WriteOptions(include_header=False))
     return TextFile(copy, title, separator=",")
 
 

@@ -5,12 +5,13 @@ import gzip
 import re
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+from sqlmine.engine.failures import writing
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 
@@ -77,13 +78,8 @@ class TextFile:
         )
 
 
-def scratch_file(work: Workspace) -> Path:
-    """A path that lasts as long as the run."""
-    return Path(work.cleanup.enter_context(tempfile.TemporaryDirectory())) / "rows.csv"
-
-
-def write_rows(work: Workspace, rows: Iterable[Iterable[object]]) -> Path:
-    path = scratch_file(work)
-    with path.open("w", encoding="utf-8", newline="") as out:
-        csv.writer(out).writerows(rows)
-    return path
+@contextmanager
+def scratch_file(work: Workspace) -> Iterator[Path]:
+    """A path to write here, which then lasts as long as the run."""
+    with writing(tempfile.tempdir or "a temporary file", "TMPDIR"):
+        yield Path(work.cleanup.enter_context(tempfile.TemporaryDirectory())) / "rows.csv"

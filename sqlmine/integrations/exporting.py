@@ -15,6 +15,7 @@ from sqlmine.options import kinds
 from sqlmine.options.declare import Option
 
 FORMAT = Option("format", kinds.choice(*files.FORMATS), "The files' format.", "parquet")
+_FOLDER = Option("to", kinds.path("a folder"), "", None)
 Writer = Callable[[Stored], dict[str, int]]
 
 
@@ -35,7 +36,7 @@ def export(
     db
         The DuckDB database: a path, which is opened read-only, or an open connection.
     wait
-        The seconds to wait for a file that another process is writing. Default: 10.
+        The seconds to wait for a file that another process is writing. Default: as for a run.
     format
         For a folder: "parquet" (the default) or "csv".
 
@@ -65,7 +66,7 @@ def writer_for(to: str | os.PathLike[str], format: str | None = None) -> Writer:
             f"Name a folder, with `format` {suffix}."
         )
     chosen = FORMAT.default if format is None else FORMAT.parse(format)
-    return partial(files.write, folder=Path(target).expanduser(), format=chosen)
+    return partial(files.write, folder=Path(_FOLDER.parse(target)).expanduser(), format=chosen)
 
 
 def _postgres_writer(address: str) -> Writer:

@@ -11,8 +11,10 @@ from tempfile import TemporaryDirectory
 from sqlmine.catalog.destination import Existing
 from sqlmine.catalog.schema import declared, own_columns
 from sqlmine.catalog.stored import Stored, StoredTable
+from sqlmine.engine.failures import writing
+from sqlmine.engine.interrupts import uninterrupted
 from sqlmine.engine.quoting import Sql
-from sqlmine.errors import InputError, WarehouseError
+from sqlmine.errors import InputError
 from sqlmine.integrations.columns import element, finite_rows
 
 # Parquet would round the wide integers to doubles, and many readers show a UUID as bytes.
@@ -27,7 +29,9 @@ def write(stored: Stored, folder: Path, format: str) -> dict[str, int]:
         )
     files = {folder / f"{table.title}.{format}": table for table in stored.tables.values()}
     row_counts = {}
-    try:
+    with writing(folder, "`to`"):
+        if folder.is_file():
+            raise InputError(f'"{folder}" is a file. Give `to` a folder.')
         folder.mkdir(parents=True, exist_ok=True)
         for file, table in files.items():
             if file.exists() and not FORMATS[format].is_export(stored, table, file):
@@ -41,12 +45,9 @@ def write(stored: Stored, folder: Path, format: str) -> dict[str, int]:
                 row_counts[str(file)] = FORMATS[format].write(stored, table, parts[file])
                 with parts[file].open("r+b") as written:
                     os.fsync(written)
-            for file, part in parts.items():
-                part.replace(file)
-    except FileExistsError:
-        raise InputError(f'"{folder}" is a file. Give `to` a folder.') from None
-    except OSError as error:
-        raise WarehouseError(f'Cannot write in "{folder}": {error.strerror}. Check `to`.') from None
+            with uninterrupted():
+                for file, part in parts.items():
+                    part.replace(file)
     return row_counts
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import resolve
 from sqlmine.catalog.result import Result
+from sqlmine.engine.turns import at_work
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.integrations import export
@@ -25,7 +26,8 @@ def export_all(task: Task, result: Result) -> dict[str, int]:
     for number, target in enumerate(task.exports, 1):
         where = "PostgreSQL" if "://" in target["to"] else target["to"]  # It may hold a password.
         try:
-            written |= export(into, db=result.connection, **target)
+            with at_work(task.options.db):
+                written |= export(into, db=result.connection, **target)
             outcomes.append(f"  Export {number}, to {where}, succeeded.")
         except Exception as error:
             errors.append(error)

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 _FINEST = 10**27
@@ -74,6 +75,10 @@ def text(metavar: str, wanted: str) -> Kind:
     return Kind(metavar, wanted, _text)
 
 
+def path(wanted: str) -> Kind:
+    return Kind("PATH", wanted, _path)
+
+
 def several(kind: Kind) -> Kind:
     """A list option: one value, or a list of them. On the command line its flag repeats."""
 
@@ -95,6 +100,16 @@ def _text(value: Any) -> str:
     return spelling
 
 
+def _path(value: Any) -> str:
+    """One that the system can look up, whether or not anything is there."""
+    spelling = _text(value)
+    try:
+        Path(spelling).expanduser().resolve().exists()
+    except (OSError, RuntimeError):  # Too long, a loop of links, or ~ and an unknown user.
+        raise ValueError from None
+    return spelling
+
+
 def _column(value: Any) -> str:
     # A frame built from rows has the columns 0, 1, 2.
     return str(value) if isinstance(value, numbers.Integral) else _text(value)
@@ -108,7 +123,7 @@ def _item(value: Any) -> str:
 
 
 def _database(value: Any) -> Any:
-    return value if hasattr(value, "execute") else _text(value)
+    return value if hasattr(value, "execute") else _path(value)
 
 
 def _ratio(value: Any) -> Fraction:
@@ -126,17 +141,25 @@ def _switch(value: Any) -> bool:
 
 def byte_count(value: Any) -> int:
     """2GB or 1.5 GiB, in bytes."""
-    found = re.fullmatch(r"\s*(\d+\.?\d*)\s*(?:([kmgtp])(i?)b?|b|bytes|)\s*", str(value).lower())
-    if not found or not float(found[1]):
+    found = re.fullmatch(
+        r"(\d+(?:\.\d*)?)\s*(?:([kmgtp])(i?)b?|b|bytes|)", str(value).strip().lower()
+    )
+    if not found:
         raise ValueError
     power = "kmgtp".index(found[2]) + 1 if found[2] else 0
     return int(Fraction(found[1]) * (1024 if found[3] else 1000) ** power)
+
+
+def _size(value: Any) -> int:
+    if not 1 <= (size := byte_count(value)) <= 10**18:
+        raise ValueError
+    return size
 
 
 COLUMN = Kind("COLUMN", "a column name", _column)
 DATABASE = Kind("PATH", "a path or an open DuckDB connection", _database)
 ITEM = Kind("ITEM", "an item", _item)
 RATIO = Kind("NUMBER", "a number from 0 to a million", _ratio)
-SIZE = Kind("SIZE", "a size such as 2GB or 500MiB", byte_count)
+SIZE = Kind("SIZE", "a size such as 2GB or 500MiB", _size)
 SWITCH = Kind("", "true or false", _switch, is_flag=True)
 SOURCE = Kind("SOURCE", "a source", lambda value: value)

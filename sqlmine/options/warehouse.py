@@ -6,8 +6,6 @@ from typing import Any
 from sqlmine.options import kinds
 from sqlmine.options.declare import Options, option
 
-DEFAULT_WAIT = 10
-
 
 @dataclass(frozen=True, kw_only=True)
 class WarehouseOptions(Options):
@@ -22,14 +20,14 @@ class WarehouseOptions(Options):
         "source's name. In Python, without it, results are temporary.",
     )
     attach: tuple[str, ...] | None = option(
-        kinds.several(kinds.text("PATH", "the path of a DuckDB file")),
+        kinds.several(kinds.path("the path of a DuckDB file")),
         "Another DuckDB file to read from, opened read-only for the run. The tables of "
         "shop.duckdb are then shop.TABLE.",
     )
-    wait: int = option(
+    wait: int | None = option(
         kinds.whole(0),
-        "The seconds to wait for a DuckDB file that another process has locked.",
-        default=DEFAULT_WAIT,
+        "The seconds to wait for a DuckDB file that another process has locked. Default: an hour "
+        "for another sqlmine run, and 10 for any other program.",
     )
     threads: int | None = option(kinds.whole(), "The most threads to use. Default: DuckDB's.")
     memory_limit: int | None = option(

@@ -9,14 +9,15 @@ from markupsafe import Markup
 
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.stored import Stored, reading
-from sqlmine.errors import InputError, WarehouseError
+from sqlmine.engine.failures import writing
+from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.declare import Option
 from sqlmine.reporting.findings import Findings, began
 from sqlmine.reporting.html import render
 from sqlmine.reporting.sections import SECTIONS
 
-_OUTPUT = Option("output", kinds.text("FILE", "a path such as report.html"), "The page.", None)
+_OUTPUT = Option("output", kinds.path("a path such as report.html"), "The page.", None)
 
 
 def report(
@@ -31,10 +32,10 @@ def report(
     db
         The DuckDB database: a path, which is opened read-only, or an open connection.
     wait
-        The seconds to wait for a file that another process is writing. Default: 10.
+        The seconds to wait for a file that another process is writing. Default: as for a run.
     """
     file = Path(_OUTPUT.parse(output)).expanduser()
-    try:
+    with writing(file, "`output`"):
         if file.is_dir() or (file.exists() and file.suffix.lower() not in (".html", ".htm")):
             raise InputError(f'"{file}" is in the way. Give `output` a file such as report.html.')
         with reading(name, db, wait) as stored:
@@ -44,8 +45,6 @@ def report(
             part = Path(aside, "report.part")
             part.write_text(html, encoding="utf-8")
             part.replace(file)
-    except OSError as error:
-        raise WarehouseError(f'Cannot write "{file}": {error.strerror}. Check `output`.') from None
     return file
 
 

@@ -1,7 +1,7 @@
 """What a verb is, and the frame that every run shares: check, build, publish, log."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from inspect import Parameter, Signature
 from pathlib import Path
@@ -10,8 +10,9 @@ from typing import Any, Protocol
 from sqlmine.catalog import changes, runlog
 from sqlmine.catalog.destination import Destination, resolve
 from sqlmine.catalog.publish import Output, leave_as_they_are, publish
-from sqlmine.catalog.result import Result
+from sqlmine.catalog.result import Result, drop_temporary
 from sqlmine.catalog.runlog import Run
+from sqlmine.engine.interrupts import uninterrupted
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.parsing import looks_like_statement
 from sqlmine.engine.workspace import Workspace
@@ -57,15 +58,17 @@ class Verb:
     ) -> Result:
         kinds = self.kinds(options)
         _check_database(source, options)
-        work = Workspace(options, observer)
-        try:
+        with ExitStack() as unless_done:
+            work = Workspace(options, observer)
+            if not work.borrowed:
+                unless_done.callback(work.connection.close)
             with work:
                 job = self._begin(work, source, options, kinds)
+                # Ctrl-C may come once they are written.
+                temporary = {kind: job.destination.table(kind) for kind in kinds}
+                unless_done.callback(drop_temporary, work.connection, temporary)
                 written = self._build_and_publish(job, options, kinds)
-        except BaseException:
-            if not work.borrowed:
-                work.connection.close()
-            raise
+            unless_done.pop_all()
         tables = {kind: job.destination.table(kind) for kind in written}
         return Result(work.connection, job.run, work.levels, tables, borrowed=work.borrowed)
 
@@ -98,11 +101,9 @@ class Verb:
                 job.work, job.destination, job.run, outputs, with_changes=changes.KIND in kinds
             )
         except BaseException as error:
-            status = "failed" if isinstance(error, Exception) else "interrupted"
-            job.run.row_counts.clear()
-            job.run.finish(status, redact(str(error)) or None)
-            with suppress(SqlmineError), job.work.transaction():
-                runlog.append(job.work, job.destination, job.run)
+            if not job.destination.is_temporary:
+                with uninterrupted(), suppress(SqlmineError):
+                    _log_failure(job, error)
             raise
 
     def function(self) -> Function:
@@ -131,6 +132,17 @@ class Verb:
             + [f"{option.name}\n    {option.help}" for option in declared]
         )
         return call
+
+
+def _log_failure(job: Job, error: BaseException) -> None:
+    status = "failed" if isinstance(error, Exception) else "interrupted"
+    job.run.row_counts.clear()
+    job.run.finish(status, redact(str(error)) or None)
+    log = job.destination.beside("sqlmine_runs")
+    with job.work.transaction():
+        # Ctrl-C during the commit comes too late to stop it.
+        if not job.work.value("catalog/is_logged", log=log, run_id=job.run.run_id):
+            runlog.append(job.work, job.destination, job.run)
 
 
 def _check_database(source: object, options: WarehouseOptions) -> None:

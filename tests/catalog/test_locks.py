@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 import sqlmine
+from sqlmine.engine import turns
 from sqlmine.engine.observer import Observer
 from sqlmine.verbs import VERBS
 from tests.support import COLUMNS, command, store
@@ -93,3 +94,10 @@ def test_what_cannot_be_attached_is_refused(tmp_path, file, message):
         (tmp_path / name).write_text("basket,item\n1,a\n")
     with pytest.raises(sqlmine.InputError, match=message):
         sqlmine.rules("select 1 as basket, 1 as item", **COLUMNS, attach=tmp_path / file)
+
+
+def test_by_default_another_program_gets_ten_seconds(source, monkeypatch):
+    clock = iter([0, 9, 10])
+    monkeypatch.setattr(turns, "monotonic", lambda: next(clock))
+    with held(source, "reading"), pytest.raises(sqlmine.WarehouseError, match="waited 10 s"):
+        sqlmine.rules("lines", **COLUMNS, db=source)

@@ -1,0 +1,2 @@
+-- Fails, and so aborts the transaction.
+select error('Only some of the tables were written.')
