@@ -5,16 +5,22 @@ import numpy as np
 from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.counter import Counter
 from sqlmine.sequential.ledger import Ledger
+from sqlmine.sequential.levels import Candidates
 
+_LARGE_LEVEL = 50_000
 _LONGEST = 100
 _BEAM = 200
 
 
-def surely_frequent(counter: Counter, ledger: Ledger, joins: Array, max_size: int) -> int:
-    """A number of frequent patterns that is certain: the subsequences of one long one."""
-    paths = ledger.levels[-1].paths
+def refuse_explosion(counter: Counter, ledger: Ledger, candidates: Candidates) -> None:
+    """The subsequences of one long frequent pattern are certain, and may be too many."""
+    search, joins = ledger.search, candidates.joins
+    if not search.holds_parts or search.top or len(candidates.paths) <= _LARGE_LEVEL:
+        return
     widest = np.argsort(joins[:, 2] - joins[:, 3], kind="stable")[:_BEAM]
-    return _subsequences(_dive(counter, ledger, paths[np.unique(joins[widest, 0])]), max_size)
+    paths = candidates.paths[np.unique(joins[widest, 0])]
+    if _subsequences(_dive(counter, ledger, paths), search.max_size) > search.limit:
+        raise ledger.refusal()
 
 
 def _dive(counter: Counter, ledger: Ledger, paths: Array) -> list[int]:
@@ -26,11 +32,15 @@ def _dive(counter: Counter, ledger: Ledger, paths: Array) -> list[int]:
             for left, last in enumerate(paths[:, -1] >> 1)
             for opens in (0, 1)
         ]
-        found = counter.worker(paths, items, ledger.floors)(np.array(joins, np.int64))
+        candidates = Candidates(paths, items, np.array(joins, np.int64), np.ones(len(joins)))
+        parts: list[Array] = []
+        counter.count(candidates, ledger.floors, parts.append)
+        found = np.concatenate(parts)
         if not len(found):
             break
-        best = found[found[:, 0] == np.bincount(found[:, 0]).argmax()][:_BEAM]
-        paths = np.column_stack([paths[best[:, 0]], best[:, 2].astype(np.int32)])
+        lefts = candidates.joins[found[:, 0], 0]
+        best = candidates.paths_of(found[lefts == np.bincount(lefts).argmax()])
+        paths = best[np.lexsort((best[:, -1], best[:, -1] & 1))][:_BEAM]
     return list(paths[0] >> 1)
 
 

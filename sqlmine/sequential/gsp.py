@@ -6,71 +6,81 @@ from dataclasses import replace
 import numpy as np
 
 from sqlmine.engine.observer import Level
+from sqlmine.engine.quoting import Name, Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.counter import Counter
-from sqlmine.sequential.forecast import surely_frequent
+from sqlmine.sequential.counting.census import Census
+from sqlmine.sequential.forecast import refuse_explosion
+from sqlmine.sequential.frames import fetch, send, send_patterns
 from sqlmine.sequential.ledger import Ledger
-from sqlmine.sequential.levels import Patterns, as_frame, fetch
-from sqlmine.sequential.model import MOST
-
-_FORECAST_FROM = 50_000  # Patterns in one level.
+from sqlmine.sequential.levels import Candidates, Patterns
+from sqlmine.sequential.model import MOST, Search, Sequences
 
 
-def frequent_levels(
-    work: Workspace, counter: Counter, ledger: Ledger, options: SequenceOptions, max_size: int
-) -> None:
-    """Fill the ledger with every frequent pattern of up to `max_size` items."""
-    can_grow = options.counts_can_grow
-    can_forecast = not (can_grow or options.has_reach or ledger.top)
-    started = time.perf_counter()
-    level = ledger.add(counter.items())
-    work.record(Level(1, len(level), len(counter.segments), 0, time.perf_counter() - started))
-    while len(level) and level.size < max_size:
+def frequent_levels(work: Workspace, census: Census, search: Search) -> Sequences:
+    """Every frequent pattern."""
+    work.levels.clear()
+    ledger, started = Ledger(work, search, census.segments, census.room), time.perf_counter()
+    items = census.items()
+    level = ledger.add(items)
+    work.record(Level(1, len(level), len(items), 0, time.perf_counter() - started))
+    while len(level) and level.size < search.max_size:
         work.observer.stage(f"Counting sequences of {level.size + 1} items")
         started = time.perf_counter()
-        joins = _join(work, level)
-        if not len(joins):
-            break
-        is_large = can_forecast and len(level) > _FORECAST_FROM
-        if is_large and surely_frequent(counter, ledger, joins, max_size) > ledger.limit:
-            raise ledger.refusal()
-        reached = _count(counter, ledger, level, joins, is_sure=not can_grow or level.size == 1)
-        # A count that cannot grow has passed every subsequence's test by reaching the threshold.
-        survivors = _prune(work, reached, level, counter.segments) if can_grow else reached
-        level = ledger.add(survivors)
+        with work.lending(2 * ledger.bytes):
+            candidates = _join(work, level, items.counts if search.top else None)
+            if not len(candidates):
+                break
+            refuse_explosion(census.in_hand, ledger, candidates)
+            reached = _count(census, ledger, level, candidates)
+            kept = _prune(work, reached, level, census.segments) if search.prunes else reached
+            figures = len(candidates), len(reached) - len(kept)
+            del candidates, reached
+            level = ledger.add(kept)
         if len(level) and level.counts.max() == MOST:
             raise InputError(
                 f"A sequence of {level.size} items has more than 2^63 occurrences, which is past "
                 f"counting. Give `max_size` {level.size - 1}, or a limit such as `max_span`."
             )
-        candidates, pruned = int((joins[:, 3] - joins[:, 2]).sum()), len(reached) - len(survivors)
-        seconds = time.perf_counter() - started
-        work.record(Level(level.size, len(level), candidates, pruned, seconds))
+        work.record(Level(level.size, len(level), *figures, time.perf_counter() - started))
+    found, thresholds = ledger.found(), ledger.thresholds.tolist()
+    longest = max((each.size for each in ledger.levels if len(each)), default=0)
+    return Sequences(found, found, len(ledger), longest, thresholds, census.runner.is_compiled)
 
 
-def _join(work: Workspace, level: Patterns) -> Array:
+def _join(work: Workspace, level: Patterns, item_counts: Array | None) -> Candidates:
+    """Given `item_counts`, common items are counted first, so that a threshold can rise early."""
+    ids, opens = np.arange(len(level)), level.paths[:, -1] & 1
+    links = send(work, id=ids, parent=level.parents, suffix=level.suffixes, opens=opens)
     template = "sequential/join_items" if level.size == 1 else "sequential/join"
-    joins = fetch(work.arrow(template, level=work.register(level.links())))
-    order = np.argsort(2 * joins["id"] + joins["opens"])  # Cheaper here than in the statement.
-    return np.column_stack(list(joins.values()))[order]
+    joins = np.column_stack(list(fetch(work, template, level=links).values()))
+    _release(work, links)
+    if item_counts is None:
+        joins = joins[np.argsort(2 * joins[:, 0] + joins[:, 1])]  # Cheaper than in the statement.
+    else:
+        paths, ranks = level.paths[joins[:, 0]], np.argsort(np.argsort(item_counts))
+        joins = joins[np.lexsort(((paths & 1) * len(ranks) + ranks[paths >> 1]).T[::-1])]
+    return Candidates(level.paths, level.last_items, joins, level.counts[joins[:, 0]])
 
 
-def _count(
-    counter: Counter, ledger: Ledger, level: Patterns, joins: Array, *, is_sure: bool
-) -> Patterns:
+def _count(census: Census, ledger: Ledger, level: Patterns, candidates: Candidates) -> Patterns:
     def review(found: Array) -> None:
-        ledger.review(level.extended(found), is_sure=is_sure)
+        ledger.review(level.extended(candidates, found))
 
-    counter.count(level, joins, ledger.floors, review)
+    review(np.empty((0, 3), np.int64))  # The level is there, even if nothing is found.
+    census.count(candidates, ledger.floors, review)
     return ledger.gathered()
 
 
 def _prune(work: Workspace, reached: Patterns, level: Patterns, segments: Array) -> Patterns:
-    if (reached.paths & 1).all() or reached.size == 2:
-        return reached  # Its only contiguous subsequences are the two that were joined.
-    longer, shorter = (work.register(as_frame([each], segments)) for each in (reached, level))
-    kept = fetch(work.arrow("sequential/prune", candidates=longer, level=shorter))
+    if reached.is_settled.all():
+        return reached
+    longer, shorter = (send_patterns(work, [each], segments) for each in (reached, level))
+    kept = fetch(work, "sequential/prune", candidates=longer, level=shorter)
+    _release(work, longer, shorter)
     return replace(reached.take(kept["id"]), strengths=kept["strength"])
+
+
+def _release(work: Workspace, *sent: Name) -> None:
+    work.release(*(each for each in sent if isinstance(each, Table)))

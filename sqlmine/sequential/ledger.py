@@ -4,12 +4,18 @@ import threading
 
 import numpy as np
 
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import TooManyPatterns
 from sqlmine.options.mining import DEFAULT_TOP
 from sqlmine.sequential.counting.bits import Array
+from sqlmine.sequential.frames import send_patterns
 from sqlmine.sequential.levels import Patterns
+from sqlmine.sequential.model import Search
 
-_BYTES_PER_STEP = 24  # In the level, in the frame that DuckDB reads, and while that is built.
+_COPIES = 2  # Of a level: to sort it, or for its joins.
+_SLACK = 1_000_000  # Bytes that are not worth a refusal.
 
 
 def too_many(limit: int, fix: str = "") -> TooManyPatterns:
@@ -22,76 +28,96 @@ def too_many(limit: int, fix: str = "") -> TooManyPatterns:
 
 class Ledger:
     """Under `top`, a segment's threshold rises until at most that many patterns of two or more
-    items reach it. More than `limit` patterns in all is an error.
+    items reach it. Otherwise a finished level is final, and moves to DuckDB if `room` is short.
     """
 
-    def __init__(
-        self, segments: Array, floors: list[int], top: int | None, limit: int, memory: int
-    ) -> None:
-        self.segments, self.top, self.limit, self.memory = segments, top, limit, memory
-        self.thresholds = np.array(floors, np.int64)
+    def __init__(self, work: Workspace, search: Search, segments: Array, room: int) -> None:
+        self.search, self.thresholds = search, np.array(search.floors, np.int64)
         self.floors = self.thresholds[segments]  # By item. The counter reads this as it goes.
-        self.levels: list[Patterns] = []
+        self.levels: list[Patterns] = []  # The items, and the levels that have not moved.
+        self._work, self._segments, self._room = work, segments, room
         self._batches: list[Patterns] = []  # Of the level in hand.
-        self._unranked = 0
+        self._moved: list[Name] = []
+        self._moved_rows = self._unranked = 0
         self._lock = threading.Lock()
 
-    def review(self, batch: Patterns, *, is_sure: bool) -> None:
-        """Take in part of a level. Unless it `is_sure`, pruning may yet weaken it."""
+    def __len__(self) -> int:
+        return self._moved_rows + sum(map(len, self.levels + self._batches))
+
+    @property
+    def bytes(self) -> int:
+        return _COPIES * sum(each.bytes for each in self.levels + self._batches)
+
+    def review(self, batch: Patterns) -> None:
+        """Take in part of a level."""
         with self._lock:
             self._batches.append(batch)
             self._unranked += len(batch)
-            if is_sure and 4 * self._unranked > (self.top or 0):  # Ranking sorts all that is held.
+            if 4 * self._unranked > (self.search.top or 0):  # Ranking sorts all that is held.
                 self._raise_thresholds()
             self._check()
 
     def gathered(self) -> Patterns:
         """The level in hand, in order."""
-        batches = sorted(self._batches, key=lambda b: (*b.parents[:1], *b.paths[:1, -1] & 1))
-        self._batches = []
-        columns = zip(*(vars(batch).values() for batch in batches), strict=True)
-        return Patterns(*map(np.concatenate, columns))
+        level, self._batches = Patterns.together(self._batches), []
+        groups = 2 * level.parents + (level.paths[:, -1] & 1)
+        return level.take(np.argsort(groups << 32 | level.suffixes))
 
     def add(self, level: Patterns) -> Patterns:
         """Take in a whole level, and return those of it that reach the threshold."""
         self.levels.append(self._frequent(level))
         self._raise_thresholds()
+        can_move = not self.search.top and len(self.levels) > 2 and len(self.levels[-1])
+        if can_move and self.bytes > self._room // 4:
+            finished, self.levels[1:-1] = self.levels[1:-1], []
+            self._moved.append(self._send(finished))
+            self._moved_rows += sum(map(len, finished))
         self._check()
         return self.levels[-1]
 
+    def found(self) -> Name | Sql:
+        """Every pattern, with the columns of `send_patterns`."""
+        return subquery("sequential/all_found", parts=[*self._moved, self._send(self.levels)])
+
+    def _send(self, levels: list[Patterns]) -> Name:
+        return send_patterns(self._work, levels, self._segments, self._moved_rows)
+
     def _frequent(self, patterns: Patterns) -> Patterns:
-        return patterns.take(patterns.strengths >= self.thresholds[self._segments_of(patterns)])
+        reaches = patterns.strengths >= self.thresholds[self._segments_of(patterns)]
+        return patterns if reaches.all() else patterns.take(reaches)
 
     def _segments_of(self, patterns: Patterns) -> Array:
-        return self.segments[patterns.last_items]
+        return self._segments[patterns.last_items]
 
     def _raise_thresholds(self) -> None:
-        ranked, self._unranked = self.levels[1:] + self._batches, 0
-        if not self.top or sum(map(len, ranked)) <= self.top:
+        top, self._unranked = self.search.top, 0
+        if not top or len(self) - len(self.levels[0]) <= top:
             return
+        sure = [b.take(b.is_settled) if self.search.prunes else b for b in self._batches]
+        ranked = self.levels[1:] + sure
         segments = np.concatenate([self._segments_of(each) for each in ranked])
         strengths = np.concatenate([each.strengths for each in ranked])
         sizes = np.bincount(segments, minlength=len(self.thresholds))
-        over = np.flatnonzero(sizes > self.top)
-        first_out = np.lexsort((-strengths, segments))[(np.cumsum(sizes) - sizes)[over] + self.top]
+        over = np.flatnonzero(sizes > top)
+        first_out = np.lexsort((-strengths, segments))[(np.cumsum(sizes) - sizes)[over] + top]
         self.thresholds[over] = np.maximum(self.thresholds[over], strengths[first_out] + 1)
         if self.floors[0] >= 0:  # Else the run is being stopped.
-            self.floors[:] = self.thresholds[self.segments]
+            self.floors[:] = self.thresholds[self._segments]
         self.levels = [self._frequent(level) for level in self.levels]
-        self._batches = [self._frequent(batch) for batch in self._batches]
+        self._batches = self._batches and [self._frequent(Patterns.together(self._batches))]
 
     def _check(self) -> None:
-        held = self.levels + self._batches
-        if sum(map(len, held)) > self.limit:
+        if len(self) > self.search.limit:
             raise self.refusal()
-        if sum(each.paths.size for each in held) * _BYTES_PER_STEP > self.memory:
+        if self.bytes > self._room + _SLACK:
             raise TooManyPatterns(
-                f"The sequences of up to {held[-1].size:,} items do not fit in memory. Use a "
-                "higher `min_support` or `min_count`, a lower `max_size`, or a higher "
-                "`memory_limit`."
+                f"The sequences of {(self.levels + self._batches)[-1].size:,} items do not fit in "
+                "memory. Use a higher `min_support` or `min_count`, a lower `max_size`, or a "
+                "higher `memory_limit`."
             )
 
     def refusal(self) -> TooManyPatterns:
-        top = min(DEFAULT_TOP, (self.limit - len(self.levels[0])) // len(self.thresholds))
-        fits = top > 0 and not self.top
-        return too_many(self.limit, f"; `top` {top}, which finds one that fits" if fits else "")
+        limit = self.search.limit
+        top = min(DEFAULT_TOP, (limit - len(self.levels[0])) // len(self.thresholds))
+        fits = top > 0 and not self.search.top
+        return too_many(limit, f"; `top` {top}, which finds one that fits" if fits else "")

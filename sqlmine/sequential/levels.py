@@ -1,16 +1,42 @@
-"""The frequent patterns of one size, as arrays.
+"""Patterns and candidates of one size, as arrays.
 
 A pattern is a list of steps. A step is twice an item's code, plus 1 if the item opens an element.
 """
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-import pyarrow as pa
 
-from sqlmine.engine import arrays
 from sqlmine.sequential.counting.bits import Array
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Each is a left pattern, followed by the last item of a right pattern."""
+
+    paths: Array  # Of the left patterns.
+    last_items: Array  # Of the right patterns.
+    # Rows of a left pattern, whether the new item opens an element, and a range of right patterns.
+    # Left patterns that begin alike are together.
+    joins: Array
+    effort: Array  # By join, on any scale.
+
+    def __len__(self) -> int:
+        return int((self.joins[:, 3] - self.joins[:, 2]).sum())
+
+    def only(self, joins: Array, rights: Array) -> Self:
+        """Those of these joins and right patterns, which are in order, and are numbered anew."""
+        firsts = np.flatnonzero(np.diff(joins, prepend=-1))
+        kept = joins[firsts]
+        ranges = np.column_stack([self.joins[kept, :2], firsts, np.append(firsts[1:], len(joins))])
+        return type(self)(self.paths, self.last_items[rights], ranges, self.effort[kept])
+
+    def paths_of(self, found: Array) -> Array:
+        """From rows that begin with a join and a right pattern."""
+        joins, rights = found[:, 0], found[:, 1]
+        steps = 2 * self.last_items[rights] + self.joins[joins, 1].astype(np.int32)
+        return np.column_stack([self.paths[self.joins[joins, 0]], steps])
 
 
 @dataclass(frozen=True)
@@ -18,10 +44,8 @@ class Patterns:
     """Sorted by parent, then by whether the last item opens an element, then by that item."""
 
     paths: Array  # A row of steps for each.
-    parents: (
-        Array  # The pattern without its last item, in the level before. At size 1, the segment.
-    )
-    suffixes: Array  # The pattern without its first item, likewise.
+    parents: Array  # It without its last item, in the level before. At size 1, the segment.
+    suffixes: Array  # It without its first item, likewise.
     counts: Array
     strengths: Array  # The least count among it and its contiguous subsequences.
 
@@ -36,60 +60,25 @@ class Patterns:
     def last_items(self) -> Array:
         return self.paths[:, -1] >> 1
 
-    def take(self, rows: Array) -> Self:
+    @property
+    def is_settled(self) -> Array:
+        """By pattern: its only contiguous subsequences are the two that were joined."""
+        return (self.paths & 1).all(axis=1) | (self.size == 2)  # type: ignore[no-any-return]
+
+    @property
+    def bytes(self) -> int:
+        return sum(column.nbytes for column in vars(self).values())
+
+    @classmethod
+    def together(cls, parts: list[Self]) -> Self:
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*map(np.concatenate, columns))
+
+    def take(self, rows: Array | slice) -> Self:
         return type(self)(*(column[rows] for column in vars(self).values()))
 
-    def extended(self, found: Array) -> Self:
-        """The next level, from rows of left pattern, right pattern, last step and count."""
-        left, right, step, counts = found.T
-        paths = np.column_stack([self.paths[left], step.astype(np.int32)])
+    def extended(self, candidates: Candidates, found: Array) -> Self:
+        """The next level, from rows of join, right pattern and count."""
+        left, right, counts = candidates.joins[found[:, 0], 0], found[:, 1], found[:, 2]
         strengths = np.minimum(counts, np.minimum(self.strengths[left], self.strengths[right]))
-        return type(self)(paths, left, right, counts, strengths)
-
-    def links(self) -> Any:
-        """What the join reads."""
-        return _frame(
-            id=np.arange(len(self)),
-            parent=self.parents,
-            suffix=self.suffixes,
-            opens=self.paths[:, -1] & 1,
-        )
-
-
-def as_frame(levels: list[Patterns], segments: Array) -> Any:
-    """id, segment, steps, codes (a list for each element, from 1), size, count and strength."""
-    steps = np.concatenate([level.paths.ravel() for level in levels])
-    sizes = np.repeat([level.size for level in levels], [len(level) for level in levels])
-    offsets = np.concatenate([[0], np.cumsum(sizes)])
-    element_offsets = np.append(np.flatnonzero(steps & 1), len(steps))
-    elements = arrays.to_lists(element_offsets, (steps >> 1) + 1)
-    return _frame(
-        id=np.arange(len(sizes)),
-        segment=segments[steps[offsets[:-1]] >> 1],
-        steps=arrays.to_lists(offsets, steps),
-        codes=pa.LargeListArray.from_arrays(
-            arrays.to_arrow(np.searchsorted(element_offsets, offsets)), elements
-        ),
-        size=sizes.astype(np.int32),
-        count=np.concatenate([level.counts for level in levels]),
-        strength=np.concatenate([level.strengths for level in levels]),
-    )
-
-
-def _frame(**columns: Any) -> Any:
-    return arrays.frame(
-        **{
-            name: arrays.to_arrow(np.ascontiguousarray(column))
-            if isinstance(column, np.ndarray)
-            else column
-            for name, column in columns.items()
-        }
-    )
-
-
-def fetch(table: Any) -> dict[str, Array]:
-    """An Arrow table of numbers without NULLs, by column."""
-    empty = [np.empty(0, np.int64)] * table.num_columns
-    chunks = arrays.chunks(table) or [empty]
-    columns = map(np.concatenate, zip(*chunks, strict=True))
-    return dict(zip(table.column_names, columns, strict=True))
+        return type(self)(candidates.paths_of(found), left, right, counts, strengths)

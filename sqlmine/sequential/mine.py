@@ -4,35 +4,46 @@ from dataclasses import replace
 
 import numpy as np
 
-from sqlmine.engine import arrays
-from sqlmine.engine.quoting import Name
+from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.counter import Counter
+from sqlmine.sequential.counting.census import Census
 from sqlmine.sequential.counting.load import Loaded
+from sqlmine.sequential.frames import fetch, send, send_patterns
 from sqlmine.sequential.gsp import frequent_levels
-from sqlmine.sequential.ledger import Ledger, too_many
-from sqlmine.sequential.levels import Patterns, as_frame, fetch
-from sqlmine.sequential.model import MOST, Events, Sequences
+from sqlmine.sequential.ledger import too_many
+from sqlmine.sequential.levels import Patterns
+from sqlmine.sequential.model import MOST, Events, Search, Sequences
 
 _FIRST_SEARCH = 20_000  # Patterns. Small data is then mined down to the floor at once.
 _WIDER = 5
 
 
 def mine(work: Workspace, events: Events, loaded: Loaded, options: SequenceOptions) -> Sequences:
-    if options.keep != "all" or options.include or (options.min_size or 1) > 1:
-        sequences = _mine_and_filter(work, events, loaded, options)
-    else:
-        top, counter = options.top_wanted, Counter(work, loaded, events.limits)
-        ledger = _search(work, events, counter, options, top, None if top else options.max_patterns)
-        found = work.register(as_frame(ledger.levels, counter.segments))
-        rows, longest = sum(map(len, ledger.levels)), sum(map(bool, ledger.levels))
-        sequences = Sequences(
-            found, found, rows, longest, ledger.thresholds.tolist(), counter.is_compiled
-        )
+    filters = options.keep != "all" or options.include or (options.min_size or 1) > 1
+    search = Search(
+        floors=events.floors,
+        top=options.top_wanted,
+        limit=options.work_limit if filters or options.top_wanted else options.max_patterns,
+        # `keep` judges a pattern by those of one item more, whatever `max_size` is.
+        max_size=(options.max_size or MOST) + (options.keep != "all"),
+        prunes=options.counts_can_grow,
+        holds_parts=not (options.counts_can_grow or options.has_reach),
+    )
+    # Objects without an included item add nothing to the count of a pattern that holds one.
+    narrows = options.include and not options.counts_can_grow
+    with work.lending(loaded.bytes):
+        census = Census(work, loaded.with_included_items() if narrows else loaded)
+        if filters:
+            sequences = _mine_and_filter(work, events, census, search, options)
+        else:
+            sequences = frequent_levels(work, census, search)
+        del census  # Two need not fit.
+        if narrows and options.writes_rules and sequences.row_count:
+            sequences = replace(sequences, found=_rule_sides(work, Census(work, loaded), sequences))
     if sequences.row_count > options.max_patterns:
         raise too_many(options.max_patterns, "; a lower `top`" if options.top_wanted else "")
     if sequences.thresholds != events.floors and sequences.longest < max(2, options.min_size or 1):
@@ -44,67 +55,41 @@ def mine(work: Workspace, events: Events, loaded: Loaded, options: SequenceOptio
     return sequences
 
 
-def _search(
-    work: Workspace,
-    events: Events,
-    counter: Counter,
-    options: SequenceOptions,
-    top: int | None,
-    limit: int | None = None,
-) -> Ledger:
-    work.levels.clear()
-    limit = limit or options.work_limit
-    ledger = Ledger(counter.segments, events.floors, top, limit, work.memory_limit)
-    # `keep` judges a pattern by those of one item more, whatever `max_size` is.
-    max_size = (options.max_size or MOST) + (options.keep != "all")
-    frequent_levels(work, counter, ledger, options, max_size)
-    return ledger
-
-
 def _mine_and_filter(
-    work: Workspace, events: Events, loaded: Loaded, options: SequenceOptions
+    work: Workspace, events: Events, census: Census, search: Search, options: SequenceOptions
 ) -> Sequences:
     """`top` counts only what the filters leave, so the search widens until that is enough."""
-    # Objects without an included item add nothing to the count of a pattern that holds one.
-    narrows = options.include and not options.counts_can_grow
-    searched = loaded.with_included_items() if narrows else loaded
-    top, counter = options.top_wanted, Counter(work, searched, events.limits)
-    width = top and max(top * _WIDER, _FIRST_SEARCH)
+    width = search.top and max(search.top * _WIDER, _FIRST_SEARCH)
     while True:
-        ledger = _search(work, events, counter, options, width)
-        found = work.register(as_frame(ledger.levels, counter.segments))
-        eligible = work.table(
-            "sequential/eligible",
-            found=found,
-            events=events,
-            options=options,
-        )
-        thresholds = ledger.thresholds
-        if not top or not width:
+        every = frequent_levels(work, census, replace(search, top=width))
+        values = {"found": every.found, "events": events, "options": options}
+        eligible = work.table("sequential/eligible", **values)
+        thresholds = searched = np.array(every.thresholds, np.int64)
+        if not width:
             break
-        values = {"eligible": eligible, "searched": _by_segment(work, thresholds), "top": top}
-        thresholds = fetch(work.arrow("sequential/top_thresholds", **values))["threshold"]
-        if ((thresholds > ledger.thresholds) | (thresholds == events.floors)).all():
+        values = {"eligible": eligible, "searched": _by_segment(work, searched), "top": search.top}
+        thresholds = fetch(work, "sequential/top_thresholds", **values)["threshold"]
+        if ((thresholds > searched) | (thresholds == search.floors)).all():
             break
         work.release(eligible)
         width *= _WIDER
     kept = subquery("sequential/kept", eligible=eligible, thresholds=_by_segment(work, thresholds))
     rows, longest = work.row("sequential/kept_summary", kept=kept)
-    if searched is not loaded and options.writes_rules:
-        sides = fetch(work.arrow("sequential/rule_sides", found=found, kept=kept))["id"]
-        found = _recount(work, Counter(work, loaded, events.limits), ledger.levels, sides)
-    return Sequences(kept, found, rows, longest, thresholds.tolist(), counter.is_compiled)
+    return replace(
+        every, kept=kept, row_count=rows, longest=longest, thresholds=thresholds.tolist()
+    )
 
 
-def _recount(work: Workspace, counter: Counter, levels: list[Patterns], ids: Array) -> Name:
-    """The patterns with these ids, which run on through the levels."""
-    recounted = []
-    for level in levels:
-        own, ids = level.take(ids[ids < len(level)]), ids[ids >= len(level)] - len(level)
-        recounted.append(replace(own, counts=counter.counts_of(own)))
-    return work.register(as_frame(recounted, counter.segments))
+def _rule_sides(work: Workspace, census: Census, sequences: Sequences) -> Name | Sql:
+    """The sides of the kept sequences' rules, counted in these objects."""
+    rows = fetch(work, "sequential/rule_sides", found=sequences.found, kept=sequences.kept)
+    levels = []
+    for size in np.unique(rows["size"]):
+        paths = rows["step"][rows["size"] == size].reshape(-1, size)
+        counts = census.counts_of(paths)
+        levels.append(Patterns(paths, *[np.zeros_like(counts)] * 2, counts, counts))
+    return send_patterns(work, levels, census.segments)
 
 
 def _by_segment(work: Workspace, thresholds: Array) -> Name:
-    segments = arrays.to_arrow(np.arange(len(thresholds)))
-    return work.register(arrays.frame(segment=segments, threshold=arrays.to_arrow(thresholds)))
+    return send(work, segment=np.arange(len(thresholds)), threshold=thresholds)

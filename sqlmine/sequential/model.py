@@ -43,9 +43,21 @@ class Events:
 
 
 @dataclass(frozen=True)
+class Search:
+    """What GSP is to find."""
+
+    floors: list[int]  # As in `Events`.
+    top: int | None
+    limit: int  # More patterns than this are an error.
+    max_size: int
+    prunes: bool  # A count that cannot grow passes every subsequence's test by itself.
+    holds_parts: bool  # Every subsequence of a frequent pattern is frequent.
+
+
+@dataclass(frozen=True)
 class Sequences:
     kept: Name | Sql  # segment, codes, size, count.
-    found: Name  # The same for at least the sides of their rules.
+    found: Name | Sql  # The same for at least the sides of their rules.
     row_count: int
     longest: int  # The most items in a kept pattern, or 0.
     thresholds: list[int]  # By segment.

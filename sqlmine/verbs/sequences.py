@@ -27,6 +27,8 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
         "It is the miner of sequences. Its counting step was "
         f"{'compiled' if sequences.is_compiled else 'too small to be worth compiling'}."
     )
+    if len(loaded.chunks) > 1:
+        run.algorithm_reason += f" To fit in memory, it took {len(loaded.chunks):,} chunks in turn."
     run.notes.extend(_remarks(events, sequences, options))
     return tables.outputs(work, events, sequences, options)
 

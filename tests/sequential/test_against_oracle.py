@@ -8,7 +8,7 @@ import pyarrow as pa
 import pytest
 
 import sqlmine
-from sqlmine.sequential.counting.counter import Counter
+from sqlmine.sequential.counting.runner import Runner
 from tests.sequential import oracle
 from tests.sequential.support import (
     COLUMNS,
@@ -36,7 +36,7 @@ CASE_LIST = [json.loads(line) for line in (CASES / "sequences.jsonl").read_text(
 
 @pytest.fixture(params=[False, True], ids=["plain", "compiled"])
 def either_counter(request, monkeypatch):
-    monkeypatch.setattr(Counter, "is_compiled", request.param)
+    monkeypatch.setattr(Runner, "is_compiled", request.param)
     return request.param
 
 

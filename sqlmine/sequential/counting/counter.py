@@ -1,126 +1,107 @@
-"""Counting a level's candidates: in plain Python while the job is small, else compiled."""
+"""Counting candidates in one chunk of objects, whose events are in memory."""
 
-import sys
 from collections.abc import Callable
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
 from sqlmine.engine.threads import share
-from sqlmine.engine.workspace import Workspace
 from sqlmine.options.sequences import COUNTINGS
 from sqlmine.sequential.counting import scan, timeline
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.load import Loaded
+from sqlmine.sequential.counting.load import Columns, Loaded
+from sqlmine.sequential.counting.runner import Runner
 from sqlmine.sequential.counting.timeline import SPAN_END
-from sqlmine.sequential.levels import Patterns
-from sqlmine.sequential.model import CDIST, CDIST_O, MOST, Limits
+from sqlmine.sequential.levels import Candidates
+from sqlmine.sequential.model import CDIST, CDIST_O, MOST
 
-_SMALL_JOB = 500_000  # Events scanned, at worst. Python takes about as long as loading numba.
-_SCAN_OVERHEAD = 30  # In events.
+Review = Callable[[Array], None]  # Takes rows of join, right pattern and count, on any thread.
+
 _SCANS_TO_PREPARE = 50
 _BYTES_PER_END = 120
 _MOST_WAYS = 2**31  # So that their sums fit 64 bits.
 _TASKS_PER_THREAD = 3
-_CANDIDATES_PER_TASK = 1_000_000
-_COMPILED = "sqlmine.sequential.counting.compiled"
+_JOINS_PER_TASK = 100_000
+_FIRST_FIND = 2_000  # Rows before a task's first review, which may raise the thresholds.
+_LARGEST_FIND = 64_000
 
 
 class Counter:
-    def __init__(self, work: Workspace, loaded: Loaded, limits: Limits) -> None:
-        self.work, self.segments = work, loaded.segments
-        self._effort = len(loaded.columns["code"]) * _SCANS_TO_PREPARE
-        self.line = timeline.build(loaded.columns, len(self.segments), limits, self._run)
+    def __init__(self, loaded: Loaded, columns: Columns, run: Runner, threads: int) -> None:
+        self._run, self._threads, self._item_count = run, threads, len(loaded.segments)
+        limits = loaded.limits
+        run.expect(_SCANS_TO_PREPARE, len(columns["code"]))
+        self._line = timeline.build(columns, self._item_count, limits, run)
         counting = COUNTINGS.index(limits.counting)
-        summed = counting == CDIST_O and self._ends_fit()
+        summed = counting == CDIST_O and self._end_count() * _BYTES_PER_END * threads <= loaded.room
         scan_suffices = summed or counting not in (CDIST, CDIST_O)
         self._recounts = bool(limits.window) or not scan_suffices
         # Before a recount, the scan counts ends for cdist, and too many occurrences for cdist_o.
         bound = MOST if counting == CDIST else _MOST_WAYS if summed else 1
         self._method = scan.Method(counting, summed, bound if self._recounts else MOST)
 
-    def _ends_fit(self) -> bool:
+    def _end_count(self) -> int:
         """cdist_o keeps the ends of each span apart, which a long span can make too many."""
-        span_ends, firsts = np.unique(self.line.reach[:, SPAN_END], return_index=True)
-        ends = int((span_ends - firsts).sum())
-        return ends * _BYTES_PER_END * self.work.threads <= self.work.memory_limit
-
-    @property
-    def is_compiled(self) -> bool:
-        return self._effort > _SMALL_JOB or _COMPILED in sys.modules
-
-    def _run(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        if self.is_compiled:
-            from sqlmine.sequential.counting.compiled import kernel
-
-            function = kernel(function)
-        return function(*arguments)
+        span_ends = self._line.reach[:, SPAN_END]
+        firsts = np.flatnonzero(np.diff(span_ends, prepend=0))
+        return int((span_ends[firsts] - firsts).sum())
 
     def _tally(self) -> scan.Tally:
-        items = len(self.segments) + 1
         return scan.Tally(
-            counts=np.zeros(items, np.int64),
-            marks=np.full(items, -1, np.int64),
-            touched=np.empty(items, np.uint32),
-            buckets=np.zeros(items, np.uint32),
+            counts=np.zeros(self._item_count + 1, np.int64),
+            marks=np.full(self._item_count + 1, -1, np.int64),
+            touched=np.empty(self._item_count + 1, np.uint32),
+            buckets=np.zeros(self._item_count + 1, np.uint32),
         )
 
-    def items(self) -> Patterns:
-        """Every item, as a pattern of its own."""
-        events = np.arange(len(self.line.items))
-        stretches = np.column_stack([events, events + 1, events, np.ones_like(events)])
+    def item_counts(self) -> Array:
         tally = self._tally()
-        self._run(scan.count_items, self.line, stretches, self._method.counting, tally)
-        paths = 2 * np.arange(len(self.segments), dtype=np.int32)[:, None] + 1
-        return Patterns(paths, self.segments, self.segments, tally.counts[:-1], tally.counts[:-1])
-
-    def counts_of(self, patterns: Patterns) -> Array:
-        """The counts of any patterns that occur."""
-        if patterns.size == 1:
-            return self.items().counts[patterns.last_items]
-        rows = np.arange(len(patterns))
-        joins = np.column_stack([rows, patterns.paths[:, -1] & 1, rows, rows + 1])
-        self._effort += len(joins) * (len(self.line.items) + _SCAN_OVERHEAD)
-        floors = np.ones(len(self.segments), np.int64)
-        return self.worker(patterns.paths[:, :-1].copy(), patterns.last_items, floors)(joins)[:, 3]
-
-    def worker(self, paths: Array, last_items: Array, floors: Array) -> Callable[[Array], Array]:
-        """A function from joins to the rows of `scan.count_candidates`, sorted, for one thread."""
-        tally = self._tally()
-        used = np.zeros(len(self.line.items) + 1, np.int64) if self._recounts else None
-        fixed = (self.line, paths, last_items, self._method, floors, tally, used)
-
-        def count(joins: Array) -> Array:
-            found: Array = self._run(scan.count_candidates, joins, *fixed).reshape(-1, 4)
-            return found[np.lexsort((found[:, 1], found[:, 2] & 1, found[:, 0]))]
-
-        return count
+        self._run(scan.count_singles, self._line, self._method.counting, tally)
+        return tally.counts[:-1]
 
     def count(
-        self, level: Patterns, joins: Array, floors: Array, review: Callable[[Array], None]
+        self,
+        candidates: Candidates,
+        floors: Array,
+        review: Review,
+        first_join: Callable[[], int] = lambda: 0,
     ) -> None:
-        """Give `review` what each task finds. It may raise `floors`, which is by item."""
-        candidates = joins[:, 3] - joins[:, 2]
-        scans = int(candidates.sum()) if self._recounts else len(joins)
-        self._effort += scans * (len(self.line.items) + _SCAN_OVERHEAD)
-        if self.is_compiled and _COMPILED not in sys.modules:
-            self.work.observer.stage("Loading the compiled counter")
-        fixed = (level.paths, level.last_items, floors)
-        self.worker(*fixed)(joins[:0])  # So that it compiles on this thread, where Ctrl-C ends it.
+        """Give `review` the candidates that reach `floors`, which is by item, last joins first.
 
-        def reviewed() -> Callable[[Array], None]:
-            count = self.worker(*fixed)
-            return lambda task: review(count(task))
+        It may raise the floors. Joins before `first_join()` are no longer wanted.
+        """
+        joins, events = candidates.joins, len(self._line.items)
+        self._run.expect(len(candidates) if self._recounts else len(joins), events)
+        fixed = (self._line, candidates.paths, candidates.last_items, self._method, floors)
 
-        threads = self.work.threads if self.is_compiled else 1
-        effort = level.counts[joins[:, 0]].astype(float)
-        shares = effort / effort.sum() * threads * _TASKS_PER_THREAD
-        tasks = np.cumsum(shares + candidates / _CANDIDATES_PER_TASK).astype(np.int64)
-        bounds = [0, *(np.flatnonzero(np.diff(tasks)) + 1).tolist(), len(joins)]
-        share(
-            (joins[low:high] for low, high in pairwise(bounds)),
-            threads,
-            reviewed,
-            lambda: floors.fill(-1),
-        )
+        def worker() -> Callable[[tuple[int, int]], None]:
+            own = self._memory()
+
+            def do(task: tuple[int, int]) -> None:
+                (low, high), most = task, _FIRST_FIND
+                while (low := max(low, first_join())) < high and floors[0] >= 0:
+                    found, high = self._run(
+                        scan.count_candidates, joins, low, high, most, *fixed, *own
+                    )
+                    review(found.reshape(-1, 3))
+                    most = min(4 * most, _LARGEST_FIND)
+
+            return do
+
+        # With no joins, so that it compiles on this thread, where Ctrl-C ends it.
+        self._run(scan.count_candidates, joins, 0, 0, 0, *fixed, *self._memory())
+        threads = self._threads if self._run.is_compiled else 1
+        share(_tasks(candidates.effort, threads), threads, worker, lambda: floors.fill(-1))
+
+    def _memory(self) -> tuple[scan.Tally, Array | None]:
+        """What one thread works in."""
+        stamps = np.zeros(len(self._line.items) + 1, np.int64) if self._recounts else None
+        return self._tally(), stamps
+
+
+def _tasks(effort: Array, threads: int) -> list[tuple[int, int]]:
+    """Ranges of joins, the last first."""
+    shares = effort / effort.sum(dtype=float) * threads * _TASKS_PER_THREAD
+    tasks = np.cumsum(shares + 1 / _JOINS_PER_TASK).astype(np.int64)
+    bounds = [0, *(np.flatnonzero(np.diff(tasks)) + 1).tolist(), len(effort)]
+    return list(pairwise(bounds))[::-1]

@@ -1,48 +1,88 @@
-"""Bringing the events out of DuckDB."""
+"""Bringing the events out of DuckDB: all at once if they fit, else a chunk of objects at a time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import WarehouseError
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.levels import fetch
-from sqlmine.sequential.model import Events
+from sqlmine.sequential.frames import fetch
+from sqlmine.sequential.model import Events, Limits
 
-_BYTES_PER_EVENT = 160
+Columns = dict[str, Array]  # Those of `Events.rows`, with each event once.
+
+_BYTES_PER_EVENT = 100
+_BYTES_PER_EVENT_AND_THREAD = 15
+_MOST_EVENTS = 2**30  # In a chunk, where 32 bits number them.
 
 
 @dataclass(frozen=True)
 class Loaded:
-    columns: dict[str, Array]  # Those of `Events.rows`, with each event once.
+    chunks: list[Callable[[], Columns]]
     segments: Array  # By item.
     is_included: Array  # By item.
-
-    def where(self, keep: Array) -> Self:
-        if keep.all():
-            return self
-        return replace(self, columns={name: each[keep] for name, each in self.columns.items()})
+    limits: Limits
+    bytes: int  # To count in.
+    room: int  # The bytes left for patterns. Several chunks leave as many again for candidates.
 
     def with_included_items(self) -> Self:
         """Only the objects that hold one."""
-        objects = self.columns["object"]
-        return self.where(np.isin(objects, objects[self.is_included[self.columns["code"]] > 0]))
+
+        def narrowed(chunk: Callable[[], Columns]) -> Columns:
+            columns = chunk()
+            objects = columns["object"]
+            return _where(columns, np.isin(objects, objects[self.is_included[columns["code"]] > 0]))
+
+        return replace(self, chunks=[partial(narrowed, chunk) for chunk in self.chunks])
 
 
 def load(work: Workspace, events: Events) -> Loaded:
-    codes = fetch(work.arrow("sequential/codes", events=events))
-    line_count = int(codes["line_count"].sum())
-    if line_count * _BYTES_PER_EVENT > work.memory_limit or line_count >= 2**31:
-        raise WarehouseError(
-            f"Counting {line_count:,} events needs about "
-            f"{line_count * _BYTES_PER_EVENT / 1e6:,.0f} MB, of {work.memory_limit / 1e6:,.0f} MB "
-            "allowed, and takes at most 2^31 of them. Raise `memory_limit` or the threshold, or "
-            "mine fewer rows with `where`."
-        )
-    columns = fetch(work.arrow("engine/select", relation=events.rows))
-    is_new = np.arange(len(columns["code"])) == 0
+    codes = fetch(work, "sequential/codes", events=events)
+    each = _BYTES_PER_EVENT + _BYTES_PER_EVENT_AND_THREAD * work.threads
+    largest, fitting = (
+        int(codes["line_count"].sum()),
+        min(work.spare * 2 // 3 // each, _MOST_EVENTS),
+    )
+    chunks: list[Callable[[], Columns]]
+    if largest <= fitting:
+        columns = _columns(work, events.rows)
+        chunks = [lambda: columns]
+    else:
+        rows = work.table("engine/select", relation=events.rows)
+        sizes = work.table("sequential/object_sizes", rows=rows)
+        longest = work.value("sequential/longest_object", sizes=sizes)
+        if longest > fitting:
+            raise WarehouseError(
+                f"One object has {longest:,} events, which are counted together, and "
+                f"{fitting:,} fit in memory. Raise `memory_limit` or the threshold, or split it "
+                "with `object`, such as by day."
+            )
+        # A chunk's last object runs over, so leave room for it.
+        count = -(-rows.row_count // max(fitting - longest, fitting // 2, 1))
+        bounds = work.run("sequential/chunks", sizes=sizes, size=-(-rows.row_count // count))
+        work.release(sizes)
+        largest = min(fitting, max(size for *_, size in bounds))
+        parts = (subquery("sequential/chunk", rows=rows, ends=ends) for *ends, _ in bounds)
+        chunks = [partial(_columns, work, part) for part in parts]
+    room = (work.spare - largest * each) // min(len(chunks), 2)
+    size = work.spare - room if len(chunks) > 1 else largest * each
+    return Loaded(chunks, codes["segment"], codes["is_included"], events.limits, size, room)
+
+
+def _columns(work: Workspace, rows: Name | Sql) -> Columns:
+    columns = fetch(work, "engine/select", relation=rows)
+    is_new = np.zeros(len(columns["code"]), bool)
+    is_new[:1] = True
     for column in columns.values():
         is_new[1:] |= column[1:] != column[:-1]
-    return Loaded(columns, codes["segment"], codes["is_included"]).where(is_new)
+    return _where(columns, is_new)
+
+
+def _where(columns: Columns, keep: Array) -> Columns:
+    return columns if keep.all() else {name: each[keep] for name, each in columns.items()}

@@ -47,6 +47,9 @@ class Method(NamedTuple):
 
 def count_candidates(
     joins: Array,
+    low: int,
+    high: int,
+    most: int,
     line: Timeline,
     paths: Array,
     last_items: Array,
@@ -54,22 +57,23 @@ def count_candidates(
     floors: Array,
     tally: Tally,
     used: Array | None,
-) -> Array:
-    """Left pattern, right pattern, last step and count, for each candidate that reaches its floor.
+) -> tuple[Array, int]:
+    """Join, right pattern and count, for each candidate that reaches its floor. See `Candidates`.
 
-    A row of `joins` is a left pattern, whether the new item opens an element, and a range of right
-    patterns. `paths` holds the left ones, and `last_items` the right ones' last items. With
-    `used`, candidates may need a recount. `floors` is by item; a negative first one stops the work.
+    It works down from the join before `high` to `low`, or until it has found `most`, and also
+    returns where it stopped. With `used`, candidates may need a recount. `floors` is by item; a
+    negative first one stops the work.
     """
     found = [np.int64(0) for _ in range(0)]
-    stack = [(0, len(joins), 0, np.empty((0, 3), np.int64))]
-    while stack and len(joins) and floors[0] >= 0:
+    stack, done_from = [(low, high, 0, np.empty((0, 3), np.int64))], high
+    while stack and len(found) < 3 * most and floors[0] >= 0:
         low, high, depth, ends = stack.pop()
         if depth == 1:  # Single items wait without their ends, which would be a copy of all events.
             ends = _item_ends(line, paths[joins[low, 0], 0] >> 1)
         if depth < paths.shape[1]:
             _descend(line, paths, joins, low, high, depth, ends, method, tally.buckets, stack)
             continue
+        done_from = low
         for join in range(low, high):
             left, opens, first_right = joins[join, 0], joins[join, 1], joins[join, 2]
             path, items = paths[left], last_items[first_right : joins[join, 3]]
@@ -92,10 +96,17 @@ def count_candidates(
                         step, own = 2 * wanted[row] + opens, rows[offsets[row] : offsets[row + 1]]
                         counts[row] = recount(line, path, step, own, method.counting, used)
             for row in range(len(places)):
-                item = items[places[row]]
-                if counts[row] >= floors[item]:
-                    found.extend((left, first_right + places[row], 2 * item + opens, counts[row]))
-    return np.array(found, np.int64)
+                if counts[row] >= floors[items[places[row]]]:
+                    found.extend((join, first_right + places[row], counts[row]))
+    return np.array(found, np.int64), done_from
+
+
+def count_singles(line: Timeline, method: int, tally: Tally) -> None:
+    """Count each item as a pattern of its own."""
+    stretch = np.ones((1, 4), np.int64)
+    for event in range(len(line.items)):
+        stretch[0, 0], stretch[0, 1], stretch[0, 2] = event, event + 1, event
+        count_items(line, stretch, method, tally)
 
 
 def _is_exact(path: Array, method: Method) -> bool:

@@ -1,0 +1,1 @@
+select max(event_count) from {{ sizes }}

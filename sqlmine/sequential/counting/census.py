@@ -1,0 +1,123 @@
+"""Counting over all the objects, with one chunk of them in memory at a time.
+
+Every count is a sum over objects, so a candidate that reaches a threshold in k chunks reaches a
+k-th of it in one. A first pass nominates those that do, and a second adds up their counts.
+"""
+
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from sqlmine.engine.workspace import Workspace
+from sqlmine.sequential.counting.bits import Array
+from sqlmine.sequential.counting.counter import Counter, Review
+from sqlmine.sequential.counting.load import Loaded
+from sqlmine.sequential.counting.runner import Runner
+from sqlmine.sequential.levels import Candidates, Patterns
+from sqlmine.sequential.model import MOST
+
+_BYTES_PER_NOMINEE = 160
+
+
+class Census:
+    def __init__(self, work: Workspace, loaded: Loaded) -> None:
+        self.segments, self.runner = loaded.segments, Runner(work.observer)
+        self.room, self._loaded, self._threads = loaded.room, loaded, work.threads
+        self._chunks = list(loaded.chunks)  # The first is the one in hand.
+        self.in_hand = self._load(0)
+
+    def _load(self, chunk: int) -> Counter:
+        return Counter(self._loaded, self._chunks[chunk](), self.runner, self._threads)
+
+    def _in_turn(self, visit: Callable[[Counter], None]) -> None:
+        visit(self.in_hand)
+        for chunk in range(1, len(self._chunks)):
+            del self.in_hand  # Two need not fit.
+            self.in_hand = self._load(chunk)
+            visit(self.in_hand)
+        self._chunks.reverse()
+
+    def items(self) -> Patterns:
+        """Every item, as a pattern of its own."""
+        counts = np.zeros(len(self.segments), np.int64)
+        self._in_turn(lambda counter: _add(counts, slice(None), counter.item_counts()))
+        paths = 2 * np.arange(len(self.segments), dtype=np.int32)[:, None] + 1
+        return Patterns(paths, self.segments, self.segments, counts, counts)
+
+    def count(self, candidates: Candidates, floors: Array, review: Review) -> None:
+        """As `Counter.count`. If the nominees do not fit, the joins go in several batches."""
+        if len(self._chunks) == 1:
+            self.in_hand.count(candidates, floors, review)
+            return
+        while len(candidates.joins):
+            joins, rights, end = self._nominate(candidates, (floors - 1) // len(self._chunks) + 1)
+            if len(joins):
+                counts = self._totals(candidates.only(joins, rights))
+                reached = counts >= floors[candidates.last_items[rights]]
+                review(np.column_stack([joins[reached], rights[reached], counts[reached]]))
+            candidates = replace(
+                candidates, joins=candidates.joins[:end], effort=candidates.effort[:end]
+            )
+
+    def _nominate(self, candidates: Candidates, floors: Array) -> tuple[Array, Array, int]:
+        """Each nominee's join and right pattern, and the number of joins that have to wait."""
+        nominees = _Nominees(len(candidates.last_items), self.room // _BYTES_PER_NOMINEE)
+        self._in_turn(
+            lambda counter: counter.count(
+                candidates, floors, nominees.add, lambda: nominees.first_join
+            )
+        )
+        joins, rights = np.divmod(nominees.settled(), len(candidates.last_items))
+        return joins, rights, nominees.first_join
+
+    def counts_of(self, paths: Array) -> Array:
+        """The counts of any patterns of one size."""
+        rows, last_items = np.arange(len(paths)), paths[:, -1] >> 1
+        if paths.shape[1] == 1:
+            return self.items().counts[last_items]
+        joins = np.column_stack([rows, paths[:, -1] & 1, rows, rows + 1])
+        return self._totals(Candidates(paths[:, :-1].copy(), last_items, joins, np.ones_like(rows)))
+
+    def _totals(self, candidates: Candidates) -> Array:
+        """By right pattern, which no two of these candidates share."""
+        totals = np.zeros(len(candidates.last_items), np.int64)
+        floors = np.ones(len(self.segments), np.int64)
+        self._in_turn(
+            lambda counter: counter.count(
+                candidates, floors, lambda found: _add(totals, found[:, 1], found[:, 2])
+            )
+        )
+        return totals
+
+
+def _add(totals: Array, places: Array | slice, counts: Array) -> None:
+    totals[places] += np.minimum(counts, MOST - totals[places])
+
+
+class _Nominees:
+    """About `most` candidates at most. To make room, it gives up the first joins."""
+
+    def __init__(self, right_count: int, most: int) -> None:
+        self.first_join = 0
+        self._width, self._most = right_count, max(most, 1)
+        self._keys, self._held = [np.empty(0, np.int64)], 0
+        self._lock = threading.Lock()
+
+    def add(self, found: Array) -> None:
+        with self._lock:
+            self._keys.append(found[:, 0] * self._width + found[:, 1])
+            self._held += len(found)
+            if self._held > 2 * self._most:
+                self.settled()
+
+    def settled(self) -> Array:
+        """The keys in order, each once."""
+        keys = np.sort(np.concatenate(self._keys))
+        keys = keys[np.diff(keys, prepend=-1) > 0]
+        if len(keys) > self._most:
+            self.first_join = max(self.first_join, int(keys[-self._most]) // self._width)
+        keys = keys[keys >= self.first_join * self._width]
+        self._keys, self._held = [keys], len(keys)
+        return keys
