@@ -63,7 +63,7 @@ class Patterns:
     @property
     def is_settled(self) -> Array:
         """By pattern: its only contiguous subsequences are the two that were joined."""
-        return (self.paths & 1).all(axis=1) | (self.size == 2)  # type: ignore[no-any-return]
+        return np.asarray((self.paths & 1).all(axis=1) | (self.size == 2))
 
     @property
     def bytes(self) -> int:

@@ -62,8 +62,9 @@ def _mine_and_filter(
     width = search.top and max(search.top * _WIDER, _FIRST_SEARCH)
     while True:
         every = frequent_levels(work, census, replace(search, top=width))
-        values = {"found": every.found, "events": events, "options": options}
-        eligible = work.table("sequential/eligible", **values)
+        eligible = work.table(
+            "sequential/eligible", found=every.found, events=events, options=options
+        )
         thresholds = searched = np.array(every.thresholds, np.int64)
         if not width:
             break
@@ -87,7 +88,8 @@ def _rule_sides(work: Workspace, census: Census, sequences: Sequences) -> Name |
     for size in np.unique(rows["size"]):
         paths = rows["step"][rows["size"] == size].reshape(-1, size)
         counts = census.counts_of(paths)
-        levels.append(Patterns(paths, *[np.zeros_like(counts)] * 2, counts, counts))
+        unlinked = np.zeros_like(counts)
+        levels.append(Patterns(paths, unlinked, unlinked, counts, counts))
     return send_patterns(work, levels, census.segments)
 
 

@@ -76,7 +76,7 @@ class Census:
         """The counts of any patterns of one size."""
         rows, last_items = np.arange(len(paths)), paths[:, -1] >> 1
         if paths.shape[1] == 1:
-            return self.items().counts[last_items]
+            return np.take(self.items().counts, last_items)
         joins = np.column_stack([rows, paths[:, -1] & 1, rows, rows + 1])
         return self._totals(Candidates(paths[:, :-1].copy(), last_items, joins, np.ones_like(rows)))
 

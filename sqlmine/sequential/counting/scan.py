@@ -64,7 +64,7 @@ def count_candidates(
     returns where it stopped. With `used`, candidates may need a recount. `floors` is by item; a
     negative first one stops the work.
     """
-    found = [np.int64(0) for _ in range(0)]
+    found = [0 for _ in range(0)]
     stack, done_from = [(low, high, 0, np.empty((0, 3), np.int64))], high
     while stack and len(found) < 3 * most and floors[0] >= 0:
         low, high, depth, ends = stack.pop()
