@@ -1,6 +1,6 @@
 -- One row per rule.
 {% for level in levels %}
-select antecedent, antecedent_id, consequent, antecedent_size, size, count, antecedent_count
+select antecedent, consequent, itemset, antecedent_size, size, count, antecedent_count
 from {{ level }}
 {% if not loop.last %}union all{% endif %}
 

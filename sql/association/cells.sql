@@ -15,6 +15,9 @@ select
     n - x - f01 as f00
 from {{ rules }} as rules
 {% if sides %}
-inner join {{ sets }} as antecedent_side on antecedent_side.fingerprint = rules.antecedent
+inner join {{ sets }} as antecedent_side on antecedent_side.id = rules.antecedent
 {% endif %}
-inner join {{ sets }} as consequent_side on consequent_side.fingerprint = rules.consequent
+inner join {{ sets }} as consequent_side on consequent_side.id = rules.consequent
+{% if widest %}
+where consequent_side.size <= {{ widest }}
+{% endif %}

@@ -1,23 +1,25 @@
-{% from 'frequent/macros.sql' import number %}
--- One row per split that reaches the confidence threshold, compared in whole numbers.
-select
-    side.fingerprint as antecedent,
-    {{ number('side') }}::integer as antecedent_id,
-    splits.consequent,
-    splits.antecedent_size,
-    splits.size,
-    splits.count,
-    side.count as antecedent_count,
-{% if grows %}
-    splits.itemset,
-    splits.stem,
-    splits.last_code
-{% endif %}
-from {{ splits }} as splits
-inner join {{ sets }} as side on side.fingerprint = xor(splits.itemset, splits.consequent)
-where
-    splits.count::{{ wide }} * {{ min_confidence.denominator }}
-    >= side.count::{{ wide }} * {{ min_confidence.numerator }}
+{% from 'association/macros.sql' import passes %}
+-- One row per split that reaches the confidence threshold.
+with passed as (
+    select splits.*, side.id as antecedent, side.count as antecedent_count
+    from {{ splits }} as splits
+    inner join {{ sets }} as side on side.fingerprint = xor(splits.whole_print, splits.moved_print)
+    where {{ passes('splits.count', 'side.count', confidence, wide) }}
 {% if most %}
-limit {{ most }}
+    limit {{ most }}
 {% endif %}
+)
+
+select
+    antecedent,
+    side.id as consequent,
+    itemset,
+    (passed.size - {{ consequent_size }})::tinyint as antecedent_size,
+    passed.size,
+    passed.count,
+    antecedent_count,
+{% if grows %}
+    whole_print, moved_print, stem, last_code
+{% endif %}
+from passed
+inner join {{ sets }} as side on side.fingerprint = moved_print and side.size = {{ consequent_size }}

@@ -1,16 +1,17 @@
 {% from 'association/macros.sql' import places %}
 -- One row per itemset and item of it: the splits with a one-item consequent.
--- `stem` is the consequent without its last item.
+-- `stem` is the consequent without its last item. The prints are the fingerprints of the itemset
+-- and the consequent.
 select
-    fingerprint as itemset,
-    fingerprint_of[code] as consequent,
-    0::uhugeint as stem,
+    id as itemset,
+    fingerprint as whole_print,
+    fingerprint_of[code] as moved_print,
+    -1 as stem,
     code as last_code,
-    (size - 1)::tinyint as antecedent_size,
     size,
     count
 from (
-    select fingerprint, size, count, codes[place] as code
+    select id, fingerprint, size, count, codes[place] as code
     from {{ sets }}
     {{ places(largest_size) }}
     where place <= size and size >= {{ min_size }} and is_wanted

@@ -3,6 +3,6 @@ select count(distinct item)
 from (
     select unnest(codes) as code
     from {{ sets }}
-    where fingerprint in (select xor(antecedent, consequent) from {{ rules }})
+    where id in (select itemset from {{ rules }})
 )
 inner join {{ dictionary }} using (code)

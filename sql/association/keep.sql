@@ -1,14 +1,14 @@
-{% from 'association/macros.sql' import rule_id %}
+{% from 'association/macros.sql' import rule_key, share %}
 -- One row per rule that `keep` and `having` leave.
 select *
 from {{ rules }} as rules
 where
 {% if keep == 'productive' %}
-    count::double / antecedent_count > best_general
+    {{ share('count', 'antecedent_count', scaled) }} > best_general
 {% else %}
     {% if keep == 'nonredundant' %}not is_redundant{% else %}true{% endif %}
 
 {% endif %}
 {% if meeting %}
-    and {{ rule_id('rules') }} in (select rule_id from {{ meeting }})
+    and {{ rule_key('antecedent', 'consequent') }} in (select sqlmine_rule from {{ meeting }})
 {% endif %}

@@ -1,10 +1,17 @@
-{% from 'frequent/macros.sql' import as_uuid %}
+{# Whether a count over its antecedent's reaches the threshold, in whole numbers. #}
+{% macro passes(count, antecedent_count, confidence, wide) -%}
+{{ count | safe }}::{{ wide }} * {{ confidence.denominator }} - {{ confidence.margin }}
+        >= {{ antecedent_count | safe }}::{{ wide }} * {{ confidence.numerator }}
+{%- endmacro %}
 
-{# The id of a rule, from the fingerprints of its sides. #}
-{% macro rule_id(rule) -%}
-{% set consequent %}{{ rule | name }}.consequent{% endset %}
-{% set fingerprint %}xor(xor({{ rule | name }}.antecedent, {{ consequent }}), {{ consequent }} >> 1){% endset %}
-{{ as_uuid(fingerprint) }}
+{# A fraction, as a number that ranks it exactly among others. If there are too many baskets for a
+   double to do so, that is the fraction times 2^84, which tells any two apart up to 2^42 baskets. #}
+{% macro share(part, whole, scaled) -%}
+{% if scaled %}(({{ part | safe }}::hugeint << 84) // {{ whole | safe }}){% else %}({{ part | safe }}::double / {{ whole | safe }}){% endif %}
+{%- endmacro %}
+
+{% macro as_double(share, scaled) -%}
+({{ share | safe }}){% if scaled %}::double / 2 ** 84{% endif %}
 {%- endmacro %}
 
 {# For a stored macro: the database of its tables. That is the current one, so that the file may

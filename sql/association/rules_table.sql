@@ -1,13 +1,14 @@
 {% from 'frequent/macros.sql' import as_uuid %}
-{% from 'association/macros.sql' import rule_id %}
+{% from 'association/macros.sql' import as_double, rule_key, share %}
 -- One row per rule, as users see it.
 select
     segment,
 {% if 'rank' in columns %}
     rank,
 {% endif %}
-    {{ rule_id('cells') }} as rule_id,
-    {{ as_uuid('xor(cells.antecedent, cells.consequent)' | safe) }} as itemset_id,
+    {{ rule_key('cells.antecedent', 'cells.consequent') }} as sqlmine_rule,
+    {{ as_uuid('xor(xor(antecedent_fingerprint, consequent_fingerprint), consequent_fingerprint >> 1)' | safe) }} as rule_id,
+    {{ as_uuid('xor(antecedent_fingerprint, consequent_fingerprint)' | safe) }} as itemset_id,
 {% if 'items' in sides %}
     antecedent_items as antecedent,
     consequent_items as consequent,
@@ -34,7 +35,7 @@ select
     {%- endif %} as {{ measure | name }},
 {% endfor %}
 {% if compared %}
-    count::double / antecedent_count - best_general as improvement,
+    {{ as_double(share('count', 'antecedent_count', scaled) ~ ' - best_general', scaled) }} as improvement,
     improvement > 0 as is_productive,
     is_redundant,
 {% endif %}

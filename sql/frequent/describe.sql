@@ -1,8 +1,8 @@
 {% from 'frequent/macros.sql' import look_up %}
--- One row per frequent itemset. Its fingerprint is the XOR of its items', so that a subset's
--- follows from it by arithmetic.
+{% from 'frequent/describing.sql' import fingerprint %}
+-- One row per frequent itemset.
 select
-    list_aggregate({{ look_up('fingerprint_of') }}, 'bit_xor') as fingerprint,
+    {{ fingerprint() }} as fingerprint,
     codes,
 {% if absent_after %}
     list_select(item_of, list_filter(codes, lambda code: code <= {{ absent_after }})) as items,
@@ -14,7 +14,6 @@ select
     count,
     list_min({{ look_up('count_of') }}) as rarest,
     list_max({{ look_up('count_of') }}) as commonest,
-    list_aggregate({{ look_up('flags_of') }}, 'bit_and') as flags_shared,
     segment_of[codes[1]] as segment,
     basket_count_of[codes[1]] as basket_count,
     {% if not marked %}true as {% endif %}is_wanted

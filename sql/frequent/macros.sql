@@ -1,6 +1,6 @@
-{# A 128-bit fingerprint as a UUID. DuckDB 1.5 has no direct cast. #}
+{# A 128-bit fingerprint as a UUID. DuckDB 1.5 lacks the direct cast, which is far quicker. #}
 {% macro as_uuid(fingerprint) -%}
-({{ fingerprint }})::bit::blob::uuid
+if(try_cast(1::uhugeint as uuid) is null, ({{ fingerprint }})::bit::blob::uuid, ({{ fingerprint }})::uuid)
 {%- endmacro %}
 
 {# One of the dictionary's lists, at each of an itemset's codes. #}

@@ -9,8 +9,8 @@ with sides as (
 
 pairs as (
     select
-        a.fingerprint as antecedent,
-        b.fingerprint as consequent,
+        a.id as antecedent,
+        b.id as consequent,
         a.size as antecedent_size,
         a.size + b.size as size,
         a.count as antecedent_count,

@@ -1,6 +1,6 @@
 -- One row per pair that meets in fewer baskets than chance would have it.
 select
-    antecedent, null as antecedent_id, consequent, antecedent_size, size,
+    antecedent, consequent, null::integer as itemset, antecedent_size, size,
     coalesce(counts.count, 0) as count, antecedent_count
 from {{ unions }}
 left join {{ counts }} as counts using (id)

@@ -5,17 +5,15 @@ more general rules. So one pass goes down, listing the rules needed, and one com
 is several rows for every rule, so here a rule goes by one number, made of its sides' numbers.
 """
 
-from sqlmine.association.generate import Rules, Sets
+from sqlmine.association.model import Rules, Sets
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 
 
 def compare_with_general(work: Workspace, sets: Sets, rules: Rules) -> Rules:
-    work.observer.stage("Comparing rules with simpler ones")
     longest, widest = work.row("association/general/extent", rules=rules.relation)
     values = sets.values() | {"rules": rules.relation, "widest": widest}
     values["sides"] = work.table("association/general/sides", longest=longest, **values)
-    values["consequents"] = work.table("association/general/consequents", **values)
     needed: list[Table] = []
     for size in range(longest, 0, -1):
         needed.append(

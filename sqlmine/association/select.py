@@ -1,16 +1,17 @@
 """From stored itemsets to the rules that pass every filter."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlmine.association import tables
-from sqlmine.association.general import compare_with_general
-from sqlmine.association.generate import Rules, Sets, generate, too_many_rules
+from sqlmine.association.forming import Forming
+from sqlmine.association.model import Rules, Sets
 from sqlmine.association.significance import Test
 from sqlmine.catalog.publish import Output
 from sqlmine.engine.quoting import Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import TooManyPatterns
 from sqlmine.frequent.finish import Finish, blame_having, having_columns
 from sqlmine.frequent.mine import Mined
 from sqlmine.frequent.population import Named
@@ -28,7 +29,15 @@ def store_sets(
     work: Workspace, mined: Mined, described: Sql, items: Dictionary, columns: Collection[str]
 ) -> Sets:
     """Store the itemsets with what these columns of a rule need."""
-    table = work.table("association/sets", itemsets=described, sides=tables.side_columns(columns))
+    in_sql = ["rule_id"] if mined.algorithm != "fpgrowth" else []  # SQL joins on fingerprints.
+    sides = tables.side_columns({*columns, *in_sql})
+    stored = work.table("association/stored_sets", itemsets=described, sides=sides)
+    table = subquery(
+        "association/sets",
+        stored=stored,
+        first=work.value("association/first_row", stored=stored) if work.in_transaction else 0,
+        dictionary=None if "fingerprint" in sides else items.lists,
+    )
     return Sets(table, items, mined.itemsets.sizes, mined.population.baskets.count)
 
 
@@ -38,31 +47,50 @@ def select_rules(
     """The cheap filters go first, since comparing with more general rules is dear."""
     sets, read = test.sets, {*columns, *having_columns(options)}
     limit = options.work_limit if options.filters_rules else options.max_patterns
-    rules = confident = generate(work, sets, options, limit)
+    compared = options.keep != "all" or not tables.GENERAL_COLUMNS.isdisjoint(read)
+    forming = Forming(work, sets, test.population.baskets, options, compared=compared)
+    if not (confident := forming.generate(limit)):
+        raise _too_many(limit, options)
+    rules = confident
     if options.min_lift or options.antecedent_in or options.significance:
         rules = _by_counts(work, test, rules, options)
-    if options.keep != "all" or not tables.GENERAL_COLUMNS.isdisjoint(read):
-        rules = compare_with_general(work, sets, rules)
+    if compared:
+        rules = forming.compare_with_general(rules)
     if options.keep != "all" or options.having:
         query = tables.rules_query(sets, rules.relation, options, having_columns(options))
         meeting = options.having and finish(Output("rules", query, {}), having=True).query
         with blame_having(work, options):
             kept = work.table(
-                "association/keep", rules=rules.relation, keep=options.keep, meeting=meeting
+                "association/keep",
+                rules=rules.relation,
+                keep=options.keep,
+                meeting=meeting,
+                scaled=sets.is_scaled,
             )
         rules = Rules(kept, kept.row_count)
     if rules.row_count > options.max_patterns:
-        raise too_many_rules(options.max_patterns, options)
+        raise _too_many(options.max_patterns, options)
     return Selection(rules, confident.row_count)
 
 
 def _by_counts(work: Workspace, test: Test, rules: Rules, options: AnyRuleOptions) -> Rules:
-    cells = subquery("association/cells", rules=rules.relation, sides=(), **test.sets.values())
+    cells = test.sets.cells(rules.relation, widest=options.max_consequent)
     table = work.table(
         "association/by_counts",
         cells=test.passing(cells, options.significance) if options.significance else cells,
-        sets=test.sets.table,
         min_lift=options.min_lift,
         antecedent_flag=options.antecedent_in and int(Named.antecedent_in),
+        **test.sets.values(),
     )
-    return replace(rules, relation=table, row_count=table.row_count)
+    return Rules(table, table.row_count)
+
+
+def _too_many(limit: int, options: AnyRuleOptions) -> TooManyPatterns:
+    fixes = ["a higher `min_confidence`", "a lower `max_size`"]
+    fixes.append("a lower `top`" if options.top_wanted else "a higher `min_support` or `min_count`")
+    if options.max_consequent != 1:
+        fixes.insert(0, "`max_consequent` 1")
+    return TooManyPatterns(
+        f"More than {limit:,} rules pass, so the run stopped at `max_patterns`. "
+        f"Use {'; or '.join(fixes)}. A higher `max_patterns` allows more."
+    )

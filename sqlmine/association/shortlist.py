@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 
-from sqlmine.association.generate import Rules, Sets
+from sqlmine.association.model import Rules, Sets
 from sqlmine.association.significance import Test
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
@@ -19,8 +19,10 @@ _PAGE = 400
 def shortlist(work: Workspace, sets: Sets, rules: Rules, test: Test) -> Table:
     """The chosen rules, with their `rank`."""
     work.observer.stage("Choosing the shortlist")
-    convincing = subquery("association/convincing", rules=rules.relation, z=_WILSON_Z)
-    cells = subquery("association/cells", rules=convincing, sides=(), **sets.values())
+    convincing = subquery(
+        "association/convincing", rules=rules.relation, z=_WILSON_Z, **sets.values()
+    )
+    cells = sets.cells(convincing, widest=1)
     ranked = work.table("association/ranked", rules=test.passing(cells, _LEVEL), **sets.values())
     return work.table("association/chosen", ranked=ranked, places=_choose(work, ranked))
 

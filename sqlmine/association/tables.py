@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlmine.association.generate import Sets, wide_enough
+from sqlmine.association.model import Sets, wide_enough
 from sqlmine.catalog.destination import Destination
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
@@ -17,6 +17,7 @@ from sqlmine.options.rules import AnyRuleOptions
 GENERAL_COLUMNS = frozenset({"improvement", "is_productive", "is_redundant"})
 # What a rule's columns need to know of its two sides.
 _SIDES = {
+    "fingerprint": {"rule_id", "itemset_id", "pair_id", "value", "basket_value", "customer_count"},
     "items": {"antecedent", "consequent", "items_a", "items_b"},
     "absent": {"antecedent_absent", "consequent_absent"},
     "label": {"antecedent_label", "consequent_label", "label_a", "label_b"},
@@ -74,13 +75,13 @@ def rules_query(
     options: AnyRuleOptions,
     columns: Collection[str],
     *,
-    lower: bool = False,
+    pairs: bool = False,
 ) -> Sql:
-    """The rules with at least these columns. `lower`: the p-value is of the lower tail."""
-    sides = side_columns(columns)
-    cells = subquery("association/cells", rules=rules, sides=sides, **sets.values())
+    """The rules with at least these columns. Negative `pairs` are tested in the lower tail."""
+    sides = side_columns({"rule_id", *columns})  # NAME_changes may read the id unasked.
+    cells = sets.cells(rules, sides, widest=None if pairs else options.max_consequent)
     if "p_value" in columns:
-        cells = subquery("association/fisher", cells=cells, tests=None, lower=lower)
+        cells = subquery("association/fisher", cells=cells, tests=None, lower=pairs)
     return subquery(
         "association/rules_table",
         cells=cells,
@@ -88,6 +89,7 @@ def rules_query(
         columns=columns,
         measures={measure: entry for measure, entry in measures().items() if measure in columns},
         compared=not GENERAL_COLUMNS.isdisjoint(columns),
+        scaled=sets.is_scaled,
         cross_support=options.cross_support,
         wide=wide_enough(options.cross_support.denominator * sets.most_baskets),
     )

@@ -20,8 +20,8 @@ def negative_pairs(
     candidates = subquery(
         "negatives/candidate_pairs",
         thresholds=mined.thresholds,
-        min_size=options.min_size or 2,
-        max_size=options.max_size or max(2, options.min_size or 2),
+        min_size=options.rule_size,
+        max_size=options.max_size or options.rule_size,
         include=options.include and int(Named.include),
         most=options.work_limit + 1,
         **test.sets.values(),
@@ -35,7 +35,7 @@ def negative_pairs(
             "frequent/permitted", itemsets=unions, ancestry=ancestry, vocabulary=mined.vocabulary
         )
     pairs = subquery("negatives/pairs", unions=permitted, counts=holders.counts(unions, words))
-    cells = subquery("association/cells", rules=pairs, sides=(), **test.sets.values())
+    cells = test.sets.cells(pairs)
     if options.significance:
         cells = test.passing(cells, options.significance, lower=True)
     table = work.table("association/by_counts", cells=cells, min_lift=None, antecedent_flag=None)
@@ -46,5 +46,5 @@ def negative_pairs(
 
 def pairs_query(test: Test, pairs: Table, options: NegativeOptions) -> Sql:
     columns = tables.every_column("negative_pairs", options)
-    rules = tables.rules_query(test.sets, pairs, options, columns, lower=True)
+    rules = tables.rules_query(test.sets, pairs, options, columns, pairs=True)
     return subquery("negatives/pairs_table", rules=rules)

@@ -62,6 +62,11 @@ class AnyRuleOptions(MiningOptions):
                 )
 
     @property
+    def rule_size(self) -> int:
+        """The fewest items in a rule."""
+        return max(2, self.min_size or 2)
+
+    @property
     def filters_rules(self) -> bool:
         """Whether a confident rule may yet be left out."""
         filters = (self.min_lift, self.antecedent_in, self.significance, self.having)

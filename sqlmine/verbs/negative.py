@@ -49,7 +49,7 @@ def _build(job: Job, options: NegativeOptions) -> list[Output]:
         )
     if "negative_pairs" in written:
         described = itemset_tables.described(mined.itemsets.relation, items, marked=False)
-        sets = store_sets(work, mined, described, items, ["items_a", "label_a"])
+        sets = store_sets(work, mined, described, items, ["pair_id", "items_a", "label_a"])
         test = Test(work, mined.population, sets, options)
         query = pairs_query(test, negative_pairs(work, mined, test, words, options), options)
         pairs = Output("negative_pairs", query, written["negative_pairs"])

@@ -5,7 +5,7 @@ import math
 import pytest
 from scipy import stats
 
-from sqlmine.association.generate import wide_enough
+from sqlmine.association.model import wide_enough
 from sqlmine.association.tables import measures
 from sqlmine.engine.quoting import Sql
 from sqlmine.engine.templates import render, subquery
@@ -18,7 +18,8 @@ def cells(f11, x, y, n):
     counts = {"f11": f11, "f10": x - f11, "f01": y - f11, "f00": n - x - y + f11}
     counts |= {"x": x, "y": y, "n": n}
     columns = ", ".join(f"{value}::{wide_enough(n * n)} as {k}" for k, value in counts.items())
-    rule = "1::uhugeint antecedent, 2::uhugeint consequent, 1 segment, 2 size"
+    rule = "1 antecedent, 2 consequent, 1 segment, 2 size"
+    rule += ", 1::uhugeint antecedent_fingerprint, 2::uhugeint consequent_fingerprint"
     return Sql(f"(select {rule}, {f11} count, {columns})")
 
 

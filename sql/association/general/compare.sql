@@ -1,9 +1,9 @@
-{% from 'association/macros.sql' import places, rule_key %}
+{% from 'association/macros.sql' import places, rule_key, share %}
 -- One row per needed rule with an antecedent of this size, against its more general rules.
 -- `best` takes in the rule itself, for the next size to compare with.
 {% if shorter %}
 with edges as (
-    select key, count, count::double / antecedent_count as confidence,
+    select key, count, {{ share('count', 'antecedent_count', scaled) }} as confidence,
         {{ rule_key('subsets[place]', '(key & 4294967295)') }} as general_key
     from {{ needed }}
     inner join {{ sides }} as sides on sides.id = key >> 32
@@ -24,9 +24,9 @@ group by edges.key
 select
     key,
     false as is_redundant,
-    count,
-    support as best_general,
-    greatest(support, count::double / antecedent_count) as best
-from {{ needed }}
-inner join {{ consequents }} as consequents on consequents.id = key & 4294967295
+    needed.count,
+    {{ share('consequent.count', 'basket_count', scaled) }} as best_general,
+    greatest(best_general, {{ share('needed.count', 'antecedent_count', scaled) }}) as best
+from {{ needed }} as needed
+inner join {{ sets }} as consequent on consequent.id = key & 4294967295 and consequent.size <= {{ widest }}
 {% endif %}

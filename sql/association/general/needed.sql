@@ -1,10 +1,8 @@
 {% from 'association/macros.sql' import places, rule_key %}
-{% from 'frequent/macros.sql' import number %}
 -- One row per rule with an antecedent of this size that passed, or is more general than one that did.
 with passed as materialized (
-    select {{ rule_key('antecedent_id', 'consequents.id') }} as key, count, antecedent_count
+    select {{ rule_key('antecedent', 'consequent') }} as key, count, antecedent_count
     from {{ rules }}
-    inner join {{ consequents }} as consequents on consequents.fingerprint = consequent
     where antecedent_size = {{ size }}
 )
 
@@ -22,9 +20,9 @@ from (
     )
     anti join passed using (key)
 )
-inner join {{ sets }} as side on {{ number('side') }} = key >> 32 and side.size = {{ size }}
-inner join {{ consequents }} as consequents on consequents.id = key & 4294967295
+inner join {{ sets }} as side on side.id = key >> 32 and side.size = {{ size }}
+inner join {{ sets }} as consequent on consequent.id = key & 4294967295 and consequent.size <= {{ widest }}
 inner join {{ sets }} as whole
-    on whole.fingerprint = xor(side.fingerprint, consequents.fingerprint)
+    on whole.fingerprint = xor(side.fingerprint, consequent.fingerprint)
     and whole.size between {{ size + 1 }} and {{ size + widest }}
 {% endif %}

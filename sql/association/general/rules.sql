@@ -2,10 +2,9 @@
 -- One row per rule that passed.
 select rules.*, best_general, is_redundant
 from {{ rules }} as rules
-inner join {{ consequents }} as consequents on consequents.fingerprint = rules.consequent
 inner join (
 {% for level in levels %}
     select key, best_general, is_redundant from {{ level }}{% if not loop.last %} union all{% endif %}
 
 {% endfor %}
-) on key = {{ rule_key('antecedent_id', 'consequents.id') }}
+) on key = {{ rule_key('antecedent', 'consequent') }}

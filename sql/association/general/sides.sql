@@ -1,10 +1,9 @@
 {% from 'association/macros.sql' import places %}
-{% from 'frequent/macros.sql' import number %}
 -- One row per itemset that may be an antecedent, with the numbers of its subsets of one item fewer.
-select side.id, list({{ number('subset') }}::integer) as subsets
+select side.id, list(subset.id) as subsets
 from (
-    select {{ number('sets') }}::integer as id, fingerprint, codes[place] as code
-    from {{ sets }} as sets
+    select id, fingerprint, codes[place] as code
+    from {{ sets }}
     {{ places(longest) }}
     where place <= size and size between 2 and {{ longest }}
 ) as side

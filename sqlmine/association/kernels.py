@@ -1,0 +1,201 @@
+"""Rules as walks over the lattice of itemsets, each linked to its subsets of one item fewer.
+
+A set's key is the sum of its items' keys, so a subset's follows by arithmetic. A slot of the hash
+table holds a key's upper half and the set's number plus 1. Only sets that are there are ever
+looked for, so the answer is exact if no set passed the same upper half on its way in.
+
+Numbers are unsigned, which spares numba a test for a negative index at every access.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sqlmine.frequent.fpgrowth.compile import inlined, kernel, signed, unsigned
+
+Array = NDArray[Any]
+NONE = 0xFFFFFFFF
+
+SET = np.dtype([("key", "u8"), ("start", "u4"), ("size", "u1"), ("is_split", "u1")], align=True)
+STEP = np.dtype([("set", "u4"), ("place", "u4"), ("key", "u8")], align=True)
+MEMO = np.dtype([("best", "f8"), ("count", "u4"), ("owner", "u4")], align=True)
+
+
+class Lattice(NamedTuple):
+    sets: Array  # Of SET.
+    counts: Array  # Per set.
+    codes: Array  # Each set's, from its `start`.
+    links: Array  # Beside each code: the set without it, or NONE if that is empty.
+    item_keys: Array  # Per code.
+    slots: Array
+
+
+class Found(NamedTuple):
+    """The columns of `Rules`."""
+
+    antecedent: Array
+    consequent: Array
+    itemset: Array
+    antecedent_size: Array
+    size: Array
+    count: Array  # type: ignore[assignment]
+    antecedent_count: Array
+
+
+@inlined
+def _slot(slots: Array, key: int) -> int:
+    """The first slot on this key's way that is empty, or has its upper half."""
+    mask = unsigned(len(slots) - 1)
+    slot = (key ^ (key >> unsigned(29))) & mask
+    while slots[slot] and (slots[slot] ^ key) >> unsigned(32):
+        slot = (slot + unsigned(1)) & mask
+    return slot
+
+
+@inlined
+def _find(slots: Array, key: int) -> int:
+    return unsigned((slots[_slot(slots, key)] - unsigned(1)) & unsigned(NONE))
+
+
+@kernel
+def index(lattice: Lattice, ids: Array, sizes: Array, counts: Array, is_split: Array) -> bool:
+    """Enter sets whose codes lie end to end. False if two keys are too alike."""
+    start = unsigned(0)
+    for row in range(len(ids)):
+        number, end, key = unsigned(ids[row]), start + unsigned(sizes[row]), unsigned(0)
+        for place in range(start, end):
+            key += lattice.item_keys[lattice.codes[place]]
+        slot = _slot(lattice.slots, key)
+        if lattice.slots[slot]:
+            return False
+        lattice.slots[slot] = (key >> unsigned(32) << unsigned(32)) + number + unsigned(1)
+        entry = lattice.sets[number]
+        entry.key, entry.start, entry.size, entry.is_split = key, start, sizes[row], is_split[row]
+        lattice.counts[number] = counts[row]
+        start = end
+    return True
+
+
+@kernel
+def link(lattice: Lattice, first: int, last: int) -> int:
+    """Link these sets to their subsets, and return how many of those are missing."""
+    sets, _, codes, links, item_keys, slots = lattice
+    missing = 0
+    for number in range(first, last):
+        entry = sets[unsigned(number)]
+        for place in range(unsigned(entry.start), unsigned(entry.start + entry.size)):
+            subset = _find(slots, entry.key - item_keys[codes[place]])
+            links[place] = subset if entry.size > 1 else NONE
+            missing += entry.size > 1 and subset == NONE
+    return missing
+
+
+@kernel
+def split(
+    lattice: Lattice,
+    first: int,
+    last: int,
+    confidence: tuple[int, int, int],
+    may_follow: Array,
+    widest: int,
+    steps: Array,
+    found: Found,
+    row: int,
+    end: int,
+) -> int:
+    """Write these sets' rules from `row`, or only count them if `found` has no room.
+
+    A consequent that passed takes each later item in turn. Returns the next row, or one past `end`.
+    """
+    sets, counts, codes, links, item_keys, slots = lattice
+    numerator, denominator, margin = confidence
+    for number in range(first, last):
+        whole = sets[unsigned(number)]
+        if not whole.is_split:
+            continue
+        count, size = signed(counts[unsigned(number)]), signed(whole.size)
+        allowed, deepest = count * denominator - margin, min(widest, size - 1)
+        # `depth` items have moved already, all from before `place`.
+        depth, place, parent, key = 0, 0, unsigned(number), unsigned(0)
+        while place < size or depth:
+            if place == size:
+                depth -= 1
+                step = steps[unsigned(depth)]
+                parent, place, key = unsigned(step.set), signed(step.place), step.key
+                continue
+            at = unsigned(signed(sets[parent].start) + place - depth)
+            antecedent, code = links[at], codes[at]
+            place += 1
+            if signed(counts[antecedent]) * numerator > allowed or not may_follow[code]:
+                continue
+            if len(found.size):
+                to = unsigned(row)
+                found.antecedent[to], found.itemset[to] = antecedent, number
+                found.consequent[to] = _find(slots, key + item_keys[code])
+                found.antecedent_size[to], found.size[to] = size - depth - 1, size
+                found.count[to], found.antecedent_count[to] = count, counts[antecedent]
+            row += 1
+            if depth + 1 < deepest:
+                step = steps[unsigned(depth)]
+                step.set, step.place, step.key = parent, place, key
+                depth, parent, key = depth + 1, unsigned(antecedent), key + item_keys[code]
+        if row > end:
+            break
+    return row
+
+
+@kernel
+def chain(consequents: Array, heads: Array, following: Array) -> None:
+    """List the rules of each consequent: its first is in `heads`, and each one's next follows."""
+    for rule in range(len(consequents) - 1, -1, -1):
+        following[rule] = heads[consequents[rule]]
+        heads[consequents[rule]] = rule
+
+
+@kernel
+def compare(
+    lattice: Lattice,
+    consequents: Array,
+    heads: Array,
+    following: Array,
+    antecedents: Array,
+    basket_counts: Array,
+    memos: Array,
+    steps: Array,
+    best_general: Array,
+    is_redundant: Array,
+) -> None:
+    """Compare these consequents' rules with their more general ones.
+
+    An antecedent's memo holds, for one consequent at a time, the rule's count and the best
+    confidence of that rule and its more general ones. It is filled after its subsets' memos.
+    """
+    sets, counts, _, links, _, slots = lattice
+    for consequent in consequents:
+        owner, key = consequent + 1, sets[consequent].key
+        support = counts[consequent] / basket_counts[consequent]
+        rule = heads[consequent]
+        while rule != NONE:
+            depth, number, place = 0, unsigned(antecedents[rule]), unsigned(0)
+            while True:
+                entry = sets[number]
+                start, subsets = unsigned(entry.start), unsigned(entry.size * (entry.size > 1))
+                while place < subsets and memos[links[start + place]].owner == owner:
+                    place += unsigned(1)
+                if place < subsets:
+                    steps[depth].set, steps[depth].place = number, place
+                    depth, number, place = depth + 1, unsigned(links[start + place]), unsigned(0)
+                    continue
+                best, least = support, signed(NONE)
+                for at in range(start, start + subsets):
+                    general = memos[links[at]]
+                    best, least = max(best, general.best), min(least, signed(general.count))
+                memo, count = memos[number], counts[_find(slots, entry.key + key)]
+                memo.best, memo.count, memo.owner = max(best, count / counts[number]), count, owner
+                if not depth:
+                    best_general[rule], is_redundant[rule] = best, least == count
+                    break
+                depth -= 1
+                number, place = unsigned(steps[depth].set), unsigned(steps[depth].place)
+            rule = following[rule]
