@@ -2,7 +2,14 @@
 -- the rows skipped by reason.
 select
     count(*),
-    {% if can_be_infinite %}(min(time) filter (where fate = 0 and not isfinite(time)))::varchar{% else %}null{% endif %},
+{% if time.can_be_infinite %}
+    (min(time) filter (
+        where fate = 0 and {% if time.is_float %}not isfinite(time){% else %}time in ('infinity', '-infinity'){% endif %}
+
+    ))::varchar,
+{% else %}
+    null,
+{% endif %}
     count(*) filter (where may_be_return and fate = 0),
 {% for fate in range(1, 5) %}
     count(*) filter (where fate = {{ fate }}),

@@ -46,7 +46,8 @@ def seconds(text: str) -> Fraction:
 
 def _duration(value: Any) -> Duration:
     if isinstance(value, timedelta):
-        value = f"{value.days} days {value.seconds}.{value.microseconds:06} seconds"
+        nanoseconds = 1000 * value.microseconds + getattr(value, "nanoseconds", 0)  # As pandas has.
+        value = f"{value.days} days {value.seconds}.{nanoseconds:09} seconds"
     text = str(value).strip().lower()
     if len(text) > 100 or text.endswith("%"):
         raise ValueError
@@ -153,6 +154,11 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
     @property
     def counts_windows(self) -> bool:
         return self.counting in ("cwin", "cminwin")
+
+    @property
+    def measures_time(self) -> bool:
+        """Whether more than the order of the times matters."""
+        return self.counts_windows or not all(is_zero(getattr(self, each)) for each in DURATIONS)
 
     @property
     def counts_can_grow(self) -> bool:

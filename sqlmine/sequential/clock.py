@@ -8,14 +8,12 @@ from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.inputs.table import WHOLE_NUMBERS
-from sqlmine.options.sequences import DURATIONS, SequenceOptions, is_zero, seconds
+from sqlmine.options.sequences import DURATIONS, SequenceOptions, seconds
 from sqlmine.sequential.model import Limits
+from sqlmine.sequential.times import Time
 
 LONGEST = 2**61  # Ticks. Sums of a few of these fit 64 bits.
-_FLOATS = ("FLOAT", "DOUBLE")
-_NUMBERS = ("DECIMAL", "UBIGINT", "HUGEINT", "UHUGEINT", *_FLOATS, *WHOLE_NUMBERS)
-_TIMES = ("DATE", "TIME", "INTERVAL")  # TIMESTAMP too.
+_FLOAT_RANGE = (1e-9, 1e20)  # In which 18 decimal places hold a float's digits, or most of them.
 
 
 @dataclass(frozen=True)
@@ -25,44 +23,27 @@ class Clock:
     limits: Limits
 
 
-def check_durations(time_type: str, title: str, options: SequenceOptions) -> None:
-    """`title` is what messages call the time."""
-    if not time_type.startswith(_NUMBERS + _TIMES):
-        raise InputError(f"{title} is of type {time_type}. Give a `time` of numbers or dates.")
-    is_number = time_type.startswith(_NUMBERS)
-    for option in DURATIONS:
-        duration = getattr(options, option)
-        if is_zero(duration) or isinstance(duration, str) != is_number:
-            continue
-        if is_number:
-            raise InputError(
-                f'`{option}` "{duration}" is a length of time, but {title} is a number. '
-                "Give a plain number, in the same unit."
-            )
-        raise InputError(
-            f"`{option}` {float(duration):g} has no unit, but {title} is of type {time_type}. "
-            f'Give one, such as "{float(duration):g} days".'
-        )
+def too_fine(time: Time) -> InputError:
+    return InputError(
+        f"{time.title} has too many steps from first to last to count in 64 bits. "
+        "Round it, or give a shorter `max_span` or a longer `step`."
+    )
 
 
-def set_clock(
-    work: Workspace, lines: Name | Sql, time_type: str, options: SequenceOptions
-) -> Clock:
-    is_number = time_type.startswith(_NUMBERS)
+def set_clock(work: Workspace, lines: Name | Sql, time: Time, options: SequenceOptions) -> Clock:
     lengths = {
         option: seconds(duration) if isinstance(duration, str) else duration
         for option in DURATIONS
         if (duration := getattr(options, option)) is not None
     }
-    lengths.setdefault("step", Fraction(1 if is_number else 86_400))
-    if not is_number:
-        digits = 9 if time_type == "TIMESTAMP_NS" else 6
-    elif time_type.startswith(("DECIMAL", *_FLOATS)):
-        span = lengths["max_span"] if options.counts_windows else Fraction(0)
-        digits = _digits(work, lines, time_type, span)
+    lengths.setdefault("step", Fraction(1 if time.is_number else 86_400))
+    if time.needs_digits:
+        digits = _digits(work, lines, time, lengths["max_span"] if options.counts_windows else 0)
     else:
-        digits = 0
+        digits = 0 if time.is_number else 9 if time.type.endswith("_NS") else 6
     ticks = (lengths["step"] * 10**digits).denominator if options.counts_windows else 1
+    if ticks >= LONGEST:
+        raise too_fine(time)
     exact = {option: length * 10**digits * ticks for option, length in lengths.items()}
     whole = {option: min(math.floor(length), LONGEST) for option, length in exact.items()}
     limits = Limits(
@@ -74,18 +55,18 @@ def set_clock(
         contiguous=bool(options.contiguous),
         counting=options.counting,
     )
-    reading = render(
-        "sequential/reading",
-        is_number=is_number,
-        is_whole=time_type in WHOLE_NUMBERS,
-        digits=digits,
-    )
-    return Clock(reading, ticks, limits)
+    return Clock(render("sequential/reading", time=time, digits=digits), ticks, limits)
 
 
-def _digits(work: Workspace, lines: Name | Sql, time_type: str, span: Fraction) -> int:
+def _digits(work: Workspace, lines: Name | Sql, time: Time, span: Fraction | int) -> int:
     """The decimal places in use. A float's last few are noise, and go if they do not fit."""
-    digits, extent = work.row("sequential/decimal_places", lines=lines)
-    while time_type in _FLOATS and digits and (extent + span) * 10**digits >= LONGEST / 2:
+    values = {"lines": lines, "is_float": time.is_float}
+    digits, extent, magnitude = work.row("sequential/decimal_places", **values)
+    if time.is_float and magnitude and not _FLOAT_RANGE[0] <= magnitude < _FLOAT_RANGE[1]:
+        raise InputError(
+            f"{time.title} reaches {magnitude:g}, but a limit needs floats that reach between "
+            f"{_FLOAT_RANGE[0]:g} and {_FLOAT_RANGE[1]:g}. Change its unit in a SELECT."
+        )
+    while time.is_float and digits and (extent + span) * 10**digits >= LONGEST / 2:
         digits -= 1
     return int(digits)

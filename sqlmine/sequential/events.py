@@ -3,10 +3,9 @@
 from sqlmine.engine.quoting import Sql, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError
 from sqlmine.inputs.labels import find_labels
 from sqlmine.options.sequences import SequenceOptions
-from sqlmine.sequential.clock import LONGEST, set_clock
+from sqlmine.sequential.clock import LONGEST, set_clock, too_fine
 from sqlmine.sequential.lines import Lines, read_lines
 from sqlmine.sequential.model import Events
 
@@ -22,17 +21,14 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         "item_type": lines.item_type,
         "exclude": _named(work, labels, "exclude", options.exclude),
     }
-    with work.blame(f"Cannot read {lines.time_title}."):
-        clock = set_clock(work, lines.relation, lines.time_type, options)
+    with work.blame(f"Cannot read {lines.time.title}."):
+        clock = set_clock(work, lines.relation, lines.time, options)
         objects = work.table("sequential/objects", clock=clock, **values)
     segments = subquery("sequential/segments", objects=objects, clock=clock, **values)
     figures = work.run("sequential/segment_totals", segments=segments)
     totals = [total for total, _ in figures]
     if max([sum(totals), *(extent for _, extent in figures)]) >= LONGEST:
-        raise InputError(
-            f"{lines.time_title} has too many steps from first to last to count in 64 bits. "
-            "Round it, or give a shorter `max_span` or a longer `step`."
-        )
+        raise too_fine(lines.time)
     floors = [options.least_count(n if options.min_support else objects.row_count) for n in totals]
     numbered = subquery("sequential/numbered", objects=objects, clock=clock, **values)
     # Only cwin can count an item more often than it occurs.

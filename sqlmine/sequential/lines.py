@@ -11,8 +11,8 @@ from sqlmine.inputs import typed
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.table import Source, is_nested, is_textual
 from sqlmine.options.sequences import SequenceOptions
-from sqlmine.sequential.clock import check_durations
 from sqlmine.sequential.opening import item_values, open_sequences
+from sqlmine.sequential.times import Time, check_durations, read_time
 
 _SKIP_REASONS = (
     "with no object",
@@ -32,8 +32,7 @@ class Lines:
     segment_types: list[str]
     key_count: int
     item_type: str
-    time_type: str
-    time_title: str  # What messages call the time.
+    time: Time
     rows_read: int
     skipped: dict[str, int]
     options: SequenceOptions  # With the columns that the source names by itself.
@@ -48,8 +47,8 @@ def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lin
     segments = [opened.column(column, "by") for column in options.by or ()]
     item_type, depth = _item_type(item, whole_type, shape, options)
     has_order = not opened.is_table and (is_file(source) or not isinstance(source, str))
-    time, time_type, time_title = _time(work, opened, shape, options, has_order=has_order)
-    check_durations(time_type, time_title, options)
+    time = _time(work, opened, shape, options, has_order=has_order)
+    check_durations(time, options)
     where = options.where and typed.condition(work, opened, options.where)
     quantity = opened.column(options.quantity, "quantity") if options.quantity else None
     unheeded = None if quantity else opened.find("quantity") or opened.find("qty")
@@ -58,7 +57,7 @@ def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lin
         source=opened.relation,
         segments=segments,
         keys=keys,
-        time=time,
+        time=time.sql,
         item=values,
         is_string=shape == "strings",
         label=options.label and opened.column(options.label, "label"),
@@ -67,15 +66,14 @@ def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lin
         unheeded=unheeded and name(unheeded),
     )
     with work.blame(f"Cannot read {opened.title}."):
-        if where or not opened.is_table or not time:
+        if where or not opened.is_table or not time.sql:
             rows = work.table("engine/select", relation=rows)
-        can_be_infinite = time_type.startswith(("FLOAT", "DOUBLE", "DATE", "TIMESTAMP"))
         rows_read, infinite, returns, *skips = work.row(
-            "sequential/row_counts", rows=rows, can_be_infinite=can_be_infinite
+            "sequential/row_counts", rows=rows, time=time
         )
     if infinite:
         raise InputError(
-            f'{time_title} holds "{infinite}", which is no time. Correct that value, or leave it '
+            f'{time.title} holds "{infinite}", which is no time. Correct that value, or leave it '
             "out with `where`."
         )
     if returns:
@@ -86,13 +84,16 @@ def read_lines(work: Workspace, source: object, options: SequenceOptions) -> Lin
     skipped = {reason: count for reason, count in zip(_SKIP_REASONS, skips, strict=True) if count}
     lines: Name | Sql = subquery("inputs/kept_rows", rows=rows, any_skipped=any(skips[:-1]))
     if depth:
-        lines = work.table("sequential/unnest", rows=lines, has_time=bool(time), depth=depth)
+        lines = work.table("sequential/unnest", rows=lines, has_time=bool(time.sql), depth=depth)
+    if time.needs_digits and not options.measures_time:
+        lines, time = (
+            work.table("sequential/ranked_times", lines=lines),
+            replace(time, type="BIGINT"),
+        )
     rows_read, skipped = rows_read + sum(opened.skipped.values()), opened.skipped | skipped
     types = [opened.types[column.parts[0]] for column in segments]
-    key_count = len(keys) if time and keys else 1
-    return Lines(
-        lines, types, key_count, item_type, time_type, time_title, rows_read, skipped, options
-    )
+    key_count = len(keys) if time.sql and keys else 1
+    return Lines(lines, types, key_count, item_type, time, rows_read, skipped, options)
 
 
 def _shape(
@@ -153,20 +154,10 @@ def _item_type(item: Name, whole: str, shape: str, options: SequenceOptions) -> 
 
 def _time(
     work: Workspace, source: Source, shape: str, options: SequenceOptions, *, has_order: bool
-) -> tuple[Sql | None, str, str]:
-    """The time as SQL, its type, and what messages call it."""
+) -> Time:
     if shape != "lines":
-        return None, "BIGINT", "the time, a position,"
+        return Time(None)
     if not options.time and has_order:
         work.notes.append("With no `time`, the order of the rows is the time.")
-        return render("sequential/position"), "BIGINT", "the time, a position,"
-    column = source.column(options.time, "time")
-    time, time_type = (
-        typed.time(work, source, column, options.date_format),
-        source.types[str(column)],
-    )
-    if is_textual(time_type) or options.date_format:
-        time_type = work.columns(subquery("sequential/time", source=source.relation, time=time))[
-            "time"
-        ]
-    return time, time_type, f'`time` "{column}"'
+        return Time(render("sequential/position"))
+    return read_time(work, source, options)

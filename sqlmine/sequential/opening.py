@@ -1,22 +1,20 @@
 """Opening a source of sequences, and finding its items."""
 
 from dataclasses import replace
-from typing import Any
 
 from sqlmine.engine.quoting import Name, Sql, quote
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.inputs.frames import as_lists
 from sqlmine.inputs.rows import counted_rows
 from sqlmine.inputs.shapes import items_in
 from sqlmine.inputs.source import open_source
 from sqlmine.inputs.table import Hints, Source, is_textual
 from sqlmine.options.sequences import SequenceOptions
+from sqlmine.sequential.python_objects import uniform
 from sqlmine.sequential.spmf import is_spmf, open_spmf
 
 _NO_SEPARATOR = "\x1f"
-_COLLECTIONS = (list, tuple, set, frozenset)
 
 
 def open_sequences(
@@ -28,8 +26,7 @@ def open_sequences(
         label = None if options.labels is not None else opened.find("label")
         columns = {"object": ("object",), "time": "time", "item": "item", "label": label}
         return opened, replace(options, shape="lines", **columns)  # type: ignore[arg-type]
-    if isinstance(source, list | tuple):
-        source = _python_sequences(source, options)
+    source = uniform(source, options)
     given = [*(options.object or ()), *(options.by or ()), options.time, options.item]
     named = [column for column in [*given, options.label, options.quantity] if column]
     separator = _NO_SEPARATOR if options.shape == "strings" else options.separator
@@ -61,19 +58,3 @@ def item_values(
 
 def _is_ragged(source: Source) -> bool:
     return source.is_text and "VARCHAR[]" in source.types.values()
-
-
-def _python_sequences(rows: list[Any] | tuple[Any, ...], options: SequenceOptions) -> object:
-    """Among elements, a bare item is an element of one item."""
-    import pyarrow as pa
-
-    if all(isinstance(row, str) for row in rows):
-        splits = options.separator or options.shape == "lists"
-        return pa.table({"items": pa.array(rows, pa.string())}) if splits else list(map(list, rows))
-    if not all(row is None or isinstance(row, _COLLECTIONS) for row in rows):
-        return rows
-    entries = [entry for row in rows for entry in row or ()]
-    if not any(isinstance(entry, _COLLECTIONS) for entry in entries):
-        return rows
-    elements = [list(entry) if isinstance(entry, _COLLECTIONS) else [entry] for entry in entries]
-    return pa.table({"items": as_lists([row or () for row in rows], as_lists(elements))})

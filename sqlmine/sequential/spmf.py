@@ -2,7 +2,9 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import IO, Any
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
@@ -12,6 +14,7 @@ from sqlmine.inputs.table import Source
 from sqlmine.inputs.textfile import TextFile
 from sqlmine.options.sequences import SequenceOptions
 
+_CHARACTERS_AT_ONCE = 2**22
 _TEXT_FILE = re.compile(r"(\.(txt|text|dat|spmf|seq)|(^|[/\\])[^./\\]+)(\.gz)?$", re.IGNORECASE)
 
 
@@ -29,20 +32,31 @@ def is_spmf(source: object, options: SequenceOptions) -> bool:
 
 def open_spmf(work: Workspace, source: object, options: SequenceOptions) -> Source:
     """A row per event: object (the line's number), time, item and, if items are named, label."""
-    import pyarrow as pa
-
     title = describe(source)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"`shape` spmf needs a file, not {title}.")
     with TextFile(Path(source).expanduser(), title, options.encoding).open() as stream:
-        text = stream.read().split("\n")
-    lines = work.register(pa.table({"number": range(1, len(text) + 1), "line": text}))
+        lines = work.store(_numbered(stream))
     stray, has_names = work.row("sequential/spmf_survey", lines=lines)
     if stray:
         raise InputError(
             f"Line {stray:,} of {title} is not in SPMF's format, where -1 ends an element and -2 "
-            "a sequence. Correct it or, for a table of events, give `object`, `time` and `item`. "
-            "If each line is a list or a string, give `shape` lists or strings."
+            "a sequence, and every element has a <time> or none does. Correct it or, for a table "
+            "of events, give `object`, `time` and `item`. If each line is a list or a string, give "
+            "`shape` lists or strings."
         )
     events = work.table("sequential/spmf_events", lines=lines, has_names=has_names)
+    work.release(lines)
     return Source(title, events, work.columns(events), is_table=True)
+
+
+def _numbered(stream: IO[str]) -> Iterator[Any]:
+    """Arrow tables of the lines, of which the last is empty."""
+    import pyarrow as pa
+
+    first, is_done = 1, False
+    while not is_done:
+        lines = [line.removesuffix("\n") for line in stream.readlines(_CHARACTERS_AT_ONCE)]
+        numbers = pa.array(range(first, first + len(lines)), pa.int64())
+        yield pa.table({"number": numbers, "line": pa.array(lines, pa.string())})
+        first, is_done = first + len(lines), not lines

@@ -1,0 +1,84 @@
+"""The column that says when."""
+
+import re
+from dataclasses import dataclass
+
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.templates import render, subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
+from sqlmine.inputs import typed
+from sqlmine.inputs.table import WHOLE_NUMBERS, Source, is_textual
+from sqlmine.options.sequences import DURATIONS, SequenceOptions, is_zero
+
+_NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
+_MOMENT = re.compile(r"DATE|INTERVAL|TIME[A-Z_ ]*")
+
+
+@dataclass(frozen=True)
+class Time:
+    sql: Sql | None  # Of a row. None for a position in its list.
+    type: str = "BIGINT"
+    title: str = "the time, a position,"  # What messages call it.
+
+    @property
+    def is_number(self) -> bool:
+        return bool(_NUMBER.fullmatch(self.type))
+
+    @property
+    def is_float(self) -> bool:
+        return self.type in ("FLOAT", "DOUBLE")
+
+    @property
+    def needs_digits(self) -> bool:
+        """Whether it becomes a whole number only by way of its text, which is slow."""
+        return self.is_number and self.type not in WHOLE_NUMBERS
+
+    @property
+    def can_be_infinite(self) -> bool:
+        return self.is_float or self.type.startswith(("DATE", "TIMESTAMP"))
+
+
+def read_time(work: Workspace, source: Source, options: SequenceOptions) -> Time:
+    column = source.column(options.time, "time")
+    sql, kind = typed.time(work, source, column, options.date_format), source.types[str(column)]
+    if is_textual(kind):
+        sql, kind = _every_digit(work, source, column, sql)
+    elif options.date_format:
+        kind = _type_of(work, source, sql)
+    title = f'`time` "{column}"'
+    if not _NUMBER.fullmatch(kind) and not _MOMENT.fullmatch(kind):
+        raise InputError(f"{title} is of type {kind}. Give a `time` of numbers or dates.")
+    return Time(sql, kind, title)
+
+
+def _type_of(work: Workspace, source: Source, time: Sql) -> str:
+    return work.columns(subquery("sequential/time", source=source.relation, time=time))["time"]
+
+
+def _every_digit(work: Workspace, source: Source, column: Name, time: Sql) -> tuple[Sql, str]:
+    """Text can hold nanoseconds, which a double or a timestamp would merge."""
+    kind = _type_of(work, source, time)
+    if kind == "BIGINT":
+        return time, kind
+    values = {"column": column, "time": time, "type": kind}
+    with work.blame(f"Cannot read {source.title}."):
+        if not work.value("sequential/has_fine_digits", source=source.relation, **values):
+            return time, kind
+    return render("sequential/fine_time", **values), kind if kind == "DOUBLE" else "TIMESTAMP_NS"
+
+
+def check_durations(time: Time, options: SequenceOptions) -> None:
+    for option in DURATIONS:
+        duration = getattr(options, option)
+        if is_zero(duration) or isinstance(duration, str) != time.is_number:
+            continue
+        if time.is_number:
+            raise InputError(
+                f'`{option}` "{duration}" is a length of time, but {time.title} is a number. '
+                "Give a plain number, in the same unit."
+            )
+        raise InputError(
+            f"`{option}` {float(duration):g} has no unit, but {time.title} is of type {time.type}. "
+            f'Give one, such as "{float(duration):g} days".'
+        )
