@@ -1,8 +1,14 @@
+{% if version %}
+{% for column, entry in columns.items() if entry.get('since', 1) > version %}
+alter table {{ table }} add column {{ column | name }} {{ entry.type | safe }};
+{% endfor %}
+{% else %}
 create table {{ table }} (
 {% for column, entry in columns.items() %}
     {{ column | name }} {{ entry.type | safe }},
 {% endfor %}
 );
+{% endif %}
 comment on table {{ table }} is {{ comment }};
 {% for column, entry in columns.items() %}
 comment on column {{ table }}.{{ column | name }} is {{ entry.comment }};

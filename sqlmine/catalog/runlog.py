@@ -1,4 +1,4 @@
-"""sqlmine_runs and sqlmine_levels: created once, then only appended to."""
+"""sqlmine_runs and sqlmine_levels: created or brought up to date, then only appended to."""
 
 import dataclasses
 import json
@@ -17,7 +17,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, WarehouseError
 from sqlmine.version import VERSION
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _TABLES = ("sqlmine_runs", "sqlmine_levels")
 _creating = threading.Lock()  # Two transactions that create one table conflict.
 
@@ -60,22 +60,25 @@ class Run:
 
 
 def prepare(work: Workspace, destination: Destination, existing: dict[str, Existing]) -> None:
-    """Make sure that the log beside the results is there, and is one that this version reads."""
-    if destination.is_temporary or not _missing(existing):
+    """Make sure that the log beside the results is there, in this version's format."""
+    if destination.is_temporary or not _outdated(existing):
         return
     with _creating, work.transaction():
         work.run("catalog/create_schema", database=destination.database, schema=destination.schema)
-        for table in _missing(destination.existing(work)):
+        for table, version in _outdated(destination.existing(work)).items():
             declared = declarations("catalog/log")[table]
             work.run(
                 "catalog/create_log",
                 table=destination.beside(table),
                 columns=declared["columns"],
                 comment=f"{declared['comment']} sqlmine format {FORMAT_VERSION}.",
+                version=version,
             )
 
 
-def _missing(existing: dict[str, Existing]) -> list[str]:
+def _outdated(existing: dict[str, Existing]) -> dict[str, int]:
+    """The log's tables that are of an earlier format, with that format: 0 if they are missing."""
+    versions = dict.fromkeys(_TABLES, 0)
     for table in existing.keys() & _TABLES:
         version = re.search(r"sqlmine format (\d+)\.$", existing[table].comment)
         if not version:
@@ -88,7 +91,8 @@ def _missing(existing: dict[str, Existing]) -> list[str]:
                 f"A newer sqlmine wrote this warehouse, in format {version[1]}; this one knows "
                 f"format {FORMAT_VERSION}. Upgrade sqlmine."
             )
-    return [table for table in _TABLES if table not in existing]
+        versions[table] = int(version[1])
+    return {table: version for table, version in versions.items() if version < FORMAT_VERSION}
 
 
 def append(work: Workspace, destination: Destination, run: Run) -> None:

@@ -12,6 +12,7 @@ class Level:
     candidates: int | None = None
     pruned: int | None = None
     seconds: float | None = None
+    passes: float | None = None  # Over the baskets, so far, by a miner that reads them in chunks.
 
 
 class Observer:

@@ -48,7 +48,7 @@ def test_the_log_records_the_run(con):
         "done",
         3,
         1,
-        1,
+        2,
     )
     assert json.loads(row["row_counts"])["rules"] == 2
     assert json.loads(row["options"])["min_confidence"] == 0.1
@@ -81,7 +81,7 @@ def test_another_prefixs_table_is_not_replaced(con):
 
 def test_a_later_format_is_refused(con):
     mine(con)
-    con.execute("comment on table sqlmine_runs is 'sqlmine format 2.'")
+    con.execute("comment on table sqlmine_runs is 'sqlmine format 99.'")
     with pytest.raises(sqlmine.WarehouseError, match="Upgrade sqlmine"):
         mine(con)
 
