@@ -17,6 +17,7 @@ MINERS = {
     "prefix": {"algorithm": "apriori", "candidates": "prefix"},
     "extend": {"algorithm": "apriori", "candidates": "extend"},
     "fpgrowth": {"algorithm": "fpgrowth"},
+    "son": {"algorithm": "son", "chunks": 3},
 }
 every_miner = pytest.mark.parametrize("miner", MINERS.values(), ids=MINERS)
 

@@ -1,6 +1,7 @@
 -- One row per row of a result that meets `having`, with its segment's values and its totals.
 {% set leading = segments.columns if segments else [] %}
-select * from (
+{% set rows_and_totals %}
+(
     select
 {% for column in leading %}
         segments.carried_{{ loop.index }} as {{ column | name }},
@@ -17,6 +18,22 @@ select * from (
     left join {{ totals }} as totals using (itemset_id)
 {% endif %}
 )
+{% endset %}
+{% if scale %}
+select * from (
+    select
+        *{% if scaled %} replace (
+{% for column, is_whole in scaled.items() %}
+            ({{ column | name }} * {{ scale }}){% if is_whole %}::bigint{% endif %} as {{ column | name }}{% if not loop.last %},{% endif %}
+
+{% endfor %}
+        ){% endif %},
+        true as is_estimate
+    from {{ rows_and_totals }}
+)
+{% else %}
+select * from {{ rows_and_totals }}
+{% endif %}
 {% if having %}
 where {{ having }}
 {% endif %}

@@ -31,8 +31,9 @@ def parameter(option: Option) -> click.Option:
     """Values pass through as text: the option's own declaration checks them."""
     default = "" if option.default is None else f" Default: {option.shown_default}."
     is_condition = option.kind.metavar == "CONDITION"
+    negation = f"/--no-{flag(option.name)[2:]}" if option.default is True else ""
     return click.Option(
-        [flag(option.name), option.name],
+        [flag(option.name) + negation, option.name],
         metavar=option.kind.metavar,
         multiple=option.kind.repeats or is_condition,
         callback=_all_of if is_condition else None,

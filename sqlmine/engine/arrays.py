@@ -11,8 +11,11 @@ _ROW_GROUP = 122_880  # DuckDB stores batches of whole row groups without mergin
 
 def chunks(table: Any) -> list[Any]:
     """An Arrow table of numbers without NULLs: for each batch, a tuple of its columns."""
-    batches = [batch for batch in table.to_batches() if len(batch)]
-    return [tuple(np.from_dlpack(column) for column in batch.columns) for batch in batches]
+    return [columns(batch) for batch in table.to_batches() if len(batch)]
+
+
+def columns(batch: Any) -> Any:
+    return tuple(np.from_dlpack(column) for column in batch.columns)
 
 
 def from_lists(lists: Any) -> tuple[NDArray[Any], NDArray[Any]]:

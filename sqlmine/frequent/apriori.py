@@ -40,14 +40,16 @@ class OverBudget(Exception):
 def mine(
     work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions, budget: float = math.inf
 ) -> Itemsets:
-    # The extend join would pair items across segments, and cannot leave free items out.
-    join = "prefix" if goal.item_limits or goal.keep != "all" else options.candidates
-    return _Search(work, goal, join, budget).run(baskets)
+    return Search(work, goal, options, budget).run(baskets)
 
 
-class _Search:
-    def __init__(self, work: Workspace, goal: Goal, join: str, budget: float) -> None:
-        self.work, self.goal, self.join, self.budget = work, goal, join, budget
+class Search:
+    def __init__(
+        self, work: Workspace, goal: Goal, options: MiningOptions, budget: float = math.inf
+    ) -> None:
+        self.work, self.goal, self.budget = work, goal, budget
+        # The extend join would pair items across segments, and cannot leave free items out.
+        self.join = "prefix" if goal.item_limits or goal.keep != "all" else options.candidates
         self.min_count = goal.min_count
         # Whether a set is closed depends on its supersets, whatever size is asked for.
         self.deepest = goal.max_size if goal.keep == "all" else math.inf
@@ -95,11 +97,15 @@ class _Search:
             )
             self.goal.check(self.subsets(width, base_size=0))
         self.afford(bitmaps.pairs_in_baskets * _PER_PAIR * (1 if self.deepest == 2 else 3))
+        candidates = math.comb(self.levels[0].row_count, 2)
+        level, pruned = self.frequent_pairs(bitmaps, candidates)
+        self.keep(level, candidates, pruned)
+
+    def frequent_pairs(self, bitmaps: Bitmaps, candidates: int) -> tuple[Table, int]:
+        """The level, and how many of the candidates were ruled out uncounted."""
         pair_type = Sql("integer" if self.goal.vocabulary.row_count < 46_000 else "bigint")
-        level = self.step(
-            "count_pairs", lines=bitmaps.lines, baskets=bitmaps.baskets, pair_type=pair_type
-        )
-        self.keep(level, math.comb(self.levels[0].row_count, 2), pruned=0)
+        values = {"lines": bitmaps.lines, "baskets": bitmaps.baskets, "pair_type": pair_type}
+        return self.step("count_pairs", buckets=None, **values), 0
 
     def count_candidates(self, bitmaps: Bitmaps) -> None:
         most = self.levels[-1].row_count * self.levels[0].row_count

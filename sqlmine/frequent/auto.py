@@ -4,7 +4,9 @@ FP-growth is the faster once it is loaded, but loading it costs more than a smal
 fresh process starts in SQL, and hands over before the level that would make SQL the dearer.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent import apriori, fpgrowth
@@ -12,18 +14,33 @@ from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import MiningOptions
 
+Miner = Callable[[Workspace, Baskets, Goal, MiningOptions], Itemsets]
+_SQL_BYTES_PER_LINE = 400
+
+
+def named(algorithm: str) -> Miner:
+    """Each choice of `algorithm` is a module here, with a function `mine`."""
+    miner: Miner = import_module(f"sqlmine.frequent.{algorithm}").mine
+    return miner
+
 
 def mine(
     work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions
 ) -> tuple[Itemsets, str, str]:
     """The itemsets, the miner that found them, and why it did."""
-    needed = fpgrowth.estimated_bytes(baskets)
-    if needed > work.memory_limit or not fpgrowth.can_index(baskets):
+    asked = options.algorithm if options.verify else "auto"  # If not, these are a sample already.
+    chunks = fpgrowth.chunks_needed(work, baskets)
+    if chunks > 1 and asked in ("auto", "fpgrowth"):
         reason = (
-            f"FP-growth would need about {needed / 1e6:,.0f} MB of the "
-            f"{work.memory_limit / 1e6:,.0f} MB allowed, and SQL can spill to disk."
+            f"FP-growth would need about {fpgrowth.estimated_bytes(baskets) / 1e6:,.0f} MB, where "
+            f"the memory limit leaves {work.spare / 1e6:,.0f} MB, so it took {chunks:,} chunks."
         )
-        return apriori.mine(work, baskets, goal, options), "apriori", reason
+        return named("son")(work, baskets, goal, replace(options, chunks=chunks)), "son", reason
+    if asked != "auto":
+        return named(asked)(work, baskets, goal, options), asked, "It was asked for."
+    if baskets.lines.row_count * _SQL_BYTES_PER_LINE > max(work.memory_limit, 10**7):
+        reason = "The baskets fit in memory as a tree, where SQL would have spilled."
+        return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
     if fpgrowth.is_loaded():
         reason = "Its compiled code was loaded already, and the baskets fit in memory."
         return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason

@@ -17,6 +17,10 @@ from sqlmine.frequent.population import Population, carried
 from sqlmine.frequent.tables import Dictionary
 from sqlmine.options.mining import MiningOptions
 
+# The columns that grow with the number of baskets, and whether each is a whole number.
+_SCALED = dict.fromkeys(("count", "f11", "f10", "f01", "f00", "basket_count", "min_count"), True)
+_SCALED |= dict.fromkeys(("expected_count", "value", "basket_value"), False)
+
 
 def total_columns(options: MiningOptions) -> dict[str, str]:
     """The columns that `value` and `customer` add, with their comments."""
@@ -122,6 +126,7 @@ class Finish:
         condition = having and options.having and parse_condition(options.having, "`having`")
         read = {*output.columns, *(having_columns(options) if having else ())}
         added = total_columns(options).keys() & read
+        scale = self.population.baskets.scale
         query = subquery(
             "frequent/finish",
             rows=output.query,
@@ -129,13 +134,16 @@ class Finish:
             segments=segments,
             totals=self.totals if added else None,
             having=condition,
+            scale=scale and float(scale),
+            scaled={column: kind for column, kind in _SCALED.items() if column in read},
         )
         leading: Mapping[str, str] = dict.fromkeys(
             segments.columns if segments else (), "The segment."
         )
-        needed = segments or condition or added
+        marked = {"is_estimate": "The row is estimated from a sample."} if scale else {}
+        needed = segments or condition or added or scale
         return (
-            replace(output, query=query, columns={**leading, **output.columns})
+            replace(output, query=query, columns={**leading, **output.columns, **marked})
             if needed
             else output
         )

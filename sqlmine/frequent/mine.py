@@ -9,10 +9,11 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, TooManyPatterns
 from sqlmine.frequent import holders, top
+from sqlmine.frequent.auto import Miner
 from sqlmine.frequent.condense import sizes_of
 from sqlmine.frequent.model import LARGEST_SIZE, Goal, Itemsets
 from sqlmine.frequent.population import Population, required_flags
-from sqlmine.frequent.question import Miner, Question
+from sqlmine.frequent.question import Question
 from sqlmine.options.mining import MiningOptions
 
 _DEAR_RECOUNT = 10**8  # Words.

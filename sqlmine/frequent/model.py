@@ -36,11 +36,11 @@ class Goal:
         """Stop if these numbers of itemsets, by size, are too many."""
         rows = sum(number for size, number in sizes.items() if size >= self.min_size)
         if rows > self.max_rows and (final or not self.top):
-            raise self._too_many(self.max_rows)
+            raise self.too_many(self.max_rows)
         if sum(sizes.values()) > self.max_found:
-            raise self._too_many(self.max_found)
+            raise self.too_many(self.max_found)
 
-    def _too_many(self, limit: int) -> TooManyPatterns:
+    def too_many(self, limit: int) -> TooManyPatterns:
         items = self.vocabulary.row_count
         fixes = ["a higher `min_support` or `min_count`"]
         if self.keep == "all":

@@ -1,20 +1,16 @@
 """What the options ask of the miners, ready to be answered at any thresholds."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent import apriori, auto, fpgrowth
+from sqlmine.frequent import auto
+from sqlmine.frequent.auto import Miner
 from sqlmine.frequent.condense import condense, sizes_of
 from sqlmine.frequent.model import LARGEST_SIZE, Goal, Itemsets
 from sqlmine.frequent.population import Named, Population
-from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import MiningOptions
-
-Miner = Callable[[Workspace, Baskets, Goal, MiningOptions], Itemsets]
-MINERS: dict[str, Miner] = {"apriori": apriori.mine, "fpgrowth": fpgrowth.mine}
 
 
 @dataclass
@@ -81,13 +77,11 @@ class Question:
     def _mine(self, goal: Goal, lines: Table) -> Itemsets:
         self.work.levels.clear()
         baskets = replace(self.population.baskets, lines=lines)
-        if self.options.algorithm == "auto" and not self.miner:
-            itemsets, self.algorithm, self.reason = auto.mine(
-                self.work, baskets, goal, self.options
-            )
-            return itemsets
-        self.algorithm = self.options.algorithm
-        return (self.miner or MINERS[self.algorithm])(self.work, baskets, goal, self.options)
+        if self.miner:
+            self.algorithm = self.options.algorithm
+            return self.miner(self.work, baskets, goal, self.options)
+        itemsets, self.algorithm, self.reason = auto.mine(self.work, baskets, goal, self.options)
+        return itemsets
 
     def _item_limits(self, thresholds: list[int]) -> Table | None:
         # Closed and maximal sets are judged against all itemsets, so there the ratio only filters.

@@ -21,9 +21,13 @@ def search(question: Question, top: int) -> tuple[Itemsets, list[int]]:
     largest: dict[int, int] = dict(rows)
     # Thresholds that are known to fit, since nothing reaches them.
     fitting = [max(largest.get(segment, 0) + 1, floor) for segment, floor in enumerate(floors, 1)]
-    most = min(max(_LEAST_TRIAL, _SLACK * top * len(floors)), question.goal.max_found)
+    most = min(trial_limit(top * len(floors)), question.goal.max_found)
     find = _from_below if question.goal.keep == "maximal" else _from_above
     return find(question, top, fitting, most)
+
+
+def trial_limit(top: int) -> int:
+    return max(_LEAST_TRIAL, _SLACK * top)
 
 
 def _from_above(

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -34,6 +35,7 @@ class Baskets:
     carried_columns: Columns
     shape: str
     resolved: dict[str, Any]  # The `kinds` and `bins` that make the same items of other rows.
+    scale: Fraction | None = None  # If these are a sample: the baskets that each stands for.
 
 
 def read_baskets(

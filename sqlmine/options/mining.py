@@ -13,6 +13,7 @@ from sqlmine.options.warehouse import WarehouseOptions
 
 DEFAULT_TOP = 10_000
 DEFAULT_MAX_PATTERNS = 20_000_000
+_MOST_CHUNKS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -108,7 +109,7 @@ class MiningOptions(
         "Keep only the rows of the main table that meet this SQL condition on its columns.",
     )
     algorithm: str = option(
-        kinds.choice("auto", "apriori", "fpgrowth"),
+        kinds.choice("auto", "apriori", "fpgrowth", "pcy", "sampling", "son", "dic"),
         "The miner. It changes the time taken, never the rows.",
         default="auto",
     )
@@ -118,6 +119,20 @@ class MiningOptions(
         "`min_support_ratio`, or closed or maximal sets, it is always prefix.",
         default="prefix",
     )
+    chunks: int | None = option(
+        kinds.whole(),
+        "For son and dic: deal the baskets into this many chunks, or more if memory needs that.",
+    )
+    sample: Fraction | None = option(
+        kinds.share(zero=False),
+        "For sampling: about this fraction of the baskets. Default: as the threshold allows.",
+    )
+    verify: bool = option(
+        kinds.SWITCH,
+        "For sampling: check the sample's findings on all the baskets. Without that, the tables "
+        "hold quick estimates.",
+        default=True,
+    )
 
     def check(self) -> None:
         super().check()
@@ -126,6 +141,22 @@ class MiningOptions(
                 raise InputError(f'"{item}" is in both `{name}` and `exclude`. Remove it from one.')
         if self.min_support and self.max_item_support and self.min_support > self.max_item_support:
             raise InputError("`min_support` is above `max_item_support`, so nothing could be left.")
+        if (self.sample or not self.verify) and self.algorithm != "sampling":
+            raise InputError(
+                f"`{'sample' if self.sample else 'verify'}` is about a sample. Give `algorithm` "
+                "sampling, or leave it out."
+            )
+        if self.chunks and self.algorithm not in ("son", "dic"):
+            raise InputError("`chunks` is for `algorithm` son or dic. Give one, or leave it out.")
+        finest = max(self.chunks or 1, 1 / self.sample if self.sample and self.verify else 1)
+        if finest > _MOST_CHUNKS:
+            raise InputError(
+                f"That is over {_MOST_CHUNKS:,} chunks. Lower `chunks`, or raise `sample`."
+            )
+        if not self.verify and getattr(self, "customer", None):
+            raise InputError(
+                "A sample cannot count distinct customers. Leave out `customer` or `verify`."
+            )
 
     @property
     def itemsets_kept(self) -> str:

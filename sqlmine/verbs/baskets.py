@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 
 from sqlmine.errors import InputError, counted
+from sqlmine.frequent import estimate
 from sqlmine.frequent.finish import try_having
 from sqlmine.frequent.mine import Mined, Need, mine
 from sqlmine.frequent.population import carried, populate
@@ -49,15 +50,19 @@ def mine_baskets(
         )
     if not options.columns:
         note_overview(work, baskets)
+    if not options.verify:
+        baskets, options = estimate.sample(work, baskets, options)
     population = populate(work, baskets, options)
     try_having(work, population, options, columns)
     mined = mine(work, population, options, need, limited=limited)
     run.algorithm, run.algorithm_reason = mined.algorithm, mined.reason
     run.min_count = min(mined.thresholds, default=None)
+    if baskets.scale and run.min_count:
+        run.algorithm, run.min_count = "sampling", round(run.min_count * baskets.scale)
     if population.segments and mined.thresholds:
         run.notes.append(
             f"{counted(len(mined.thresholds), 'segment')}, each with its own N and threshold: "
-            f"counts from {run.min_count:,} to {max(mined.thresholds):,}."
+            f"counts from {min(mined.thresholds):,} to {max(mined.thresholds):,}."
         )
     if reason := _why_empty(baskets, mined, options):
         run.notes.append(reason)

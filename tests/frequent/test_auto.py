@@ -19,10 +19,15 @@ def test_loaded_code_is_used():
     assert mine().algorithm == "fpgrowth"
 
 
-def test_sql_is_used_when_the_tree_would_not_fit(con):
-    run = mine(db=con, memory_limit="10KB")
-    assert run.algorithm == "apriori"
-    assert "spill" in run.algorithm_reason
+@pytest.mark.parametrize("algorithm", ["auto", "fpgrowth"])
+@pytest.mark.parametrize("threshold", [{"min_count": 2}, {"min_count": 300}, {"top": 50}], ids=str)
+def test_chunks_are_used_when_the_tree_would_not_fit(con, algorithm, threshold):
+    baskets = BASKETS * 30
+    options = {"db": con, "memory_limit": "10KB", "algorithm": algorithm, **threshold}
+    result = sqlmine.itemsets(lines(baskets), **COLUMNS, **options)
+    assert itemsets_of(result) == oracle.itemsets(baskets, result.run.min_count)
+    assert result.run.algorithm == "son"
+    assert "4 chunks" in result.run.algorithm_reason
 
 
 @pytest.mark.parametrize("threshold", [{"min_count": 3}, {"top": 100}], ids=str)
@@ -31,7 +36,7 @@ def test_a_fresh_process_hands_over_between_levels(monkeypatch, threshold):
     monkeypatch.setattr(fpgrowth, "estimated_seconds", lambda baskets: 1000)
     in_sql = mine(**threshold)
     monkeypatch.setattr(
-        apriori._Search, "levels_like_this_one", lambda self: 1e9 * (len(self.levels) == 3)
+        apriori.Search, "levels_like_this_one", lambda self: 1e9 * (len(self.levels) == 3)
     )
     handed_over = mine(**threshold)
     assert (in_sql.algorithm, handed_over.algorithm) == ("apriori", "fpgrowth")

@@ -1,10 +1,12 @@
-{% from 'frequent/apriori/macros.sql' import extended, place %}
+{% from 'frequent/apriori/macros.sql' import bucket, extended, pairs_in, place %}
 -- One row per frequent pair. Only the pairs that occur are ever stored, each under one number.
 {% set base = vocabulary.row_count + 1 %}
 with counts as (
     select rarer::{{ pair_type }} * {{ base }} + other as pair, count(*) as count
-    from (select item as rarer, unnest(items) as other from {{ lines }} inner join {{ baskets }} using (basket))
-    where rarer > other
+    from {{ pairs_in(lines, baskets, buckets and levels[0]) }}
+{% if buckets %}
+    where {{ bucket(bucket_count) }} in (select bucket from {{ buckets }})
+{% endif %}
     group by pair
     having count(*) >= {{ min_count }}
 )

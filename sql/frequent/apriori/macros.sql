@@ -39,3 +39,24 @@ bit_or(1::hugeint << {{ number }} % {{ word_bits }})
 bitstring_agg({{ number }} % {{ word_bits }}, 0, {{ word_bits - 1 }})
 {%- endif %}
 {%- endmacro %}
+
+{# Each basket's pairs. Given the frequent items, only theirs, each with a number from 0 up. #}
+{% macro pairs_in(lines, baskets, frequent) -%}
+(
+    select rarer, other{% if frequent %}, high.place * (high.place - 1) // 2 + low.place as pair_number{% endif %}
+
+    from (select item as rarer, unnest(items) as other from {{ lines }} inner join {{ baskets }} using (basket))
+{% if frequent %}
+{% for side, column in [('high', 'rarer'), ('low', 'other')] %}
+    inner join (select item, row_number() over (order by item asc) - 1 as place from {{ frequent }}) as {{ side | name }}
+        on {{ side | name }}.item = {{ column | name }}
+{% endfor %}
+{% endif %}
+    where rarer > other
+)
+{%- endmacro %}
+
+{# PCY's hash. The commonest pairs have the lowest numbers, so they never share a bucket. #}
+{% macro bucket(bucket_count) -%}
+pair_number % {{ bucket_count }}
+{%- endmacro %}

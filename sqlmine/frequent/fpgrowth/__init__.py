@@ -1,11 +1,11 @@
 """FP-growth, compiled by numba. This module stays light: it says what loading the rest costs."""
 
+import math
 import os
 import sys
 from pathlib import Path
 
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError
 from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import MiningOptions
@@ -15,11 +15,10 @@ _LOAD_SECONDS = 0.7
 _COMPILE_SECONDS = 2.5
 _SECONDS_PER_LINE = 40e-9
 _BYTES_PER_LINE = 44
+_FEWEST_LINES, _MOST_LINES = 20_000, 10**9  # In a tree, whose nodes have 32-bit numbers.
 
 
 def mine(work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions) -> Itemsets:
-    if not can_index(baskets):
-        raise InputError("FP-growth takes at most a billion lines. Use `algorithm` auto.")
     if not is_loaded():
         work.observer.stage("Loading FP-growth" if _is_compiled() else "Compiling FP-growth, once")
     from sqlmine.frequent.fpgrowth import driver
@@ -32,8 +31,10 @@ def is_loaded() -> bool:
     return bool(getattr(getattr(kernels, "build_tree", None), "signatures", None))
 
 
-def can_index(baskets: Baskets) -> bool:
-    return baskets.lines.row_count <= 10**9
+def chunks_needed(work: Workspace, baskets: Baskets) -> int:
+    """Into how many parts the baskets must be split, for each to fit in memory as a tree."""
+    lines = min(max(work.spare // _BYTES_PER_LINE, _FEWEST_LINES), _MOST_LINES)
+    return max(math.ceil(baskets.lines.row_count / lines), 1)
 
 
 def estimated_bytes(baskets: Baskets) -> int:

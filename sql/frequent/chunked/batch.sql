@@ -1,0 +1,1 @@
+select slots from {{ sets }} where id >= {{ first }} and id < {{ end }} order by id asc

@@ -1,0 +1,1 @@
+select {{ column }}::uinteger from {{ limits }} order by slot asc

@@ -1,0 +1,1 @@
+select min(len(slots)) from {{ sets }}

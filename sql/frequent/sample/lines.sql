@@ -1,0 +1,1 @@
+select * from {{ lines }} semi join {{ keys }} using (basket)
