@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any
 
 from sqlmine.catalog.display import formatted
+from sqlmine.cli.table import print_table
 from sqlmine.cli.text import inert
 from sqlmine.engine.workspace import Workspace
 
@@ -18,24 +19,12 @@ _HEADINGS = {"rank": "#", "antecedent_label": "antecedent", "consequent_label": 
 
 
 def _table(work: Workspace, columns: Columns, selection: Selection) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    rows = work.run("cli/rows", columns=columns, style="plain", **selection)
-    if not rows:
-        return
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True, show_edge=False)
-    for column, kind in columns.items():
-        is_number = kind in ("DOUBLE", "BIGINT", "INTEGER")
-        heading = Text(_HEADINGS.get(column, inert(column)))
-        table.add_column(
-            heading, justify="right" if is_number else "left", no_wrap=is_number, overflow="fold"
+    if rows := work.run("cli/rows", columns=columns, style="plain", **selection):
+        print_table(
+            [_HEADINGS.get(column, inert(column)) for column in columns],
+            [[inert(formatted(*cell)) for cell in zip(columns, row, strict=True)] for row in rows],
+            [kind in ("DOUBLE", "BIGINT", "INTEGER") for kind in columns.values()],
         )
-    for row in rows:
-        table.add_row(*(Text(inert(formatted(*cell))) for cell in zip(columns, row, strict=True)))
-    Console(width=None if sys.stdout.isatty() else 1000).print(table)
 
 
 def _csv(work: Workspace, columns: Columns, selection: Selection) -> None:
