@@ -5,6 +5,8 @@ import os
 import platform
 import statistics
 import sys
+import time
+from collections.abc import Iterable
 
 import duckdb
 
@@ -28,28 +30,32 @@ def main() -> None:
     _load_compiled_code()
     for name in arguments.suites or SUITES:
         print(f"\n### {SUITES[name].__doc__}\n")
-        print("| Job | Rows | Rival | Its seconds | sqlmine's | Ratio | Target |")
-        print("|---|--:|---|--:|--:|--:|--:|")
+        started = time.perf_counter()
         try:
-            ratios = [_print_row(row) for row in SUITES[name](arguments.repeats)]
+            _print_table(SUITES[name](arguments.repeats))
         except MissingData as missing:
             print(f"\nSkipped: it {missing}.")
-        else:
-            print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x.")
+        print(f"({name} took {time.perf_counter() - started:.0f} s)", file=sys.stderr)
 
 
 def _load_compiled_code() -> None:
     sqlmine.itemsets("select 1 b, 1 i", basket="b", item="i", min_count=1, algorithm="fpgrowth")
 
 
-def _print_row(row: Comparison) -> float:
-    rows = "" if row.rows is None else f"{row.rows:,}"
-    missed = ", missed" if row.ratio < row.target else ""
-    print(
-        f"| {row.job} | {rows} | {row.rival} | {row.rival_seconds:.2f} | {row.seconds:.2f} "
-        f"| {row.ratio:.2f}x | {row.target:.2g}x{missed} |"
-    )
-    return row.ratio
+def _print_table(rows: Iterable[Comparison | dict[str, str]]) -> None:
+    """A row that compares nothing gives its own cells, by heading."""
+    ratios, headings = [], None
+    for row in rows:
+        if isinstance(row, Comparison):
+            ratios.append(row.ratio)
+            row = row.cells()
+        if headings is None:
+            headings = list(row)
+            print("|", " | ".join(headings), "|")
+            print(*("|---" if h in ("Job", "Rival") else "|--:" for h in headings), "|", sep="")
+        print("|", " | ".join(row.values()), "|")
+    if ratios:
+        print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x.")
 
 
 if __name__ == "__main__":

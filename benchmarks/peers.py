@@ -15,7 +15,8 @@ from benchmarks.workloads import Workload
 
 Connection = duckdb.DuckDBPyConnection
 Peer = Callable[[Connection, Workload], str]
-_JUST_UNDER = 1 - 1e-12
+LIBRARIES = ["efficient_apriori", "fim", "mlxtend.frequent_patterns", "rusket", "scipy.sparse"]
+JUST_UNDER = 1 - 1e-12
 
 
 def _baskets(connection: Connection) -> tuple[np.ndarray, np.ndarray]:
@@ -61,7 +62,7 @@ def pyfim(method: str, connection: Connection, job: Workload) -> str:
             **({"zmax": job.max_size} if job.max_size else {}),
         )
         return _store(connection, items=_lists([r[0] for r in rows]), count=[r[1] for r in rows])
-    confidence = job.min_confidence * 100 * _JUST_UNDER
+    confidence = job.min_confidence * 100 * JUST_UNDER
     rows = mine(target="r", conf=confidence, zmin=2, mode="o", report="ac")
     heads = np.array([row[0] for row in rows], np.int32)
     return _store(
@@ -90,7 +91,7 @@ def rusket(method: str, connection: Connection, job: Workload) -> str:
         (counts / baskets).tolist(),
         baskets,
         "confidence",
-        job.min_confidence * _JUST_UNDER,
+        job.min_confidence * JUST_UNDER,
         False,
         ["support", "confidence"],
     )
@@ -117,7 +118,7 @@ def mlxtend(method: str, connection: Connection, job: Workload) -> str:
     rules = frequent_patterns.association_rules(
         found,
         baskets,
-        min_threshold=job.min_confidence * _JUST_UNDER,
+        min_threshold=job.min_confidence * JUST_UNDER,
         return_metrics=["support", "confidence"],
     )
     sides = (list(map(list, side)) for side in (rules.antecedents, rules.consequents))
