@@ -1,4 +1,4 @@
-"""Rewrite the manual's references from the declarations: python -m docs.generate.
+"""Rewrite the manual's references and the README's figures: python -m docs.generate.
 
 A page marks a generated part with <!-- generated: NAME --> and <!-- end -->.
 """
@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
+from docs import headline
 from sqlmine.association.tables import measures
 from sqlmine.catalog.schema import result_tables
 from sqlmine.engine.templates import declarations
@@ -75,6 +76,7 @@ def _measures(standard: bool) -> str:
 
 
 PARTS = {
+    "headline": headline.sentence,
     "options": _options,
     "result tables": _results,
     "log tables": _log,
@@ -93,5 +95,6 @@ def regenerated(page: str) -> str:
 
 
 if __name__ == "__main__":
-    for path in FOLDER.glob("*.md"):
+    for path in [FOLDER.parent / "README.md", *FOLDER.glob("*.md")]:
         path.write_text(regenerated(path.read_text("utf-8")), "utf-8")
+    (FOLDER / "speed.svg").write_text(headline.chart(), "utf-8")
