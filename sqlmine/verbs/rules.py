@@ -19,17 +19,22 @@ from sqlmine.verbs.baskets import lower_threshold, read_and_mine, segment_tables
 from sqlmine.verbs.verb import Job, Verb
 
 
-def _tables(options: RuleOptions) -> dict[str, dict[str, str]]:
+def rule_tables(options: RuleOptions) -> dict[str, dict[str, str]]:
     others = ("items", "itemsets", "top_rules", "rule_items", *segment_tables(options))
     main = {"rules": tables.main_columns("rules", options)}
     return main if options.columns else main | {kind: declared(kind)["columns"] for kind in others}
 
 
 def _build(job: Job, options: RuleOptions) -> list[Output]:
-    work, columns = job.work, tables.main_columns("rules", options)
-    read, added = {*columns, *having_columns(options)}, total_columns(options)
     every = tables.every_column("rules", options)
     mined = read_and_mine(job, options, Need.SUBSETS, every, limited=not options.columns)
+    return rule_outputs(job, mined, options)
+
+
+def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
+    """Everything after mining. The main table comes first."""
+    work, columns = job.work, tables.main_columns("rules", options)
+    read, added = {*columns, *having_columns(options)}, total_columns(options)
     items = itemset_tables.dictionary(work, mined)
     described = itemset_tables.described(mined.itemsets.relation, items, marked=mined.is_marked)
     sets = store_sets(work, mined, described, items, read)
@@ -95,6 +100,6 @@ VERB = Verb(
     name="rules",
     summary="Find association rules, with their measures and a shortlist of the best.",
     options=RuleOptions,
-    tables=_tables,
+    tables=rule_tables,
     build=_build,
 )

@@ -1,0 +1,114 @@
+"""Adding a batch to a stream."""
+
+import gc
+import statistics
+import time
+from collections.abc import Callable, Iterator
+
+import duckdb
+import pyarrow as pa
+
+import sqlmine
+from benchmarks import data
+from benchmarks.timing import Comparison, medians
+
+_BATCH = 20_000  # Baskets: about 200,000 lines.
+_HELD, _ADDED = 50, 15  # Batches. The additions go on past the next time that all are mined.
+_THRESHOLDS = ({}, {"min_support": 0.0001})
+
+
+def adding(repeats: int) -> Iterator[Comparison]:
+    """Adding one batch to fifty, against a fresh run on all 51, with the same tables"""
+    with _shop() as connection:
+        for threshold in _THRESHOLDS:
+            shop = _Shop(connection, threshold)
+
+            def add(shop: _Shop = shop) -> float:
+                shop.start()
+                return shop.add()
+
+            took = medians({"stream": add, "fresh": shop.fresh}, repeats)
+            rows = shop.compare()
+            job = f"generated, {_describe(threshold)}"
+            yield Comparison(job, rows, "sqlmine.rules", took["fresh"], took["stream"], 3)
+
+
+def successive(repeats: int) -> Iterator[Comparison]:
+    """Fifteen additions in a row, against the mean of the fresh runs"""
+    with _shop() as connection:
+        for last in (None, _HELD):
+            shop, ours, fresh = _Shop(connection, {}, last), [], []
+            shop.start()
+            for _ in range(_ADDED):
+                ours.append(shop.add())
+                fresh.append(shop.fresh())
+                rows = shop.compare()
+            for title, pick in (("mean", statistics.mean), ("worst", max)):
+                job = f"generated, {f'last {last}' if last else 'every batch'}, the {title}"
+                yield Comparison(job, rows, "sqlmine.rules", statistics.mean(fresh), pick(ours), 0)
+
+
+class _Shop:
+    """The table `lines` holds every batch that counts, and grows by one at a time."""
+
+    def __init__(
+        self, connection: duckdb.DuckDBPyConnection, threshold: dict, last: int | None = None
+    ) -> None:
+        self.connection, self.last, self.days = connection, last, 0
+        self.options = {"db": connection, "item": "item", "changes": True, **threshold}
+
+    def start(self) -> None:
+        self.days = _HELD
+        self.connection.execute(f"create or replace table lines as from every where day < {_HELD}")
+        self._stream(restart=True)
+
+    def add(self) -> float:
+        self.connection.execute(f"insert into lines from every where day = {self.days}")
+        self.days += 1
+        if self.last:
+            self.connection.execute(f"delete from lines where day < {self.days - self.last}")
+        return _seconds(self._stream)
+
+    def fresh(self) -> float:
+        key = ["day", "basket"]
+        return _seconds(lambda: sqlmine.rules("lines", basket=key, into="fresh", **self.options))
+
+    def compare(self) -> int:
+        """The number of rules, which must be the same rules."""
+        ours, theirs = (
+            self.connection.sql(f"select rule_id, count from {name}_rules order by all").fetchall()
+            for name in ("out", "fresh")
+        )
+        if ours != theirs:
+            raise SystemExit("The stream's rules differ from those of a fresh run.")
+        return len(ours)
+
+    def _stream(self, **more: object) -> None:
+        options = {"batch": "day", "basket": "basket", "last": self.last, **self.options, **more}
+        sqlmine.stream("lines", into="out", **options)
+
+
+def _shop() -> duckdb.DuckDBPyConnection:
+    basket, item = data.generated(_BATCH * (_HELD + _ADDED))
+    connection = duckdb.connect()
+    connection.execute("set enable_progress_bar = false")
+    connection.register(
+        "loaded", pa.table({"day": basket // _BATCH, "basket": basket, "item": item})
+    )
+    connection.execute("create table every as from loaded")
+    connection.unregister("loaded")
+    return connection
+
+
+def _seconds(run: Callable[[], object]) -> float:
+    gc.collect()
+    started = time.perf_counter()
+    run()
+    return time.perf_counter() - started
+
+
+def _describe(threshold: dict) -> str:
+    return f"support {threshold['min_support']}" if threshold else "the default top"
+
+
+SUITES = [adding, successive]

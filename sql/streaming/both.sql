@@ -1,0 +1,1 @@
+select * from {{ first }} union all select * from {{ second }}

@@ -1,0 +1,2 @@
+-- One row per batch with this flag.
+select * from {{ batches }} where {{ flag | name }}

@@ -1,0 +1,1 @@
+select batch::varchar from {{ batches }} order by batch asc

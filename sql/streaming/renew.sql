@@ -1,0 +1,2 @@
+delete from {{ table }} where batch in (select batch from {{ dropped }});
+insert into {{ table }} by name select * from {{ lines }}

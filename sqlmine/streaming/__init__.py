@@ -1,0 +1,1 @@
+"""Streams: the batches taken in so far, and the counts that make the next one cheap."""

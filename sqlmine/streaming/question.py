@@ -1,0 +1,35 @@
+"""All that a stream's published tables depend on, but for its lines."""
+
+from sqlmine.engine.parsing import has_subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.inputs.source import open_source
+from sqlmine.options.inputs import SourceOptions
+from sqlmine.options.stream import StreamOptions
+from sqlmine.options.warehouse import WarehouseOptions
+from sqlmine.streaming.state import digest
+
+_LOOK_UPS = ("labels", "taxonomy")
+# These never change the rows, or change them only through the lines.
+_IDLE = {
+    *WarehouseOptions.declared(),
+    *SourceOptions.declared(),
+    "algorithm",
+    "candidates",
+    "restart",
+}
+
+
+def question_of(work: Workspace, options: StreamOptions) -> str:
+    """A digest, or nothing if it cannot be told. A look-up counts by its rows."""
+    if options.having and has_subquery(options.having, "`having`"):
+        return ""
+    values = {name: getattr(options, name) for name in options.declared() if name not in _IDLE}
+    for name in _LOOK_UPS:
+        if values[name] is not None:
+            source = open_source(work, values[name], SourceOptions(encoding=options.encoding), [])
+            with work.blame(f"Cannot read {source.title}."):
+                values[name] = (
+                    source.types,
+                    work.row("streaming/fingerprint", source=source.relation),
+                )
+    return digest(sorted(each for each in values.items() if each[1] is not None))

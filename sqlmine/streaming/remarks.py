@@ -1,0 +1,23 @@
+"""What a run says of its batches."""
+
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import listing
+from sqlmine.streaming.intake import NAMED, Window
+
+_TALLIED = {"is_new": "new", "is_changed": "changed", "expires": "expired"}
+_WARNINGS = {
+    "is_smaller": "The source has fewer lines than before of these batches, and its version "
+    "replaced the stored one",
+    "is_lost": "`last` reaches back to batches that expired earlier and that the source lacks, so "
+    "these do not count",
+}
+
+
+def remark(work: Workspace, window: Window) -> None:
+    sizes = window.sizes
+    moves = [f"{sizes[flag].batches:,} {word}" for flag, word in _TALLIED.items()]
+    work.notes.append(f"Batches: {sizes['is_counted'].batches:,} in the result; {listing(moves)}.")
+    for flag, warning in _WARNINGS.items():
+        if sizes[flag].batches:
+            rows = work.run("streaming/names", batches=window.flagged(flag))
+            work.notes.append(f"{warning}: {listing((batch for (batch,) in rows), NAMED)}.")

@@ -1,0 +1,125 @@
+"""What a stream keeps in the warehouse between runs. sql/streaming/state.toml describes it."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+
+from sqlmine.catalog.destination import Destination, Existing
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.templates import declarations, subquery
+from sqlmine.engine.workspace import Row, Workspace
+from sqlmine.errors import InputError, WarehouseError
+
+FORMAT_VERSION = 1
+SETTINGS, BATCHES, LINES = "stream", "stream_batches", "stream_lines"
+RESTART = "give `restart` to forget every batch and start again from the source"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The one row of NAME_stream."""
+
+    reading: dict[str, str]
+    question: str
+    bound: int | None = None
+    max_size: int | None = None
+
+
+@dataclass(frozen=True)
+class State:
+    destination: Destination
+    existing: dict[str, Existing]  # As the run began.
+    settings: Settings | None  # None if there is nothing to go on from.
+
+    def is_current(self, kinds: Iterable[str]) -> bool:
+        """Whether these tables are all there, as the stream's last run wrote them."""
+        writers = {self.destination.writer(self.existing, kind) for kind in (SETTINGS, *kinds)}
+        return len(writers) == 1
+
+    def figures(self, work: Workspace) -> Row:
+        """The N, the number of items and the threshold of the published tables."""
+        log, run_id = (
+            self.destination.beside("sqlmine_runs"),
+            self.destination.writer(self.existing, SETTINGS),
+        )
+        return work.row("streaming/figures", log=log, run_id=run_id)
+
+    def table(self, kind: str) -> Name:
+        return self.destination.table(kind)
+
+
+def digest(value: object) -> str:
+    """Enough to tell whether a setting has changed. Its text might hold a password."""
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
+
+
+def load(work: Workspace, destination: Destination, *, restart: bool) -> State:
+    existing = destination.existing(work)
+    destination.check_free(existing, declarations("streaming/state"))
+    state = State(destination, existing, None)
+    settings, batches, lines = map(destination.table, (SETTINGS, BATCHES, LINES))
+    if restart or not destination.writer(existing, LINES):
+        if destination.writer(existing, SETTINGS) and not restart:
+            work.notes.append(f"{lines.parts[-1]} is gone, so the stream starts again.")
+        return state
+    if destination.writer(existing, SETTINGS):
+        row = work.value("streaming/settings", settings=settings)
+        if row["format_version"] > FORMAT_VERSION:
+            raise WarehouseError(
+                f"A newer sqlmine wrote this stream, in format {row['format_version']}; this one "
+                f"knows format {FORMAT_VERSION}. Upgrade sqlmine."
+            )
+        if state.is_current([BATCHES, LINES]) and work.value(
+            "streaming/is_whole", batches=batches, lines=lines
+        ):
+            found = (json.loads(row["reading"]), row["question"], row["bound"], row["max_size"])
+            return State(destination, existing, Settings(*found))
+    raise InputError(
+        f"{settings.parts[-1]}, {batches.parts[-1]} and {lines.parts[-1]} do not agree: one has "
+        f"been dropped or edited. Restore them from a backup, or {RESTART}."
+    )
+
+
+def save(
+    work: Workspace,
+    state: State,
+    run_id: str,
+    settings: Settings,
+    tables: Mapping[str, Name | Sql],
+    dropped: Sql | None,
+) -> None:
+    """Replace the state with these tables, inside the transaction that publishes the results.
+
+    Given the `dropped` batches, the other stored lines stay, and the new ones join them.
+    """
+    destination, declared = state.destination, declarations("streaming/state")
+    existing = destination.existing(work)
+    destination.check_free(existing, declared)
+    if destination.writer(existing, LINES) != destination.writer(state.existing, LINES):
+        raise WarehouseError(
+            f'Another run changed the stream "{destination.prefix}" meanwhile, so this one wrote '
+            "nothing. Run it again."
+        )
+    row = vars(settings) | {"reading": json.dumps(settings.reading), "version": FORMAT_VERSION}
+    tables = {SETTINGS: subquery("streaming/new_settings", **row), **tables}
+    for kind, entry in declared.items():
+        table = destination.table(kind)
+        if kind not in tables:
+            if destination.writer(existing, kind):
+                work.run("catalog/drop", table=table, is_view=False)
+            continue
+        columns = _columns(work, tables[kind]) if kind == LINES else entry["columns"]
+        values = {"table": table, "columns": columns, "is_view": False}
+        adds = kind == LINES and dropped
+        if not adds:
+            work.run("catalog/replace", query=tables[kind], **values)
+        comment = f"{entry['comment']} {destination.mark(run_id)}"
+        work.run("catalog/comment", comment=comment, **values)
+        if adds:
+            work.run("streaming/renew", table=table, dropped=dropped, lines=tables[kind])
+
+
+def _columns(work: Workspace, lines: Name | Sql) -> dict[str, str]:
+    comments = declarations("streaming/state")[LINES]["columns"]
+    return {column: comments.get(column, comments["carried_1"]) for column in work.columns(lines)}

@@ -1,0 +1,102 @@
+"""The `stream` verb."""
+
+from dataclasses import replace
+from functools import partial
+
+from sqlmine.association.tables import every_column
+from sqlmine.catalog.publish import Output
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.turns import turn
+from sqlmine.errors import InputError
+from sqlmine.frequent.finish import try_having
+from sqlmine.frequent.mine import Mined, Need, mine
+from sqlmine.frequent.population import populate
+from sqlmine.inputs.baskets import read_baskets
+from sqlmine.inputs.widths import note_overview
+from sqlmine.options.stream import StreamOptions
+from sqlmine.streaming.intake import Window, take_in
+from sqlmine.streaming.question import question_of
+from sqlmine.streaming.remarks import remark
+from sqlmine.streaming.state import BATCHES, LINES, Settings, State, load, save
+from sqlmine.streaming.tally import SETS, SLOTS, Tally, is_worth_keeping, mine_afresh
+from sqlmine.verbs.baskets import mine_baskets, record_reading
+from sqlmine.verbs.rules import rule_outputs, rule_tables
+from sqlmine.verbs.verb import Job, Verb
+
+
+def _build(job: Job, options: StreamOptions) -> list[Output]:
+    work, run, destination = job.work, job.run, job.destination
+    if destination.is_temporary:
+        raise InputError(
+            "A stream keeps its batches in the warehouse, so it cannot be temporary. Give `into`, "
+            "the name that the next run will find them under."
+        )
+    # A second stream under this name waits, and then goes on from what this one took in.
+    work.cleanup.enter_context(turn("into", str(destination.table("")).lower()))
+    state = load(work, destination, restart=bool(options.restart))
+    window = take_in(work, job.source, options, state)
+    question = question_of(work, options)
+    remark(work, window)
+    is_same = window.stored and state.settings and question and state.settings.question == question
+    outputs = []
+    if window.has_moved or not is_same or not state.is_current(VERB.kinds(options)):
+        mined, tally = _mine(job, state, window, options)
+        # The source may lack some of the baskets, so no macro may look for them there.
+        main, *others = rule_outputs(replace(job, source=None), mined, options)
+        keep = partial(_save, job, state, window, question, tally)
+        outputs = [replace(main, alongside=keep), *others]
+    else:
+        run.basket_count, run.item_count, run.min_count = state.figures(work)
+    run.rows_read, run.skipped = window.read.rows_read, window.read.skipped | run.skipped
+    run.rows_skipped = sum(run.skipped.values())
+    return outputs
+
+
+def _mine(
+    job: Job, state: State, window: Window, options: StreamOptions
+) -> tuple[Mined, Tally | None]:
+    work, every = job.work, every_column("rules", options)
+    keeps_tally, tally = is_worth_keeping(options, window.sizes["is_counted"].lines), None
+    if keeps_tally:
+        from sqlmine.streaming.update import update
+
+        tally = update(work, state, window, options)
+    baskets = read_baskets(work, window.as_read(), options, options.carried())
+    if keeps_tally and not tally:
+        tally = mine_afresh(work, baskets, options)
+    limited = not options.columns
+    if not tally:
+        return mine_baskets(job, baskets, options, Need.SUBSETS, every, limited=limited), None
+    record_reading(job, baskets)
+    if not options.columns:
+        note_overview(work, baskets)
+    population = populate(work, baskets, options)
+    try_having(work, population, options, every)
+    mined = mine(work, population, options, Need.SUBSETS, limited=limited, miner=tally.miner)
+    job.run.min_count = tally.threshold
+    job.run.algorithm, job.run.algorithm_reason = tally.algorithm, tally.reason
+    return mined, tally
+
+
+def _save(job: Job, state: State, window: Window, question: str, tally: Tally | None) -> None:
+    is_mined = not tally or tally.algorithm != "incremental"
+    settings = Settings(window.reading, question)
+    tables: dict[str, Name | Sql] = {
+        BATCHES: subquery("streaming/known", plan=window.plan, is_mined=is_mined),
+        LINES: window.taken,
+    }
+    if tally:
+        settings = replace(settings, bound=tally.bound, max_size=tally.max_size)
+        tables |= {SLOTS: tally.slots, SETS: tally.sets}
+    dropped = window.flagged("is_dropped") if window.stored else None
+    save(job.work, state, job.run.run_id, settings, tables, dropped)
+
+
+VERB = Verb(
+    name="stream",
+    summary="Keep itemsets and rules current as batches arrive, change and expire.",
+    options=StreamOptions,
+    tables=rule_tables,
+    build=_build,
+)
