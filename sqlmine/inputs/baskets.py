@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -36,6 +36,7 @@ class Baskets:
     shape: str
     resolved: dict[str, Any]  # The `kinds` and `bins` that make the same items of other rows.
     scale: Fraction | None = None  # If these are a sample: the baskets that each stands for.
+    known_widths: dict[Table, list[tuple[int, ...]]] = field(default_factory=dict)  # By `lines`.
 
 
 def read_baskets(

@@ -1,38 +1,67 @@
-"""How wide the baskets are."""
+"""How wide the baskets are, and what they most often hold."""
 
+from itertools import accumulate
+
+from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.inputs.baskets import Baskets
 
 _VERY_WIDE = 50  # Items.
 _MOST_COMMON = 5
+_ALL_MEASURED, _SAMPLED = 1_500_000, 300_000  # Lines.
 
 
 def widest_basket(work: Workspace, baskets: Baskets) -> int:
     """The most items in one basket. Notes it if a few very wide baskets dominate the pairs."""
-    widths = work.table("inputs/widths", lines=baskets.lines)
-    widest, usual, wide_count, pair_share = work.row(
-        "inputs/width_summary", widths=widths, lines=baskets.lines, very_wide=_VERY_WIDE
-    )
-    if pair_share and pair_share > 1 / 3:
+    numbers = {width: number for width, number, _ in _widths(work, baskets)}
+    if not numbers:
+        return 0
+    enough = 0.99 * sum(numbers.values())
+    within = zip(numbers, accumulate(numbers.values()), strict=True)
+    usual = max(next(width for width, number in within if number >= enough), _VERY_WIDE)
+    pairs = {width: number * width * (width - 1) for width, number in numbers.items()}
+    wide = [width for width in numbers if width > usual]
+    share = sum(pairs[width] for width in wide) / max(sum(pairs.values()), 1)
+    if share > 1 / 3:
         work.notes.append(
-            f"{counted(wide_count, 'basket')} of over {usual:,} items (the widest has {widest:,}) "
-            f"hold {pair_share:.0%} of all item pairs, and may carry many rules. "
-            f"`max_width` {usual} leaves them out."
+            f"{counted(sum(numbers[width] for width in wide), 'basket')} of over {usual:,} items "
+            f"(the widest has {max(wide):,}) hold {share:.0%} of all item pairs, and may carry "
+            f"many rules. `max_width` {usual} leaves them out."
         )
-    return int(widest or 0)
+    return max(numbers)
 
 
 def note_overview(work: Workspace, baskets: Baskets) -> None:
     """Note the baskets' widths, their density and their most common items."""
-    rows = work.run("inputs/overview", baskets=baskets, most=_MOST_COMMON)
-    if not rows:
+    widths = _widths(work, baskets)
+    if not widths:
         return
-    filled, narrowest, widest, total = rows[0][2:]
-    mean = total / baskets.count
-    common = ", ".join(f"{label} ({count / baskets.count:.1%})" for label, count, *_ in rows)
+    filled, sampled = (sum(row[place] for row in widths) for place in (1, 2))
+    place = 2 if sampled else 1
+    mean = sum(row[0] * row[place] for row in widths) / (sampled or filled) * filled / baskets.count
     work.notes.append(
-        f"Baskets hold {narrowest if filled == baskets.count else 0:,} to {counted(widest, 'item')}"
-        f", {mean:,.1f} on average: a density of {100 * mean / baskets.items.row_count:.3g}%."
+        f"Baskets hold {widths[0][0] if filled == baskets.count else 0:,} to "
+        f"{counted(widths[-1][0], 'item')}, {'about ' * (sampled < filled)}{mean:,.1f} on average: "
+        f"a density of {100 * mean / baskets.items.row_count:.3g}%."
     )
+    rows = _most_common(work, baskets, _MOST_COMMON)
+    if (rival := rows[-1][2] or 0) > _MOST_COMMON:  # Repeated lines may have ranked these too high.
+        rows = _most_common(work, baskets, rival)
+    common = ", ".join(f"{label} ({count / baskets.count:.1%})" for label, count, _ in rows)
     work.notes.append(f"Most common: {common}.")
+
+
+def _widths(work: Workspace, baskets: Baskets) -> list[tuple[int, ...]]:
+    """The rows of inputs/widths.sql, narrowest first."""
+    lines = baskets.lines
+    if lines not in baskets.known_widths:
+        every = 1 if lines.row_count <= _ALL_MEASURED else lines.row_count // _SAMPLED
+        widths = subquery("inputs/widths", lines=lines, every=every, very_wide=_VERY_WIDE)
+        baskets.known_widths[lines] = work.run("inputs/width_totals", widths=widths)
+    return baskets.known_widths[lines]
+
+
+def _most_common(work: Workspace, baskets: Baskets, last: int) -> list[tuple[str, int, int | None]]:
+    counts = subquery("inputs/item_counts", lines=baskets.lines, last=last)
+    return work.run("inputs/most_common", baskets=baskets, counts=counts, most=_MOST_COMMON)
