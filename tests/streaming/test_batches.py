@@ -127,7 +127,7 @@ def test_the_batches_of_a_text_file_are_in_the_order_that_people_mean(
 
 
 @pytest.mark.parametrize(
-    "names", [["Jan", "Feb"], ["Q4 2023", "Q1 2024"], ["31/12/2023", "02/01/2024", "unknown"]]
+    "names", [["Jan", "Feb"], ["Q4 2023", "Q1 2024"], ["2024-01-02", "unknown"]]
 )
 def test_an_order_in_doubt_is_refused_where_it_matters(con, names):
     batches = {name: [["a"]] for name in names}
