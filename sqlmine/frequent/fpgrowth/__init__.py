@@ -33,8 +33,11 @@ def is_loaded() -> bool:
 
 def chunks_needed(work: Workspace, baskets: Baskets) -> int:
     """Into how many parts the baskets must be split, for each to fit in memory as a tree."""
-    lines = min(max(work.spare // _BYTES_PER_LINE, _FEWEST_LINES), _MOST_LINES)
-    return max(math.ceil(baskets.lines.row_count / lines), 1)
+    return max(math.ceil(baskets.lines.row_count / lines_that_fit(work)), 1)
+
+
+def lines_that_fit(work: Workspace) -> int:
+    return min(max(work.spare // _BYTES_PER_LINE, _FEWEST_LINES), _MOST_LINES)
 
 
 def estimated_bytes(baskets: Baskets) -> int:
