@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterable
 
 _SECRETS = re.compile(
-    r"""(postgres[\w+]*://[^:/\s]*:(?!\d+/)).*(?=@)
-      | (://[^:/\s']*:)\S*(?=@)
+    r"""(postgres[\w+]{0,30}://[^:/\s]*:(?!\d+/)).{0,4096}(?=@)
+      | (://[^:/\s']*:)\S{0,4096}(?=@)
       | ([?&]\w*password=)[^\s&]*[^\s&'"]
-      | (\b(?:\w*password|passwd|pwd|secret|token|signature|sig|\w*access_key\w*)\s*=\s*)
+      | (\b(?:\w*password|passwd|pwd|secret|token|signature|sig|\w*access_key\w{0,30})\s*=\s*)
         (?:''(?:(?!'').)*''|'[^']*'|[^\s'"&;]+)""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -91,6 +91,8 @@ def resolve(work: Workspace, into: str | None, *, writing: bool = True) -> Desti
             database, schema = current, current_schema
     if database.lower() not in attached:
         raise InputError(f'`into` names the database "{database}", which is not attached.')
+    if database.lower() == "system" or schema.lower() in ("information_schema", "pg_catalog"):
+        raise InputError(f'`into` "{into}" is in DuckDB\'s own catalog. Choose another schema.')
     database, _, read_only, *_ = attached[database.lower()]
     if writing and read_only:
         raise WarehouseError(

@@ -5,6 +5,7 @@ dialect works and keeps its meaning.
 """
 
 import re
+from typing import TypeVar
 
 import duckdb
 import sqlglot
@@ -15,9 +16,10 @@ from sqlglot.tokenizer_core import Token, TokenType
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.errors import InputError
 
+E = TypeVar("E", bound=exp.Expr)
 _PART = r'"(?:[^"]|"")+"|[^."]+'
 _QUERY = re.compile(
-    r"[(;*]|^\s*--|^\s*\w+\s+.*\b(from|into|table|set)\b|^\s*(select|from|with)\s", re.I | re.S
+    r"[(;*]|^\s*--|^\s*\w+\s.*\b(from|into|table|set)\b|^\s*(select|from|with)\s", re.I | re.S
 )
 
 
@@ -65,10 +67,7 @@ def parse_condition(text: str, what: str) -> Sql:
 def columns_in(text: str, what: str) -> set[str]:
     """The columns, in lower case, of a condition that looks at one row alone."""
     parse_condition(text, what)
-    try:
-        tree = sqlglot.parse_one(text, read="duckdb")
-    except SqlglotError:
-        tree = None
+    tree = _tree(text)
     if not isinstance(tree, exp.Condition) or tree.find(
         exp.Query, exp.AggFunc, exp.Window, exp.Star
     ):
@@ -77,6 +76,19 @@ def columns_in(text: str, what: str) -> set[str]:
             f"aggregate or window. It is: {text}"
         )
     return {column.name.lower() for column in tree.find_all(exp.Column)}
+
+
+def found_in(text: str, kind: type[E]) -> list[E]:
+    """The parts of this kind, if sqlglot can parse the text. DuckDB has the last word on that."""
+    tree = _tree(text)
+    return list(tree.find_all(kind)) if tree else []
+
+
+def _tree(text: str) -> exp.Expr | None:
+    try:
+        return sqlglot.parse_one(text, read="duckdb")
+    except (SqlglotError, RecursionError):
+        return None
 
 
 def has_subquery(text: str, what: str) -> bool:

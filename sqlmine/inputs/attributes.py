@@ -1,5 +1,6 @@
 """An ordinary table's columns as attributes, and the `attributes` shape: items are column=value."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any, TypeVar
@@ -8,7 +9,7 @@ from sqlmine.engine.quoting import Name, Sql, name, quote
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
-from sqlmine.inputs.dates import read_dates
+from sqlmine.inputs.dates import read_dates, read_serials
 from sqlmine.inputs.numerals import read_numbers
 from sqlmine.inputs.rows import Items, Rows
 from sqlmine.inputs.table import ColumnValueError, Reading, Source, is_textual
@@ -18,6 +19,9 @@ from sqlmine.profiling.attribute import YES, Attribute, examine
 from sqlmine.profiling.bins import find_edges, range_tests
 
 T = TypeVar("T")
+_DATE_NAME = re.compile(
+    r"(?i:(?<![a-z])(date|datetime|timestamp|datum|fecha)|_(at|on)$)(?![a-z])|[a-z]Date"
+)
 
 
 def read_attributes(
@@ -59,6 +63,9 @@ def _typed(work: Workspace, source: Source, column: Name, given: Given | None) -
         return as_it_is
     if is_boolean:
         return Reading(render("inputs/typed/cast", column=column, type="boolean"), "BOOLEAN")
+    may_be_serial = given != "ratio" and _DATE_NAME.search(str(column))
+    if may_be_serial and (serials := read_serials(work, source, column)):
+        return serials
     try:
         for date_format in dict.fromkeys([source.date_format, None]):
             with suppress(ColumnValueError):

@@ -9,6 +9,7 @@ from sqlmine.errors import InputError
 from sqlmine.inputs.table import ColumnValueError, Reading, Source
 
 _MOST_LAYOUTS = 2000  # Each month, weekday and suffix makes one.
+_LONGEST = 100  # Characters.
 _ORDERS = ("dmy", "mdy", "ymd")
 _MONTHS = "january february march april may june july august september october november december"
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
@@ -53,9 +54,8 @@ def read_dates(work: Workspace, source: Source, column: Name, date_format: str |
                 f"{readings[other][0]}."
             )
     codes = set(re.findall(r"%-?(.)", "".join(readings[best])))
-    century = f'The two-digit years of "{column}" are read as 1969 to 2068.'
-    if "y" in codes and century not in work.notes:
-        work.notes.append(century)
+    if "y" in codes:
+        _note(work, f'"{column}" is read as {readings[best][0]}, with years from 1969 to 2068.')
     has_day, has_clock = codes - set("HIMSfgnpzZXT"), codes & set("HIMXTc")
     # A workbook gives every date the time 00:00.
     kind = "TIME" if has_clock and not has_day else "DATE" if surveys[best][3] else "TIMESTAMP"
@@ -63,11 +63,29 @@ def read_dates(work: Workspace, source: Source, column: Name, date_format: str |
     return Reading(sql, kind)
 
 
+def read_serials(work: Workspace, source: Source, column: Name) -> Reading | None:
+    """A text column as the times that a spreadsheet means by its numbers, if all can be such."""
+    with work.blame(f"Cannot read {source.title}."):
+        are_days = work.value("inputs/typed/only_serials", source=source.relation, column=column)
+    if are_days is None:
+        return None
+    _note(
+        work, f'The numbers in "{column}" are read as a spreadsheet\'s dates: 45292 is 2024-01-01.'
+    )
+    kind = "DATE" if are_days else "TIMESTAMP"
+    return Reading(render("inputs/typed/serial", column=quote(column), type=kind), kind)
+
+
+def _note(work: Workspace, note: str) -> None:
+    if note not in work.notes:
+        work.notes.append(note)
+
+
 def _not_a_date(subject: str, value: str, date_format: str | None) -> ColumnValueError:
     like = f"of the form {date_format}" if date_format else "like the others"
     return ColumnValueError(
-        f'{subject} must hold dates, but "{value}" is not one {like}. Correct that value, or say '
-        "how they are written in `date_format`, such as %d/%m/%Y."
+        f'{subject} must hold dates, but "{value:.60}" is not one {like}. Correct that value, or '
+        "say how they are written in `date_format`, such as %d/%m/%Y."
     )
 
 
@@ -84,6 +102,8 @@ def _readings(examples: list[str], subject: str) -> list[list[str]]:
 
 
 def _format(example: str, order: str) -> str | None:
+    if len(example) > _LONGEST or "\0" in example:
+        return None
     clock = _CLOCK.search(example)
     day = example.replace(clock[0], "\0") if clock else example
     if re.fullmatch(r"(19|20)\d{6}(\W*T?\0)?", day):

@@ -4,10 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlmine.inputs.layout import LIST_HEADING, SEPARATORS, Layout, Row, recurs
+from sqlmine.inputs.layout import LIST_HEADING, SEPARATORS, Layout, Row, is_list_header, recurs
+from sqlmine.inputs.textfile import TextFile
 
 _NO_CHANCE = 20  # This many baskets of codes do not start with 1, 2, 3 and so on by chance.
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
+_MOST_TITLES = 5
+_TITLE_SIGNS = re.compile(
+    r"\b(report|export(ed)?|generated|printed|sales|orders|transactions|baskets|data(set)?)\b"
+    r"|\d[-./]\d\d?[-./]\d\d|: ",
+    re.IGNORECASE,
+)
 
 
 def item_columns(columns: Sequence[str]) -> list[str]:
@@ -24,6 +31,32 @@ def is_list_table(layout: Layout) -> bool:
     first, *below = _filled_rows(layout) or [[]]
     fits = all(len(row) <= len(first) for row in below) and not recurs([first], below)
     return fits and 0 < len(item_columns(first)) < sum(map(bool, first))
+
+
+def without_titles(layout: Layout, file: TextFile, notes: list[str]) -> Layout:
+    """A ragged file's layout, less first rows that read as titles and are never met again."""
+    for _ in range(_MOST_TITLES):
+        first, *below = _filled_rows(layout) or [[]]
+        cells, later = list(filter(None, first)), below[_MOST_TITLES:] or below[-2:]
+        if len(below) < 2 or all(sum(map(bool, row)) < 2 for row in below):
+            break
+        text = layout.separator.join(cells)
+        over_codes = all(cell.isdecimal() for row in later for cell in row if cell)
+        words = [cell for cell in cells if re.search(r"[^\W\d]{3}", cell)]
+        is_title = 2 * len(words) >= len(cells) if over_codes else _TITLE_SIGNS.search(text)
+        is_lone = bool(words) and (over_codes or len(cells) == 1)
+        if not is_lone or recurs([words], below) or file.lines_with(words[0], 2) > 1:
+            break
+        if not is_title:
+            notes.append(
+                f'The first row of {file.title}, "{text:.60}", is read as a basket, though no '
+                "other row holds it. If it is a title, put an empty row below it."
+            )
+            break
+        notes.append(f'Left out a title of {file.title}: "{text:.60}".')
+        layout = replace(layout, start=layout.rows.index(below[0], layout.start))
+        layout = replace(layout, start=layout.start + is_list_header(below))
+    return layout
 
 
 def without_numbering(layout: Layout, title: str, notes: list[str]) -> Layout:

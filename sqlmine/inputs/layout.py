@@ -66,14 +66,14 @@ def list_layout(lines: list[str], separator: str | None, *, spaced: bool) -> Lay
     bare = [re.sub(r'"[^"]*"', "", line).strip() for line in lines]
     usual = max(SEPARATORS, key=lambda each: sum(each in line for line in bare))
     with_usual, with_space = (sum(each in line for line in bare) for each in (usual, " "))
-    only_codes = all(re.fullmatch(r"[\d\s]*", line) for line in bare)
+    only_codes = all(re.fullmatch(r"[\d\s]*", line) for line in bare[len(bare) > 2 :])  # A title?
     # A comma in the odd item does not make it the separator.
     if with_space and (only_codes or (spaced and with_usual <= with_space // 4)):
         usual = " "
     separator = separator or declared or usual
     rows = _rows(lines, separator)
     start = _after_titles(rows, bool(declared))
-    return Layout(separator, rows, start + _is_list_header(rows[start:]))
+    return Layout(separator, rows, start + is_list_header(rows[start:]))
 
 
 def is_ragged(layout: Layout) -> bool:
@@ -150,13 +150,13 @@ def _first_full_row(rows: list[Row], declared: bool) -> int:
     return start
 
 
-def _is_list_header(rows: list[Row]) -> bool:
+def is_list_header(rows: list[Row]) -> bool:
     """Items, or Item 1, Item 2 and so on, or the 0, 1, 2 that a data frame writes over words."""
     if rows and LIST_HEADING.fullmatch("".join(rows[0])):
         return True
     if len(rows) < 2 or len(rows[0]) < max(2, *map(len, rows)) or recurs(rows[:1], rows[1:]):
         return False
-    pattern = r"(?:(?:item|product|col|column|v)[ _.]?)?(\d+)"
+    pattern = r"(?:(?:item|product|col|column|v)[ _.]?)?(\d{1,9})"
     found = [re.fullmatch(pattern, cell, re.IGNORECASE) for cell in rows[0]]
     numbers = [int(each[1]) for each in found if each]
     counts_up = numbers in (list(range(len(found))), list(range(1, len(found) + 1)))

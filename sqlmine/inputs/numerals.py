@@ -42,7 +42,7 @@ def read_numbers(
     strays = {".": not_point, ",": not_comma}
     fitting = [mark for mark, stray in strays.items() if stray is None]
     if not fitting:
-        held = f'"{neither}"' if neither else f'both "{not_point}" and "{not_comma}"'
+        held = f'"{neither:.60}"' if neither else f'both "{not_point}" and "{not_comma}"'
         raise ColumnValueError(
             f"{subject} must hold numbers, but holds {held}. Correct that value.",
             odd_one=(neither or not_point) if mostly else None,

@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import sqlglot
 from sqlglot import exp
-from sqlglot.errors import SqlglotError
 
-from sqlmine.engine.parsing import looks_like_statement, parse_name, parse_select
+from sqlmine.engine.parsing import found_in, looks_like_statement, parse_name, parse_select
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing, redact
 from sqlmine.inputs.files import is_file, open_files
@@ -35,6 +33,8 @@ def _open(
     work: Workspace, source: object, options: SourceOptions, named: Sequence[str], hints: Hints
 ) -> Source:
     title = describe(source)
+    if isinstance(source, str | os.PathLike) and re.search("[\0\ud800-\udfff]", os.fspath(source)):
+        raise InputError(f"{title!r} holds a NUL or bytes that are not UTF-8. Rename or retype it.")
     with work.blame(f"Cannot read {title}."):
         if isinstance(source, str | os.PathLike) and is_file(source):
             return open_files(work, os.fspath(source), options, named, hints)
@@ -68,13 +68,10 @@ def default_name(source: str) -> str:
 
 
 def tables_read(query: str) -> list[exp.Table]:
-    """The tables that a query names, its own CTEs aside; none if sqlglot cannot parse it."""
-    try:
-        tree = sqlglot.parse_one(query, read="duckdb")
-    except SqlglotError:
-        return []
-    own = {cte.alias.lower() for cte in tree.find_all(exp.CTE)}
-    return [t for t in tree.find_all(exp.Table) if t.name and (t.db or t.name.lower() not in own)]
+    """The tables that a query names, its own CTEs aside."""
+    own = {cte.alias.lower() for cte in found_in(query, exp.CTE)}
+    tables = found_in(query, exp.Table)
+    return [table for table in tables if table.name and (table.db or table.name.lower() not in own)]
 
 
 def _open_table(work: Workspace, text: str) -> Source:

@@ -8,6 +8,8 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -46,6 +48,7 @@ class TextFile:
     def is_gzipped(self) -> bool:
         return self.path.suffix.lower() == ".gz"
 
+    @cached_property
     def head(self) -> list[str]:
         """The first lines."""
         with self.open() as text:
@@ -54,12 +57,18 @@ class TextFile:
             raise self._wrong_encoding()
         return lines
 
+    def lines_with(self, text: str, most: int) -> int:
+        """How many lines hold this text, up to `most`."""
+        with self.open() as lines:
+            return len(list(islice((line for line in lines if text in line), most)))
+
     def rows(self, separator: str) -> Iterator[tuple[int, list[str]]]:
         """Each row's line number and cells."""
-        padding = re.compile(rf'(?<=") +(?={re.escape(separator)}|$)')
+        mark = re.escape(separator)
+        padded = re.compile(rf'(?<![^ {mark}])("(?:[^"]|"")*+")(?: +(?={mark}|$))?')
         line = 1
         with self.open() as text:
-            lines = (padding.sub("", each) if '" ' in each else each for each in text)
+            lines = (padded.sub(r"\1", each) if '" ' in each else each for each in text)
             reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
             try:
                 for cells in reader:

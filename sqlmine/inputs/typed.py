@@ -3,15 +3,13 @@
 import re
 from contextlib import suppress
 
-import sqlglot
 from sqlglot import exp
-from sqlglot.errors import SqlglotError
 
-from sqlmine.engine.parsing import parse_condition
+from sqlmine.engine.parsing import found_in, parse_condition
 from sqlmine.engine.quoting import Name, Sql, name, quote
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
-from sqlmine.inputs.dates import read_dates
+from sqlmine.inputs.dates import read_dates, read_serials
 from sqlmine.inputs.numerals import read_numbers
 from sqlmine.inputs.table import ColumnValueError, Reading, Source, is_textual
 
@@ -60,11 +58,7 @@ def condition(work: Workspace, source: Source, text: str) -> Sql:
 
 
 def _with_types(work: Workspace, source: Source, text: str) -> str:
-    try:
-        tree = sqlglot.parse_one(text, read="duckdb")
-    except SqlglotError:
-        return text  # DuckDB will say what is wrong with it.
-    uses = [use for use in tree.find_all(exp.Column) if not use.find_ancestor(exp.Select)]
+    uses = [use for use in found_in(text, exp.Column) if not use.find_ancestor(exp.Select)]
     for use in sorted(uses, key=lambda use: -use.this.meta.get("start", 0)):
         column = source.find(use.name)
         typed = column and not use.table and _typed(work, source, name(column), use)
@@ -82,20 +76,29 @@ def _typed(work: Workspace, source: Source, column: Name, use: exp.Column) -> Sq
     if isinstance(parent, _ARITHMETIC):
         return number(work, source, column)
     if isinstance(parent, _CALENDAR):
-        return read_dates(work, source, column, source.date_format).sql
+        return _dates(work, source, column)
     if not isinstance(parent, _ORDERINGS + _EQUALITIES):
         return None
     sides = list(parent.iter_expressions())
     if any(side.is_number for side in sides):
         return number(work, source, column)
     if any(_is_date(side) for side in sides):
-        return read_dates(work, source, column, source.date_format).sql
+        return _dates(work, source, column)
     if isinstance(parent, _ORDERINGS):
         with suppress(ColumnValueError):
             return number(work, source, column)
         with suppress(ColumnValueError):
-            return read_dates(work, source, column, source.date_format).sql
+            return _dates(work, source, column)
     return None
+
+
+def _dates(work: Workspace, source: Source, column: Name) -> Sql:
+    try:
+        return read_dates(work, source, column, source.date_format).sql
+    except ColumnValueError:
+        if serials := read_serials(work, source, column):
+            return serials.sql
+        raise
 
 
 def _is_date(side: exp.Expr) -> bool:

@@ -15,7 +15,7 @@ from sqlmine.options import kinds
 from sqlmine.options.declare import Option
 
 FORMAT = Option("format", kinds.choice(*files.FORMATS), "The files' format.", "parquet")
-_FOLDER = Option("to", kinds.path("a folder"), "", None)
+_FOLDER = Option("to", kinds.path("a folder"))
 Writer = Callable[[Stored], dict[str, int]]
 
 

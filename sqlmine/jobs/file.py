@@ -21,18 +21,19 @@ from sqlmine.options.declare import Option
 
 _JOB_KEYS = ("kind", "source", "export")
 _THRESHOLDS = ("min_support", "min_count", "top")
-_AFTER = Option("after", kinds.several(kinds.text("JOB", "a job's name")), "", None)
+_AFTER = Option("after", kinds.several(kinds.text("JOB", "a job's name")))
+_FILE = Option("file", kinds.path("the path of a jobs file"))
 
 
 def read_jobs(path: str | os.PathLike[str], given: Mapping[str, object], db: Any = None) -> Plan:
     """`given` holds the variables' values. `db` stands in for the file's own top-level one."""
-    file = Path(path).expanduser()
+    file = Path(_FILE.parse(path)).expanduser()
     with _within(os.fspath(path)):
         try:
             shared = tomllib.loads(file.read_text(encoding="utf-8-sig"))
         except OSError as error:
             raise InputError(f"{error.strerror}. Check the path.") from None
-        except ValueError as error:
+        except (ValueError, RecursionError) as error:
             raise InputError(f"This is not valid TOML in UTF-8: {error}.") from None
         check_keys(shared, {"jobs", "vars", *_JOB_KEYS, *every_option()})
         jobs, variables = shared.pop("jobs", None), Variables(shared.pop("vars", {}), given)

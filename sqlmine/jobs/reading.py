@@ -1,23 +1,29 @@
 """What a job reads: files, which are found from the jobs file's folder, and tables."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-import sqlglot
 from sqlglot import exp
-from sqlglot.errors import SqlglotError
 
-from sqlmine.engine.parsing import looks_like_statement, parse_condition, parse_name, parse_select
+from sqlmine.engine.parsing import (
+    found_in,
+    looks_like_statement,
+    parse_condition,
+    parse_name,
+    parse_select,
+)
 from sqlmine.engine.quoting import Name, name, quote
 from sqlmine.errors import InputError
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import tables_read
 from sqlmine.jobs.variables import Variables
+from sqlmine.options import kinds
+from sqlmine.options.declare import Option
 
 _WHERE = "select 1 where "
+_SOURCE = Option("source", kinds.path("a path that this system can look up"))
 
 
 def beside(folder: Path, path: str) -> str:
@@ -35,7 +41,7 @@ class Reading:
     files: list[str] = field(default_factory=list)
 
     def source(self, written: object, what: str) -> str:
-        if not isinstance(written, str) or not written.strip():
+        if not isinstance(written, str) or not written.strip() or "\0" in written:
             raise InputError(f"{what} must be a table's name, one SELECT, or a file.")
         if not is_file(written) and looks_like_statement(written):
             query = self.variables.fill_sql(written, what)
@@ -55,7 +61,7 @@ class Reading:
         return self._query(_WHERE + condition).removeprefix(_WHERE)
 
     def _file(self, path: str) -> str:
-        self.files.append(beside(self.folder, path))
+        self.files.append(_SOURCE.parse(beside(self.folder, path)))
         return self.files[-1]
 
     def _query(self, query: str) -> str:
@@ -69,11 +75,10 @@ class Reading:
 
 def _possible_paths(query: str) -> Iterator[exp.Expr]:
     """Where a path may stand: from 'a.csv', and first in read_csv('a.csv') or its like."""
-    with suppress(SqlglotError):
-        for table in sqlglot.parse_one(query, read="duckdb").find_all(exp.Table):
-            if isinstance(table.this, exp.Identifier) and not table.db:
-                yield table.this
-            elif isinstance(table.this, exp.Func):
-                for first in islice(table.this.iter_expressions(), 1):
-                    listed = first.expressions if isinstance(first, exp.Array) else [first]
-                    yield from (each for each in listed if each.is_string)
+    for table in found_in(query, exp.Table):
+        if isinstance(table.this, exp.Identifier) and not table.db:
+            yield table.this
+        elif isinstance(table.this, exp.Func):
+            for first in islice(table.this.iter_expressions(), 1):
+                listed = first.expressions if isinstance(first, exp.Array) else [first]
+                yield from (each for each in listed if each.is_string)

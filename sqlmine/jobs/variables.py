@@ -11,7 +11,7 @@ from sqlmine.engine.parsing import tokens_of
 from sqlmine.engine.quoting import name, quote
 from sqlmine.errors import InputError, did_you_mean
 
-_REFERENCE = re.compile(r"\$\$\{|\$\{([^}]*)\}")  # $${ stands for ${ itself.
+_REFERENCE = re.compile(r"\$\$\{|\$\{([^}]*)(\}?)")  # $${ stands for ${ itself.
 
 
 class Variables:
@@ -67,6 +67,10 @@ class Variables:
         key = found[1]
         if key is None:
             return "${"
+        if not found[2]:
+            raise InputError(
+                f'"${{{key:.40}" never closes. Write ${{name}}, or $${{ for a plain ${{.'
+            )
         if key not in self._values:
             raise InputError(
                 f'The variable "{key}" has no value.{did_you_mean(key, self._values)} '

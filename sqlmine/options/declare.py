@@ -17,8 +17,8 @@ from sqlmine.options.kinds import Kind
 class Option:
     name: str
     kind: Kind
-    help: str
-    default: Any
+    help: str = ""
+    default: Any = None
 
     @property
     def shown_default(self) -> Any:
@@ -28,7 +28,9 @@ class Option:
         try:
             return self.kind.parse(value)
         except (TypeError, ValueError):
-            raise InputError(f"`{self.name}` must be {self.kind.wanted}, not {value!r}.") from None
+            raise InputError(
+                f"`{self.name}` must be {self.kind.wanted}, not {value!r:.200}."
+            ) from None
 
 
 def option(kind: Kind, help: str, default: Any = None) -> Any:

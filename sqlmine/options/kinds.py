@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime, time
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -29,10 +30,8 @@ def exact(value: Any) -> Fraction:
     spelling = str(value).strip()
     if isinstance(value, bool) or re.search(r"e[+-]?[\d_]{4}", spelling, re.IGNORECASE):
         raise ValueError
-    if spelling.endswith("%"):
-        return exact(spelling[:-1]) / 100
     try:
-        return Fraction(spelling)
+        return Fraction(spelling.removesuffix("%")) / (100 if spelling.endswith("%") else 1)
     except ZeroDivisionError:
         raise ValueError from None
 
@@ -116,10 +115,18 @@ def _column(value: Any) -> str:
 
 
 def _item(value: Any) -> str:
-    """An item of any type is named by its text."""
+    """An item of any type is named by the text that DuckDB makes of it, with times in UTC."""
     if value is None or isinstance(value, list | tuple | set | dict):
         raise ValueError
-    return str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, bytes):
+        return re.sub(rb"[^ -~]|['\"\\]", lambda byte: b"\\x%02X" % ord(byte[0]), value).decode()
+    if isinstance(value, datetime) and value.tzinfo:
+        value = value.astimezone(UTC).replace(tzinfo=None)
+    spelling, kind = str(value), type(value).__name__  # By name, so that numpy's count too.
+    spelling.encode()
+    if isinstance(value, datetime | time) or kind == "datetime64":
+        return re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", spelling.replace("T", " "))
+    return spelling.lower() if kind == "bool" else spelling
 
 
 def _database(value: Any) -> Any:

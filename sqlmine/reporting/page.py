@@ -17,7 +17,7 @@ from sqlmine.reporting.findings import Findings, began
 from sqlmine.reporting.html import render
 from sqlmine.reporting.sections import SECTIONS
 
-_OUTPUT = Option("output", kinds.path("a path such as report.html"), "The page.", None)
+_OUTPUT = Option("output", kinds.path("a path such as report.html"))
 
 
 def report(

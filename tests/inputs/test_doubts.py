@@ -1,12 +1,15 @@
 """Sources that are easy to misread: each is read right, refused, or noted."""
 
+from datetime import time
+
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 
 import sqlmine
 from tests import oracle
-from tests.support import itemsets_of, records
+from tests.support import COLUMNS, itemsets_of, records
 
 EXPECTED = oracle.itemsets([["milk", "tea"], ["milk"], ["tea", "jam", "milk"]], 1)
 LISTS = 'id,items\n7,"milk, tea"\n3,milk\n9,"tea, jam, milk"\n'
@@ -142,3 +145,56 @@ def test_a_dict_is_a_look_up():
 def test_an_expression_is_no_column():
     with pytest.raises(sqlmine.InputError, match=r"`weight` takes no expression.*SELECT"):
         sqlmine.profile("select 1 as Quantity, 2 as UnitPrice", weight="Quantity*UnitPrice")
+
+
+@pytest.mark.parametrize(
+    "title", ["Sales March 2024\n", "Till report,,\nPrinted 13/03/2024\n", "Shop: North\nItems\n"]
+)
+def test_a_bare_title_is_no_basket(save, title):
+    result = mine(save(title + "milk,tea\nmilk\ntea,jam,milk\n"), shape="lists")
+    assert (itemsets_of(result), result.run.basket_count) == (EXPECTED, 3)
+    assert "Left out a title" in notes(result)
+
+
+def test_words_above_codes_are_a_title(save):
+    result = mine(save("Corner shop, 2024\n5 7\n5\n7 9 5\n"), shape="lists")
+    assert itemsets_of(result) == oracle.itemsets([["5", "7"], ["5"], ["7", "9", "5"]], 1)
+
+
+def test_a_first_item_stays_if_it_recurs_or_is_no_title(save):
+    recurs_late = mine(save("data cable\n" + "milk,tea\n" * 300 + "data cable\n"), shape="lists")
+    assert (itemsets_of(recurs_late)["data cable",], "title" in notes(recurs_late)) == (2, False)
+    rare = mine(save("caviar\nmilk,tea\nmilk\n"), shape="lists")
+    assert itemsets_of(rare)["caviar",] == 1
+    assert "If it is a title" in notes(rare)
+
+
+def test_a_spreadsheets_numbers_for_dates(save):
+    file = save(
+        "OrderDate,sold_at,salary,day\n45364,45364.75,45364,45364\n45376,45376,45376,45376\n"
+    )
+    assert column(sqlmine.profile(file, where="day > '2024-03-14'"), "min_label") == {
+        "OrderDate": "2024-03-25",
+        "sold_at": "2024-03-25",
+        "salary": "45376",
+        "day": "45376",
+    }
+    labels = column(sqlmine.profile(file, kinds={"OrderDate": "ratio"}), "min_label")
+    assert (labels["OrderDate"], labels["sold_at"]) == ("45364", "2024-03-13 18:00:00")
+
+
+@pytest.mark.parametrize(
+    "item",
+    [
+        pd.Timestamp("2024-03-13 21:05:00.5", tz="Asia/Tokyo"),
+        pd.Timestamp("2024-03-13 21:05:00.000000010"),
+        np.datetime64("2024-03-13T21:00:00.000000"),
+        time(9, 5, 0, 120),
+        b"a'\\\"\x00\xff~",
+        np.True_,
+    ],
+    ids=repr,
+)
+def test_an_item_is_named_by_its_python_value(item):
+    frame = pd.DataFrame({"basket": [1], "item": [item]})
+    assert mine(frame, **COLUMNS, include=item).run.row_counts["itemsets"] == 1

@@ -2,8 +2,8 @@
 -- One row per line of these files, with its items; NULL if it has none. Quotes need a copy.
 with split as (
     select
-{% if scan.is_copy %}
-        string_split(replace(line, chr(30), chr(10)), {{ scan.separator }}) as cells
+{% if scan.separator is none %}
+        line::json::varchar[] as cells
 {% else %}
         if(
             contains(line, '"'),
