@@ -19,6 +19,8 @@ from sqlmine.inputs.scans import scan_files
 from sqlmine.inputs.table import Hints, Source, fold
 from sqlmine.inputs.textfile import TextFile
 
+_WIDE = 50  # Columns.
+
 
 def open_delimited(
     work: Workspace, files: Sequence[TextFile], title: str, named: Sequence[str], hints: Hints
@@ -56,9 +58,12 @@ def _open_table(
         column for column in first.columns if fold(column) in wanted and first.is_whole(column)
     ]
     twins = {column: name(f"sqlmine whole {column}") for column in whole}
-    rows = subquery("inputs/files/clean", cells=cells, columns=spelling.values(), twins=twins)
+    # A test for each of a thousand columns takes DuckDB seconds, but lets it skip those not used.
+    as_one_list = len(spelling) > _WIDE and len(named) < 2
+    values = {"columns": spelling.values(), "twins": twins, "as_one_list": as_one_list}
+    rows = subquery("inputs/files/clean", cells=cells, **values)
     source = _source(title, rows, dict.fromkeys(spelling.values(), "VARCHAR"), layouts)
-    headings = dict(zip(first.columns, first.rows[first.start], strict=True))
+    headings = dict(zip(first.columns, first.rows[first.start], strict=False))
     return replace(source, headings=headings, whole_twins=twins)
 
 

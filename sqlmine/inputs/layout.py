@@ -1,13 +1,13 @@
 """What the first lines of a text file show: its separator, its title rows and its header."""
 
 import csv
-import itertools
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from sqlmine.inputs.table import fold
 
@@ -15,6 +15,7 @@ Row = list[str]
 SEPARATORS = "\t;|,"  # On a tie the first wins: commas are the likeliest to be part of a value.
 LIST_HEADING = re.compile(r"items|products|baskets|transactions", re.IGNORECASE)
 _ROWS_SEEN = 200
+_MOST_EMPTY = 20  # Columns at the right.
 _TITLE_WITHIN = 12  # Rows.
 
 
@@ -25,11 +26,15 @@ class Layout:
     start: int  # The rows above the header, or above the first basket.
     is_numbered: bool = False  # The first cell of each basket is no item.
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         """The header's cells, with a number for one that is blank or repeats."""
+        header, *_ = rows = self.rows[self.start :]
+        used = max((at for row in rows for at, cell in enumerate(row, 1) if cell), default=1)
+        if len(header) > used + _MOST_EMPTY:  # A spreadsheet may save 16,384 of them.
+            header = header[:used]
         names: dict[str, str] = {}
-        for position, cell in enumerate(self.rows[self.start], 1):
+        for position, cell in enumerate(header, 1):
             column = unicodedata.normalize("NFC", cell) or f"column_{position}"
             while fold(column) in names:
                 column = f"{column}_{position}"
@@ -93,9 +98,13 @@ def _declared(lines: list[str]) -> str | None:
 
 def _rows(lines: list[str], separator: str) -> list[Row]:
     rows: list[Row] = []
+    seen = 0
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     with suppress(csv.Error):  # Not this separator, or a fault that gets reported with its line.
-        rows.extend([cell.strip() for cell in row] for row in itertools.islice(reader, _ROWS_SEEN))
+        for row in reader:
+            rows.append([cell.strip() for cell in row])
+            if (seen := seen + _is_content(rows[-1])) == _ROWS_SEEN:
+                break
     return rows or [[""]]
 
 

@@ -21,6 +21,8 @@ from sqlmine.inputs.table import Hints
 from sqlmine.inputs.textfile import TextFile, scratch_file
 from sqlmine.options.warehouse import WarehouseOptions
 
+_AS_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
 
 @dataclass(frozen=True)
 class _Scan:
@@ -68,11 +70,14 @@ def _is_regular(scan: _Scan, path: Path) -> bool:
 
 def _copy(work: Workspace, file: TextFile, layout: Layout, width: int, padded: bool) -> Path:
     rows = itertools.islice(file.rows(layout.separator), layout.start, None)
-    with scratch_file(work) as path, path.open("w", encoding="utf-8", newline="") as out:
+    with (
+        scratch_file(work) as path,
+        path.open("w", encoding="utf-8", errors="surrogatepass", newline="") as out,
+    ):
         if width:
             csv.writer(out).writerows(_even_rows(rows, width, file.title, padded))
         else:
-            out.writelines(f"{json.dumps(cells)}\n" for _, cells in rows)
+            out.writelines(f"{_AS_JSON(cells)}\n" for _, cells in rows)
     return path
 
 

@@ -205,3 +205,24 @@ def test_ragged_files(save, file, text, baskets):
 def test_the_header_is_found_with_no_column_named(save, text, columns):
     found = sqlmine.profile(save(text)).profile.order("position").select("attribute").fetchall()
     assert found == [(column,) for column in columns]
+
+
+def test_hundreds_of_remarks_or_thousands_of_empty_columns(save):
+    remarks = "# Note: none\n" * 300
+    assert itemsets_of(mine(save(remarks + RAGGED), shape="lists")) == EXPECTED
+    assert itemsets_of(mine(save(remarks + LINES), **COLUMNS)) == EXPECTED
+    padded = LINES.replace("\n", "," * 16_000 + "\n")
+    assert itemsets_of(mine(save(padded), **COLUMNS)) == EXPECTED
+    assert len(sqlmine.profile(save(padded)).profile) == 2
+
+
+@pytest.mark.parametrize(("size", "limit"), [(200_000, "131,072"), (3_000_000, "2,000,000")])
+def test_a_line_past_a_limit_is_named(save, size, limit):
+    with pytest.raises(sqlmine.InputError, match=f"Line 9 .* {limit} characters"):
+        mine(save(f"{LINES}4,{'x' * size}\n"), encoding="utf-8", **COLUMNS)
+
+
+def test_a_wide_one_hot_file_is_cleaned_like_any_other(save):
+    header = ",".join(["cell", "cleaned", *(f"c{at}" for at in range(58))])
+    result = mine(save(f"{header}\n 1 ,{'0,' * 58}1\n0,1 {',' * 58}\n"), shape="onehot")
+    assert itemsets_of(result) == oracle.itemsets([["cell", "c57"], ["cleaned"]], 1)

@@ -3,10 +3,20 @@
 -- numbers, which are quicker to store and to join, and fails on any value that it would change.
 select
 {% for column in columns %}
-    {{ clean('cells' | name(column)) }} as {{ column | name }},
+    {% if as_one_list %}cells.cleaned[{{ loop.index }}]{% else %}{{ clean('cells' | name(column)) }}{% endif %} as {{ column | name }},
 {% endfor %}
 {% for column, twin in twins.items() %}
     {% set cell = 'cells' | name(column) %}
     if({{ cell }}::integer::varchar <> {{ cell }}, error('Not whole.'), {{ cell }}::integer) as {{ twin }},
 {% endfor %}
+{% if as_one_list %}
+from (
+    select list_transform(
+        [{% for column in columns %}{{ column | name }}, {% endfor %}],
+        lambda cell: {{ clean('cell' | name) }}
+    ) as cleaned
+    from {{ cells }}
+) as cells
+{% else %}
 from {{ cells }} as cells
+{% endif %}
