@@ -1,6 +1,5 @@
 """The `onehot` shape: a column per item, holding a flag or a quantity."""
 
-from sqlmine.engine.quoting import name
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
@@ -18,8 +17,8 @@ def is_one_hot(work: Workspace, source: Source, columns: list[str]) -> bool:
     if len(columns) < 2 or kinds == {"BOOLEAN"}:
         return len(columns) >= 2
     with work.blame(f"Cannot read {source.title}."):
-        values = {"source": source.relation, "columns": list(map(name, columns))}
-        return bool(work.value("inputs/shapes/only_flags", **values))
+        cells = subquery("inputs/shapes/cells", source=source.relation, columns=columns)
+        return bool(work.value("inputs/shapes/only_flags", cells=cells))
 
 
 def one_hot_items(work: Workspace, rows: Rows, free: list[str], options: BasketOptions) -> Items:

@@ -2,10 +2,7 @@
 select count(*) = 0
 from (
     select 1
-    from {{ source }}
-    where not list_has_all(
-        ['0', '1', '0.0', '1.0', 'true', 'false'],
-        [{% for column in columns %}lower({{ column }}::varchar), {% endfor %}]
-    )
+    from {{ cells }}
+    where lower(text) not in ('0', '1', '0.0', '1.0', 'true', 'false')
     limit 1
 )
