@@ -25,7 +25,9 @@ from sqlmine.options.warehouse import WarehouseOptions
 T = TypeVar("T")
 Row = tuple[Any, ...]
 _SMALL = 250_000  # Rows.
+_LEAST_BYTES = 5_000_000
 _INTERPRETER_BYTES = 250_000_000  # Python, and the libraries that a large run loads.
+_WORKING_BYTES = 150_000_000  # A small limit keeps this much for the work itself.
 _THREAD_BYTES = 64_000_000  # With less for each thread, DuckDB cannot spill.
 
 
@@ -37,6 +39,11 @@ class Workspace:
         self.notes: list[str] = []  # Sentences for the summary and the run log.
         self.levels: list[Level] = []
         self.borrowed = hasattr(options.db, "execute")
+        if not self.borrowed and (options.memory_limit or _LEAST_BYTES) < _LEAST_BYTES:
+            raise InputError(
+                f"`memory_limit` is too small to start: it is {options.memory_limit:,} bytes. "
+                "Give 100MB or more."
+            )
         self.cleanup = ExitStack()
         self.connection = self.cleanup.enter_context(hold(options.db, options.wait, self.observer))
         self.in_transaction = self.in_callers_transaction = False
@@ -80,7 +87,7 @@ class Workspace:
         if self.borrowed:
             return
         if given:
-            self.memory_limit -= min(_INTERPRETER_BYTES, given // 4)
+            self.memory_limit = max(given - _INTERPRETER_BYTES, min(given, _WORKING_BYTES))
             self.spare = self.memory_limit // 2
             self.threads = min(self.threads, max(self.memory_limit // _THREAD_BYTES, 2))
         # Settings belong to the instance, which this process's other connections may share.
@@ -168,8 +175,10 @@ class Workspace:
         """A template's rows as Arrow batches. Run nothing else until they are read."""
         sql = self._announce(template, values)
         reader = self.call(lambda: self.connection.sql(sql).to_arrow_reader(rows))
-        while (batch := self.call(lambda: next(reader, None))) is not None:
-            yield batch
+        with reader:
+            while (batch := self.call(lambda: next(reader, None))) is not None:
+                if len(batch):
+                    yield batch
 
     def store(self, frames: Iterable[Any]) -> Table:
         """One or more Arrow tables in a new scratch table, which unlike them can spill."""

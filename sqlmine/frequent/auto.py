@@ -5,12 +5,13 @@ fresh process starts in SQL, and hands over before the level that would make SQL
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent import apriori, fpgrowth
-from sqlmine.frequent.model import Goal, Itemsets
+from sqlmine.frequent.model import LEAST_SHARE, Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import MiningOptions
 
@@ -29,13 +30,11 @@ def mine(
 ) -> tuple[Itemsets, str, str]:
     """The itemsets, the miner that found them, and why it did."""
     asked = options.algorithm if options.verify else "auto"  # If not, these are a sample already.
-    chunks = fpgrowth.chunks_needed(work, baskets)
-    if chunks > 1 and asked in ("auto", "fpgrowth"):
-        reason = (
-            f"FP-growth would need about {fpgrowth.estimated_bytes(baskets) / 1e6:,.0f} MB, where "
-            f"the memory limit leaves {work.spare / 1e6:,.0f} MB, so it took {chunks:,} chunks."
-        )
-        return named("son")(work, baskets, goal, replace(options, chunks=chunks)), "son", reason
+    if (
+        asked in ("auto", "fpgrowth")
+        and (chunks := fpgrowth.chunks_needed(work, baskets, goal)) > 1
+    ):
+        return _past_memory(work, baskets, goal, options, chunks)
     if asked != "auto":
         return named(asked)(work, baskets, goal, options), asked, "It was asked for."
     if baskets.lines.row_count * _SQL_BYTES_PER_LINE > max(work.memory_limit, 10**7):
@@ -57,3 +56,17 @@ def mine(
         return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
     reason = f"SQL was estimated to beat FP-growth's {budget:.1f} s, start-up included."
     return itemsets, "apriori", reason
+
+
+def _past_memory(
+    work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions, chunks: int
+) -> tuple[Itemsets, str, str]:
+    """SON reads the baskets the fewest times, but needs a threshold that can be shared out."""
+    reason = f"The baskets are {chunks:,} times what fits in {work.spare / 1e6:,.0f} MB"
+    suits_son = goal.keep == "all" and (goal.top or goal.min_count >= chunks * LEAST_SHARE)
+    if options.algorithm == "fpgrowth" or not suits_son:
+        with suppress(fpgrowth.TooCommon):
+            itemsets = fpgrowth.mine(work, baskets, goal, options)
+            return itemsets, "fpgrowth", f"{reason}, so it took a run of items at a time."
+    itemsets = named("son")(work, baskets, goal, replace(options, chunks=chunks))
+    return itemsets, "son", f"{reason}, so it took a chunk of them at a time."

@@ -10,6 +10,8 @@ from sqlmine.options.mining import DEFAULT_TOP
 
 # An itemset of this size has more subsets than `max_patterns` can allow, so it caps nothing.
 LARGEST_SIZE = 63
+# With less of the threshold for each chunk than this, chance makes many sets look frequent there.
+LEAST_SHARE = 16
 
 
 @dataclass(frozen=True)

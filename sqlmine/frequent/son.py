@@ -7,7 +7,7 @@ from sqlmine.frequent.chunked import local
 from sqlmine.frequent.chunked.answer import answer
 from sqlmine.frequent.chunked.border import complete, refuse_explosion
 from sqlmine.frequent.chunked.passes import Chunks, Passes
-from sqlmine.frequent.model import Goal, Itemsets
+from sqlmine.frequent.model import LEAST_SHARE, Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import MiningOptions
 
@@ -32,7 +32,7 @@ def find(passes: Passes) -> Name | Sql:
 
 def chunks_wanted(goal: Goal, options: MiningOptions) -> int:
     """Where memory leaves a choice: a few, if each can have a threshold that means something."""
-    return options.chunks or (4 if goal.top else min(max(goal.min_count // 16, 1), 4))
+    return options.chunks or (4 if goal.top else min(max(goal.min_count // LEAST_SHARE, 1), 4))
 
 
 def pairs(passes: Passes, rarest: range | None = None) -> Name | Sql:

@@ -31,7 +31,9 @@ class WarehouseOptions(Options):
     )
     threads: int | None = option(kinds.whole(), "The most threads to use. Default: DuckDB's.")
     memory_limit: int | None = option(
-        kinds.SIZE, "The memory to stay within, such as 2GB. Default: DuckDB's."
+        kinds.SIZE,
+        "The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the "
+        "machine's or the container's.",
     )
 
 

@@ -19,15 +19,44 @@ def test_loaded_code_is_used():
     assert mine().algorithm == "fpgrowth"
 
 
-@pytest.mark.parametrize("algorithm", ["auto", "fpgrowth"])
-@pytest.mark.parametrize("threshold", [{"min_count": 2}, {"min_count": 300}, {"top": 50}], ids=str)
-def test_chunks_are_used_when_the_tree_would_not_fit(con, algorithm, threshold):
-    baskets = BASKETS * 30
-    options = {"db": con, "memory_limit": "10KB", "algorithm": algorithm, **threshold}
+@pytest.mark.parametrize(
+    ("options", "chosen"),
+    [
+        ({"min_count": 300}, "son"),
+        ({"top": 50}, "son"),
+        ({"min_count": 2}, "fpgrowth"),
+        ({"min_count": 300, "keep": "closed"}, "fpgrowth"),
+        ({"min_count": 90, "keep": "maximal"}, "fpgrowth"),
+        ({"top": 50, "algorithm": "fpgrowth"}, "fpgrowth"),
+    ],
+    ids=str,
+)
+def test_baskets_that_do_not_fit_are_taken_in_parts(con, options, chosen):
+    source = lines(random_baskets(2, 15_000, 200, 7, bundles=6))
+    whole = sqlmine.itemsets(source, **COLUMNS, **options)
+    result = sqlmine.itemsets(source, **COLUMNS, **options, db=con, memory_limit="10KB")
+    assert itemsets_of(result) == itemsets_of(whole)
+    assert (result.run.algorithm, result.run.min_count) == (chosen, whole.run.min_count)
+    assert "at a time" in result.run.algorithm_reason
+
+
+@pytest.mark.parametrize("keep", ["all", "closed"])
+def test_an_item_whose_baskets_alone_do_not_fit_leaves_it_to_son(con, keep):
+    baskets = ["abcd"] * 12_000 + ["abe"] * 5
+    options = {"min_count": 3, "keep": keep, "db": con, "memory_limit": "10KB"}
     result = sqlmine.itemsets(lines(baskets), **COLUMNS, **options)
-    assert itemsets_of(result) == oracle.itemsets(baskets, result.run.min_count)
+    found = itemsets_of(result)
+    assert (len(found), found["a", "b"]) == (19 if keep == "all" else 3, 12_005)
     assert result.run.algorithm == "son"
-    assert "4 chunks" in result.run.algorithm_reason
+
+
+def test_a_limit_too_small_to_start_leaves_the_old_results(tmp_path):
+    options = {"db": tmp_path / "shop.duckdb", "into": "shop", "min_count": 3, **COLUMNS}
+    with sqlmine.itemsets(lines(BASKETS), **options).connection as con:
+        before = con.table("shop_itemsets").fetchall()
+        with pytest.raises(sqlmine.InputError, match="`memory_limit` is too small to start"):
+            sqlmine.itemsets(lines(["ab"]), **options, memory_limit="1MB")
+        assert con.table("shop_itemsets").fetchall() == before
 
 
 @pytest.mark.parametrize("threshold", [{"min_count": 3}, {"top": 100}], ids=str)

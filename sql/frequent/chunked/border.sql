@@ -19,7 +19,7 @@ joined as (
     from parents as low
     inner join parents as high on low.tail = high.tail and low.head < high.head
     -- The subset without the rarest item rules out most, before any list is built.
-    where xor(xor(high.fingerprint, hash(low.head + 1)), hash(high.slots[-1] + 1)) in (select fingerprint from parents)
+    semi join parents on parents.fingerprint = xor(xor(high.fingerprint, hash(low.head + 1)), hash(high.slots[-1] + 1))
 ),
 
 unknown as (
@@ -30,7 +30,7 @@ select slots from unknown where len(tail) = 1
 union all
 select slots
 from (select slots, xor(fingerprint, hash(unnest(tail[:-2]) + 1)) as subset from unknown where len(tail) > 1)
-where subset in (select fingerprint from parents)
+semi join parents on parents.fingerprint = subset
 group by slots
 having count(*) = len(slots) - 3
 limit {{ most }}

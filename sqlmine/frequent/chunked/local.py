@@ -25,7 +25,7 @@ def run(
     options: MiningOptions,
 ) -> Itemsets:
     """On `wanted` chunks, or on more if memory needs that."""
-    needed = fpgrowth.chunks_needed(work, baskets)
+    needed = fpgrowth.chunks_needed(work, baskets, goal)
     number = max(needed, min(wanted, baskets.count))
     tried = goal
     if goal.keep != "all" and needed == 1:

@@ -18,6 +18,10 @@ _BYTES_PER_LINE = 44
 _FEWEST_LINES, _MOST_LINES = 20_000, 10**9  # In a tree, whose nodes have 32-bit numbers.
 
 
+class TooCommon(Exception):
+    """The baskets of one item alone do not fit in memory."""
+
+
 def mine(work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions) -> Itemsets:
     if not is_loaded():
         work.observer.stage("Loading FP-growth" if _is_compiled() else "Compiling FP-growth, once")
@@ -31,13 +35,16 @@ def is_loaded() -> bool:
     return bool(getattr(getattr(kernels, "build_tree", None), "signatures", None))
 
 
-def chunks_needed(work: Workspace, baskets: Baskets) -> int:
-    """Into how many parts the baskets must be split, for each to fit in memory as a tree."""
-    return max(math.ceil(baskets.lines.row_count / lines_that_fit(work)), 1)
-
-
 def lines_that_fit(work: Workspace) -> int:
     return min(max(work.spare // _BYTES_PER_LINE, _FEWEST_LINES), _MOST_LINES)
+
+
+def chunks_needed(work: Workspace, baskets: Baskets, goal: Goal) -> int:
+    """Into how many parts the baskets must be split, for each to fit in memory as a tree."""
+    lines, room = baskets.lines.row_count, lines_that_fit(work)
+    if lines > room:  # Those of infrequent items stay out of it.
+        lines = min(lines, work.value("frequent/fpgrowth/line_total", vocabulary=goal.vocabulary))
+    return max(math.ceil(lines / room), 1)
 
 
 def estimated_bytes(baskets: Baskets) -> int:

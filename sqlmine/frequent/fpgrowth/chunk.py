@@ -11,8 +11,7 @@ from sqlmine.engine import arrays
 from sqlmine.engine.quoting import Table
 from sqlmine.frequent.fpgrowth.counting import count_sets
 from sqlmine.frequent.fpgrowth.layout import Limits, Numbers
-from sqlmine.frequent.fpgrowth.ledger import Ledger
-from sqlmine.frequent.fpgrowth.search import search, write_out
+from sqlmine.frequent.fpgrowth.search import Search
 from sqlmine.frequent.fpgrowth.tree import Lines, prefix_tree
 from sqlmine.frequent.model import LARGEST_SIZE, Goal
 
@@ -37,14 +36,13 @@ class Chunk:
 
         More than `most` raises TooManyPatterns.
         """
-        ledger = self._search(min_count, max_size, most, least, reach)
-        return next(write_out(ledger, np.arange(self.slots, dtype=np.int32), self.threads)).frame()
+        return next(self._search(min_count, max_size, most, least, reach).portions()).frame()
 
     def threshold(
         self, top: int | None, max_size: int, most: int, least: Numbers, reach: Numbers
     ) -> int:
         """The same search, for only the threshold that `top` leads to."""
-        return self._search(1, max_size, most, least, reach, top).min_count
+        return self._search(1, max_size, most, least, reach, top).ledger.min_count
 
     def count(self, sets: Any) -> NDArray[np.int64]:
         """How many baskets hold each of some Arrow lists of slots, none empty, each ascending.
@@ -64,13 +62,15 @@ class Chunk:
         least: Numbers | None,
         reach: Numbers | None,
         top: int | None = None,
-    ) -> Ledger:
+    ) -> Search:
         none, max_size = np.zeros(self.slots, np.uint32), min(max_size, LARGEST_SIZE)
         least, reach = (none if each is None else each.copy() for each in (least, reach))
         goal = Goal(Table((), self.slots), min_count, 1, max_size, most, most, True, top)
         limits = Limits(np.array([min_count]), least, reach, max_size)
-        tree = prefix_tree(self.lines, self.slots, self.threads)
-        return search(tree, goal, limits, self.threads)
+        search = Search(goal, limits, np.arange(self.slots, dtype=np.int32), self.threads)
+        search.grow(prefix_tree(self.lines, self.slots, self.threads), range(self.slots))
+        search.finish()
+        return search
 
     def _lines_for(self, slots: NDArray[Any], rarest: NDArray[Any]) -> Sequence[Lines]:
         """If these slots are few, only their lines, in the baskets with one of the rarest."""

@@ -22,18 +22,41 @@ _VALUES_PER_ROW = 16
 _TASKS_PER_THREAD = 32
 
 
-def closed_itemsets(
-    tree: Trees, goal: Goal, limits: Limits, symbols: NDArray[np.int32], threads: int, room: int
-) -> tuple[dict[int, int], Iterator[Lists]]:
-    """The numbers of itemsets by size, and the itemsets: in portions, if over `room` bytes."""
-    search = _Search(_occurrences(tree), goal, limits, symbols)
-    _Searcher(search, rows=1).search_once(0, 0)  # Any compiling happens here, where Ctrl-C ends it.
-    tasks = runs_of_slots(tree, threads * _TASKS_PER_THREAD)
-    rows = min(_FIRST_ROWS, goal.max_found + 1)
-    share(tasks[::-1], threads, lambda: _Searcher(search, rows).search, search.stop)
-    sizes, batches = dict(sorted(search.sizes.items())), search.batches
-    portions = [batches] if result_bytes(sizes) <= room else [[batch] for batch in batches]
-    return sizes, map(_as_lists, portions)
+class ClosedSearch:
+    """The counterpart of `Search`, and what its threads share."""
+
+    def __init__(
+        self, goal: Goal, limits: Limits, symbols: NDArray[np.int32], threads: int
+    ) -> None:
+        self.goal, self.limits, self.symbols, self.threads = goal, limits, symbols, threads
+        self._batches = [(np.empty(0, np.int32), numbers(0), numbers(0))]
+        self._sizes: Counter[int] = Counter()
+        self._lock = threading.Lock()
+
+    def grow(self, tree: Trees, roots: range) -> None:
+        data, rows = _occurrences(tree), min(_FIRST_ROWS, self.goal.max_found + 1)
+        if not closed.search.signatures:  # type: ignore[attr-defined]
+            _Searcher(self, data, 1).search_once(0, 0)  # To compile, where Ctrl-C can end it.
+        tasks = runs_of_slots(tree, self.threads * _TASKS_PER_THREAD, roots)
+        share(tasks[::-1], self.threads, lambda: _Searcher(self, data, rows).search, self._stop)
+
+    def add(self, found: Found, finished: int) -> None:
+        """Keep the finished rows. The others will be found again, but show an explosion too."""
+        sizes, counts = found.sizes[:finished], found.counts[:finished]
+        with self._lock:
+            self.goal.check(self._sizes + _by_size(found.sizes[: found.used[0]]))
+            self._sizes += _by_size(sizes)
+        self._batches.append((found.values[: sizes.sum()].copy(), sizes.copy(), counts.copy()))
+
+    def finish(self) -> dict[int, int]:
+        return dict(sorted(self._sizes.items()))
+
+    def portions(self, room: float) -> Iterator[Lists]:
+        fits = result_bytes(self._sizes) <= room
+        return map(_as_lists, [self._batches] if fits else [[batch] for batch in self._batches])
+
+    def _stop(self) -> None:
+        self.limits.floor[0] = -1
 
 
 def _as_lists(batches: list[tuple[NDArray[np.int32], Numbers, Numbers]]) -> Lists:
@@ -55,39 +78,16 @@ def _occurrences(tree: Trees) -> Occurrences:
     return Occurrences(tree.paths, starts, lists)
 
 
-class _Search:
-    """What the threads share."""
-
-    def __init__(
-        self, data: Occurrences, goal: Goal, limits: Limits, symbols: NDArray[np.int32]
-    ) -> None:
-        self.data, self.goal, self.limits, self.symbols = data, goal, limits, symbols
-        self.batches = [(np.empty(0, np.int32), numbers(0), numbers(0))]
-        self.sizes: Counter[int] = Counter()
-        self._lock = threading.Lock()
-
-    def add(self, found: Found, finished: int) -> None:
-        """Keep the finished rows. The others will be found again, but show an explosion too."""
-        sizes, counts = found.sizes[:finished], found.counts[:finished]
-        with self._lock:
-            self.goal.check(self.sizes + _by_size(found.sizes[: found.used[0]]))
-            self.sizes += _by_size(sizes)
-        self.batches.append((found.values[: sizes.sum()].copy(), sizes.copy(), counts.copy()))
-
-    def stop(self) -> None:
-        self.limits.floor[0] = -1
-
-
 class _Searcher:
     """One thread's search, with memory that grows when the kernel runs out."""
 
-    def __init__(self, shared: _Search, rows: int) -> None:
-        self.shared = shared
+    def __init__(self, shared: ClosedSearch, data: Occurrences, rows: int) -> None:
+        self.shared, self.data = shared, data
         self.make_room(_FIRST_ROOM)
         self.make_rows(rows)
 
     def make_room(self, room: int) -> None:
-        slots = len(self.shared.data.starts)
+        slots = len(self.data.starts)
         self.memory = Memory(
             counts=np.zeros(slots, np.uint32),
             seen=numbers(slots),
@@ -104,12 +104,8 @@ class _Searcher:
         self.found = Found(self.shared.symbols, values, numbers(rows), numbers(rows), used)
 
     def search_once(self, first: int, last: int) -> tuple[int, int, int]:
-        data, limits, maximal = (
-            self.shared.data,
-            self.shared.limits,
-            self.shared.goal.keep == "maximal",
-        )
-        return closed.search(data, first, last, limits, maximal, self.memory, self.found)
+        limits, maximal = self.shared.limits, self.shared.goal.keep == "maximal"
+        return closed.search(self.data, first, last, limits, maximal, self.memory, self.found)
 
     def search(self, task: tuple[int, int]) -> None:
         first, last = task

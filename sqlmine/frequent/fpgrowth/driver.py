@@ -9,8 +9,10 @@ from sqlmine.engine.quoting import Name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.fpgrowth import estimated_bytes
+from sqlmine.frequent.fpgrowth.closed_driver import ClosedSearch
 from sqlmine.frequent.fpgrowth.layout import Limits, numbers
-from sqlmine.frequent.fpgrowth.search import result_bytes, search, write_out
+from sqlmine.frequent.fpgrowth.partitions import partitions
+from sqlmine.frequent.fpgrowth.search import Search, result_bytes
 from sqlmine.frequent.fpgrowth.tree import prefix_tree
 from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
@@ -20,22 +22,16 @@ from sqlmine.inputs.table import WHOLE_NUMBERS
 def mine(work: Workspace, baskets: Baskets, goal: Goal) -> Itemsets:
     symbols, decoded, limits = _items(work, baskets, goal)
     room = work.spare // 2  # For the result, which DuckDB reads in place if it fits.
+    search = (Search if goal.keep == "all" else ClosedSearch)(goal, limits, symbols, work.threads)
+    work.observer.stage("Growing itemsets")
     with work.lending(estimated_bytes(baskets)):
-        lines = work.arrow("frequent/fpgrowth/lines", lines=baskets.lines, item_count=len(symbols))
-        tree = prefix_tree(arrays.chunks(lines), len(symbols), work.threads)
-        del lines
-        if goal.keep == "all":
-            work.observer.stage("Growing itemsets")
-            ledger = search(tree, goal, limits, work.threads)
-            sizes, min_count = ledger.sizes, ledger.min_count
-            portions = write_out(ledger, symbols, work.threads, room)
-        else:
-            from sqlmine.frequent.fpgrowth.closed_driver import closed_itemsets
-
-            work.observer.stage(f"Searching for {goal.keep} itemsets")
-            sizes, portions = closed_itemsets(tree, goal, limits, symbols, work.threads, room)
-            min_count = goal.min_count
-        del tree
+        for roots, lines in partitions(work, baskets, goal, lambda: int(limits.floor[0])):
+            tree = prefix_tree(lines, len(symbols), work.threads)
+            lines.clear()
+            search.grow(tree, roots)
+            del tree
+    sizes, min_count = search.finish(), int(limits.floor[0])
+    portions = search.portions(room)
     for size, number in sizes.items():
         work.record(Level(size, number))
     frames = (portion.frame() for portion in portions)

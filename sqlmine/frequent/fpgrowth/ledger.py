@@ -49,15 +49,11 @@ class Ledger:
                 self.batches.append((records.view(np.uint32).copy().view(records.dtype), sizes))
                 self._sizes += sizes
 
-    def settle(self) -> None:
-        """The search is over, so the threshold is final."""
-        if self.goal.top:
-            self._recount()
-        self.goal.check(self.sizes, final=True)
-
-    @property
-    def sizes(self) -> dict[int, int]:
-        return by_size(self._sizes)
+    def settle(self) -> dict[int, int]:
+        """The numbers of itemsets by size, now that the threshold is final."""
+        sizes = by_size(self._recount() if self.goal.top else self._sizes)
+        self.goal.check(sizes, final=True)
+        return sizes
 
     def _raise_threshold(self, counts: Numbers, ranked: Floats, top: int) -> bool:
         if ranked.sum() <= top:

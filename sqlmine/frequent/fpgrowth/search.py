@@ -20,14 +20,37 @@ _TASKS_PER_THREAD = 12
 _LARGE_RESULT = 1 << 24  # Symbols.
 
 
-def search(tree: Trees, goal: Goal, limits: Limits, threads: int) -> Ledger:
-    ledger = Ledger(goal, limits)
-    if not kernels.grow.signatures:  # type: ignore[attr-defined]
-        _Searcher(tree, ledger).grow(0, 0)  # The long compile happens here, where Ctrl-C ends it.
-    tasks = runs_of_slots(tree, threads * _TASKS_PER_THREAD)
-    share(tasks, threads, lambda: _Searcher(tree, ledger).search, ledger.stop)
-    ledger.settle()
-    return ledger
+class Search:
+    """For all the frequent itemsets. `symbols` says what to write for each slot."""
+
+    def __init__(
+        self, goal: Goal, limits: Limits, symbols: NDArray[np.int32], threads: int
+    ) -> None:
+        self.ledger, self.symbols, self.threads = Ledger(goal, limits), symbols, threads
+
+    def grow(self, tree: Trees, roots: range) -> None:
+        """Find the itemsets whose rarest slot is one of these."""
+        if not kernels.grow.signatures:  # type: ignore[attr-defined]
+            _Searcher(tree, self.ledger).grow(0, 0)  # To compile, where Ctrl-C can end it.
+        tasks = runs_of_slots(tree, self.threads * _TASKS_PER_THREAD, roots)
+        share(tasks, self.threads, lambda: _Searcher(tree, self.ledger).search, self.ledger.stop)
+
+    def finish(self) -> dict[int, int]:
+        """The numbers of itemsets, by size."""
+        return self.ledger.settle()
+
+    def portions(self, room: float = math.inf) -> Iterator[Lists]:
+        """The itemsets, about `room` bytes at a time."""
+        portion: list[tuple[Rows, Floats]] = []
+        used = 0
+        for records, sizes in sorted(self.ledger.batches, key=lambda batch: -batch[1].sum()):
+            needed = result_bytes(by_size(sizes))
+            if portion and used + needed > room:
+                yield _spell_out(portion, self.ledger, self.symbols, self.threads)
+                portion, used = [], 0
+            portion.append((records, sizes))
+            used += needed
+        yield _spell_out(portion, self.ledger, self.symbols, self.threads)
 
 
 class _Searcher:
@@ -70,22 +93,6 @@ class _Searcher:
                 self.ledger.review(self.records[finished:reached], keep=False)
                 if self.ledger.min_count == min_count:
                     self.records = np.empty(len(self.records) * 3, layout.RECORD)
-
-
-def write_out(
-    ledger: Ledger, symbols: NDArray[np.integer], threads: int, room: float = math.inf
-) -> Iterator[Lists]:
-    """The itemsets, in portions of about `room` bytes."""
-    portion: list[tuple[Rows, Floats]] = []
-    used = 0
-    for records, sizes in sorted(ledger.batches, key=lambda batch: -batch[1].sum()):
-        needed = result_bytes(by_size(sizes))
-        if portion and used + needed > room:
-            yield _spell_out(portion, ledger, symbols, threads)
-            portion, used = [], 0
-        portion.append((records, sizes))
-        used += needed
-    yield _spell_out(portion, ledger, symbols, threads)
 
 
 def result_bytes(sizes: dict[int, int]) -> int:

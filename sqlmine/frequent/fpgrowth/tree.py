@@ -69,16 +69,15 @@ def _join(forest: Trees, part_heads: Rows, threads: int) -> Trees:
     def copy(run: tuple[int, int]) -> None:
         _copy_nodes(part_heads, forest.nodes, tree, *run)
 
-    share(runs_of_slots(tree, threads), threads, lambda: copy)
+    share(runs_of_slots(tree, threads, range(slots)), threads, lambda: copy)
     return tree
 
 
-def runs_of_slots(tree: Trees, number: int) -> list[tuple[int, int]]:
+def runs_of_slots(tree: Trees, number: int, within: range) -> list[tuple[int, int]]:
     """Up to this many ranges of slots, with about equal numbers of nodes."""
-    firsts = tree.heads["first_node"].astype(np.int64)
-    cuts = np.searchsorted(firsts, np.arange(number) * firsts[-1] // number)
-    edges = sorted({0, *cuts.tolist(), len(firsts) - 1})
-    return list(pairwise(edges))
+    firsts = tree.heads["first_node"][within.start : within.stop + 1].astype(np.int64)
+    cuts = np.searchsorted(firsts, np.linspace(firsts[0], firsts[-1], number, endpoint=False))
+    return list(pairwise(sorted({within.start, *(within.start + cuts).tolist(), within.stop})))
 
 
 @kernel

@@ -1,0 +1,1 @@
+select line_count from {{ vocabulary }} order by rank asc
