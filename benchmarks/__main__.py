@@ -12,6 +12,7 @@ import duckdb
 
 import sqlmine
 from benchmarks.data import MissingData
+from benchmarks.peers import IN_PYTHON
 from benchmarks.suites import SUITES
 from benchmarks.timing import Comparison
 
@@ -20,9 +21,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)}")
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--every-peer", action="store_true", help="try slow peers on every job")
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(SUITES):
         parser.error(f"no suite {unknown.pop()}")
+    if arguments.every_peer:
+        IN_PYTHON.clear()
     sys.stdout.reconfigure(line_buffering=True)
     print(
         f"{os.cpu_count()} cores, Python {platform.python_version()}, DuckDB {duckdb.__version__}"

@@ -175,3 +175,5 @@ PEERS: dict[str, Peer] = {
     "efficient-apriori": efficient_apriori,
     "self-join": self_join,
 }
+# One of these that is outrun on a suite's first job sits out the rest.
+IN_PYTHON = {"mlxtend fpgrowth", "mlxtend apriori", "efficient-apriori"}

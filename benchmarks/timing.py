@@ -13,7 +13,7 @@ import duckdb
 import pyarrow as pa
 
 from benchmarks import data
-from benchmarks.peers import LIBRARIES, PEERS
+from benchmarks.peers import IN_PYTHON, LIBRARIES, PEERS
 from benchmarks.workloads import Workload
 
 _PATIENCE = 60.0  # Seconds that the first peer gets.
@@ -113,13 +113,16 @@ def compare(
     return Comparison(str(job), rows["sqlmine"], best, seconds[best], seconds["sqlmine"], target)
 
 
-def _screen(job: Workload, peers: Iterable[str], lines: pa.Table) -> dict[str, tuple[float, int]]:
+def _screen(job: Workload, peers: tuple[str, ...], lines: pa.Table) -> dict[str, tuple[float, int]]:
     """The quickest peers' seconds and rows, each from a process that can be stopped."""
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__, *LIBRARIES])
     finished: dict[str, tuple[float, int]] = {}
     limit = _PATIENCE
+    earlier = [finalists for (_, company), finalists in _trials.items() if company == peers]
     for name in peers:
+        if name in IN_PYTHON and earlier and not any(name in finalists for finalists in earlier):
+            continue
         if name.startswith("PyFIM") and job.min_confidence and job.max_consequent != 1:
             continue  # It forms one-item consequents only.
         ours, theirs = context.Pipe()

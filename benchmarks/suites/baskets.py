@@ -27,9 +27,9 @@ def all_tables(repeats: int) -> Iterator[Comparison]:
 
 
 def apriori(repeats: int) -> Iterator[Comparison]:
-    """Apriori, in SQL alone, against the faster of mlxtend's two miners"""
+    """Apriori, in SQL alone, against the fastest of mlxtend's two miners and efficient-apriori"""
     for job in workloads.SQL_ONLY:
-        peers = ["mlxtend fpgrowth", "mlxtend apriori"]
+        peers = ["mlxtend fpgrowth", "mlxtend apriori", "efficient-apriori"]
         yield compare(job, peers, repeats, target=10, algorithm="apriori")
 
 
