@@ -18,10 +18,9 @@ _MARK = re.compile(r"Written by sqlmine run ([0-9a-f-]{36}) into (.*)\.\Z", re.D
 
 @dataclass(frozen=True)
 class Existing:
-    """A table or view that is in the warehouse now."""
+    """A table, view or macro that is in the warehouse now."""
 
     comment: str
-    is_view: bool
 
 
 @dataclass(frozen=True)
@@ -46,16 +45,20 @@ class Destination:
     def existing(self, work: Workspace) -> dict[str, Existing]:
         """What is in the schema, by name in lower case."""
         rows = work.run("catalog/existing", database=self.database, schema=self.schema)
-        return {table.lower(): Existing(comment or "", view) for table, comment, view in rows}
+        return {table.lower(): Existing(comment or "") for table, comment in rows}
 
     def existing_macros(self, work: Workspace) -> dict[str, Existing]:
         rows = work.run("catalog/existing_macros", database=self.database, schema=self.schema)
-        return {macro.lower(): Existing(comment or "", False) for macro, comment in rows}
+        return {macro.lower(): Existing(comment or "") for macro, comment in rows}
 
     def writer(self, existing: dict[str, Existing], kind: str) -> str | None:
         """The run that wrote a table, if sqlmine wrote it under this prefix."""
         table = existing.get(self.table(kind).parts[-1].lower())
-        mark = _MARK.search(table.comment) if table else None
+        return self.marked_by(table.comment) if table else None
+
+    def marked_by(self, comment: str) -> str | None:
+        """The run whose mark ends a comment, if it wrote under this prefix."""
+        mark = _MARK.search(comment)
         return mark[1] if mark and mark[2].lower() == self.prefix.lower() else None
 
     def check_free(self, existing: dict[str, Existing], kinds: Iterable[str]) -> None:

@@ -1,6 +1,12 @@
 """How a result's values read, in the terminal, a notebook and the report alike."""
 
 _DECIMALS = {"confidence": 1, "support": 2}  # Shown as percentages, as are old_support and such.
+_UNITS = {"sequences": "object", "profile": "row"}
+
+
+def unit(verb: str) -> str:
+    """What a run's N counts."""
+    return _UNITS.get(verb, "basket")
 
 
 def formatted(column: str, value: object) -> str:

@@ -1,9 +1,8 @@
 """What a verb returns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib import import_module
-from typing import Any, Self
+from typing import Any, Protocol, Self
 
 import duckdb
 
@@ -15,8 +14,13 @@ from sqlmine.engine.templates import render
 from sqlmine.engine.turns import connection_turn
 from sqlmine.errors import InputError, listing
 
-# What draws a result. Like `sqlmine.report`, it is found by name and loaded on first use.
-_PRESENTER = "sqlmine.reporting.notebook"
+
+class Presenter(Protocol):
+    """What draws a result."""
+
+    def as_html(self, result: "Result") -> str | None: ...
+
+    def plot(self, result: "Result", chart: str | None) -> Any: ...
 
 
 class NoSuchTable(InputError, AttributeError):
@@ -38,12 +42,14 @@ class Result:
         tables: dict[str, Name],
         *,
         borrowed: bool,
+        presenter: Callable[[], Presenter],
     ) -> None:
         self.tables = tables
         self.connection = connection
         self.run = run
         self.levels = list(levels)
         self._borrowed = borrowed
+        self._presenter = presenter
 
     def __getattr__(self, kind: str) -> duckdb.DuckDBPyRelation:
         if kind.startswith("_") or kind == "tables":
@@ -64,15 +70,14 @@ class Result:
         return f"<sqlmine.Result {self.run.name} ({rows})>"
 
     def _repr_html_(self) -> str | None:
-        html: str | None = import_module(_PRESENTER).as_html(self)
-        return html
+        return self._presenter().as_html(self)
 
     def plot(self, chart: str | None = None) -> Any:
         """A Plotly figure: "scatter" or "network" for rules, or "bars" for the main table's counts.
 
         The default is the first of those that the result has.
         """
-        return import_module(_PRESENTER).plot(self, chart)
+        return self._presenter().plot(self, chart)
 
     def close(self) -> None:
         """Drop temporary results, and release a database that sqlmine opened itself."""

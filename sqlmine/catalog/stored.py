@@ -11,7 +11,7 @@ from sqlmine.catalog.destination import Destination, Existing, resolve
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import leading_columns, result_tables
-from sqlmine.engine.connect import connect_to_read
+from sqlmine.engine.connect import hold_to_read
 from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
@@ -62,7 +62,7 @@ def reading(name: str | Result, db: Any = None, wait: int | None = None) -> Iter
     with ExitStack() as stack:
         connection = given.db
         if isinstance(connection, str):
-            connection = stack.enter_context(connect_to_read(connection, given.wait))
+            connection = stack.enter_context(hold_to_read(connection, given.wait))
         work = stack.enter_context(Workspace(WarehouseOptions(db=connection)))
         stack.enter_context(work.transaction())
         destination = resolve(work, name, writing=False)

@@ -3,7 +3,7 @@
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -48,10 +48,21 @@ def hold(db: Any, wait: int | None, observer: Observer) -> Iterator[duckdb.DuckD
         with turn("database", db):
             yield _quiet(duckdb.connect(db))
     else:
-        with turn("database", Path(db).expanduser().resolve()):
+        with _file_turn(db):
             connection = _connect(db, wait, observer)
             with at_work(db):
                 yield connection
+
+
+@contextmanager
+def hold_to_read(path: str, wait: int | None) -> Iterator[duckdb.DuckDBPyConnection]:
+    """A database file, open read-only until the end, so that other processes can read it too."""
+    with _file_turn(path), _connect_to_read(path, wait) as connection, at_work(path):
+        yield connection
+
+
+def _file_turn(path: str) -> AbstractContextManager[object]:
+    return turn("database", Path(path).expanduser().resolve())
 
 
 def _connect(path: str, wait: int | None, observer: Observer) -> duckdb.DuckDBPyConnection:
@@ -78,8 +89,7 @@ def _connect(path: str, wait: int | None, observer: Observer) -> duckdb.DuckDBPy
         raise cannot_open(path, error) from None
 
 
-def connect_to_read(path: str, wait: int | None) -> duckdb.DuckDBPyConnection:
-    """Open a database file read-only, so that others can read it too."""
+def _connect_to_read(path: str, wait: int | None) -> duckdb.DuckDBPyConnection:
     file = Path(path).expanduser()
     if not file.is_file():
         raise InputError(f'There is no database "{path}". Check `db`.')

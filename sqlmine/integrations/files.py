@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlmine.catalog.destination import Existing
 from sqlmine.catalog.schema import declared, own_columns
 from sqlmine.catalog.stored import Stored, StoredTable
 from sqlmine.engine.failures import writing
@@ -70,8 +69,7 @@ def _has_mark(stored: Stored, table: StoredTable, file: Path) -> bool:
         comment = (pyarrow.parquet.read_metadata(file).metadata or {}).get(b"comment", b"")
     except ValueError:
         return False
-    found = {table.title.lower(): Existing(comment.decode(errors="replace"), is_view=False)}
-    return stored.destination.writer(found, table.kind) is not None
+    return stored.destination.marked_by(comment.decode(errors="replace")) is not None
 
 
 def _write_csv(stored: Stored, table: StoredTable, file: Path) -> int:

@@ -14,7 +14,6 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
-from sqlmine.catalog.destination import Existing
 from sqlmine.catalog.stored import Stored, StoredTable
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import declarations, render
@@ -104,8 +103,7 @@ def _fit(server: Connection, stored: Stored, table: StoredTable, target: Name) -
     if not found:
         _run(server, "create", table=target, columns=wanted)
         return
-    existing = {table.title.lower(): Existing(found[0][0] or "", is_view=False)}
-    if not stored.destination.writer(existing, table.kind):
+    if not stored.destination.marked_by(found[0][0] or ""):
         raise InputError(
             f'"{target}" is in the way in PostgreSQL: sqlmine did not export it, and will not '
             "replace it. Rename or drop it, or export to another schema or database."

@@ -57,5 +57,4 @@ VERB = Verb(
     options=ProfileOptions,
     tables=_tables,
     build=_build,
-    unit="row",
 )

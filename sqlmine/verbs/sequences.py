@@ -69,5 +69,4 @@ VERB = Verb(
     options=SequenceOptions,
     tables=tables.columns,
     build=_build,
-    unit="object",
 )

@@ -7,10 +7,10 @@ from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Any, Protocol
 
-from sqlmine.catalog import changes, runlog
+from sqlmine.catalog import changes, display, runlog
 from sqlmine.catalog.destination import Destination, resolve
 from sqlmine.catalog.publish import Output, leave_as_they_are, publish
-from sqlmine.catalog.result import Result, drop_temporary
+from sqlmine.catalog.result import Presenter, Result, drop_temporary
 from sqlmine.catalog.runlog import Run
 from sqlmine.engine.interrupts import uninterrupted
 from sqlmine.engine.observer import Observer
@@ -45,8 +45,11 @@ class Verb:
     # It runs before the database is opened, and refuses options that name what cannot exist.
     tables: Callable[[Any], Mapping[str, Collection[str]]]
     build: Callable[[Job, Any], Sequence[Output]]  # Empty if the tables are up to date.
-    unit: str = "basket"  # What N counts.
     first_argument: str | None = None  # An option that comes before the source.
+
+    @property
+    def unit(self) -> str:
+        return display.unit(self.name)
 
     def kinds(self, options: WarehouseOptions) -> list[str]:
         """The kinds of table that these options ask for, the main one first."""
@@ -70,7 +73,14 @@ class Verb:
                 written = self._build_and_publish(job, options, kinds)
             unless_done.pop_all()
         tables = {kind: job.destination.table(kind) for kind in written}
-        return Result(work.connection, job.run, work.levels, tables, borrowed=work.borrowed)
+        return Result(
+            work.connection,
+            job.run,
+            work.levels,
+            tables,
+            borrowed=work.borrowed,
+            presenter=_notebook,
+        )
 
     def _begin(
         self, work: Workspace, source: object, options: WarehouseOptions, kinds: Sequence[str]
@@ -132,6 +142,12 @@ class Verb:
             + [f"{option.name}\n    {option.help}" for option in declared]
         )
         return call
+
+
+def _notebook() -> Presenter:
+    from sqlmine.reporting import notebook  # On first use: most runs are never drawn.
+
+    return notebook
 
 
 def _log_failure(job: Job, error: BaseException) -> None:

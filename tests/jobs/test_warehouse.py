@@ -87,6 +87,11 @@ def test_dbt_builds_the_example_twice(warehouse, dbt):
     assert query(warehouse, "select count(*) > 10 from marts.station_pairs") == [(True,)]
 
 
+SEQUENCES_MODEL = """
+{{ config(materialized='sqlmine', kind='sequences', object='who', time='day', item='i',
+          min_count=1, min_size=2, max_gap='30 days') }}
+select 1 as who, date '2024-01-01' + unnest([0, 9, 90]) as day, unnest(['x', 'y', 'z']) as i
+"""
 PYTHON_MODEL = """
 import sqlmine
 
@@ -115,6 +120,7 @@ def test_failing_dbt_models_keep_their_tables_beside_others_that_succeed(warehou
     old = rules("fine")
     assert old == [('it\'s """ \\ 🍌',), ("x",)]
 
+    (warehouse / "models/trial/next_buys.sql").write_text(SEQUENCES_MODEL)
     failed = build(
         "select 1 as b, unnest(['y', 'z']) as i",
         hook="select error('late')",
@@ -133,6 +139,7 @@ def test_failing_dbt_models_keep_their_tables_beside_others_that_succeed(warehou
     assert failed["bad_key"].count("  File ") <= 2  # dbt-duckdb's own frame, and its module's.
     assert "sqlmine export marts.bad_export" in failed["bad_export"]
     assert query(warehouse, "from marts.offers") == []
+    assert query(warehouse, "select elements from marts.next_buys") == [([["x"], ["y"]],)]
     assert "alias and schema" in failed["bad_into"]
     for model in names[:5]:
         assert rules(model) == rules(f"{model}_rules") == rules(f"{model}_changes") == old

@@ -51,6 +51,15 @@ def test_threads_may_create_one_file_and_attach_another(tmp_path):
         assert at_once(*(lambda i=i: count(con.cursor(), i) for i in "xyz")) == [3] * 3
 
 
+def test_an_export_and_a_run_take_turns_on_one_file(tmp_path):
+    path = tmp_path / "w.duckdb"
+    mine(path, OLD, "itemsets")
+    written, _ = at_once(
+        lambda: sqlmine.export("x", db=path, to=tmp_path), lambda: mine(path, NEW, "itemsets")
+    )
+    assert sorted(written.values()) in ([3, 4], [3, 7])
+
+
 def test_databases_in_memory_spill_to_folders_of_their_own():
     results = [sqlmine.itemsets([[item]]) for item in "ab"]
     query = "select current_setting('temp_directory')"

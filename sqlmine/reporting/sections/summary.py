@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from sqlmine.catalog.display import formatted
+from sqlmine.catalog.display import formatted, unit
 from sqlmine.catalog.runlog import Run
 from sqlmine.reporting import wording
 from sqlmine.reporting.findings import Findings, Row, Rows, began
 from sqlmine.reporting.parts import Section
-from sqlmine.verbs import VERBS
 
 _CARDS = 3
 
@@ -30,9 +29,8 @@ def sections(findings: Findings) -> Iterator[Section]:
 
 
 def tiles(run: Run) -> list[tuple[str, str]]:
-    unit = VERBS[run.verb].unit if run.verb in VERBS else "basket"
     names = {"top_rules": "on the shortlist", "itemsets": "frequent itemsets", "profile": "columns"}
-    figures = {f"{unit}s": run.basket_count, "items": run.item_count}
+    figures = {f"{unit(run.verb)}s": run.basket_count, "items": run.item_count}
     if run.basket_count is None:
         figures["rows read"] = run.rows_read
     for kind, count in run.row_counts.items():
