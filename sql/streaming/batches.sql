@@ -3,7 +3,9 @@ with old as (
 {% if old %}
     select * from {{ old }}
 {% else %}
-    select *, 0 as basket_count, false as is_held, false as is_counted, false as is_recent, false as is_emptied
+    select
+        *, 0 as basket_count, null::map(bigint, bigint) as widths,
+        false as is_held, false as is_counted, false as is_recent, false as is_emptied
     from {{ seen }}
     limit 0
 {% endif %}
@@ -21,6 +23,7 @@ select
     coalesce(seen.fingerprint, old.fingerprint) as fingerprint,
     coalesce(seen.line_count, old.line_count) as line_count,
     old.line_count as old_line_count,
-    old.basket_count
+    old.basket_count,
+    old.widths
 from {{ seen }} as seen
 full join old using (batch)

@@ -15,6 +15,7 @@ _IDLE = {
     *SourceOptions.declared(),
     "algorithm",
     "candidates",
+    "chunks",
     "restart",
 }
 

@@ -21,6 +21,7 @@ from sqlmine.options.mining import MiningOptions
 from sqlmine.options.stream import StreamOptions
 
 SLOTS, SETS = "stream_slots", "stream_sets"
+INCREMENTAL = "incremental"  # The `algorithm` of a tally that was brought up to date.
 _FLOOR = 0.75  # Counts are kept down to this share of the threshold.
 _MOST_SETS = 250_000  # Or a tenth of the lines: more are as dear to count as to mine.
 _LEAST_LINES = 500_000  # Fewer are mined sooner than the compiled code loads.
@@ -29,7 +30,7 @@ _LEAST_LINES = 500_000  # Fewer are mined sooner than the compiled code loads.
 @dataclass(frozen=True)
 class Tally:
     slots: Table  # slot (from 0), item, line_count.
-    sets: Table  # slots (ascending), count.
+    sets: Name  # slots (ascending), count.
     bound: int
     max_size: int
     threshold: int  # Every set that reaches it is among `sets`.

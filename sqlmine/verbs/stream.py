@@ -15,11 +15,12 @@ from sqlmine.frequent.population import populate
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.inputs.widths import note_overview
 from sqlmine.options.stream import StreamOptions
+from sqlmine.streaming.baskets import tallied_baskets
 from sqlmine.streaming.intake import Window, take_in
 from sqlmine.streaming.question import question_of
 from sqlmine.streaming.remarks import remark
 from sqlmine.streaming.state import BATCHES, LINES, Settings, State, load, save
-from sqlmine.streaming.tally import SETS, SLOTS, Tally, is_worth_keeping, mine_afresh
+from sqlmine.streaming.tally import INCREMENTAL, SETS, SLOTS, Tally, is_worth_keeping, mine_afresh
 from sqlmine.verbs.baskets import mine_baskets, record_reading
 from sqlmine.verbs.rules import rule_outputs, rule_tables
 from sqlmine.verbs.verb import Job, Verb
@@ -62,9 +63,11 @@ def _mine(
         from sqlmine.streaming.update import update
 
         tally = update(work, state, window, options)
-    baskets = read_baskets(work, window.as_read(), options, options.carried())
-    if keeps_tally and not tally:
-        tally = mine_afresh(work, baskets, options)
+    if tally:
+        baskets = tallied_baskets(work, window, tally, options)
+    else:
+        baskets = read_baskets(work, window.as_read(), options, options.carried())
+        tally = mine_afresh(work, baskets, options) if keeps_tally else None
     limited = not options.columns
     if not tally:
         return mine_baskets(job, baskets, options, Need.SUBSETS, every, limited=limited), None
@@ -80,7 +83,7 @@ def _mine(
 
 
 def _save(job: Job, state: State, window: Window, question: str, tally: Tally | None) -> None:
-    is_mined = not tally or tally.algorithm != "incremental"
+    is_mined = not tally or tally.algorithm != INCREMENTAL
     settings = Settings(window.reading, question)
     tables: dict[str, Name | Sql] = {
         BATCHES: subquery("streaming/known", plan=window.plan, is_mined=is_mined),

@@ -1,0 +1,1 @@
+select coalesce(sum(line_count), 0)::bigint from {{ rows }}
