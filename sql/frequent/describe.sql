@@ -1,8 +1,12 @@
 {% from 'frequent/macros.sql' import look_up %}
-{% from 'frequent/describing.sql' import fingerprint %}
--- One row per frequent itemset.
+-- One row per frequent itemset. Its fingerprint is the XOR of its items', so that a subset's
+-- follows from it by arithmetic.
 select
-    {{ fingerprint() }} as fingerprint,
+{% if numbered %}
+    id,
+    len(codes)::tinyint as size,
+{% endif %}
+    list_aggregate({{ look_up('fingerprint_of') }}, 'bit_xor') as fingerprint,
     codes,
 {% if absent_after %}
     list_select(item_of, list_filter(codes, lambda code: code <= {{ absent_after }})) as items,

@@ -1,6 +1,14 @@
--- One row. Element c of each list belongs to the item whose code is c.
+{% set columns = ['item', 'label', 'fingerprint', 'count', 'segment', 'basket_count', 'flags'] %}
+-- One row. Element c of each list belongs to the item whose code is c. One sort serves them all.
 select
-{% for column in ['item', 'label', 'fingerprint', 'count', 'segment', 'basket_count', 'flags'] %}
-    list({{ column | name }} order by code asc) as {{ (column + '_of') | name }},
+{% for column in columns %}
+    list_select({{ column | name }}, by_code) as {{ (column + '_of') | name }},
 {% endfor %}
-from {{ rows }}
+from (
+    select
+        list_grade_up(list(code), 'asc') as by_code,
+{% for column in columns %}
+        list({{ column | name }}) as {{ column | name }},
+{% endfor %}
+    from {{ rows }}
+)

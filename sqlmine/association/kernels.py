@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.frequent.fpgrowth.compile import inlined, kernel, signed, unsigned
+from sqlmine.frequent.fpgrowth.compile import inlined, kernel, prefetch, signed, unsigned
 
 Array = NDArray[Any]
 NONE = 0xFFFFFFFF
+_AHEAD = 16  # Sets whose slots are fetched before they are read.
 
 SET = np.dtype([("key", "u8"), ("start", "u4"), ("size", "u1"), ("is_split", "u1")], align=True)
 STEP = np.dtype([("set", "u4"), ("place", "u4"), ("key", "u8")], align=True)
@@ -44,12 +45,16 @@ class Found(NamedTuple):
 
 
 @inlined
+def _home(slots: Array, key: int) -> int:
+    return (key ^ (key >> unsigned(29))) & unsigned(len(slots) - 1)
+
+
+@inlined
 def _slot(slots: Array, key: int) -> int:
     """The first slot on this key's way that is empty, or has its upper half."""
-    mask = unsigned(len(slots) - 1)
-    slot = (key ^ (key >> unsigned(29))) & mask
+    slot = _home(slots, key)
     while slots[slot] and (slots[slot] ^ key) >> unsigned(32):
-        slot = (slot + unsigned(1)) & mask
+        slot = (slot + unsigned(1)) & unsigned(len(slots) - 1)
     return slot
 
 
@@ -61,19 +66,22 @@ def _find(slots: Array, key: int) -> int:
 @kernel
 def index(lattice: Lattice, ids: Array, sizes: Array, counts: Array, is_split: Array) -> bool:
     """Enter sets whose codes lie end to end. False if two keys are too alike."""
+    sets, _, codes, _, item_keys, slots = lattice
     start = unsigned(0)
     for row in range(len(ids)):
         number, end, key = unsigned(ids[row]), start + unsigned(sizes[row]), unsigned(0)
         for place in range(start, end):
-            key += lattice.item_keys[lattice.codes[place]]
-        slot = _slot(lattice.slots, key)
-        if lattice.slots[slot]:
-            return False
-        lattice.slots[slot] = (key >> unsigned(32) << unsigned(32)) + number + unsigned(1)
-        entry = lattice.sets[number]
+            key += item_keys[codes[place]]
+        entry = sets[number]
         entry.key, entry.start, entry.size, entry.is_split = key, start, sizes[row], is_split[row]
-        lattice.counts[number] = counts[row]
-        start = end
+        lattice.counts[number], start = counts[row], end
+    for row in range(len(ids)):
+        prefetch(slots, signed(_home(slots, sets[ids[min(row + _AHEAD, len(ids) - 1)]].key)))
+        key = sets[ids[row]].key
+        slot = _slot(slots, key)
+        if slots[slot]:
+            return False
+        slots[slot] = (key >> unsigned(32) << unsigned(32)) + unsigned(ids[row] + 1)
     return True
 
 
@@ -83,6 +91,9 @@ def link(lattice: Lattice, first: int, last: int) -> int:
     sets, _, codes, links, item_keys, slots = lattice
     missing = 0
     for number in range(first, last):
+        entry = sets[unsigned(min(number + _AHEAD // 4, last - 1))]
+        for place in range(unsigned(entry.start), unsigned(entry.start + entry.size)):
+            prefetch(slots, signed(_home(slots, entry.key - item_keys[codes[place]])))
         entry = sets[unsigned(number)]
         for place in range(unsigned(entry.start), unsigned(entry.start + entry.size)):
             subset = _find(slots, entry.key - item_keys[codes[place]])

@@ -5,17 +5,14 @@ from dataclasses import dataclass
 
 from sqlmine.association import tables
 from sqlmine.association.forming import Forming
-from sqlmine.association.model import Rules, Sets
+from sqlmine.association.model import Rules
+from sqlmine.association.sets import store_sets as store_sets
 from sqlmine.association.significance import Test
 from sqlmine.catalog.publish import Output
-from sqlmine.engine.quoting import Sql
-from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import TooManyPatterns
 from sqlmine.frequent.finish import Finish, blame_having, having_columns
-from sqlmine.frequent.mine import Mined
 from sqlmine.frequent.population import Named
-from sqlmine.frequent.tables import Dictionary
 from sqlmine.options.rules import AnyRuleOptions
 
 
@@ -23,22 +20,6 @@ from sqlmine.options.rules import AnyRuleOptions
 class Selection:
     rules: Rules
     confident: int  # How many there were before the other filters.
-
-
-def store_sets(
-    work: Workspace, mined: Mined, described: Sql, items: Dictionary, columns: Collection[str]
-) -> Sets:
-    """Store the itemsets with what these columns of a rule need."""
-    in_sql = ["rule_id"] if mined.algorithm != "fpgrowth" else []  # SQL joins on fingerprints.
-    sides = tables.side_columns({*columns, *in_sql})
-    stored = work.table("association/stored_sets", itemsets=described, sides=sides)
-    table = subquery(
-        "association/sets",
-        stored=stored,
-        first=work.value("association/first_row", stored=stored) if work.in_transaction else 0,
-        dictionary=None if "fingerprint" in sides else items.lists,
-    )
-    return Sets(table, items, mined.itemsets.sizes, mined.population.baskets.count)
 
 
 def select_rules(

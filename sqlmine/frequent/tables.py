@@ -39,7 +39,9 @@ def listed(work: Workspace, rows: Table, absent_after: int | None = None) -> Dic
     return Dictionary(rows, work.table("frequent/dictionary_lists", rows=rows), absent_after)
 
 
-def described(itemsets: Name | Sql, items: Dictionary, *, marked: bool) -> Sql:
+def described(
+    itemsets: Name | Sql, items: Dictionary, *, marked: bool, numbered: bool = False
+) -> Sql:
     """The itemsets, with all that the dictionary says of each. Unread columns cost nothing."""
     return subquery(
         "frequent/describe",
@@ -47,6 +49,7 @@ def described(itemsets: Name | Sql, items: Dictionary, *, marked: bool) -> Sql:
         dictionary=items.lists,
         absent_after=items.absent_after,
         marked=marked,
+        numbered=numbered,
     )
 
 

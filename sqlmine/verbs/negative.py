@@ -1,9 +1,10 @@
 """The `negative` verb."""
 
-from dataclasses import replace
 
 from sqlmine.association import tables
-from sqlmine.association.select import select_rules, store_sets
+from sqlmine.association.model import Sets
+from sqlmine.association.select import select_rules
+from sqlmine.association.sets import store_sets, stored
 from sqlmine.association.significance import Test
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
@@ -12,7 +13,7 @@ from sqlmine.engine.templates import subquery
 from sqlmine.frequent import holders
 from sqlmine.frequent import tables as itemset_tables
 from sqlmine.frequent.condense import sizes_of
-from sqlmine.frequent.finish import Finish
+from sqlmine.frequent.finish import Finish, having_columns
 from sqlmine.frequent.mine import Mined, Need
 from sqlmine.frequent.tables import Dictionary
 from sqlmine.negatives.itemsets import negative_itemsets, too_many
@@ -67,10 +68,9 @@ def _itemsets_and_rules(
     work, columns = job.work, tables.main_columns("negative_rules", options)
     literals = negative_itemsets(work, mined, items, words, options)
     described = itemset_tables.described(literals.relation, literals.dictionary, marked=True)
-    every = tables.every_column("negative_rules", options)
-    sets = replace(
-        store_sets(work, mined, described, literals.dictionary, every), sizes=literals.sizes
-    )
+    read = {*columns, *having_columns(options)}
+    table = stored(work, described, read)
+    sets = Sets(table, literals.dictionary, literals.sizes, mined.population.baskets.count)
     finish = Finish(mined.population, options)
     rules = select_rules(
         work, Test(work, mined.population, sets, options), finish, options, columns
