@@ -58,19 +58,23 @@ def recommendations(
         )
     lines = work.table("association/recommend/lines", baskets=baskets, nodes=nodes)
     known = work.table("association/recommend/known", lines=lines)
-    item_type = rules.types["antecedent"].removesuffix("[]")
-    offers = work.table("association/recommend/offers", rules=rules, item_type=item_type)
-    sets = work.table("association/recommend/antecedents", offers=offers, known=known)
+    values: dict[str, object] = {
+        "rules": subquery("association/recommend/rules", rules=rules),
+        "item_type": rules.types["antecedent"].removesuffix("[]"),
+        "known": known,
+    }
+    values["antecedents"] = work.table("association/recommend/antecedents", **values)
+    values["offers"] = offers = work.table("association/recommend/offers", **values)
+    values["contenders"] = work.table("association/recommend/contenders", **values)
     words = holders.bitmaps(
         work, subquery("association/recommend/keyed_lines", lines=lines, known=known)
     )
     best = work.table(
         "association/recommend/best",
-        holders=holders.holders(sets, words),
-        offers=offers,
-        known=known,
+        holders=holders.holders(work.table("association/recommend/needed", **values), words),
         words=words,
         per_basket=per_basket,
+        **values,
     )
     if without := baskets.count - work.value("association/recommend/served", best=best):
         work.notes.append(f"No rule has anything to offer {counted(without, 'basket')}.")

@@ -1,6 +1,5 @@
 """The `negative` verb."""
 
-
 from sqlmine.association import tables
 from sqlmine.association.model import Sets
 from sqlmine.association.select import select_rules

@@ -1,12 +1,6 @@
 -- One row per basket and offer that it gets. Baskets stay bits until each item has its best rule:
 -- an offer takes the baskets that no better offer of its item took, and that lack the item.
-with targets as (
-    select id, place, key, min(place) over (partition by segment, text) as target
-    from {{ offers }}
-    left join {{ known }} using (segment, text)
-),
-
-taken as (
+with taken as (
     select
         place,
         key,
@@ -15,7 +9,7 @@ taken as (
             partition by target, word order by place asc rows between unbounded preceding and 1 preceding
         ), 0::ubigint) as bits
     from {{ holders }}
-    inner join targets using (id)
+    inner join {{ contenders }} using (id)
 ),
 
 lacking as (

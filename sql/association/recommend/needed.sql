@@ -1,0 +1,1 @@
+select id, keys from {{ antecedents }} where id in (select id from {{ contenders }})
