@@ -1,7 +1,7 @@
 {% from 'profiling/macros.sql' import as_number %}
 {% set count = attribute.count %}
--- One row: the quartiles, by linear interpolation, and the means. Only the slices of the range
--- that hold a quartile or an end of the trimmed values are sorted; any other stands as one value.
+-- One row: the quartiles, by linear interpolation, and the means. Among many values, only the slices
+-- of the range that hold a quartile or an end of the trimmed values are sorted; any other stands as one.
 with numbers as not materialized (
     select *, floor((number / 2 - {{ attribute.low / 2 }}) / {{ slice_width }})::integer as slice
     from (
@@ -10,6 +10,7 @@ with numbers as not materialized (
     )
 ),
 
+{% if is_sliced %}
 slices as materialized (
     select
         *,
@@ -19,22 +20,25 @@ slices as materialized (
             slice,
             sum(count)::bigint as count,
             fsum(number * count) / sum(count) as number,
-            {% if weighted %}fsum(number * weight){% else %}null::double{% endif %} as weighted,
-            {% if weighted %}fsum(weight){% else %}null::double{% endif %} as weight,
             (sum(sum(count)) over (order by slice asc))::bigint as upto
         from numbers
         group by slice
     )
 ),
+{% endif %}
 
 ranked as (
     select number, count, (sum(count) over (order by slice asc, number asc))::bigint as upto
+{% if is_sliced %}
     from (
         select slice, number, count from numbers
         where slice in (select slice from slices where is_needed)
         union all
         select slice, number, count from slices where not is_needed
     )
+{% else %}
+    from numbers
+{% endif %}
 )
 
 select
@@ -42,5 +46,6 @@ select
     fsum(number * count) / {{ count }},
     fsum(number * greatest(least(upto, {{ count - cut }}) - greatest(upto - count, {{ cut }}), 0))
         / {{ count - 2 * cut }},
-    (select fsum(weighted) / nullif(fsum(weight), 0) from slices)
+    {% if weighted %}(select fsum(number * weight) / nullif(fsum(weight), 0) from numbers){% else %}null{% endif %}
+
 from ranked

@@ -12,6 +12,8 @@ from sqlmine.options.attributes import Given
 YES = ("true", "t", "yes", "y", "x", "✓", "✔")
 NO = ("false", "f", "no", "n", "?", "-")
 FEW_VALUES = 10
+_MANY_ROWS = 100_000
+_MOST_BITS = 2**28
 _NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)|INTERVAL")
 _KEY_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|key|uuid)|index|tid|column_1|unnamed: 0)|.*[a-z](Id|ID)", re.DOTALL
@@ -81,7 +83,8 @@ def examine(
     if is_enum and given in (None, "ordinal"):
         order = tuple(work.value("profiling/enum_order", type=column_type))
     value = render("profiling/value", value=sql, type=column_type, scale=scale)
-    counts = work.table("profiling/counts", rows=rows, value=value, weight=weight)
+    is_key = column_type in ("INTEGER", "BIGINT") and not order and _is_key(work, rows, value)
+    counts = work.table("profiling/counts", rows=rows, value=value, weight=weight, is_key=is_key)
     count, low, high, is_whole, unplaced, no_flag = work.row(
         "profiling/survey", counts=counts, scale=scale, order=order, flags=YES + NO, given=given
     )
@@ -110,6 +113,15 @@ def examine(
     return Attribute(
         column, value, scale, kind, given is not None, order, counts, count, low, high, is_whole
     )
+
+
+def _is_key(work: Workspace, rows: Name | Sql, value: Sql) -> bool:
+    """Whether these are many whole numbers, close together, that never repeat: slow to group."""
+    count, low, high = work.row("profiling/range", rows=rows, value=value)
+    if count < _MANY_ROWS or not count <= high - low + 1 <= min(8 * count, _MOST_BITS):
+        return False
+    distinct = work.value("profiling/distinct_in_range", rows=rows, value=value, low=low, high=high)
+    return bool(distinct == count)
 
 
 def _infer(scale: str, distinct: int, low: float | None, high: float | None, whole: bool) -> str:

@@ -6,6 +6,7 @@ from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.counter import Counter
 from sqlmine.sequential.ledger import Ledger
 from sqlmine.sequential.levels import Candidates
+from sqlmine.sequential.model import MOST
 
 _LARGE_LEVEL = 50_000
 _LONGEST = 100
@@ -32,7 +33,7 @@ def _dive(counter: Counter, ledger: Ledger, paths: Array) -> list[int]:
             for left, last in enumerate(paths[:, -1] >> 1)
             for opens in (0, 1)
         ]
-        candidates = Candidates(paths, items, np.array(joins, np.int64), np.ones(len(joins)))
+        candidates = Candidates(paths, items, np.array(joins, np.int64), np.full(len(joins), MOST))
         parts: list[Array] = []
         counter.count(candidates, ledger.floors, parts.append)
         found = np.concatenate(parts)

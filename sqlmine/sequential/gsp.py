@@ -29,7 +29,7 @@ def frequent_levels(work: Workspace, census: Census, search: Search) -> Sequence
         work.observer.stage(f"Counting sequences of {level.size + 1} items")
         started = time.perf_counter()
         with work.lending(2 * ledger.bytes):
-            candidates = _join(work, level, items.counts if search.top else None)
+            candidates = _join(work, level)
             if not len(candidates):
                 break
             refuse_explosion(census.in_hand, ledger, candidates)
@@ -49,18 +49,16 @@ def frequent_levels(work: Workspace, census: Census, search: Search) -> Sequence
     return Sequences(found, found, len(ledger), longest, thresholds, census.runner.is_compiled)
 
 
-def _join(work: Workspace, level: Patterns, item_counts: Array | None) -> Candidates:
-    """Given `item_counts`, common items are counted first, so that a threshold can rise early."""
+def _join(work: Workspace, level: Patterns) -> Candidates:
     ids, opens = np.arange(len(level)), level.paths[:, -1] & 1
     links = send(work, id=ids, parent=level.parents, suffix=level.suffixes, opens=opens)
     template = "sequential/join_items" if level.size == 1 else "sequential/join"
     joins = np.column_stack(list(fetch(work, template, level=links).values()))
     _release(work, links)
-    if item_counts is None:
-        joins = joins[np.argsort(2 * joins[:, 0] + joins[:, 1])]  # Cheaper than in the statement.
-    else:
-        paths, ranks = level.paths[joins[:, 0]], np.argsort(np.argsort(item_counts))
-        joins = joins[np.lexsort(((paths & 1) * len(ranks) + ranks[paths >> 1]).T[::-1])]
+    order = np.argsort(2 * joins[:, 0] + joins[:, 1])  # Cheaper here than in the statement.
+    if level.size == 1:  # The last are counted first, and common items raise a threshold early.
+        order = order[np.argsort(level.counts[joins[order, 0]], kind="stable")]
+    joins = joins[order]
     return Candidates(level.paths, level.last_items, joins, level.counts[joins[:, 0]])
 
 

@@ -20,7 +20,7 @@ class Candidates:
     # Rows of a left pattern, whether the new item opens an element, and a range of right patterns.
     # Left patterns that begin alike are together.
     joins: Array
-    effort: Array  # By join, on any scale.
+    effort: Array  # By join: its left pattern's count, or more.
 
     def __len__(self) -> int:
         return int((self.joins[:, 3] - self.joins[:, 2]).sum())

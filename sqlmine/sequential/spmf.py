@@ -52,11 +52,16 @@ def open_spmf(work: Workspace, source: object, options: SequenceOptions) -> Sour
 
 def _numbered(stream: IO[str]) -> Iterator[Any]:
     """Arrow tables of the lines, of which the last is empty."""
+    import numpy as np
     import pyarrow as pa
+
+    from sqlmine.engine import arrays
 
     first, is_done = 1, False
     while not is_done:
-        lines = [line.removesuffix("\n") for line in stream.readlines(_CHARACTERS_AT_ONCE)]
-        numbers = pa.array(range(first, first + len(lines)), pa.int64())
-        yield pa.table({"number": numbers, "line": pa.array(lines, pa.string())})
+        lines = [line.removesuffix("\n").encode() for line in stream.readlines(_CHARACTERS_AT_ONCE)]
+        # From buffers, since pyarrow would import pandas to read a list.
+        buffers = np.cumsum([0, *map(len, lines)], dtype=np.int64), b"".join(lines)
+        texts = pa.LargeStringArray.from_buffers(len(lines), *map(pa.py_buffer, buffers))
+        yield arrays.frame(number=arrays.to_arrow(first + np.arange(len(lines))), line=texts)
         first, is_done = first + len(lines), not lines

@@ -34,7 +34,9 @@ def _build(job: Job, options: ProfileOptions) -> list[Output]:
         if opened.present:
             raise InputError(f"{opened.title} has sparse columns. Profile its sparse.to_dense().")
         rows = counted_rows(work, opened, options.where, options.missing, numbered=False)
-        source, weight = rows.source, None
+        # A subquery lists every column, and DuckDB would bind them all again for each one.
+        is_as_stored = opened.is_table and not (options.where or options.missing or rows.skipped)
+        source, weight = opened if is_as_stored else rows.source, None
         if options.weight:
             weight = number(work, source, source.column(options.weight, "weight"))
             if work.value("profiling/bad_weights", rows=source.relation, weight=weight):

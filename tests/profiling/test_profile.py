@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from scipy import stats
 
@@ -90,6 +91,24 @@ def test_kinds_and_the_statistics_that_apply():
     assert found["size"]["histogram_counts"] == [4, 1, 2]
     assert found["ratio"]["histogram_labels"][:2] == ["[0, 1)", "[1, 2)"]
     assert found["ratio"]["histogram_counts"] == [2, 1, 1, 0, 1, 0, 1, 0, 0, 1]
+
+
+def test_a_large_key_and_one_that_repeats_once():
+    columns = "if(i = 5, null, 2 * i - 9) as key, if(i = 5, 8, 2 * i) as nearly, i % 2 as w"
+    found = profile(f"select {columns} from range(100002) as t(i)", weight="w")
+    keys = np.delete(2 * np.arange(100_002) - 9, 5)
+    shown = ("distinct_count", "modes", "median", "weighted_mean")
+    assert [found["key"][each] for each in shown] == [
+        *(100_001, [], np.median(keys)),
+        pytest.approx(keys[(keys + 9) % 4 == 2].mean()),
+    ]
+    assert [found["nearly"][each] for each in shown[:2]] == [100_001, ["8"]]
+
+
+def test_zoned_nanoseconds_are_in_utc(con):
+    con.execute("set timezone = 'Asia/Tokyo'")
+    source = pa.table({"at": pa.array([0], pa.timestamp("ns", "UTC"))})
+    assert profile(source, db=con)["at"]["min_label"] == "1970-01-01 00:00:00"
 
 
 def test_kinds_and_where_change_the_profile():

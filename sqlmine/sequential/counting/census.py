@@ -78,7 +78,9 @@ class Census:
         if paths.shape[1] == 1:
             return np.take(self.items().counts, last_items)
         joins = np.column_stack([rows, paths[:, -1] & 1, rows, rows + 1])
-        return self._totals(Candidates(paths[:, :-1].copy(), last_items, joins, np.ones_like(rows)))
+        return self._totals(
+            Candidates(paths[:, :-1].copy(), last_items, joins, np.full(len(rows), MOST))
+        )
 
     def _totals(self, candidates: Candidates) -> Array:
         """By right pattern, which no two of these candidates share."""

@@ -11,7 +11,7 @@ from sqlmine.sequential.counting import scan, timeline
 from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.load import Columns, Loaded
 from sqlmine.sequential.counting.runner import Runner
-from sqlmine.sequential.counting.timeline import SPAN_END
+from sqlmine.sequential.counting.timeline import OBJECT_END, SPAN_END
 from sqlmine.sequential.levels import Candidates
 from sqlmine.sequential.model import CDIST, CDIST_O, MOST
 
@@ -20,6 +20,7 @@ Review = Callable[[Array], None]  # Takes rows of join, right pattern and count,
 _SCANS_TO_PREPARE = 50
 _BYTES_PER_END = 120
 _MOST_WAYS = 2**31  # So that their sums fit 64 bits.
+_WORTH_THREADS = 2_000_000  # Events scanned, at worst.
 _TASKS_PER_THREAD = 3
 _JOINS_PER_TASK = 100_000
 _FIRST_FIND = 2_000  # Rows before a task's first review, which may raise the thresholds.
@@ -32,6 +33,7 @@ class Counter:
         limits = loaded.limits
         run.expect(_SCANS_TO_PREPARE, len(columns["code"]))
         self._line = timeline.build(columns, self._item_count, limits, run)
+        self._longest = int(np.diff(self._line.reach[:, OBJECT_END], prepend=0).max(initial=0))
         counting = COUNTINGS.index(limits.counting)
         summed = counting == CDIST_O and self._end_count() * _BYTES_PER_END * threads <= loaded.room
         scan_suffices = summed or counting not in (CDIST, CDIST_O)
@@ -71,7 +73,10 @@ class Counter:
         It may raise the floors. Joins before `first_join()` are no longer wanted.
         """
         joins, events = candidates.joins, len(self._line.items)
-        self._run.expect(len(candidates) if self._recounts else len(joins), events)
+        scans = len(candidates) if self._recounts else len(joins)
+        # A pattern is in no more objects than it counts.
+        scanned = int(min(candidates.effort.mean() * self._longest, events))
+        self._run.expect(scans, scanned)
         fixed = (self._line, candidates.paths, candidates.last_items, self._method, floors)
 
         def worker() -> Callable[[tuple[int, int]], None]:
@@ -88,10 +93,13 @@ class Counter:
 
             return do
 
-        # With no joins, so that it compiles on this thread, where Ctrl-C ends it.
-        self._run(scan.count_candidates, joins, 0, 0, 0, *fixed, *self._memory())
-        threads = self._threads if self._run.is_compiled else 1
-        share(_tasks(candidates.effort, threads), threads, worker, lambda: floors.fill(-1))
+        if self._run.is_compiled and scans * scanned > _WORTH_THREADS:
+            # With no joins, so that it compiles on this thread, where Ctrl-C ends it.
+            self._run(scan.count_candidates, joins, 0, 0, 0, *fixed, *self._memory())
+            tasks = _tasks(candidates.effort, self._threads)
+            share(tasks, self._threads, worker, lambda: floors.fill(-1))
+        else:
+            worker()((0, len(joins)))
 
     def _memory(self) -> tuple[scan.Tally, Array | None]:
         """What one thread works in."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlmine.engine.observer import Observer
 
-_SMALL_JOB = 500_000  # Events scanned, at worst. Python takes about as long as loading numba.
+_SMALL_JOB = 2_000_000  # Events scanned, at worst. Python takes about as long as loading numba.
 _SCAN_OVERHEAD = 30  # In events.
 _COMPILED = "sqlmine.sequential.counting.compiled"
 
