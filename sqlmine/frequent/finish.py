@@ -14,6 +14,7 @@ from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.frequent import holders
 from sqlmine.frequent.mine import Mined
 from sqlmine.frequent.population import Population, carried
+from sqlmine.frequent.segments import segment_columns
 from sqlmine.frequent.tables import Dictionary
 from sqlmine.options.mining import MiningOptions
 
@@ -32,19 +33,7 @@ def chosen_columns(
     options: MiningOptions, kind: str, every: dict[str, str], usual: Collection[str]
 ) -> dict[str, str]:
     """The main table's columns, with `columns`, `by` and `having` checked against `every`."""
-    leading = [column.strip().lower() for column in options.by or ()]
-    for column in leading:
-        if column in every or column in (
-            "rank",
-            "item",
-            "label",
-            "side",
-            "basket_count",
-            "min_count",
-        ):
-            raise InputError(
-                f'`by` "{column}" has the name of a result column. Rename it in a SELECT.'
-            )
+    leading = segment_columns(options.by, {*every, "rank", "item", "label", "side"})
     for column in having_columns(options).difference(every, leading):
         adders = [
             name for name, added in declarations("frequent/totals").items() if column in added

@@ -109,9 +109,12 @@ def _flag(work: Workspace, nodes: Nodes, named: dict[Named, tuple[str, ...]]) ->
     bits = {int(flag): items for flag, items in named.items()}
     flagged = subquery("frequent/population/flags", nodes=nodes.relation, named=bits)
     for flag, items in named.items():
-        for item, near in work.run(
-            "frequent/population/unknown", nodes=nodes.relation, named=items
-        ):
-            hint = f" Did you mean {' or '.join(near)}?" if near else ""
-            work.notes.append(f'`{flag.name}` names "{item}", which is not in the data.{hint}')
+        note_unknown(work, nodes.relation, str(flag.name), items)
     return flagged
+
+
+def note_unknown(work: Workspace, nodes: Name | Sql, option: str, items: tuple[str, ...]) -> None:
+    """`nodes` has each item's text and label."""
+    for item, near in work.run("frequent/population/unknown", nodes=nodes, named=items):
+        hint = f" Did you mean {' or '.join(near)}?" if near else ""
+        work.notes.append(f'`{option}` names "{item}", which is not in the data.{hint}')

@@ -14,7 +14,7 @@ NO = ("false", "f", "no", "n", "?", "-")
 FEW_VALUES = 10
 _MANY_ROWS = 100_000
 _MOST_BITS = 2**28
-_NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)|INTERVAL")
+NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 _KEY_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|key|uuid)|index|tid|column_1|unnamed: 0)|.*[a-z](Id|ID)", re.DOTALL
 )
@@ -61,7 +61,7 @@ def is_key_name(column: str) -> bool:
 
 
 def scale_of(column_type: str) -> str:
-    if _NUMBER.fullmatch(column_type):
+    if NUMBER_TYPE.fullmatch(column_type) or column_type == "INTERVAL":
         return "number"
     found = re.fullmatch(r"(DATE|TIMESTAMP|TIME|BOOLEAN)[A-Z_ ]*", column_type)
     return found[1] if found else "text"

@@ -3,6 +3,7 @@
 from sqlmine.engine.quoting import Sql, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
+from sqlmine.frequent.population import note_unknown
 from sqlmine.inputs.labels import find_labels
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.clock import LONGEST, set_clock, too_fine
@@ -70,10 +71,8 @@ def _named(
     work: Workspace, labels: Sql | None, option: str, names: tuple[str, ...] | None
 ) -> list[str]:
     """The items that an option names, by their text or their label, as text."""
-    if not names:
+    if not names or not labels:
         return []
-    for item, near in work.run("frequent/population/unknown", nodes=labels, named=names):
-        hint = f" Did you mean {' or '.join(near)}?" if near else ""
-        work.notes.append(f'`{option}` names "{item}", which is not in the data.{hint}')
+    note_unknown(work, labels, option, names)
     labelled = work.run("sequential/labelled", labels=labels, named=names)
     return [*names, *(text for (text,) in labelled)]

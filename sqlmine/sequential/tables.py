@@ -4,7 +4,7 @@ from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared, pick_columns
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError
+from sqlmine.frequent.segments import segment_columns
 from sqlmine.options.sequences import SequenceOptions, is_zero
 from sqlmine.sequential.model import Events, Sequences
 
@@ -15,12 +15,7 @@ def columns(options: SequenceOptions) -> dict[str, dict[str, str]]:
     kinds += ["segments"] if options.by and not options.columns else []
     tables = {kind: declared(kind)["columns"] for kind in kinds}
     segments = dict.fromkeys(options.by or (), "The segment: a column of the source.")
-    folded = [column.strip().lower() for column in segments]
-    for column in folded:
-        if folded.count(column) > 1 or any(column in table for table in tables.values()):
-            raise InputError(
-                f'`by` would give the result two columns named "{column}". Rename it in a SELECT.'
-            )
+    folded = segment_columns(options.by, set().union(*tables.values()))
     if options.columns:
         wanted = [column for column in options.columns if column.strip().lower() not in folded]
         tables["sequences"] = pick_columns(wanted, tables["sequences"], "sequences")

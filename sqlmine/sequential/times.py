@@ -10,8 +10,8 @@ from sqlmine.errors import InputError
 from sqlmine.inputs import typed
 from sqlmine.inputs.table import WHOLE_NUMBERS, Source, is_textual
 from sqlmine.options.sequences import DURATIONS, SequenceOptions, is_zero
+from sqlmine.profiling.attribute import NUMBER_TYPE
 
-_NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 _MOMENT = re.compile(r"DATE|INTERVAL|TIME[A-Z_ ]*")
 
 
@@ -23,7 +23,7 @@ class Time:
 
     @property
     def is_number(self) -> bool:
-        return bool(_NUMBER.fullmatch(self.type))
+        return bool(NUMBER_TYPE.fullmatch(self.type))
 
     @property
     def is_float(self) -> bool:
@@ -47,7 +47,7 @@ def read_time(work: Workspace, source: Source, options: SequenceOptions) -> Time
     elif options.date_format:
         kind = _type_of(work, source, sql)
     title = f'`time` "{column}"'
-    if not _NUMBER.fullmatch(kind) and not _MOMENT.fullmatch(kind):
+    if not NUMBER_TYPE.fullmatch(kind) and not _MOMENT.fullmatch(kind):
         raise InputError(f"{title} is of type {kind}. Give a `time` of numbers or dates.")
     return Time(sql, kind, title)
 

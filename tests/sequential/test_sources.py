@@ -239,7 +239,7 @@ NUMBERS, DAYS = timed("integer", 1, 2), timed("date", "2024-01-01", "2024-01-02"
         (NUMBERS, {"object": None}, "Give `object`"),
         (NUMBERS, {"time": "tme"}, "Did you mean `time` time"),
         (NUMBERS, {"shape": "lists", "item": "time"}, "`shape` is lists"),
-        (NUMBERS, {"by": "count"}, 'two columns named "count"'),
+        (NUMBERS, {"by": "count"}, '"count" has the name of a result column'),
         (NUMBERS, {"columns": ["element"]}, "Did you mean `columns` elements"),
         (timed("varchar", "2024-01-01", "soon"), {}, '"time".*"soon"'),
         (timed("date", "2024-01-01", "infinity"), {}, '`time` "time" holds "infinity"'),
