@@ -11,9 +11,9 @@
 {# A cell of a text file, without what cannot be seen. `trim` is slow, and most cells need none. #}
 {% macro clean(text) -%}
 if(
-        length({{ text }}) = strlen({{ text }}) and ascii({{ text }}) > 32 and not ends_with({{ text }}, ' '),
-        {{ text }},
-        nullif(nfc_normalize(trim({{ text }})), '')
+        {{ text }} < '!' or length({{ text }}) <> strlen({{ text }}) or suffix({{ text }}, ' '),
+        nullif(nfc_normalize(trim({{ text }})), ''),
+        {{ text }}
     )
 {%- endmacro %}
 
