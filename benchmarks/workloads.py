@@ -10,7 +10,7 @@ import sqlmine
 @dataclass(frozen=True)
 class Workload:
     data: str
-    min_count: int
+    min_count: int | None
     min_confidence: float | None = None  # With one, the job is rules.
     max_consequent: int | None = None
     max_size: int | None = None

@@ -16,5 +16,7 @@ connection.execute(f"attach '{database}' as stored (read_only)")
 connection.execute("create table lines as from stored.lines")
 options = {"basket": "basket", "item": "item", "columns": ["items", "count"], "into": "out"}
 started = time.perf_counter()
-result = itemsets("lines", db=connection, min_count=min_count, algorithm=algorithm, **options)
+result = itemsets(
+    "lines", db=connection, min_count=min_count or None, algorithm=algorithm, **options
+)
 print(time.perf_counter() - started, result.run.row_counts["itemsets"], result.run.algorithm)

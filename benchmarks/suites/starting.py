@@ -30,6 +30,7 @@ _CHOICES = [
     Workload("T10I4D100K", 50),
     Workload("retail", 4),
     Workload("generated", 100),
+    Workload("generated", None),  # The default threshold.
 ]
 _WITHIN = 1 / 1.25
 
@@ -78,15 +79,16 @@ def choice(repeats: int) -> Iterator[Comparison]:
 
 
 def _compare_choice(job: Workload, repeats: int) -> Iterator[Comparison]:
+    title = str(job) if job.min_count else f"itemsets, {job.data} by `top`"
     with tempfile.TemporaryDirectory() as folder, data.load(job.data) as connection:
         database = Path(folder) / "lines.duckdb"
         connection.execute(f"attach '{database}' as stored")
         connection.execute("create table stored.lines as from lines; detach stored")
         fresh, rows, chosen = _first_runs(job, database, min(repeats, 3))
-        yield _against_the_better(f"{job}, fresh: chose {chosen}", fresh, rows)
+        yield _against_the_better(f"{title}, fresh: chose {chosen}", fresh, rows)
         # Only FP-growth gains by a warm process, so a miner that was stopped stays out.
         writers = {name: partial(job.run, connection, algorithm=name) for name in fresh}
-        yield _against_the_better(f"{job}, warm", *race(connection, writers, repeats))
+        yield _against_the_better(f"{title}, warm", *race(connection, writers, repeats))
 
 
 def _first_runs(
@@ -96,7 +98,7 @@ def _first_runs(
     rows, miners, limits = {}, {}, {}
 
     def run(algorithm: str) -> float:
-        line = (_SCRIPTS / "first_run.py", database, job.min_count, algorithm)
+        line = (_SCRIPTS / "first_run.py", database, job.min_count or "", algorithm)
         try:
             whole, printed = python(*line, timeout=limits.get(algorithm, 600))
         except TimeoutExpired:
