@@ -31,6 +31,10 @@ _WORKING_BYTES = 150_000_000  # A small limit keeps this much for the work itsel
 _THREAD_BYTES = 64_000_000  # With less for each thread, DuckDB cannot spill.
 
 
+def is_spark_frame(source: object) -> bool:
+    return hasattr(type(source), "mapInArrow")
+
+
 class Workspace:
     """Runs templates, and owns the scratch tables, which it drops on the way out."""
 
@@ -209,6 +213,11 @@ class Workspace:
 
     def register(self, frame: object) -> Name:
         """Make a Python object readable by SQL until the run ends."""
+        if is_spark_frame(frame):  # DuckDB would fetch all of it from the cluster.
+            raise InputError(
+                "Only itemsets and rules take a Spark DataFrame. Write it to Parquet and give "
+                "that path or, if this machine can hold it, give frame.toArrow()."
+            )
         view = self.new_name("frame")
         self.cleanup.callback(self._unregister, view.parts[-1])
         self.call(lambda: self.connection.register(view.parts[-1], frame))

@@ -79,10 +79,14 @@ def mine(
     _check_ties(question, thresholds, wanted)
     if need is Need.SUBSETS and question.narrowest:
         itemsets = _with_true_counts(question, itemsets, thresholds)
+    baskets, counts = population.baskets, None
+    if goal.keep != "all" or question.required:
+        last = vocabulary.row_count
+        counts = baskets.site.tally(work, "inputs/item_counts", lines=baskets.lines, last=last)
     singles = subquery(
         "frequent/singles",
-        itemsets=goal.keep == "all" and not question.required and itemsets.relation,
-        lines=population.baskets.lines,
+        itemsets=itemsets.relation,
+        counts=counts,
         vocabulary=vocabulary,
         thresholds=thresholds,
     )
@@ -120,6 +124,8 @@ def _with_true_counts(question: Question, itemsets: Itemsets, thresholds: list[i
     if partial.row_count * baskets.count // 64 > _DEAR_RECOUNT:
         with suppress(TooManyPatterns):
             return question.answer(thresholds, narrow=False)
-    counts = holders.counts(partial, holders.item_bitmaps(work, baskets.lines, vocabulary))
+    keys = subquery("frequent/keyed_lines", lines=baskets.lines, vocabulary=vocabulary)
+    words = baskets.site.table(work, "frequent/words", lines=keys)
+    counts = baskets.site.tally(work, "engine/select", relation=holders.counts(partial, words))
     recounted = work.table("frequent/recount", partial=partial, counts=counts, **values)
     return replace(itemsets, relation=recounted)

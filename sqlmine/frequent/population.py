@@ -79,16 +79,17 @@ def populate(work: Workspace, baskets: Baskets, options: MiningOptions) -> Popul
     most = options.max_item_support
     items = work.table(
         "frequent/population/items",
-        lines=lines,
+        counts=baskets.site.tally(
+            work, "frequent/population/counts", lines=lines, exact=needs_counts
+        ),
         nodes=flagged,
-        exact=needs_counts,
         floors=floors,
         ceilings=most and [int(most * count) for count in basket_counts],
     )
     encoded = subquery("frequent/population/encode", lines=lines, items=items)
     reshaped = replace(
         baskets,
-        lines=work.table("frequent/population/bare_lines", lines=encoded),
+        lines=baskets.site.table(work, "frequent/population/bare_lines", lines=encoded),
         items=items,
         labels=items,
         item_type=nodes.item_type,
@@ -99,7 +100,9 @@ def populate(work: Workspace, baskets: Baskets, options: MiningOptions) -> Popul
 def _segments(work: Workspace, baskets: Baskets, width: int) -> Segments:
     columns = baskets.carried_columns[:width]
     types = [kind for _, kind in columns]
-    table = work.table("frequent/population/segments", lines=baskets.carried, types=types)
+    values = {"lines": baskets.carried, "width": width}
+    sizes = baskets.site.tally(work, "frequent/population/segment_sizes", **values)
+    table = work.table("frequent/population/segments", sizes=sizes, types=types)
     counts = [count for (count,) in work.run("frequent/population/basket_counts", segments=table)]
     return Segments(table, [column for column, _ in columns], counts)
 

@@ -101,7 +101,8 @@ class Question:
         if thresholds == self.population.floors and not self.required:
             return lines
         sides = Named.antecedent_in | Named.consequent_in
-        return self.work.table(
+        return self.population.baskets.site.table(
+            self.work,
             "frequent/narrow",
             lines=lines,
             vocabulary=self.goal.vocabulary,

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.site import HERE, Site
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
@@ -37,6 +38,9 @@ class Baskets:
     resolved: dict[str, Any]  # The `kinds` and `bins` that make the same items of other rows.
     scale: Fraction | None = None  # If these are a sample: the baskets that each stands for.
     known_widths: dict[Table, list[tuple[int, ...]]] = field(default_factory=dict)  # By `lines`.
+    returns: dict[str, int] = field(default_factory=dict)  # See `Lines`.
+    wide_count: int = 0  # The baskets that `max_width` left out.
+    site: Site = HERE  # Where `lines` and `carried` are.
 
 
 def read_baskets(
@@ -69,12 +73,13 @@ def _read(
             if merged:
                 numbered, items = merged, work.table("inputs/items", lines=merged, is_twin=False)
             if count == line_count and lines.shape == "lines" and not options.shape:
-                _note_lists(work, items)
+                note_lists(work, items)
+        wide_count = 0
         if options.max_width:
             values = {"max_width": options.max_width, "has_rows": lines.shape != "lines"}
             wide = work.table("inputs/wide_baskets", lines=numbered, **values)
-            if wide.row_count:
-                reason = f"in {counted(wide.row_count, 'basket')} wider than {options.max_width:,}"
+            if wide_count := wide.row_count:
+                reason = too_wide(wide_count, options)
                 wide_lines, skipped[reason] = work.row("inputs/line_total", baskets=wide)
                 count, line_count = count - wide.row_count, line_count - wide_lines
                 numbered = subquery("inputs/without_baskets", lines=numbered, baskets=wide)
@@ -101,10 +106,17 @@ def _read(
         carried_columns=lines.carried_columns,
         shape=lines.shape,
         resolved=lines.resolved,
+        returns=lines.returns,
+        wide_count=wide_count,
     )
 
 
-def _note_lists(work: Workspace, items: Table) -> None:
+def too_wide(basket_count: int, options: BasketOptions) -> str:
+    """The reason that `max_width` gives for skipping rows."""
+    return f"in {counted(basket_count, 'basket')} wider than {options.max_width or 0:,}"
+
+
+def note_lists(work: Workspace, items: Table) -> None:
     if listlike := work.value("inputs/listlike_item", items=items):
         work.notes.append(
             f'Every basket has one line, and "{listlike:.60}" is read as one item. '

@@ -15,7 +15,7 @@ from sqlmine.inputs.table import WHOLE_NUMBERS, Hints, Source, is_nested
 from sqlmine.inputs.typed import condition, number
 from sqlmine.options.inputs import BasketOptions
 
-_QUANTITY_NAMES = ("quantity", "qty")
+QUANTITY_NAMES = ("quantity", "qty")
 
 Carry = tuple[str, str, bool]  # The option, the column that it names, and whether as numbers.
 Columns = list[tuple[str, str]]  # Names and types.
@@ -38,6 +38,7 @@ class Lines:
     skipped: dict[str, int] = field(default_factory=dict)
     resolved: dict[str, Any] = field(default_factory=dict)
     scratch: tuple[Table, ...] = ()
+    returns: dict[str, int] = field(default_factory=dict)  # Likely ones that count, by column.
 
 
 def read_lines(
@@ -72,6 +73,14 @@ def read_lines(
     values["carried"] = [number(work, opened, c) if as_number else c for c, as_number in carried]
     _count(work, opened, lines, values)
     return lines
+
+
+def note_returns(work: Workspace, returns: dict[str, int]) -> None:
+    for column, count in returns.items():
+        work.notes.append(
+            f'{counted(count, "line")} with a "{column}" of zero or less counted as '
+            f"purchases. If they are returns, give `quantity` {column}."
+        )
 
 
 def _open(
@@ -121,7 +130,7 @@ def _line_values(
     if options.quantity:
         quantity = source.column(options.quantity, "quantity")
         return values | {"quantity": number(work, source, quantity, signs_only=True)}
-    unheeded = next(filter(None, map(source.find, _QUANTITY_NAMES)), None)
+    unheeded = next(filter(None, map(source.find, QUANTITY_NAMES)), None)
     return values | {"unheeded": unheeded and name(unheeded)}
 
 
@@ -152,10 +161,8 @@ def _count(work: Workspace, source: Source, lines: Lines, given: dict[str, Any])
             "inputs/row_counts", rows=rows, whole_key=whole_key, fates=fates, **values
         )
     if returns:
-        work.notes.append(
-            f'{counted(returns, "line")} with a "{values["unheeded"]}" of zero or less counted as '
-            f"purchases. If they are returns, give `quantity` {values['unheeded']}."
-        )
+        lines.returns = {str(values["unheeded"]): returns}
+        note_returns(work, lines.returns)
     if skips[0] and source.is_workbook:
         work.notes.append(
             "Rows with no basket are skipped. If the basket's cells are merged, only the first "

@@ -2,7 +2,6 @@
 
 from itertools import accumulate
 
-from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.inputs.baskets import Baskets
@@ -57,11 +56,13 @@ def _widths(work: Workspace, baskets: Baskets) -> list[tuple[int, ...]]:
     lines = baskets.lines
     if lines not in baskets.known_widths:
         every = 1 if lines.row_count <= _ALL_MEASURED else lines.row_count // _SAMPLED
-        widths = subquery("inputs/widths", lines=lines, every=every, very_wide=_VERY_WIDE)
+        widths = baskets.site.tally(
+            work, "inputs/widths", lines=lines, every=every, very_wide=_VERY_WIDE
+        )
         baskets.known_widths[lines] = work.run("inputs/width_totals", widths=widths)
     return baskets.known_widths[lines]
 
 
 def _most_common(work: Workspace, baskets: Baskets, last: int) -> list[tuple[str, int, int | None]]:
-    counts = subquery("inputs/item_counts", lines=baskets.lines, last=last)
+    counts = baskets.site.tally(work, "inputs/item_counts", lines=baskets.lines, last=last)
     return work.run("inputs/most_common", baskets=baskets, counts=counts, most=_MOST_COMMON)

@@ -1,9 +1,7 @@
 {% from 'frequent/macros.sql' import per_segment %}
 -- One row per segment and node. Those that may be frequent, the open ones, rank first.
 with counts as (
-    select segment, node, count({% if exact %}distinct basket{% else %}*{% endif %}) as line_count
-    from {{ lines }}
-    group by segment, node
+    select segment, node, sum(line_count)::bigint as line_count from {{ counts }} group by segment, node
 )
 
 select

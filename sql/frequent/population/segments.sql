@@ -4,11 +4,11 @@
 select
     (row_number() over (order by ({{ values }}) asc nulls last))::integer as segment,
     {{ values }},
-    count(*) as basket_count,
+    sum(basket_count)::bigint as basket_count,
     to_json([
 {% for type in types %}
         {{ item_text(('carried_%d' % loop.index) | name, type) }},
 {% endfor %}
     ])::varchar as seed
-from (select distinct basket, {{ values }} from {{ lines }})
+from {{ sizes }}
 group by {{ values }}
