@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
+from sqlmine.options.cluster import ClusterOptions
 from sqlmine.options.declare import Options, option
 from sqlmine.options.inputs import BasketOptions, SourceOptions
 from sqlmine.options.warehouse import WarehouseOptions
@@ -172,7 +173,7 @@ class MiningOptions(
 
 
 @dataclass(frozen=True, kw_only=True)
-class PositiveOptions(MiningOptions):
+class PositiveOptions(ClusterOptions, MiningOptions):
     """What makes sense only where a pattern's items are all present."""
 
     min_support_ratio: Fraction | None = option(

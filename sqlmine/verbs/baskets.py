@@ -3,14 +3,16 @@
 import json
 from collections.abc import Collection
 
+from sqlmine.engine.workspace import is_spark_frame
 from sqlmine.errors import InputError, counted
 from sqlmine.frequent import estimate
+from sqlmine.frequent.auto import Miner
 from sqlmine.frequent.finish import try_having
 from sqlmine.frequent.mine import Mined, Need, mine
 from sqlmine.frequent.population import carried, populate
 from sqlmine.inputs.baskets import Baskets, read_baskets
 from sqlmine.inputs.widths import note_overview
-from sqlmine.options.mining import MiningOptions
+from sqlmine.options.mining import MiningOptions, PositiveOptions
 from sqlmine.verbs.verb import Job
 
 
@@ -27,8 +29,23 @@ def read_and_mine(
     job: Job, options: MiningOptions, need: Need, columns: Collection[str], *, limited: bool
 ) -> Mined:
     """Find a source's itemsets, and log the figures. `columns` are those that `having` may name."""
+    if isinstance(options, PositiveOptions) and (options.spark or is_spark_frame(job.source)):
+        return _on_spark(job, options, need, columns, limited=limited)
     baskets = read_baskets(job.work, job.source, options, options.carried())
     return mine_baskets(job, baskets, options, need, columns, limited=limited)
+
+
+def _on_spark(
+    job: Job, options: PositiveOptions, need: Need, columns: Collection[str], *, limited: bool
+) -> Mined:
+    from sqlmine.cluster import sources
+    from sqlmine.cluster.miner import SparkMiner, with_widths_here
+
+    options = sources.with_look_ups_here(options)
+    baskets, miner = sources.read(job.work, job.source, options), SparkMiner(str(options.spark))
+    mined = mine_baskets(job, baskets, options, need, columns, limited=limited, miner=miner)
+    job.run.algorithm, job.run.algorithm_reason = "son", miner.reason
+    return with_widths_here(job.work, mined) if need is Need.SUBSETS else mined
 
 
 def mine_baskets(
@@ -39,6 +56,7 @@ def mine_baskets(
     columns: Collection[str],
     *,
     limited: bool,
+    miner: Miner | None = None,
 ) -> Mined:
     """The steps of `read_and_mine` after the reading, wherever the baskets came from."""
     work, run = job.work, job.run
@@ -54,7 +72,7 @@ def mine_baskets(
         baskets, options = estimate.sample(work, baskets, options)
     population = populate(work, baskets, options)
     try_having(work, population, options, columns)
-    mined = mine(work, population, options, need, limited=limited)
+    mined = mine(work, population, options, need, limited=limited, miner=miner)
     run.algorithm, run.algorithm_reason = mined.algorithm, mined.reason
     run.min_count = min(mined.thresholds, default=None)
     if baskets.scale and run.min_count:

@@ -1,0 +1,78 @@
+"""SON, with a chunk for each part of the baskets on the executors."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeVar
+
+from sqlmine.cluster.parts import number_of_parts, send
+from sqlmine.cluster.session import session_for
+from sqlmine.cluster.site import Executors
+from sqlmine.engine import arrays
+from sqlmine.engine.quoting import Table
+from sqlmine.engine.site import HERE
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import counted
+from sqlmine.frequent import son
+from sqlmine.frequent.fpgrowth.chunk import Chunk
+from sqlmine.frequent.mine import Mined
+from sqlmine.frequent.model import Goal, Itemsets
+from sqlmine.inputs.baskets import Baskets
+from sqlmine.options.mining import MiningOptions
+
+T = TypeVar("T")
+
+
+class SparkMiner:
+    """Baskets that are in DuckDB are first sent to the cluster at `master`."""
+
+    def __init__(self, master: str) -> None:
+        self.master = master
+        self.reason = ""
+
+    def __call__(
+        self, work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions
+    ) -> Itemsets:
+        site, slots, reader = baskets.site, goal.vocabulary.row_count, "Its executors"
+        if not isinstance(site, Executors):
+            site, reader = self._send(work, baskets.lines, slots, options), "DuckDB"
+        chunks = _Chunks(work, site, baskets.lines, slots)
+        self.reason = (
+            f"It ran on Spark, in {counted(chunks.number, 'chunk')}. {reader} read the source."
+        )
+        return son.mine_chunks(work, chunks, goal)
+
+    def _send(self, work: Workspace, lines: Table, slots: int, options: MiningOptions) -> Executors:
+        session = session_for(work, self.master)
+        work.observer.stage("Sending the baskets to Spark's executors")
+        number = number_of_parts(session, lines.row_count, options)
+        deal = partial(work.arrow, "cluster/part", lines=lines, slots=slots, number=number)
+        parts = send(work, session, ({"lines": deal(part=part)} for part in range(number)))
+        return Executors(parts, {"lines": lines})
+
+
+def with_widths_here(work: Workspace, mined: Mined) -> Mined:
+    """All that rules still read of the lines is how wide each segment's widest basket is."""
+    population, baskets = mined.population, mined.population.baskets
+    if not population.segments or baskets.site is HERE:
+        return mined
+    widest = baskets.site.tally(work, "cluster/widest", baskets=baskets)
+    lines = work.table("cluster/as_wide", items=baskets.items, widest=widest)
+    here = replace(baskets, lines=lines, carried=None, site=HERE)
+    return replace(mined, population=replace(population, baskets=here))
+
+
+class _Chunks:
+    def __init__(self, work: Workspace, site: Executors, lines: Table, slots: int) -> None:
+        self.number = len(site.parts.numbers)
+        self._slots = slots
+        self._map = partial(site.map, work, lines=lines, item_count=slots)
+
+    def map(self, task: Callable[[Chunk], T], only: int | None = None) -> Iterator[T]:
+        return self._map(
+            partial(_on_chunk, task, self._slots), "frequent/fpgrowth/lines", only=only
+        )
+
+
+def _on_chunk(task: Callable[[Chunk], T], slots: int, lines: Any) -> T:
+    return task(Chunk(arrays.chunks(lines), slots, threads=1))

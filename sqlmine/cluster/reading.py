@@ -1,0 +1,152 @@
+"""A Spark DataFrame as `Baskets` whose lines stay on the executors.
+
+Each task reads its part with the ordinary reader. The driver adds up their figures, and ranks
+the items.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields, replace
+from itertools import chain
+from typing import Any
+
+import pyarrow as pa
+from pyspark import TaskContext
+
+from sqlmine.cluster.columns import choose_columns
+from sqlmine.cluster.parts import Parts, Tables, gather, in_tasks, send
+from sqlmine.cluster.session import explained, released
+from sqlmine.cluster.site import Executors, task_workspace
+from sqlmine.engine.quoting import Sql, Table, name
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
+from sqlmine.inputs.baskets import Baskets, note_lists, read_baskets, too_wide
+from sqlmine.inputs.labels import find_labels
+from sqlmine.inputs.lines import Carry, note_returns
+from sqlmine.inputs.source import describe
+from sqlmine.inputs.spelling import settle_spellings
+from sqlmine.options.inputs import BasketOptions
+from sqlmine.options.mining import MiningOptions
+
+
+@dataclass(frozen=True)
+class _Part:
+    """What the driver learns of a part."""
+
+    number: int
+    baskets: Baskets  # Its figures alone: its tables are gone.
+    stock: Any  # See cluster/stock.sql.
+
+
+@dataclass(frozen=True)
+class _Reader:
+    title: str
+    names: list[str]
+    options: BasketOptions
+    by: list[Carry]
+    time_zone: str | None
+
+    def __call__(self, batches: Iterable[Any]) -> Iterator[dict[str, Any]]:
+        if filled := [batch for batch in batches if len(batch)]:
+            number = TaskContext.get().partitionId()
+            tables, part = self.read(pa.Table.from_batches(filled), number)
+            yield {"part": number, "tables": tables, "answer": part}
+
+    def read(self, rows: Any, number: int) -> tuple[Tables, _Part]:
+        label = self.options.label
+        carry = [*self.by, ("label", label, False)] if label else self.by
+        with task_workspace() as work:
+            if self.time_zone:
+                work.run("engine/set", setting=name("TimeZone"), value=self.time_zone)
+            try:
+                baskets = read_baskets(work, rows.rename_columns(self.names), self.options, carry)
+            except InputError as error:
+                raise InputError(str(error).replace(describe(rows), self.title)) from None
+            kept = {"lines": baskets.lines, "items": baskets.items}
+            if self.by and baskets.carried:
+                kept["carried"] = baskets.carried
+            tables = {key: work.arrow("engine/select", relation=kept[key]) for key in kept}
+            names = label and Sql(f"carried_{len(carry)}")
+            stock = work.arrow("cluster/stock", baskets=baskets, label=names)
+        return tables, _Part(number, baskets, stock)
+
+
+def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) -> Baskets:
+    work.observer.stage("Reading the source on Spark's executors")
+    with explained(f"Spark cannot read {title}.", InputError):
+        columns = choose_columns(frame, title, options)
+        own = {each.name: getattr(columns.options, each.name) for each in fields(BasketOptions)}
+        reader = _Reader(
+            title,
+            columns.names,
+            BasketOptions(**own | {"labels": None, "ignore_case": None}),
+            options.carried(),
+            options.where and work.value("cluster/time_zone"),
+        )
+        # Reading no rows checks the options before any work.
+        no_tables, no_part = reader.read(columns.frame.limit(0).toArrow(), 0)
+        dealt, number = columns.dealt()
+        stored = in_tasks(dealt, reader, "part int, tables binary, answer binary").persist()
+    work.cleanup.callback(released, stored)
+    found: dict[int, Baskets] = {}
+
+    def stock_of(part: _Part) -> Any:
+        found[part.number] = part.baskets
+        return part.stock
+
+    stock = work.store(chain([no_part.stock], map(stock_of, gather(stored, number))))
+    parts = Parts(stored, sorted(found)) if found else send(work, frame.sparkSession, [no_tables])
+    site = Executors(parts, {key: work.new_name(key) for key in no_tables})
+    whole = _added_up(work, no_part.baskets, list(found.values()), options)
+    return _with_items(work, replace(whole, site=site), site, stock, columns.options)
+
+
+def _added_up(
+    work: Workspace, blank: Baskets, parts: list[Baskets], options: BasketOptions
+) -> Baskets:
+    skipped = Counter[str]()
+    wide_count = sum(part.wide_count for part in parts)
+    for part in parts:
+        whole = {too_wide(part.wide_count, options): too_wide(wide_count, options)}
+        skipped.update({whole.get(reason, reason): rows for reason, rows in part.skipped.items()})
+    note_returns(work, sum((Counter(part.returns) for part in parts), Counter()))
+    carried_count = sum(part.carried.row_count for part in parts if part.carried)
+    return replace(
+        blank,
+        lines=replace(blank.lines, row_count=sum(part.lines.row_count for part in parts)),
+        carried=blank.carried and replace(blank.carried, row_count=carried_count),
+        count=sum(part.count for part in parts),
+        rows_read=sum(part.rows_read for part in parts),
+        skipped=dict(skipped),
+    )
+
+
+def _with_items(
+    work: Workspace, baskets: Baskets, site: Executors, pieces: Table, options: BasketOptions
+) -> Baskets:
+    """Rank and name the items of all the parts, and number the lines by those ranks."""
+    stock = subquery("cluster/spelled", stock=pieces)
+    items = work.table("cluster/items", stock=stock)
+    if baskets.item_type == "VARCHAR":
+        if merged := settle_spellings(work, stock, items, merge=bool(options.ignore_case)):
+            stock, items = merged, work.table("cluster/items", stock=merged)
+        line_count = baskets.rows_read - sum(baskets.skipped.values())
+        if baskets.count == line_count and baskets.shape == "lines" and not options.shape:
+            note_lists(work, items)
+    names = subquery("cluster/names", stock=stock)
+    ranks = work.table("cluster/ranks", stock=stock, items=items)
+
+    def renumbered(key: str, table: Table | None) -> Table | None:
+        if not table or key not in site.stored:
+            return None
+        values = {"lines": site.stored[key], "own_items": site.stored["items"], "ranks": ranks}
+        return Table(site.define(work, "cluster/renumber", **values).parts, table.row_count)
+
+    return replace(
+        baskets,
+        lines=renumbered("lines", baskets.lines) or baskets.lines,
+        carried=renumbered("carried", baskets.carried),
+        items=items,
+        labels=find_labels(work, names, items, baskets.item_type, options),
+    )

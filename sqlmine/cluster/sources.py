@@ -1,0 +1,110 @@
+"""Who reads the source of a run on Spark: the executors if it is Spark's, and else DuckDB."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sqlmine.cluster.session import check_installed, check_master, explained, session_for
+from sqlmine.engine.parsing import looks_like_statement, parse_name, parse_select
+from sqlmine.engine.workspace import Workspace, is_spark_frame
+from sqlmine.errors import InputError
+from sqlmine.inputs.baskets import Baskets, read_baskets
+from sqlmine.inputs.files import is_file
+from sqlmine.inputs.source import describe, tables_read
+from sqlmine.options.mining import PositiveOptions
+
+_PARQUET = re.compile(r"\.(parquet|pq)/?$", re.IGNORECASE)
+
+
+def read(work: Workspace, source: Any, options: PositiveOptions) -> Baskets:
+    if options.algorithm not in ("auto", "son"):
+        raise InputError(f"Spark runs SON, not {options.algorithm}. Leave `algorithm` out.")
+    if not is_spark_frame(source):
+        check_installed()
+        if not _is_for_spark(work, source):
+            return read_baskets(work, source, options, options.carried())
+    _check_options(source, options)
+    frame = _checked(source, options) if is_spark_frame(source) else _open(work, source, options)
+    from sqlmine.cluster.reading import read_frame
+
+    return read_frame(work, frame, describe(source), options)
+
+
+def with_look_ups_here(options: PositiveOptions) -> PositiveOptions:
+    """Names and categories have a row per item, so the driver can hold them."""
+    given = {option: getattr(options, option) for option in ("labels", "taxonomy")}
+    frames = {option: frame for option, frame in given.items() if is_spark_frame(frame)}
+    if not frames:
+        return options
+    with explained(f"Spark cannot read `{'` or `'.join(frames)}`.", InputError):
+        return replace(options, **{option: frame.toArrow() for option, frame in frames.items()})
+
+
+def _is_for_spark(work: Workspace, source: Any) -> bool:
+    """Parquet, or what names a table that the database lacks."""
+    if is_file(source):
+        path = str(source)
+        return bool(_PARQUET.search(path)) or "://" in path or Path(path).expanduser().is_dir()
+    if not isinstance(source, str):
+        return False
+    try:
+        if looks_like_statement(source):
+            parse_select(source)
+            names = [[part.name for part in table.parts] for table in tables_read(source)]
+        else:
+            names = [list(parse_name(source, "The source").parts)]
+    except InputError:
+        return True
+    tables = (parts for parts in names if not is_file(parts[-1]))
+    return not all(work.value("cluster/has_table", parts=parts) for parts in tables)
+
+
+def _in_duckdb(source: object) -> str:
+    how = f"with the source select * from '{source}'" if is_file(source) else "from a table"
+    return f"let DuckDB read the rows, {how}"
+
+
+def _check_options(source: object, options: PositiveOptions) -> None:
+    in_duckdb = _in_duckdb(source)
+    fixes = {
+        "`value`": options.value and f"Leave it out, or {in_duckdb}.",
+        "`customer`": options.customer and f"Leave it out, or {in_duckdb}.",
+        f"`shape` {options.shape}": options.shape in ("onehot", "attributes")
+        and f"Unpivot it to a row per basket and item, or {in_duckdb}.",
+        "`ignore_case` with `max_width`": options.ignore_case
+        and options.max_width
+        and "Put the items in lower case in the source.",
+        "a `where` that reads a table": options.where
+        and tables_read(f"select 1 where {options.where}")
+        and "Filter the source in Spark.",
+    }
+    for what, fix in fixes.items():
+        if fix:
+            raise InputError(f"Spark would read {describe(source)}, and cannot apply {what}. {fix}")
+
+
+def _checked(frame: Any, options: PositiveOptions) -> Any:
+    if frame.isStreaming:
+        raise InputError("A streaming DataFrame has no end. Mine the table that it is written to.")
+    if options.spark:
+        check_master(frame.sparkSession, options.spark)
+    return frame
+
+
+def _open(work: Workspace, source: Any, options: PositiveOptions) -> Any:
+    session = session_for(work, str(options.spark))
+    if is_file(source):
+        path = (
+            str(source) if "://" in str(source) else f"file:{Path(source).expanduser().absolute()}"
+        )
+        fix = f"Check the path, or {_in_duckdb(source)}."
+        with explained(f"Spark cannot read {describe(source)} as Parquet. {fix}", InputError):
+            return session.read.parquet(path, mergeSchema=True)
+    if looks_like_statement(source):
+        # In brackets, since Spark would carry out any other statement at once.
+        query = f"select * from (\n{source.strip().rstrip(';')}\n)"
+        with explained("Neither the database nor Spark can run the source's SELECT.", InputError):
+            return session.sql(query)
+    with explained(f'Neither the database nor Spark has a table "{source}".', InputError):
+        return session.table(source)

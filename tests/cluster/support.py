@@ -1,0 +1,12 @@
+import sqlmine
+from sqlmine.cluster.session import check_installed
+from tests.support import missing
+
+MASTER = "local-cluster[2,1,1024]"
+
+
+def needs_spark():
+    try:
+        check_installed()
+    except sqlmine.SqlmineError as error:
+        missing(str(error))
