@@ -1,19 +1,43 @@
 """Sequential patterns, from the table events(object, time, item)."""
 
+import json
+import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 import duckdb
 import numpy as np
 import pyarrow as pa
 
 import sqlmine
+from benchmarks import processes
 from benchmarks.data import public
 from benchmarks.timing import Comparison, medians, time_table
 
 Connection = duckdb.DuckDBPyConnection
 WORKLOADS = {"SIGN": 146, "LEVIATHAN": 117, "KOSARAK": 140}
 GAPS = (3, 30)  # One that leaves few patterns, and one that leaves most.
+_ZIPF = "floor(pow({items}, hash(i, 7) % 1000003 / 1000003))"
+# For each: the events, those of one object, the item of event i, and the threshold.
+SHAPES = {
+    "8 items": (400_000, 20, "hash(i) % 8", 1950),
+    "a million items": (2_000_000, 10, _ZIPF.format(items=10**6), 40),
+}
+_SCRIPT = Path(__file__).parents[1] / "scripts" / "sequences_at_scale.py"
+_MANY_EVENTS = 50_000_000
+
+
+def generate(connection: Connection, events: int, length: int, item: str) -> Connection:
+    """The rows are shuffled."""
+    connection.execute("set enable_progress_bar = false")
+    connection.execute(f"""
+        create table events as
+        select (i // {length})::integer as object, (i % {length})::integer as time,
+            ({item})::integer as item
+        from (select i * 1000003 % {events} as i from range({events}) as t(i))
+    """)
+    return connection
 
 
 def load(name: str) -> Connection:
@@ -71,16 +95,44 @@ def _race(
     return medians({name: partial(run, name) for name in writers}, repeats), rows
 
 
+def _against_rusket(connection: Connection, name: str, min_count: int, repeats: int) -> Comparison:
+    with connection:
+        writers = {w.__name__: partial(w, connection, min_count) for w in (ours, rusket)}
+        seconds, rows = _race(connection, writers, repeats)
+    job = f"sequences, {name} at {min_count}"
+    if rows["ours"] != rows["rusket"]:
+        raise SystemExit(f"{job}: the row counts differ: {rows}")
+    return Comparison(job, rows["ours"], "rusket", seconds["rusket"], seconds["ours"], target=2)
+
+
 def sequences(repeats: int) -> Iterator[Comparison]:
     """`sequences` against rusket's PrefixSpan. The target is 2x as a geometric mean"""
     for name, min_count in WORKLOADS.items():
-        with load(name) as connection:
-            writers = {w.__name__: partial(w, connection, min_count) for w in (ours, rusket)}
-            seconds, rows = _race(connection, writers, repeats)
-        job = f"sequences, {name} at {min_count}"
-        if rows["ours"] != rows["rusket"]:
-            raise SystemExit(f"{job}: the row counts differ: {rows}")
-        yield Comparison(job, rows["ours"], "rusket", seconds["rusket"], seconds["ours"], target=2)
+        yield _against_rusket(load(name), name, min_count, repeats)
+
+
+def sequence_shapes(repeats: int) -> Iterator[Comparison]:
+    """The same on generated, shuffled events"""
+    for name, (*shape, min_count) in SHAPES.items():
+        yield _against_rusket(generate(duckdb.connect(), *shape), name, min_count, repeats)
+
+
+def sequence_memory(repeats: int) -> Iterator[dict[str, str]]:
+    """Generated events in a file, with the default `top`, each run in a process of its own"""
+    with tempfile.TemporaryDirectory() as folder:
+        db, checksums = Path(folder) / "events.duckdb", set()
+        generate(duckdb.connect(db), _MANY_EVENTS, 10, _ZIPF.format(items=50_000)).close()
+        for limit in (None, "1GB"):
+            run = json.loads(processes.python(_SCRIPT, db, *filter(None, [limit]))[1])
+            checksums.add(run["checksum"])
+            yield {
+                "Job": f"{_MANY_EVENTS // 10**6} million events, limit {limit or 'none'}",
+                "Rows": f"{run['rows']:,}",
+                "Seconds": f"{run['seconds']:.2f}",
+                "Peak MB": f"{run['peak'] / 1e6:,.0f}",
+            }
+    if len(checksums) > 1:
+        raise SystemExit("The limit changed the rows")
 
 
 def gaps(repeats: int) -> Iterator[Comparison]:
@@ -97,4 +149,4 @@ def gaps(repeats: int) -> Iterator[Comparison]:
             )
 
 
-SUITES = [sequences, gaps]
+SUITES = [sequences, gaps, sequence_shapes, sequence_memory]
