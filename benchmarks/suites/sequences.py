@@ -25,7 +25,7 @@ SHAPES = {
     "a million items": (2_000_000, 10, _ZIPF.format(items=10**6), 40),
 }
 _SCRIPT = Path(__file__).parents[1] / "scripts" / "sequences_at_scale.py"
-_MANY_EVENTS = 50_000_000
+_MANY_EVENTS = 30_000_000
 
 
 def generate(connection: Connection, events: int, length: int, item: str) -> Connection:

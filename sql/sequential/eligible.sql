@@ -7,6 +7,8 @@ select
     size,
     count,
     strength,
+    antecedent_count,
+    consequent_count,
     {% if options.keep == 'maximal' %}coalesce(longer_count, 0){% else %}0{% endif %} as beaten_at
 from {{ found }} as found
 {% if options.keep != 'all' %}

@@ -5,24 +5,21 @@ select
     segments.segment_{{ loop.index }} as {{ column | name }},
 {% endfor %}
     {{ sequence_id('kept.codes' | safe, events.segment_types) }} as sequence_id,
-    {{ elements('earlier.codes' | safe) }} as antecedent,
+    {{ elements('kept.codes[:-2]' | safe) }} as antecedent,
     {{ look_up('kept.codes[-1]' | safe, 'item_of') }} as consequent,
-    {{ label('earlier.codes' | safe) }} as antecedent_label,
+    {{ label('kept.codes[:-2]' | safe) }} as antecedent_label,
     {{ label('kept.codes[-1:]' | safe) }} as consequent_label,
     kept.size,
     kept.count,
     kept.count::double / segments.total as support,
-    kept.count::double / earlier.count as confidence,
+    kept.count::double / antecedent_count as confidence,
 {% if has_lift %}
-    kept.count::double * segments.total / (earlier.count::double * later.count) as lift
+    kept.count::double * segments.total / (antecedent_count::double * consequent_count) as lift
 {% else %}
     null::double as lift
 {% endif %}
 from {{ kept }} as kept
 inner join {{ events.segments }} as segments using (segment)
-inner join {{ found }} as earlier on earlier.codes = kept.codes[:-2]
-{% if has_lift %}
-inner join {{ found }} as later on later.codes = kept.codes[-1:]
-{% endif %}
 cross join {{ dictionary }}
-where kept.count::hugeint * {{ confidence.denominator }} >= earlier.count::hugeint * {{ confidence.numerator }}
+where antecedent_count > 0
+    and kept.count::hugeint * {{ confidence.denominator }} >= antecedent_count::hugeint * {{ confidence.numerator }}

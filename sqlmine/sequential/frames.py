@@ -30,8 +30,8 @@ def send(work: Workspace, **columns: Array) -> Name:
 
 
 def send_patterns(work: Workspace, levels: list[Patterns], segments: Array, first: int = 0) -> Name:
-    """id (from `first`), segment, steps, codes (a list for each element, from 1), size, count and
-    strength.
+    """id (from `first`), segment, steps, codes (a list for each element, from 1), size, count,
+    strength, antecedent_count and consequent_count.
     """
     most = work.spare // _SHARE // _BYTES_PER_STEP
     if sum(level.paths.size for level in levels) <= most:
@@ -63,6 +63,8 @@ def _pattern_frame(levels: list[Patterns], segments: Array, first: int) -> Any:
         size=sizes.astype(np.int32),
         count=np.concatenate([level.counts for level in levels]),
         strength=np.concatenate([level.strengths for level in levels]),
+        antecedent_count=np.concatenate([level.antecedent_counts for level in levels]),
+        consequent_count=np.concatenate([level.consequent_counts for level in levels]),
     )
 
 

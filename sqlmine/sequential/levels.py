@@ -48,6 +48,13 @@ class Patterns:
     suffixes: Array  # It without its first item, likewise.
     counts: Array
     strengths: Array  # The least count among it and its contiguous subsequences.
+    antecedent_counts: Array  # Of it without its last element; 0 if it has only one.
+    consequent_counts: Array  # Of its last element.
+
+    @classmethod
+    def first(cls, paths: Array, segments: Array, counts: Array) -> Self:
+        """Patterns with no level before them."""
+        return cls(paths, segments, segments, counts, counts, np.zeros_like(counts), counts)
 
     def __len__(self) -> int:
         return len(self.paths)
@@ -81,4 +88,7 @@ class Patterns:
         """The next level, from rows of join, right pattern and count."""
         left, right, counts = candidates.joins[found[:, 0], 0], found[:, 1], found[:, 2]
         strengths = np.minimum(counts, np.minimum(self.strengths[left], self.strengths[right]))
-        return type(self)(candidates.paths_of(found), left, right, counts, strengths)
+        paths = candidates.paths_of(found)
+        earlier = np.where(paths[:, -1] & 1, self.counts[left], self.antecedent_counts[left])
+        later = np.where(earlier, self.consequent_counts[right], counts)
+        return type(self)(paths, left, right, counts, strengths, earlier, later)

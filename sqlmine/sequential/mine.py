@@ -43,7 +43,9 @@ def mine(work: Workspace, events: Events, loaded: Loaded, options: SequenceOptio
             sequences = frequent_levels(work, census, search)
         del census  # Two need not fit.
         if narrows and options.writes_rules and sequences.row_count:
-            sequences = replace(sequences, found=_rule_sides(work, Census(work, loaded), sequences))
+            sequences = replace(
+                sequences, kept=_with_true_sides(work, Census(work, loaded), sequences)
+            )
     if sequences.row_count > options.max_patterns:
         raise too_many(options.max_patterns, "; a lower `top`" if options.top_wanted else "")
     if sequences.thresholds != events.floors and sequences.longest < max(2, options.min_size or 1):
@@ -81,16 +83,16 @@ def _mine_and_filter(
     )
 
 
-def _rule_sides(work: Workspace, census: Census, sequences: Sequences) -> Name | Sql:
-    """The sides of the kept sequences' rules, counted in these objects."""
+def _with_true_sides(work: Workspace, census: Census, sequences: Sequences) -> Sql:
+    """The kept sequences, with the sides of their rules counted in these objects."""
     rows = fetch(work, "sequential/rule_sides", found=sequences.found, kept=sequences.kept)
     levels = []
     for size in np.unique(rows["size"]):
         paths = rows["step"][rows["size"] == size].reshape(-1, size)
-        counts = census.counts_of(paths)
-        unlinked = np.zeros_like(counts)
-        levels.append(Patterns(paths, unlinked, unlinked, counts, counts))
-    return send_patterns(work, levels, census.segments)
+        segments = census.segments[paths[:, 0] >> 1]
+        levels.append(Patterns.first(paths, segments, census.counts_of(paths)))
+    sides = send_patterns(work, levels, census.segments)
+    return subquery("sequential/with_sides", kept=sequences.kept, sides=sides)
 
 
 def _by_segment(work: Workspace, thresholds: Array) -> Name:

@@ -56,8 +56,8 @@ class Search:
 
 @dataclass(frozen=True)
 class Sequences:
-    kept: Name | Sql  # segment, codes, size, count.
-    found: Name | Sql  # The same for at least the sides of their rules.
+    kept: Name | Sql  # segment, codes, size, count, antecedent_count, consequent_count.
+    found: Name | Sql  # The same and more, for those that the filters dropped too.
     row_count: int
     longest: int  # The most items in a kept pattern, or 0.
     thresholds: list[int]  # By segment.

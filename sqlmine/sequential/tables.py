@@ -33,7 +33,6 @@ def outputs(
         "dictionary": work.table("engine/select", relation=dictionary) if named else dictionary,
         "named": named,
         "by": options.by or (),
-        "found": sequences.found,
         "kept": sequences.kept,
         "thresholds": sequences.thresholds,
         "confidence": options.min_confidence,

@@ -44,7 +44,7 @@ class Census:
         counts = np.zeros(len(self.segments), np.int64)
         self._in_turn(lambda counter: _add(counts, slice(None), counter.item_counts()))
         paths = 2 * np.arange(len(self.segments), dtype=np.int32)[:, None] + 1
-        return Patterns(paths, self.segments, self.segments, counts, counts)
+        return Patterns.first(paths, self.segments, counts)
 
     def count(self, candidates: Candidates, floors: Array, review: Review) -> None:
         """As `Counter.count`. If the nominees do not fit, the joins go in several batches."""
