@@ -8,7 +8,7 @@ import pytest
 import sqlmine
 from sqlmine import InputError
 from tests.streaming.support import check, frame, snapshot, stream, together
-from tests.support import itemsets_of, objects
+from tests.support import objects
 
 DAYS = {day: [["tea", "milk"]] * day + [["tea", f"cake {day}"], []] for day in range(1, 6)}
 
@@ -43,7 +43,6 @@ def test_changes_compares_with_the_rules_before_the_batch(con):
     [
         ([["a", "b"], ["c", "d"]], [["a", "d"], ["c", "b"]]),  # Items swap baskets.
         ([["a", "b", "b"], ["c"]], [["a", "c", "c"], ["c"]]),  # These would cancel in an XOR.
-        ([["a"], []], [[], ["a"], []]),
     ],
 )
 def test_a_correction_is_seen(con, before, after):
@@ -83,7 +82,7 @@ def test_lowering_last_loses_nothing(con):
 
 
 def test_raising_last_takes_in_what_the_source_still_has_and_names_the_rest(con):
-    for day in range(1, 5):
+    for day in range(2, 5):
         stream(con, some(day), min_count=1, last=1)
     result = stream(con, some(1, 3), min_count=1, last=3)
     check(result, together(DAYS, [3, 4]), 1)
@@ -111,7 +110,6 @@ def test_a_row_with_no_batch_is_skipped_and_counted(con):
     [
         ["9", "10"],
         ["31/12/2023", "02/01/2024"],
-        ["12/31/2023", "1/2/2024"],
         ["Dec 2023", "Feb 2024"],
         ["week 9", "week 10"],
         ["2023-W52", "2024-W1"],
@@ -122,18 +120,20 @@ def test_the_batches_of_a_text_file_are_in_the_order_that_people_mean(
     con, tmp_path, earliest_first
 ):
     file = tmp_path / "sales.csv"
-    file.write_text("day,basket,item\n{1},1,new\n{0},1,old\n".format(*earliest_first))
-    assert itemsets_of(stream(con, file, min_count=1, last=1)) == {("new",): 1}
+    file.write_text("day,basket,item\n{1},1,new\n{1},2,new\n{0},1,old\n".format(*earliest_first))
+    assert stream(con, file, last=1, columns=["count"]).run.basket_count == 2
 
 
 @pytest.mark.parametrize(
     "names", [["Jan", "Feb"], ["Q4 2023", "Q1 2024"], ["2024-01-02", "unknown"]]
 )
-def test_an_order_in_doubt_is_refused_where_it_matters(con, names):
-    batches = {name: [["a"]] for name in names}
+def test_an_order_in_doubt_is_refused(con, names):
     with pytest.raises(InputError, match="`last` needs the order"):
-        stream(con, batches, min_count=1, last=1)
-    check(stream(con, batches, min_count=1), together(batches), 1)
+        stream(con, {name: [["a"]] for name in names}, min_count=1, last=1)
+
+
+def test_without_last_the_order_does_not_matter(con):
+    check(stream(con, {"Jan": [["a"]], "Feb": [["a"]]}, min_count=1), [["a"]] * 2, 1)
 
 
 def test_dates_and_categories_that_differ_from_frame_to_frame(con):

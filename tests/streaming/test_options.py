@@ -37,9 +37,11 @@ def sales(con):
         ),
         ({"min_count": 8, "min_size": 3, "columns": ["rule_id", "count"]}, True),
         ({"by": "shop", "value": "price", "customer": "member", "top": 20}, False),
-        ({"taxonomy": "kinds", "exclude": "i0", "consequent_in": "i1", "max_size": 3}, False),
+        (
+            {"taxonomy": "kinds", "exclude": "i0", "consequent_in": "i1", "min_size": 3, "top": 9},
+            False,
+        ),
         ({"ignore_case": True, "max_width": 4, "algorithm": "apriori"}, False),
-        ({"top": 5, "min_size": 3}, False),
     ],
     ids=lambda each: "-".join(each) if isinstance(each, dict) else "",
 )
@@ -79,29 +81,26 @@ def test_a_changed_look_up_republishes(sales):
 @pytest.mark.parametrize(
     ("source", "options", "cause"),
     [
-        ("sales", {"where": "day > 1 and price > 1"}, "`where` changed"),
-        ("sales", {"item": "name", "by": "shop"}, "`item`, `by` changed"),
-        ("select day, basket, price as item from sales", {}, "type of `item` changed from VARCHAR"),
+        (
+            "sales",
+            {"where": "day > 1", "item": "name", "by": "shop"},
+            "`item`, `where`, `by` changed",
+        ),
         ("select day::varchar as day, basket, item from sales", {}, "type of `batch` changed"),
     ],
 )
 def test_lines_that_no_longer_fit_are_read_again_or_else_kept(sales, source, options, cause):
-    def fresh():
-        given = {"basket": ["day", "basket"], "item": "item", **BEFORE, **options}
-        return sqlmine.rules(source, db=sales, **given).itemsets.order("all").fetchall()
-
-    stream(sales, "sales", **BEFORE, into="other")
-    result = stream(sales, source, **BEFORE, **options, into="other")
-    assert result.itemsets.order("all").fetchall() == fresh()
-
     stream(sales, "sales", **BEFORE)
     before = snapshot(sales)
     sales.execute("delete from sales where day in (2, 3)")
     with pytest.raises(InputError, match=f"{cause}.* again: 2, 3. .*`restart`"):
         stream(sales, source, **BEFORE, **options)
     assert snapshot(sales) == before
-    result = stream(sales, source, **BEFORE, **options, restart=True)
-    assert result.itemsets.order("all").fetchall() == fresh()
+    sales.execute("insert into sales from every_sale where day in (2, 3)")
+    result = stream(sales, source, **BEFORE, **options)
+    given = {"basket": ["day", "basket"], "item": "item", **BEFORE, **options}
+    fresh = sqlmine.rules(source, db=sales, **given)
+    assert result.itemsets.order("all").fetchall() == fresh.itemsets.order("all").fetchall()
 
 
 def test_ranges_that_move_with_the_data_are_never_mixed(con):

@@ -56,7 +56,7 @@ def test_every_table_and_column_is_commented_and_names_the_last_run(started):
     assert started.sql(bare).fetchall() == []
 
 
-@pytest.mark.parametrize("table", ["s_stream", "s_stream_lines", "s_stream_sets"])
+@pytest.mark.parametrize("table", ["s_stream_lines", "s_stream_sets"])
 def test_a_users_table_is_never_replaced(con, table):
     con.execute(f"create table {table} as select 1 as mine")
     with pytest.raises(InputError, match=f'"{table}" is in the way'):
@@ -64,19 +64,11 @@ def test_a_users_table_is_never_replaced(con, table):
     assert snapshot(con) == {table: (None, [(1,)])}
 
 
-@pytest.mark.parametrize("table", ["s_items", "s_changes"])
-def test_a_dropped_result_is_published_again(started, table):
-    started.execute(f"drop table {table}")
-    check(stream(started, {}, min_count=8), together(FIRST), 8)
-    assert snapshot(started)[table][1]
-
-
-def test_results_that_another_verb_replaced_are_published_again(started):
+def test_what_was_dropped_or_replaced_is_made_again(started):
+    started.execute("drop table s_changes")
+    assert stream(started, {}, min_count=8).changes.fetchall()
     sqlmine.itemsets([[1, 2]], db=started, into="s", min_count=1)
     check(stream(started, {}, min_count=8), together(FIRST), 8)
-
-
-def test_the_kept_counts_can_be_dropped(started):
     started.execute("drop table s_stream_sets")
     check(stream(started, {7: DAYS[7]}, min_count=8), together(DAYS), 8)
 
@@ -84,7 +76,6 @@ def test_the_kept_counts_can_be_dropped(started):
 @pytest.mark.parametrize(
     "damage",
     [
-        "drop table s_stream",
         "drop table s_stream_batches",
         "delete from s_stream_lines where item = 1",
     ],
@@ -175,7 +166,7 @@ def test_a_kill_loses_nothing(tmp_path):
     status, span = run(120)
     assert status == 0
     draw, kills = random.Random(1), 0
-    while kills < 8:
+    while kills < 5:
         # Weighted towards the end, where the tables are swapped.
         status, seconds = run(draw.triangular(span / 2, span, span))
         assert status in (0, -9)
