@@ -6,7 +6,11 @@ select
     common.count,
     (select max(rank) from {{ baskets.items }} where line_count > common.count)
 from (
-    select rank, sum(held)::bigint as count from {{ counts }} group by rank order by count desc, rank asc limit {{ most }}
+    select rank, sum(held)::bigint as count
+    from {{ baskets.common_counts or counts }}
+    group by rank
+    order by count desc, rank asc
+    limit {{ most }}
 ) as common
 inner join {{ baskets.labels or baskets.items }} using (rank)
 order by common.count desc, rank asc

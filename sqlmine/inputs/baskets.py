@@ -36,6 +36,7 @@ class Baskets:
     carried_columns: Columns
     shape: str
     resolved: dict[str, Any]  # The `kinds` and `bins` that make the same items of other rows.
+    common_counts: Table | None = None  # rank, held: at least the five commonest items' baskets.
     scale: Fraction | None = None  # If these are a sample: the baskets that each stands for.
     known_widths: dict[Table, list[tuple[int, ...]]] = field(default_factory=dict)  # By `lines`.
     returns: dict[str, int] = field(default_factory=dict)  # See `Lines`.
