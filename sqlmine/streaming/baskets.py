@@ -13,6 +13,8 @@ from sqlmine.options.stream import StreamOptions
 from sqlmine.streaming.intake import Window
 from sqlmine.streaming.tally import Tally
 
+_MOST_COMMON = 5  # The items that a run's summary names.
+
 
 def tallied_baskets(
     work: Workspace, window: Window, tally: Tally, options: StreamOptions
@@ -25,6 +27,7 @@ def tallied_baskets(
     encoded = subquery("inputs/encode", lines=lines, items=items, is_twin=False)
     view = _view(work, encoded, with_item)
     widths = work.run("inputs/width_totals", widths=subquery("streaming/widths", plan=window.plan))
+    singles = work.table("streaming/singles", tally=tally, items=items)
     return Baskets(
         lines=view,
         items=items,
@@ -39,6 +42,7 @@ def tallied_baskets(
         carried_columns=[],
         shape=read.shape,
         resolved=read.resolved,
+        common_counts=singles if singles.row_count >= _MOST_COMMON else None,
         known_widths={view: widths},
     )
 

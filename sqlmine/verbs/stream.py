@@ -11,7 +11,7 @@ from sqlmine.engine.turns import turn
 from sqlmine.errors import InputError
 from sqlmine.frequent.finish import try_having
 from sqlmine.frequent.mine import Mined, Need, mine
-from sqlmine.frequent.population import populate
+from sqlmine.frequent.population import Population
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.inputs.widths import note_overview
 from sqlmine.options.stream import StreamOptions
@@ -21,7 +21,7 @@ from sqlmine.streaming.question import question_of
 from sqlmine.streaming.remarks import remark
 from sqlmine.streaming.state import BATCHES, LINES, Settings, State, load, save
 from sqlmine.streaming.tally import INCREMENTAL, SETS, SLOTS, Tally, is_worth_keeping, mine_afresh
-from sqlmine.verbs.baskets import mine_baskets, record_reading
+from sqlmine.verbs.baskets import lower_threshold, mine_baskets, record_reading
 from sqlmine.verbs.rules import rule_outputs, rule_tables
 from sqlmine.verbs.verb import Job, Verb
 
@@ -74,9 +74,12 @@ def _mine(
     record_reading(job, baskets)
     if not options.columns:
         note_overview(work, baskets)
-    population = populate(work, baskets, options)
+    # Under `top`, a floor just short of the threshold spares describing the rarer items.
+    population = Population(baskets, [max(options.least_count(baskets.count), tally.threshold - 1)])
     try_having(work, population, options, every)
     mined = mine(work, population, options, Need.SUBSETS, limited=limited, miner=tally.miner)
+    if not mined.wanted_sizes:
+        work.notes.append(f"The tables are empty: no item is frequent. {lower_threshold(options)}")
     job.run.min_count = tally.threshold
     job.run.algorithm, job.run.algorithm_reason = tally.algorithm, tally.reason
     return mined, tally

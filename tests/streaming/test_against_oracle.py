@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from sqlmine import InputError
 from tests import oracle
 from tests.streaming.support import check, load_compiled_code, stream, together
 from tests.support import random_baskets
@@ -90,3 +91,10 @@ def test_a_threshold_under_the_kept_counts_mines_again(con):
     stream(con, batches, min_count=12)
     assert stream(con, batches, min_count=9).run.algorithm == "incremental"
     check(stream(con, batches, min_count=8), batches[0], 8)
+
+
+def test_ties_under_top_and_an_empty_result_are_explained_as_in_a_fresh_run(con):
+    notes = stream(con, {0: [["a", "b", "c"]] * 20}, min_count=21).run.notes
+    assert any(note.startswith("The tables are empty") for note in notes)
+    with pytest.raises(InputError, match="tie at the highest count, 21,"):
+        stream(con, {1: [["a", "b", "c"]]}, top=3)
