@@ -2,16 +2,10 @@
 -- One row per itemset, with totals over the baskets that hold it. Sums are decimal, so that they
 -- do not depend on the order of the rows.
 {% set exact = 'decimal(38, 9)' | safe %}
-with held as materialized (
-    select id, keys, word, bits from {{ holders }} inner join {{ sets }} using (id)
-),
-
-item_lines as materialized (
+with item_lines as materialized (
     select
         rank as key,
         basket,
-        basket >> 6 as word,
-        1::ubigint << (basket & 63)::ubigint as bit,
         {% if value %}sum(value::{{ exact }}){% else %}null{% endif %} as value
     from {{ lines }}
     group by rank, basket
@@ -20,9 +14,10 @@ item_lines as materialized (
 -- A set's baskets are among those of its rarest item.
 baskets as materialized (
     select id, basket
-    from held
-    inner join item_lines on item_lines.key = held.keys[1] and item_lines.word = held.word
-    where bits & bit <> 0
+    from {{ holders }} as held
+    inner join (select id, keys[1] as key from {{ sets }}) using (id)
+    inner join (select key, basket, basket >> 6 as word from item_lines) using (key, word)
+    where (bits >> (basket & 63)::ubigint) & 1 = 1
 )
 
 select
@@ -38,9 +33,10 @@ from {{ sets }}
 {% if value %}
 left join (
     select id, sum(value) as value
-    from (select id, word, bits, unnest(keys) as key from held)
-    inner join item_lines using (key, word)
-    where bits & bit <> 0
+    from baskets
+    inner join (select id, unnest(keys) as key from {{ sets }}) as members using (id)
+    inner join item_lines  -- On one number, or the optimizer may join on a part of it first.
+        on (item_lines.key::bigint << 32) + item_lines.basket = (members.key::bigint << 32) + baskets.basket
     group by id
 ) as own using (id)
 left join (

@@ -7,20 +7,24 @@ with sides as (
     qualify count::hugeint * max(count) over (partition by segment) >= needed
 ),
 
+-- The commoner side must reach the square root of what is needed, which few do.
 pairs as (
     select
-        a.id as antecedent,
-        b.id as consequent,
-        a.size as antecedent_size,
+        a.codes[1] < b.codes[1] as is_first,
+        if(is_first, a.id, b.id) as antecedent,
+        if(is_first, b.id, a.id) as consequent,
+        if(is_first, a.size, b.size) as antecedent_size,
         a.size + b.size as size,
-        a.count as antecedent_count,
+        if(is_first, a.count, b.count) as antecedent_count,
         a.count::hugeint * b.count as product,
         a.basket_count,
         a.codes || b.codes as codes
     from sides as a
-    inner join sides as b on a.segment = b.segment and a.codes[1] < b.codes[1]
+    inner join sides as b
+        on a.segment = b.segment and (a.count > b.count or a.count = b.count and a.id < b.id)
     where
-        a.count::hugeint * b.count >= a.needed
+        a.count::hugeint * a.count >= a.needed
+        and a.count::hugeint * b.count >= a.needed
         and a.size + b.size between {{ min_size }} and {{ max_size }}
         and not list_has_any(a.codes, b.codes)
 )
