@@ -1,6 +1,8 @@
 """Forming rules in SQL, which can spill to disk, or by compiled code, which is faster."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 
 from sqlmine.association.general import compare_with_general
 from sqlmine.association.generate import generate
@@ -10,62 +12,60 @@ from sqlmine.frequent import fpgrowth
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.rules import AnyRuleOptions
 
-if TYPE_CHECKING:
-    from sqlmine.association.lattice import Lattice
-
 # In SQL, for each item of each itemset.
 _SECONDS_TO_SPLIT = 100e-9
 _SECONDS_TO_COMPARE = 600e-9
-# In compiled code, which may take a part of `memory_limit` on top of what DuckDB holds.
-_MEMORY_SHARE = 0.4
+# In compiled code.
 _BYTES_PER_CODE = 12
 _BYTES_PER_SET = 90
 _BYTES_PER_SET_AND_THREAD = 16
 _BYTES_PER_RULE = 80
 _MOST_ROWS = 2**31 - 1
 
+# The confident rules, or None if they are too many; and the step that compares any of them with
+# their more general ones.
+Formed = tuple[Rules | None, Callable[[Rules], Rules]]
 
-class Forming:
-    """`compared`: whether the rules will be compared with their more general ones."""
 
-    def __init__(
-        self,
-        work: Workspace,
-        sets: Sets,
-        baskets: Baskets,
-        options: AnyRuleOptions,
-        *,
-        compared: bool,
-    ) -> None:
-        self._work, self._sets, self._options = work, sets, options
-        self._lattice: Lattice | None = None
-        codes = sum(size * number for size, number in sets.sizes.items())
-        in_sql = codes * (_SECONDS_TO_SPLIT + compared * _SECONDS_TO_COMPARE)
-        pays = options.algorithm == "fpgrowth" or (
-            options.algorithm == "auto"
-            and (fpgrowth.is_loaded() or in_sql > fpgrowth.estimated_seconds(baskets))
-        )
-        per_set = _BYTES_PER_SET + _BYTES_PER_SET_AND_THREAD * work.threads
-        held = codes * _BYTES_PER_CODE + sum(sets.sizes.values()) * per_set
-        room = int(work.memory_limit * _MEMORY_SHARE - held) // _BYTES_PER_RULE
-        able = 0 < codes < _MOST_ROWS and not sets.is_scaled
-        self._room = min(room, _MOST_ROWS) if pays and able else 0  # For rules in memory.
+@contextmanager
+def forming(
+    work: Workspace,
+    sets: Sets,
+    baskets: Baskets,
+    options: AnyRuleOptions,
+    most: int,
+    *,
+    compared: bool,
+) -> Iterator[Formed]:
+    """Up to `most` rules. `compared`: whether the comparing step will be called."""
+    work.observer.stage("Forming rules")
+    held = bytes_to_hold(work, sets.sizes)
+    room = min((work.spare - held) // _BYTES_PER_RULE, _MOST_ROWS)
+    if room > 0 and _compiled_pays(sets, baskets, options, compared):
+        from sqlmine.association.lattice import Lattice
 
-    def generate(self, most: int) -> Rules | None:
-        """Every rule that reaches `min_confidence`, or None if there are more than `most`."""
-        self._work.observer.stage("Forming rules")
-        if self._room > 0:
-            from sqlmine.association.lattice import Lattice
+        with work.lending(held):
+            lattice = Lattice(work, sets, options)
+            count = lattice.count(min(most, room))
+            if count <= room or count > most:
+                with work.lending(count * _BYTES_PER_RULE):
+                    yield None if count > most else lattice.generate(), lattice.compare_with_general
+                return
+            del lattice
+    yield generate(work, sets, options, most), partial(compare_with_general, work, sets)
 
-            self._lattice = Lattice(self._work, self._sets, self._options)
-            rules = self._lattice.generate(min(most, self._room))
-            if rules or most <= self._room:
-                return rules
-            self._lattice = None
-        return generate(self._work, self._sets, self._options, most)
 
-    def compare_with_general(self, rules: Rules) -> Rules:
-        self._work.observer.stage("Comparing rules with simpler ones")
-        if self._lattice and rules.row_count:
-            return self._lattice.compare_with_general(rules)
-        return compare_with_general(self._work, self._sets, rules)
+def bytes_to_hold(work: Workspace, sizes: dict[int, int]) -> int:
+    """The memory that compiled code needs for these numbers of itemsets, by size."""
+    per_set = _BYTES_PER_SET + _BYTES_PER_SET_AND_THREAD * work.threads
+    return sum(number * (per_set + size * _BYTES_PER_CODE) for size, number in sizes.items())
+
+
+def _compiled_pays(sets: Sets, baskets: Baskets, options: AnyRuleOptions, compared: bool) -> bool:
+    codes = sum(size * number for size, number in sets.sizes.items())
+    if sets.is_scaled or not 0 < codes < _MOST_ROWS:
+        return False
+    if options.algorithm != "auto":
+        return options.algorithm == "fpgrowth"
+    in_sql = codes * (_SECONDS_TO_SPLIT + compared * _SECONDS_TO_COMPARE)
+    return fpgrowth.is_loaded() or in_sql > fpgrowth.estimated_seconds(baskets)

@@ -64,7 +64,7 @@ def generate(work: Workspace, sets: Sets, options: AnyRuleOptions, most: int) ->
         total += level.row_count
         if total > most:
             return None
-    return Rules(subquery("association/all_levels", levels=levels), total)
+    return Rules(subquery("association/union", tables=levels, compared=False), total)
 
 
 def _sure_rules(work: Workspace, values: dict[str, object], max_consequent: int | None) -> int:

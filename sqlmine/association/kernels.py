@@ -32,6 +32,14 @@ class Lattice(NamedTuple):
     slots: Array
 
 
+class Asked(NamedTuple):
+    numerator: int  # These three are a `Confidence`.
+    denominator: int
+    margin: int
+    may_follow: Array  # Per code: whether it may be in a consequent.
+    widest: int  # The most items in one.
+
+
 class Found(NamedTuple):
     """The columns of `Rules`."""
 
@@ -107,9 +115,7 @@ def split(
     lattice: Lattice,
     first: int,
     last: int,
-    confidence: tuple[int, int, int],
-    may_follow: Array,
-    widest: int,
+    asked: Asked,
     steps: Array,
     found: Found,
     row: int,
@@ -117,10 +123,11 @@ def split(
 ) -> int:
     """Write these sets' rules from `row`, or only count them if `found` has no room.
 
-    A consequent that passed takes each later item in turn. Returns the next row, or one past `end`.
+    A consequent that passed takes each later item in turn. Returns the next row, and does so
+    early once that is past `end`.
     """
     sets, counts, codes, links, item_keys, slots = lattice
-    numerator, denominator, margin = confidence
+    numerator, denominator, margin, may_follow, widest = asked
     for number in range(first, last):
         whole = sets[unsigned(number)]
         if not whole.is_split:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sqlmine.association import kernels
+from sqlmine.association import general, kernels
 from sqlmine.association.generate import Confidence
 from sqlmine.association.kernels import NONE, Array
 from sqlmine.association.model import Rules, Sets
@@ -28,7 +28,7 @@ class Lattice:
     """The itemsets in memory, each linked to its subsets."""
 
     def __init__(self, work: Workspace, sets: Sets, options: AnyRuleOptions) -> None:
-        self._work, self._sets, self._options = work, sets, options
+        self._work, self._sets = work, sets
         table = work.arrow("association/lattice/sets", sets=sets.table, min_size=options.rule_size)
         ids, sizes, counts, is_split = (
             _joined(table[name].chunks) for name in ("id", "size", "count", "is_split")
@@ -48,8 +48,17 @@ class Lattice:
                 break
         self._tasks = [(first, min(first + _TASK, length)) for first in range(0, length, _TASK)]
         self._share(self._link)
+        self._rules = [0] * len(self._tasks)  # Per task.
+        numerator, denominator, margin = Confidence.of(options.min_confidence, sets)
+        may_follow = np.ones(items, "u1")
+        if options.consequent_in:
+            values = {"items": sets.dictionary.rows, "flag": int(Named.consequent_in)}
+            for (barred,) in arrays.chunks(work.arrow("association/lattice/barred", **values)):
+                may_follow[barred] = 0
+        widest = min(options.max_consequent or LARGEST_SIZE, LARGEST_SIZE)
+        self._asked = kernels.Asked(numerator, denominator, margin, may_follow, widest)
 
-    def _share(self, do: Callable[[int], None]) -> None:
+    def _share(self, do: Callable[[int], Any]) -> None:
         do(0)  # Any compiling happens here, where Ctrl-C ends it.
         share(range(1, len(self._tasks)), self._work.threads, lambda: do)
 
@@ -57,41 +66,31 @@ class Lattice:
         if kernels.link(self._arrays, *self._tasks[task]):
             raise RuntimeError("The miner left out a subset of a frequent itemset.")
 
-    def generate(self, most: int) -> Rules | None:
-        """Every rule that reaches `min_confidence`, or None if there are more than `most`."""
-        options, may_follow = self._options, np.ones(len(self._arrays.item_keys), "u1")
-        if options.consequent_in:
-            values = {"items": self._sets.dictionary.rows, "flag": int(Named.consequent_in)}
-            barred = self._work.arrow("association/lattice/barred", **values)
-            for (codes,) in arrays.chunks(barred):
-                may_follow[codes] = 0
-        numerator, denominator, margin = Confidence.of(options.min_confidence, self._sets)
-        widest = min(options.max_consequent or LARGEST_SIZE, LARGEST_SIZE)
-        asked = ((numerator, denominator, margin), may_follow, widest)
-        rules = [0] * len(self._tasks)
+    def _split(self, task: int, found: kernels.Found, row: int, end: int) -> int:
+        steps = np.empty(LARGEST_SIZE, kernels.STEP)
+        return kernels.split(self._arrays, *self._tasks[task], self._asked, steps, found, row, end)
 
-        def split(task: int, found: kernels.Found, row: int) -> int:
-            steps = np.empty(LARGEST_SIZE, kernels.STEP)
-            first, last = self._tasks[task]
-            return kernels.split(self._arrays, first, last, *asked, steps, found, row, most)
+    def count(self, most: int) -> int:
+        """How many rules reach `min_confidence`. Counting stops soon after `most`."""
 
         def count(task: int) -> None:
-            if sum(rules) <= most:
-                rules[task] = split(task, _room(0), 0)
-
-        def write(task: int) -> None:
-            split(task, found, starts[task])
+            if sum(self._rules) <= most:
+                self._rules[task] = self._split(task, _room(0), 0, most)
 
         self._share(count)
-        *starts, total = itertools.accumulate(rules, initial=0)
-        if total > most:
-            return None
+        return sum(self._rules)
+
+    def generate(self) -> Rules:
+        """The rules that were counted."""
+        *starts, total = itertools.accumulate(self._rules, initial=0)
         found = _room(total)
-        self._share(write)
+        self._share(lambda task: self._split(task, found, starts[task], total))
         return self._as_rules(found._asdict())
 
     def compare_with_general(self, rules: Rules) -> Rules:
         work, length = self._work, len(self._arrays.sets)
+        if not rules.row_count:
+            return general.compare_with_general(work, self._sets, rules)
         table = work.arrow("association/lattice/rules", rules=rules.relation)
         columns = {name: _joined(table[name].chunks) for name in table.column_names}
         del table
@@ -114,7 +113,8 @@ class Lattice:
 
     def _as_rules(self, columns: dict[str, Array]) -> Rules:
         frame = arrays.frame(**{name: arrays.to_arrow(values) for name, values in columns.items()})
-        found = self._work.register(frame)
+        work = self._work
+        found = work.store([frame]) if frame.nbytes > work.spare // 8 else work.register(frame)
         relation = subquery("association/lattice/found", found=found, columns=columns)
         return Rules(relation, len(frame))
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlmine.association import tables
-from sqlmine.association.forming import Forming
+from sqlmine.association.forming import forming
 from sqlmine.association.model import Rules
 from sqlmine.association.sets import store_sets as store_sets
 from sqlmine.association.significance import Test
@@ -29,14 +29,16 @@ def select_rules(
     sets, read = test.sets, {*columns, *having_columns(options)}
     limit = options.work_limit if options.filters_rules else options.max_patterns
     compared = options.keep != "all" or not tables.GENERAL_COLUMNS.isdisjoint(read)
-    forming = Forming(work, sets, test.population.baskets, options, compared=compared)
-    if not (confident := forming.generate(limit)):
-        raise _too_many(limit, options)
-    rules = confident
-    if options.min_lift or options.antecedent_in or options.significance:
-        rules = _by_counts(work, test, rules, options)
-    if compared:
-        rules = forming.compare_with_general(rules)
+    baskets = test.population.baskets
+    with forming(work, sets, baskets, options, limit, compared=compared) as (confident, compare):
+        if not confident:
+            raise _too_many(limit, options)
+        rules = confident
+        if options.min_lift or options.antecedent_in or options.significance:
+            rules = _by_counts(work, test, rules, options)
+        if compared:
+            work.observer.stage("Comparing rules with simpler ones")
+            rules = compare(rules)
     if options.keep != "all" or options.having:
         query = tables.rules_query(sets, rules.relation, options, having_columns(options))
         meeting = options.having and finish(Output("rules", query, {}), having=True).query

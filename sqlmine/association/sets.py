@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from sqlmine.association.forming import bytes_to_hold
 from sqlmine.association.model import Sets
 from sqlmine.association.tables import side_columns
 from sqlmine.engine.quoting import Name, Sql
@@ -20,11 +21,8 @@ def store_sets(
 ) -> Sets:
     """The itemsets, with what these columns of a rule need."""
     itemsets = mined.itemsets
-    if (
-        mined.algorithm == "fpgrowth"
-        and itemsets.sizes
-        and "fingerprint" not in side_columns(columns)
-    ):
+    is_small = 0 < bytes_to_hold(work, itemsets.sizes) < work.spare // 2
+    if mined.algorithm == "fpgrowth" and is_small and "fingerprint" not in side_columns(columns):
         # They are in memory, and only the statement that writes the rules will describe them.
         numbered = _numbered(work, itemsets.relation)
         table = tables.described(numbered, items, marked=mined.is_marked, numbered=True)

@@ -1,21 +1,22 @@
 {% from 'association/macros.sql' import places, rule_key %}
 -- One row per rule with an antecedent of this size that passed, or is more general than one that did.
+-- Only one that passed has an `itemset` and a `size`.
 with passed as materialized (
-    select {{ rule_key('antecedent', 'consequent') }} as key, count, antecedent_count
+    select {{ rule_key('antecedent', 'consequent') }} as key, itemset, size, count, antecedent_count
     from {{ rules }}
     where antecedent_size = {{ size }}
 )
 
-select key, count, antecedent_count from passed
+select * from passed
 {% if longer %}
 union all
-select key, whole.count, side.count
+select key, null, null, whole.count, side.count
 from (
     select distinct key
     from (
         select {{ rule_key('subsets[place]', '(key & 4294967295)') }} as key
         from {{ longer[0] }}
-        inner join {{ sides }} as sides on sides.id = key >> 32
+        inner join {{ sides[size + 1] }} as sides on sides.id = key >> 32
         {{ places(size + 1) }}
     )
     anti join passed using (key)

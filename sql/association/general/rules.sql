@@ -1,10 +1,12 @@
-{% from 'association/macros.sql' import rule_key %}
 -- One row per rule that passed.
-select rules.*, best_general, is_redundant
-from {{ rules }} as rules
-inner join (
 {% for level in levels %}
-    select key, best_general, is_redundant from {{ level }}{% if not loop.last %} union all{% endif %}
+select
+    (key >> 32)::integer as antecedent,
+    (key & 4294967295)::integer as consequent,
+    {{ loop.index }}::tinyint as antecedent_size,
+    * exclude (key, best)
+from {{ level }}
+where itemset is not null
+{% if not loop.last %}union all{% endif %}
 
 {% endfor %}
-) on key = {{ rule_key('antecedent', 'consequent') }}

@@ -1,13 +1,13 @@
 {% from 'association/macros.sql' import places %}
--- One row per itemset that may be an antecedent, with the numbers of its subsets of one item fewer.
+-- One row per itemset of this size, with the numbers of its subsets of one item fewer.
 select side.id, list(subset.id) as subsets
 from (
     select id, fingerprint, codes[place] as code
     from {{ sets }}
-    {{ places(longest) }}
-    where place <= size and size between 2 and {{ longest }}
+    {{ places(size) }}
+    where size = {{ size }}
 ) as side
 cross join {{ dictionary }}
 inner join {{ sets }} as subset on subset.fingerprint = xor(side.fingerprint, fingerprint_of[code])
-where subset.size < {{ longest }}
+where subset.size = {{ size - 1 }}
 group by side.id
