@@ -1,7 +1,7 @@
 -- The number of items that appear in a rule.
 select count(distinct item)
 from (
-    select unnest(codes) as code
+    select distinct unnest(codes) as code
     from {{ sets }}
     where id in (select itemset from {{ rules }})
 )

@@ -5,10 +5,15 @@ import math
 import pytest
 from scipy import stats
 
-from sqlmine.association.model import wide_enough
-from sqlmine.association.tables import measures
+from sqlmine.association.general import compare_with_general
+from sqlmine.association.generate import generate
+from sqlmine.association.model import Sets, wide_enough
+from sqlmine.association.sets import stored
+from sqlmine.association.tables import measures, rules_query
 from sqlmine.engine.quoting import Sql
 from sqlmine.engine.templates import render, subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.frequent.tables import described, listed
 from sqlmine.options.rules import RuleOptions
 from tests import oracle
 from tests.support import close, records
@@ -50,3 +55,28 @@ def test_p_values_match_scipy(con, x, y, n, deviations):
     tested = subquery("association/fisher", cells=cells(f11, x, y, n), tests=None, lower=False)
     ((log_p,),) = con.sql(f"select log_p from {tested}").fetchall()
     assert math.exp(log_p) == pytest.approx(law.sf(f11 - 1), rel=1e-6, abs=0)
+
+
+def test_is_productive_where_doubles_cannot_tell_two_confidences_apart():
+    k, n = 10**9, 10**10
+    assert k / (k + 1) == (2 * k - 1) / (2 * k + 1)
+    counts = {(1,): 2 * k + 1, (2,): 3 * k, (3,): 5 * k, (1, 2): k + 1, (2, 3): 2 * k}
+    counts |= {(1, 3): 2 * k - 1, (1, 2, 3): k}
+    values = ", ".join(f"({list(codes)}, {count}::bigint)" for codes, count in counts.items())
+    itemsets = Sql(f"(from (values {values}) as v(codes, count))")
+    items = Sql(f"""(
+        select codes[1] as code, code as item, '' as label, (1 << code)::uhugeint as fingerprint,
+            count, 1 as segment, {n} as basket_count, 0 as flags
+        from {itemsets!s} where len(codes) = 1
+    )""")
+    options, columns = RuleOptions(), ["antecedent", "consequent", "improvement", "is_productive"]
+    with Workspace(options) as work:
+        dictionary = listed(work, work.table("engine/select", relation=items))
+        table = stored(work, described(itemsets, dictionary, marked=False), columns)
+        sets = Sets(table, dictionary, {1: 3, 2: 3, 3: 1}, n)
+        rules = compare_with_general(work, sets, generate(work, sets, options, 100))
+        query = rules_query(sets, rules.relation, options, columns)
+        rows = records(work.connection.sql(str(query)))
+    (rule,) = [row for row in rows if row["antecedent"] == [1, 2]]
+    assert rule["is_productive"]
+    assert rule["improvement"] == pytest.approx(1 / ((k + 1) * (2 * k + 1)), rel=1e-6, abs=0)
