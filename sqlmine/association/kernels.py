@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.frequent.fpgrowth.compile import inlined, kernel, prefetch, signed, unsigned
+from sqlmine.engine.compile import inlined, kernel, prefetch, signed, unsigned
 
 Array = NDArray[Any]
 NONE = 0xFFFFFFFF

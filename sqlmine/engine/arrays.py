@@ -14,6 +14,12 @@ def chunks(table: Any) -> list[Any]:
     return [columns(batch) for batch in table.to_batches() if len(batch)]
 
 
+def from_chunks(batches: list[Any], names: list[str]) -> Any:
+    return pa.Table.from_batches(
+        pa.record_batch(list(map(to_arrow, each)), names) for each in batches
+    )
+
+
 def columns(batch: Any) -> Any:
     return tuple(np.from_dlpack(column) for column in batch.columns)
 

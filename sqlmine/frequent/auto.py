@@ -17,12 +17,21 @@ from sqlmine.options.mining import MiningOptions
 
 Miner = Callable[[Workspace, Baskets, Goal, MiningOptions], Itemsets]
 _SQL_BYTES_PER_LINE = 400
+_MOST_SQL_LINES = 3_000_000
 
 
 def named(algorithm: str) -> Miner:
     """Each choice of `algorithm` is a module here, with a function `mine`."""
     miner: Miner = import_module(f"sqlmine.frequent.{algorithm}").mine
     return miner
+
+
+def held_lines(work: Workspace, options: MiningOptions) -> range:
+    """The numbers of lines that are sure to go to FP-growth, and leave room to wait in memory."""
+    if options.algorithm not in ("auto", "fpgrowth"):
+        return range(0)
+    is_sure = options.algorithm == "fpgrowth" or fpgrowth.is_loaded()
+    return range(1 if is_sure else _MOST_SQL_LINES + 1, fpgrowth.lines_that_fit(work) * 2 // 3)
 
 
 def mine(
@@ -37,8 +46,9 @@ def mine(
         return _past_memory(work, baskets, goal, options, chunks)
     if asked != "auto":
         return named(asked)(work, baskets, goal, options), asked, "It was asked for."
-    if baskets.lines.row_count * _SQL_BYTES_PER_LINE > max(work.memory_limit, 10**7):
-        reason = "The baskets fit in memory as a tree, where SQL would have spilled."
+    in_sql = min(_MOST_SQL_LINES, max(work.memory_limit, 10**7) // _SQL_BYTES_PER_LINE)
+    if baskets.lines.row_count > in_sql:
+        reason = "The baskets fit in memory as a tree, and are too many for SQL to be quicker."
         return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
     if fpgrowth.is_loaded():
         reason = "Its compiled code was loaded already, and the baskets fit in memory."

@@ -45,20 +45,33 @@ class Baskets:
 
 
 def read_baskets(
-    work: Workspace, source: object, options: BasketOptions, carry: Sequence[Carry] = ()
+    work: Workspace,
+    source: object,
+    options: BasketOptions,
+    carry: Sequence[Carry] = (),
+    held: range = range(0),
 ) -> Baskets:
-    """`carry` names columns to keep beside each line. Those of the option "by" join the key."""
+    """`carry` names columns to keep beside each line. Those of the option "by" join the key.
+
+    A number of lines within `held` may be kept in memory, for compiled code to read.
+    """
     work.observer.stage("Reading the source")
     if is_file(source) and not work.in_transaction:
         notes = len(work.notes)
         with suppress(InputError):  # The careful reading mends the fault, or explains it.
-            return _read(work, source, options, carry, hasty=True)
+            return _read(work, source, options, carry, held, hasty=True)
         del work.notes[notes:]
-    return _read(work, source, options, carry, hasty=False)
+    return _read(work, source, options, carry, held, hasty=False)
 
 
 def _read(
-    work: Workspace, source: object, options: BasketOptions, carry: Sequence[Carry], *, hasty: bool
+    work: Workspace,
+    source: object,
+    options: BasketOptions,
+    carry: Sequence[Carry],
+    held: range,
+    *,
+    hasty: bool,
 ) -> Baskets:
     with work.transaction():  # One snapshot of a table, however many times it is scanned.
         lines = (
@@ -66,9 +79,20 @@ def _read(
             if isinstance(source, Lines)
             else read_lines(work, source, options, carry, hasty=hasty)
         )
-        numbered, count, keys_of = _number_baskets(work, lines)
+        numbered, span, count_baskets, keys_of = _number_baskets(work, lines)
         skipped, line_count, is_twin = lines.skipped, lines.count, lines.item_is_twin
-        items = work.table("inputs/items", lines=numbered, is_twin=is_twin)
+        encoded: Table | None = None
+        if (
+            line_count in held
+            and _are_close(lines.item_range, line_count)
+            and not options.max_width
+        ):
+            from sqlmine.inputs.held import hold
+
+            count, items, encoded = hold(work, numbered, span, lines)
+        else:
+            count = count_baskets()
+            items = work.table("inputs/items", lines=numbered, is_twin=is_twin)
         if lines.item_type == "VARCHAR" and not is_twin:
             merged = settle_spellings(work, numbered, items, merge=bool(options.ignore_case))
             if merged:
@@ -86,7 +110,7 @@ def _read(
                 numbered = subquery("inputs/without_baskets", lines=numbered, baskets=wide)
                 items = work.table("inputs/items", lines=numbered, is_twin=is_twin)
         joined = {"lines": numbered, "items": items, "is_twin": is_twin}
-        encoded = work.table("inputs/encode", **joined)
+        encoded = encoded or work.table("inputs/encode", **joined)
         labels = find_labels(work, numbered, items, lines.item_type, options)
         carried = work.table("inputs/carry", count=len(carry), **joined) if carry else None
     if without_item := line_count - encoded.row_count:
@@ -125,23 +149,28 @@ def note_lists(work: Workspace, items: Table) -> None:
         )
 
 
-def _number_baskets(work: Workspace, lines: Lines) -> tuple[Sql, int, Callable[..., Sql]]:
-    """The lines with a `basket` number, N, and the way from numbered lines back to their keys."""
-    low, high = lines.key_range or (None, None)
-    if low is not None and high is not None and high - low < min(4 * lines.rows_read + 1000, 10**9):
-        count = work.value("inputs/count_keys", lines=lines.relation, low=low, high=high)
-        numbered = subquery("inputs/shift_keys", lines=lines.relation, low=low)
-        key_type = lines.key_columns[0][1]
+def _are_close(bounds: list[int] | None, rows: int) -> bool:
+    """Whether whole numbers in this range can index an array that the rows pay for."""
+    return bounds is not None and bounds[1] - bounds[0] < min(4 * rows + 1000, 10**9)
+
+
+def _number_baskets(
+    work: Workspace, lines: Lines
+) -> tuple[Sql, int, Callable[[], int], Callable[..., Sql]]:
+    """The lines with a `basket` number, a bound on it, the way to N, and the way back to keys."""
+    if lines.key_range and _are_close(lines.key_range, lines.rows_read):
+        low, high = lines.key_range
         return (
-            numbered,
-            count or 0,
-            partial(subquery, "inputs/shifted_keys", low=low, type=key_type),
+            subquery("inputs/shift_keys", lines=lines.relation, low=low),
+            high - low + 1,
+            lambda: work.value("inputs/count_keys", lines=lines.relation, low=low, high=high) or 0,
+            partial(subquery, "inputs/shifted_keys", low=low, type=lines.key_columns[0][1]),
         )
     values = {"lines": lines.relation, "key_count": len(lines.key_columns)}
     keys = work.table("inputs/keys", **values)
-    numbered = subquery("inputs/number_keys", keys=keys, **values)
     return (
-        numbered,
+        subquery("inputs/number_keys", keys=keys, **values),
         keys.row_count,
+        lambda: keys.row_count,
         partial(subquery, "inputs/used_keys", keys=keys, columns=lines.key_columns),
     )

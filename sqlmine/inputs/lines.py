@@ -31,7 +31,8 @@ class Lines:
     source: Source  # Every row, even those that do not count.
     relation: Sql = field(init=False)  # key_1 and so on, item, label, carried_1 and so on.
     count: int = 0
-    key_range: list[int | None] | None = None  # The least and greatest of one whole-number key.
+    key_range: list[int] | None = None  # The least and greatest of one whole-number key.
+    item_range: list[int] | None = None  # The same for items, if none is NULL.
     item_type: str = "VARCHAR"
     item_is_twin: bool = False  # `item` holds whole numbers that stand for text.
     rows_read: int = 0
@@ -143,6 +144,7 @@ def _count(work: Workspace, source: Source, lines: Lines, given: dict[str, Any])
     )
     key, *other_keys = given["keys"] + given["segments"]
     whole_key = not other_keys and source.types.get(str(key), "BIGINT") in WHOLE_NUMBERS
+    whole_item = lines.item_is_twin or lines.item_type in WHOLE_NUMBERS
     fates = [
         1,
         values["where"] and 2,
@@ -157,9 +159,13 @@ def _count(work: Workspace, source: Source, lines: Lines, given: dict[str, Any])
         elif values["where"] or not source.is_table:
             rows = work.table("engine/select", relation=rows)
             lines.scratch = (rows,)
-        total, lines.key_range, returns, *skips = work.row(
-            "inputs/row_counts", rows=rows, whole_key=whole_key, fates=fates, **values
+        values |= {"whole_key": whole_key, "whole_item": whole_item}
+        total, keys, items, returns, *skips = work.row(
+            "inputs/row_counts", rows=rows, fates=fates, **values
         )
+    lines.key_range, lines.item_range = (
+        r if r and r[0] is not None else None for r in (keys, items)
+    )
     if returns:
         lines.returns = {str(values["unheeded"]): returns}
         note_returns(work, lines.returns)

@@ -5,8 +5,7 @@ from collections.abc import Collection
 
 from sqlmine.engine.workspace import is_spark_frame
 from sqlmine.errors import InputError, counted
-from sqlmine.frequent import estimate
-from sqlmine.frequent.auto import Miner
+from sqlmine.frequent import auto, estimate
 from sqlmine.frequent.finish import try_having
 from sqlmine.frequent.mine import Mined, Need, mine
 from sqlmine.frequent.population import carried, populate
@@ -31,7 +30,8 @@ def read_and_mine(
     """Find a source's itemsets, and log the figures. `columns` are those that `having` may name."""
     if isinstance(options, PositiveOptions) and (options.spark or is_spark_frame(job.source)):
         return _on_spark(job, options, need, columns, limited=limited)
-    baskets = read_baskets(job.work, job.source, options, options.carried())
+    held = auto.held_lines(job.work, options)
+    baskets = read_baskets(job.work, job.source, options, options.carried(), held)
     return mine_baskets(job, baskets, options, need, columns, limited=limited)
 
 
@@ -56,7 +56,7 @@ def mine_baskets(
     columns: Collection[str],
     *,
     limited: bool,
-    miner: Miner | None = None,
+    miner: auto.Miner | None = None,
 ) -> Mined:
     """The steps of `read_and_mine` after the reading, wherever the baskets came from."""
     work, run = job.work, job.run

@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.engine import arrays
+from sqlmine.engine.compile import inlined, kernel, unsigned
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import WarehouseError
 from sqlmine.frequent.fpgrowth.chunk import Chunk
-from sqlmine.frequent.fpgrowth.compile import inlined, kernel, unsigned
 from sqlmine.frequent.fpgrowth.layout import Numbers
 from sqlmine.frequent.fpgrowth.tree import Lines
 from sqlmine.frequent.model import Goal

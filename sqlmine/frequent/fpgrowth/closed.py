@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.frequent.fpgrowth.compile import helper, inlined, kernel, popcount, signed, unsigned
+from sqlmine.engine.compile import helper, inlined, kernel, popcount, signed, unsigned
 from sqlmine.frequent.fpgrowth.kernels import DONE, NO_RECORDS, NO_ROOM
 from sqlmine.frequent.fpgrowth.layout import NONE, Limits, Numbers, Rows, row_type
 

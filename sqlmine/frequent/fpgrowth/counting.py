@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sqlmine.engine.compile import helper, kernel, popcount, prefetch, signed, unsigned
 from sqlmine.engine.threads import share
-from sqlmine.frequent.fpgrowth.compile import helper, kernel, popcount, prefetch, signed, unsigned
 from sqlmine.frequent.fpgrowth.layout import NONE, Numbers, Trees
 
 Integers = NDArray[np.int64]

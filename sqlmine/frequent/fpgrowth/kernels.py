@@ -6,7 +6,7 @@ These call each other, so they share a file: numba's cache misses an edit to a c
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.frequent.fpgrowth.compile import (
+from sqlmine.engine.compile import (
     helper,
     inlined,
     kernel,

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from sqlmine.engine import arrays
+from sqlmine.engine.quoting import Held
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.fpgrowth import TooCommon, lines_that_fit
 from sqlmine.frequent.fpgrowth.tree import Lines
@@ -23,6 +24,9 @@ def partitions(
 ) -> Iterator[tuple[range, list[Lines]]]:
     """Runs of slots, commonest first, each with its lines. `threshold` may rise on the way."""
     slots, room = goal.vocabulary.row_count, lines_that_fit(work)
+    if isinstance(baskets.lines, Held):
+        yield range(slots), list(baskets.lines.batches)
+        return
     if baskets.lines.row_count <= room:
         values = {"lines": baskets.lines, "item_count": slots}
         yield range(slots), arrays.chunks(work.arrow("frequent/fpgrowth/lines", **values))

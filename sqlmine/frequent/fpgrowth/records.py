@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.frequent.fpgrowth.compile import helper, kernel, signed, unsigned
+from sqlmine.engine.compile import helper, kernel, signed, unsigned
 from sqlmine.frequent.fpgrowth.layout import Rows
 
 Floats = NDArray[np.float64]

@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+from sqlmine.engine.compile import kernel, unsigned
 from sqlmine.engine.threads import share
-from sqlmine.frequent.fpgrowth.compile import kernel, unsigned
 from sqlmine.frequent.fpgrowth.kernels import build_tree
 from sqlmine.frequent.fpgrowth.layout import (
     NONE,
@@ -24,10 +24,12 @@ from sqlmine.frequent.fpgrowth.layout import (
 )
 
 _LINES_PER_PART = 120_000
+_APART = 32  # Places between what two threads write, which keeps them off one cache line.
 Lines = tuple[Numbers, Numbers]  # Per line: its basket, and its slot.
 
 
 def prefix_tree(chunks: Sequence[Lines], slots: int, threads: int) -> Trees:
+    """Lines of further slots are left out."""
     lines = sum(len(baskets) for baskets, _ in chunks)
     span = max((int(baskets.max()) for baskets, _ in chunks), default=0) + 1
     # A part has a head for every slot, so with many slots it takes more lines to pay for them.
@@ -35,14 +37,8 @@ def prefix_tree(chunks: Sequence[Lines], slots: int, threads: int) -> Trees:
     shift = min(max(shift, 0), span.bit_length())
     parts, paths = (span - 1 >> shift) + 1, 1 << shift
 
-    ends = np.zeros(parts + 1, np.int64)
-    for baskets, _ in chunks:
-        _count_parts(baskets, shift, ends[1:])
-    starts = np.cumsum(ends).tolist()
-    ends, line_slots, owners = np.array(starts), numbers(lines), numbers(lines)
-    for chunk in chunks:
-        _deal(*chunk, shift, ends, owners, line_slots)
-
+    line_slots, owners, starts = _in_parts(chunks, slots, shift, parts, threads)
+    lines = starts[-1]
     forest = new_trees(parts * (slots + 1), lines + 2 * parts, lines + parts * paths + 1)
     forest.paths.fill(NONE)  # So that the gaps between paths read as empty ones.
     weights = np.ones(paths, np.uint32)
@@ -55,6 +51,35 @@ def prefix_tree(chunks: Sequence[Lines], slots: int, threads: int) -> Trees:
 
     share(range(parts), threads, lambda: build)
     return _join(forest, forest.heads.reshape(parts, slots + 1), threads)
+
+
+def _in_parts(
+    chunks: Sequence[Lines], slots: int, shift: int, parts: int, threads: int
+) -> tuple[Numbers, Numbers, list[int]]:
+    """The lines of the first `slots`, part by part: their slots, their owners, and the starts."""
+    groups = range(max(min(threads, len(chunks) // 8), 1))
+    sizes = np.zeros((len(groups), parts + _APART), np.int64)
+
+    def count(group: int) -> None:
+        for chunk in chunks[group :: len(groups)]:
+            _count_parts(*chunk, slots, shift, sizes[group])
+
+    share(groups, threads, lambda: count)
+    # A part's lines lie group after group. The lines of other slots all fall on one spare place.
+    places = np.cumsum(sizes.T).reshape(sizes.T.shape).T - sizes
+    starts = places[0, : parts + 1].tolist()
+    line_slots, owners = (
+        numbers(starts[-1] + _APART * threads),
+        numbers(starts[-1] + _APART * threads),
+    )
+
+    def deal(group: int) -> None:
+        ends, spare = places[group].copy(), starts[-1] + _APART * group
+        for chunk in chunks[group :: len(groups)]:
+            _deal(*chunk, slots, shift, ends, spare, owners, line_slots)
+
+    share(groups, threads, lambda: deal)
+    return line_slots, owners, starts
 
 
 def _join(forest: Trees, part_heads: Rows, threads: int) -> Trees:
@@ -81,21 +106,23 @@ def runs_of_slots(tree: Trees, number: int, within: range) -> list[tuple[int, in
 
 
 @kernel
-def _count_parts(baskets: Numbers, shift: int, counts: NDArray[np.int64]) -> None:
-    for basket in baskets:
-        counts[unsigned(basket >> shift)] += 1
+def _count_parts(
+    baskets: Numbers, slots: Numbers, limit: int, shift: int, counts: NDArray[np.int64]
+) -> None:
+    for line in range(len(baskets)):
+        counts[unsigned(baskets[line] >> shift)] += slots[line] < limit
 
 
 @kernel
 def _deal(
-    baskets: Numbers, slots: Numbers, shift: int, ends: NDArray[np.int64], owners: Numbers,
-    dealt_slots: Numbers,
+    baskets: Numbers, slots: Numbers, limit: int, shift: int, ends: NDArray[np.int64], spare: int,
+    owners: Numbers, dealt_slots: Numbers,
 ) -> None:  # fmt: skip
     """Append each line to its part, with its basket's number within that part."""
     for line in range(len(baskets)):
-        part = unsigned(baskets[line] >> shift)
-        place = unsigned(ends[part])
-        ends[part] += 1
+        part, is_kept = unsigned(baskets[line] >> shift), slots[line] < limit
+        place = unsigned(ends[part] if is_kept else spare)
+        ends[part] += is_kept
         owners[place], dealt_slots[place] = baskets[line] & ((1 << shift) - 1), slots[line]
 
 
