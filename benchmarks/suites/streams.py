@@ -4,6 +4,7 @@ import gc
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import duckdb
 import pyarrow as pa
@@ -15,6 +16,10 @@ from benchmarks.timing import Comparison, medians
 _BATCH = 20_000  # Baskets: about 200,000 lines.
 _HELD, _ADDED = 50, 15  # Batches. The additions go on past the next time that all are mined.
 _THRESHOLDS = ({}, {"min_support": 0.0001})
+_LASTS = (None, _HELD)
+_FRESH = "rules, keyed by batch and basket"
+# These baskets' numbers never recur, so a fresh run can also leave the batch out, which is quicker.
+_RIVALS = {_FRESH: ["day", "basket"], "rules, keyed by basket alone": ["basket"]}
 
 
 def adding(repeats: int) -> Iterator[Comparison]:
@@ -27,25 +32,27 @@ def adding(repeats: int) -> Iterator[Comparison]:
                 shop.start()
                 return shop.add()
 
-            took = medians({"stream": add, "fresh": shop.fresh}, repeats)
-            rows = shop.compare()
-            job = f"generated, {_describe(threshold)}"
-            yield Comparison(job, rows, "sqlmine.rules", took["fresh"], took["stream"], 3)
+            rivals = {rival: partial(shop.fresh, key) for rival, key in _RIVALS.items()}
+            took = medians({"stream": add, **rivals}, repeats)
+            job, rows = f"generated, {_describe(threshold)}", shop.compare()
+            for rival in rivals:
+                yield Comparison(job, rows, rival, took[rival], took["stream"], 3)
 
 
 def successive(repeats: int) -> Iterator[Comparison]:
-    """Fifteen additions in a row, against the mean of the fresh runs"""
+    """Fifteen additions in a row, against fresh runs after the first, the middle and the last"""
     with _shop() as connection:
-        for last in (None, _HELD):
+        for last in _LASTS:
             shop, ours, fresh = _Shop(connection, {}, last), [], []
             shop.start()
-            for _ in range(_ADDED):
+            for step in range(_ADDED):
                 ours.append(shop.add())
-                fresh.append(shop.fresh())
-                rows = shop.compare()
+                if step % (_ADDED // 2) == 0:
+                    fresh.append(shop.fresh(_RIVALS[_FRESH]))
+                    rows = shop.compare()
             for title, pick in (("mean", statistics.mean), ("worst", max)):
                 job = f"generated, {f'last {last}' if last else 'every batch'}, the {title}"
-                yield Comparison(job, rows, "sqlmine.rules", statistics.mean(fresh), pick(ours), 0)
+                yield Comparison(job, rows, _FRESH, statistics.mean(fresh), pick(ours), 1)
 
 
 class _Shop:
@@ -69,8 +76,7 @@ class _Shop:
             self.connection.execute(f"delete from lines where day < {self.days - self.last}")
         return _seconds(self._stream)
 
-    def fresh(self) -> float:
-        key = ["day", "basket"]
+    def fresh(self, key: list[str]) -> float:
         return _seconds(lambda: sqlmine.rules("lines", basket=key, into="fresh", **self.options))
 
     def compare(self) -> int:
