@@ -8,12 +8,10 @@ from sqlmine.catalog.publish import Output
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.turns import turn
+from sqlmine.engine.workspace import is_spark_frame
 from sqlmine.errors import InputError
-from sqlmine.frequent.finish import try_having
-from sqlmine.frequent.mine import Mined, Need, mine
-from sqlmine.frequent.population import Population
+from sqlmine.frequent.mine import Mined, Need
 from sqlmine.inputs.baskets import read_baskets
-from sqlmine.inputs.widths import note_overview
 from sqlmine.options.stream import StreamOptions
 from sqlmine.streaming.baskets import tallied_baskets
 from sqlmine.streaming.intake import Window, take_in
@@ -21,7 +19,7 @@ from sqlmine.streaming.question import question_of
 from sqlmine.streaming.remarks import remark
 from sqlmine.streaming.state import BATCHES, LINES, Settings, State, load, save
 from sqlmine.streaming.tally import INCREMENTAL, SETS, SLOTS, Tally, is_worth_keeping, mine_afresh
-from sqlmine.verbs.baskets import lower_threshold, mine_baskets, record_reading
+from sqlmine.verbs.baskets import mine_baskets
 from sqlmine.verbs.rules import rule_outputs, rule_tables
 from sqlmine.verbs.verb import Job, Verb
 
@@ -32,6 +30,11 @@ def _build(job: Job, options: StreamOptions) -> list[Output]:
         raise InputError(
             "A stream keeps its batches in the warehouse, so it cannot be temporary. Give `into`, "
             "the name that the next run will find them under."
+        )
+    if is_spark_frame(job.source):
+        raise InputError(
+            "A stream keeps and counts its batches in DuckDB, not on Spark. Give it the new "
+            "batches as a table, a file or a local frame."
         )
     # A second stream under this name waits, and then goes on from what this one took in.
     work.cleanup.enter_context(turn("into", str(destination.table("")).lower()))
@@ -68,20 +71,13 @@ def _mine(
     else:
         baskets = read_baskets(work, window.as_read(), options, options.carried())
         tally = mine_afresh(work, baskets, options) if keeps_tally else None
-    limited = not options.columns
-    if not tally:
-        return mine_baskets(job, baskets, options, Need.SUBSETS, every, limited=limited), None
-    record_reading(job, baskets)
-    if not options.columns:
-        note_overview(work, baskets)
-    # Under `top`, a floor just short of the threshold spares describing the rarer items.
-    population = Population(baskets, [max(options.least_count(baskets.count), tally.threshold - 1)])
-    try_having(work, population, options, every)
-    mined = mine(work, population, options, Need.SUBSETS, limited=limited, miner=tally.miner)
-    if not mined.wanted_sizes:
-        work.notes.append(f"The tables are empty: no item is frequent. {lower_threshold(options)}")
-    job.run.min_count = tally.threshold
-    job.run.algorithm, job.run.algorithm_reason = tally.algorithm, tally.reason
+    # With the threshold settled, the rarer items need no describing. Ties are left to `top`.
+    if tally and options.top_wanted and work.value("streaming/has_pair", tally=tally):
+        options = replace(options, top=None, min_count=tally.threshold)
+    miner, limited = tally.miner if tally else None, not options.columns
+    mined = mine_baskets(job, baskets, options, Need.SUBSETS, every, limited=limited, miner=miner)
+    if tally:
+        job.run.algorithm, job.run.algorithm_reason = tally.algorithm, tally.reason
     return mined, tally
 
 

@@ -159,6 +159,7 @@ def test_rows_without_a_key_stay_the_same_batch_when_others_go(con):
         ({"into": None}, "cannot be temporary. Give `into`"),
         ({"batch": None}, "Give `batch`"),
         ({"batch": "dya"}, "Did you mean `batch` day"),
+        ({"spark": "local[1]"}, "Leave `spark` out"),
         ({"last": 0}, "`last` must be"),
     ],
 )
