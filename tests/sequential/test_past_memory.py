@@ -51,7 +51,9 @@ def test_chunks_give_the_oracles_rows(con, options):
     assert (sequences_of(result), result.run.min_count) == oracle.sequences(events, **options)
 
 
-def test_candidates_in_several_batches(con, monkeypatch):
+def test_candidates_in_several_batches_on_threads(con, monkeypatch):
+    monkeypatch.setattr("sqlmine.sequential.counting.runner._SMALL_JOB", 0)
+    monkeypatch.setattr("sqlmine.sequential.counting.counter._WORTH_THREADS", 0)
     monkeypatch.setattr("sqlmine.sequential.counting.census._BYTES_PER_NOMINEE", 400)
     monkeypatch.setattr("sqlmine.sequential.counting.counter._FIRST_FIND", 1)
     events, options = seasons(random.Random(1)), {"min_count": 3, "max_size": 3}
