@@ -1,4 +1,4 @@
-"""How the kernels are compiled, and the two processor instructions that numba lacks."""
+"""How the kernels are compiled, and the processor instructions that numba lacks."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -9,6 +9,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+LANES = 16
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Casts within a kernel. numba never mixes the two: their sum would be a float.
@@ -55,5 +56,35 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     return numba.void(array, numba.intp), generate
 
 
+def _insert(typing_context: Any, array: Any, source: Any, length: Any, new: Any, place: Any) -> Any:
+    """Copy a sorted run of under LANES values, with one more in its place. It writes LANES."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        vector = ir.VectorType(context.get_value_type(array.dtype), LANES)
+        order = ir.VectorType(cgutils.int32_t, LANES)
+        compare = builder.icmp_signed if array.dtype.signed else builder.icmp_unsigned
+        read, write = (
+            builder.bitcast(builder.gep(data, [arguments[i]]), vector.as_pointer()) for i in (1, 4)
+        )
+        lengths, news = (
+            builder.insert_element(
+                vector(None), builder.trunc(each, vector.element), order.element(0)
+            )
+            for each in arguments[2:4]
+        )
+        lengths, news = (builder.shuffle_vector(v, v, order([0] * LANES)) for v in (lengths, news))
+        old = builder.load(read, align=1)
+        before = builder.shuffle_vector(old, news, order([LANES, *range(LANES - 1)]))
+        carried = builder.select(compare(">", before, news), before, news)
+        stays = builder.and_(
+            compare("<", old, carried), compare("<", vector(list(range(LANES))), lengths)
+        )
+        builder.store(builder.select(stays, old, carried), write, align=1)
+
+    return numba.void(array, *[numba.int64] * 4), generate
+
+
+insert: Callable[[Any, int, int, int, int], None] = intrinsic(_insert)
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)

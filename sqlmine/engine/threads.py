@@ -1,11 +1,14 @@
 """Sharing compiled work among threads."""
 
+import os
 from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from functools import cache
 from typing import TypeVar
 
 T = TypeVar("T")
+_MOST_THREADS = 1024
 
 
 def share(
@@ -30,12 +33,20 @@ def share(
                 return
             do(task)
 
-    with ThreadPoolExecutor(threads, "sqlmine") as pool:
-        try:
-            running = [pool.submit(drain) for _ in range(min(threads, len(queue)))]
-            for finished in wait(running, return_when=FIRST_EXCEPTION).done:
-                finished.result()
-        except BaseException:
-            queue.clear()
-            stop()
-            raise
+    running = []
+    try:
+        for _ in range(min(threads, len(queue))):
+            running.append(_pool(os.getpid()).submit(drain))
+        for finished in wait(running, return_when=FIRST_EXCEPTION).done:
+            finished.result()
+    except BaseException:
+        queue.clear()
+        stop()
+        wait(running)
+        raise
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """Idle threads are kept, since starting one takes as long as a small task. A fork has none."""
+    return ThreadPoolExecutor(_MOST_THREADS, "sqlmine")

@@ -1,6 +1,6 @@
 """Numbering lines in memory, where the items are close whole numbers.
 
-Arrays then do what takes DuckDB three scans and a table, and the compiled miner reads them in place.
+Arrays then do what takes DuckDB three scans and a table, and FP-growth reads them in place.
 """
 
 import numpy as np

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.engine.compile import helper, kernel, signed, unsigned
+from sqlmine.engine.compile import LANES, helper, insert, kernel, signed, unsigned
 from sqlmine.frequent.fpgrowth.layout import Rows
 
 Floats = NDArray[np.float64]
@@ -28,6 +28,9 @@ def tally(records: Rows, min_count: int, max_size: int, sizes: Floats, ranked: F
 @helper
 def _copy_with(values: Integers, source: int, length: int, symbol: int, place: int) -> None:
     """Copy a sorted itemset, with one more symbol in its proper place."""
+    if values.itemsize == 1 and length < LANES and place + LANES <= len(values):
+        insert(values, source, length, symbol, place)
+        return
     carried = symbol
     read, write = unsigned(source), unsigned(place)
     for i in range(unsigned(length)):
@@ -45,6 +48,7 @@ def expand(
 ) -> None:  # fmt: skip
     """Write the itemsets from this row and place on. Each is an earlier one and one more symbol.
 
+    `values` must end where they do, since a copy may run past its own itemset.
     `stack` holds, per size, where the latest record's itemset starts, and its free symbols.
     """
     i = 0

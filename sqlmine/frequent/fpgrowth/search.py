@@ -104,9 +104,9 @@ def _spell_out(
 ) -> Lists:
     tasks, row, place = [], 0, 0
     for records, sizes in batches:
-        tasks.append((records, row, place))
-        row += round(sizes.sum())
-        place += sum(size * number for size, number in by_size(sizes).items())
+        end = place + sum(size * number for size, number in by_size(sizes).items())
+        tasks.append((records, row, place, end))
+        row, place = row + round(sizes.sum()), end
     offsets: NDArray[np.integer] = np.empty(row + 1, np.int32 if place < 2**31 else np.int64)
     offsets[0] = 0
     # A large result is mostly symbols, and fresh memory for them costs more than DuckDB's cast.
@@ -114,11 +114,12 @@ def _spell_out(
         symbols = symbols.astype(np.uint8)
     values, counts = np.empty(place, symbols.dtype), np.empty(row, np.int64)
 
-    def write(task: tuple[Rows, int, int]) -> None:
-        records, row, place = task
+    def write(task: tuple[Rows, int, int, int]) -> None:
+        records, row, place, end = task
         free, stack = symbols.copy(), np.zeros((LARGEST_SIZE + 1, 2), np.int64)
         limits = (ledger.min_count, ledger.goal.max_size)
-        expand(records, *limits, symbols, free, stack, row, place, offsets[1:], values, counts)
+        output = (offsets[1:], values[:end], counts)
+        expand(records, *limits, symbols, free, stack, row, place, *output)
 
     share(tasks, threads, lambda: write)
     return Lists(offsets, values, counts)
