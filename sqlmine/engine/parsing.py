@@ -1,22 +1,24 @@
 """Checking the SQL that users write: names, conditions and queries.
 
 sqlglot finds the tokens. The text itself goes to DuckDB as written, so that all of DuckDB's
-dialect works and keeps its meaning.
+dialect works and keeps its meaning. sqlglot loads on first use, as most runs have no such SQL.
 """
 
+from __future__ import annotations
+
 import re
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import duckdb
-import sqlglot
-from sqlglot import exp
-from sqlglot.errors import SqlglotError
-from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.errors import InputError
 
-E = TypeVar("E", bound=exp.Expr)
+if TYPE_CHECKING:
+    from sqlglot import exp
+    from sqlglot.tokenizer_core import Token
+
+E = TypeVar("E", bound="exp.Expr")
 _PART = r'"(?:[^"]|"")+"|[^."]+'
 _QUERY = re.compile(
     r"[(;*]|^\s*--|^\s*\w+\s.*\b(from|into|table|set)\b|^\s*(select|from|with)\s", re.I | re.S
@@ -40,6 +42,8 @@ def looks_like_statement(text: str) -> bool:
 
 def parse_select(text: str) -> Sql:
     """One SELECT, to stand where a table would."""
+    from sqlglot.tokenizer_core import TokenType
+
     fix = "Give a table's name, a file, or exactly one SELECT."
     try:
         statements = duckdb.extract_statements(text)
@@ -53,6 +57,8 @@ def parse_select(text: str) -> Sql:
 
 def parse_condition(text: str, what: str) -> Sql:
     """One condition, in brackets that it cannot escape."""
+    from sqlglot.tokenizer_core import TokenType
+
     depth = 0
     for token in tokens_of(text, what):
         depth += (token.token_type == TokenType.L_PAREN) - (token.token_type == TokenType.R_PAREN)
@@ -66,6 +72,8 @@ def parse_condition(text: str, what: str) -> Sql:
 
 def columns_in(text: str, what: str) -> set[str]:
     """The columns, in lower case, of a condition that looks at one row alone."""
+    from sqlglot import exp
+
     parse_condition(text, what)
     tree = _tree(text)
     if not isinstance(tree, exp.Condition) or tree.find(
@@ -85,6 +93,9 @@ def found_in(text: str, kind: type[E]) -> list[E]:
 
 
 def _tree(text: str) -> exp.Expr | None:
+    import sqlglot
+    from sqlglot.errors import SqlglotError
+
     try:
         return sqlglot.parse_one(text, read="duckdb")
     except (SqlglotError, RecursionError):
@@ -92,12 +103,17 @@ def _tree(text: str) -> exp.Expr | None:
 
 
 def has_subquery(text: str, what: str) -> bool:
+    from sqlglot.tokenizer_core import TokenType
+
     return any(
         token.token_type in (TokenType.SELECT, TokenType.FROM) for token in tokens_of(text, what)
     )
 
 
 def tokens_of(text: str, what: str) -> list[Token]:
+    import sqlglot
+    from sqlglot.errors import SqlglotError
+
     try:
         return sqlglot.tokenize(text, read="duckdb")
     except SqlglotError:

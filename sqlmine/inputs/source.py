@@ -5,8 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-
-from sqlglot import exp
+from typing import TYPE_CHECKING
 
 from sqlmine.engine.parsing import found_in, looks_like_statement, parse_name, parse_select
 from sqlmine.engine.workspace import Workspace
@@ -15,6 +14,9 @@ from sqlmine.inputs.files import is_file, open_files
 from sqlmine.inputs.frames import open_object
 from sqlmine.inputs.table import Hints, Source
 from sqlmine.options.inputs import SourceOptions
+
+if TYPE_CHECKING:
+    from sqlglot import exp
 
 
 def open_source(
@@ -67,8 +69,10 @@ def default_name(source: str) -> str:
     return f"_{plain}" if plain[0].isdigit() else plain
 
 
-def tables_read(query: str) -> list[exp.Table]:
+def tables_read(query: str) -> "list[exp.Table]":
     """The tables that a query names, its own CTEs aside."""
+    from sqlglot import exp
+
     own = {cte.alias.lower() for cte in found_in(query, exp.CTE)}
     tables = found_in(query, exp.Table)
     return [table for table in tables if table.name and (table.db or table.name.lower() not in own)]
