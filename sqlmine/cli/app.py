@@ -34,7 +34,7 @@ class _Commands(click.Group):
             click.echo(f"Error: {for_terminal(str(error))}", err=True)
             ctx.exit(error.exit_status)
         except KeyboardInterrupt:
-            click.echo("Interrupted. The previous results are untouched.", err=True)
+            click.echo("Interrupted. The tables are whole.", err=True)
             ctx.exit(130)
 
 

@@ -67,13 +67,13 @@ def _insert(typing_context: Any, array: Any, source: Any, length: Any, new: Any,
         read, write = (
             builder.bitcast(builder.gep(data, [arguments[i]]), vector.as_pointer()) for i in (1, 4)
         )
-        lengths, news = (
-            builder.insert_element(
-                vector(None), builder.trunc(each, vector.element), order.element(0)
-            )
-            for each in arguments[2:4]
-        )
-        lengths, news = (builder.shuffle_vector(v, v, order([0] * LANES)) for v in (lengths, news))
+
+        def in_every_lane(value: Any) -> Any:
+            narrow = builder.trunc(value, vector.element)
+            first = builder.insert_element(vector(None), narrow, order.element(0))
+            return builder.shuffle_vector(first, first, order([0] * LANES))
+
+        lengths, news = map(in_every_lane, arguments[2:4])
         old = builder.load(read, align=1)
         before = builder.shuffle_vector(old, news, order([LANES, *range(LANES - 1)]))
         carried = builder.select(compare(">", before, news), before, news)

@@ -17,7 +17,7 @@ from sqlmine.options.mining import MiningOptions
 
 Miner = Callable[[Workspace, Baskets, Goal, MiningOptions], Itemsets]
 _SQL_BYTES_PER_LINE = 400
-_MOST_SQL_LINES = 3_000_000
+_SQL_SECONDS_PER_LINE = 600e-9  # Up to the pairs, on most data.
 
 
 def named(algorithm: str) -> Miner:
@@ -31,7 +31,9 @@ def held_lines(work: Workspace, options: MiningOptions) -> range:
     if options.algorithm not in ("auto", "fpgrowth"):
         return range(0)
     is_sure = options.algorithm == "fpgrowth" or fpgrowth.is_loaded()
-    return range(1 if is_sure else _MOST_SQL_LINES + 1, fpgrowth.lines_that_fit(work) * 2 // 3)
+    return range(
+        1 if is_sure else _most_lines_for_sql(work) + 1, fpgrowth.lines_that_fit(work) * 2 // 3
+    )
 
 
 def mine(
@@ -46,12 +48,11 @@ def mine(
         return _past_memory(work, baskets, goal, options, chunks)
     if asked != "auto":
         return named(asked)(work, baskets, goal, options), asked, "It was asked for."
-    in_sql = min(_MOST_SQL_LINES, max(work.memory_limit, 10**7) // _SQL_BYTES_PER_LINE)
-    if baskets.lines.row_count > in_sql:
-        reason = "The baskets fit in memory as a tree, and are too many for SQL to be quicker."
-        return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
     if fpgrowth.is_loaded():
         reason = "Its compiled code was loaded already, and the baskets fit in memory."
+        return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
+    if baskets.lines.row_count > _most_lines_for_sql(work):
+        reason = "The baskets fit in memory as a tree, and are too many for SQL to be quicker."
         return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
     budget = fpgrowth.estimated_seconds(baskets)
     try:
@@ -66,6 +67,11 @@ def mine(
         return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
     reason = f"SQL was estimated to beat FP-growth's {budget:.1f} s, start-up included."
     return itemsets, "apriori", reason
+
+
+def _most_lines_for_sql(work: Workspace) -> int:
+    in_memory = max(work.memory_limit, 10**7) // _SQL_BYTES_PER_LINE
+    return min(in_memory, int(fpgrowth.start_up_seconds() / _SQL_SECONDS_PER_LINE))
 
 
 def _past_memory(

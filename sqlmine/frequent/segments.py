@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from sqlmine.catalog.schema import declared
-from sqlmine.errors import InputError
+from sqlmine.errors import InputError, counted
 
 
 def segment_columns(by: Sequence[str] | None, taken: Collection[str]) -> list[str]:
@@ -19,3 +19,10 @@ def segment_columns(by: Sequence[str] | None, taken: Collection[str]) -> list[st
                 f'`by` "{column}" has the name of a result column. Rename it in a SELECT.'
             )
     return leading
+
+
+def segments_note(thresholds: Sequence[int]) -> str:
+    return (
+        f"{counted(len(thresholds), 'segment')}, each with its own N and threshold: "
+        f"counts from {min(thresholds):,} to {max(thresholds):,}."
+    )

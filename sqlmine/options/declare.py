@@ -28,9 +28,10 @@ class Option:
         try:
             return self.kind.parse(value)
         except (TypeError, ValueError):
-            raise InputError(
-                f"`{self.name}` must be {self.kind.wanted}, not {value!r:.200}."
-            ) from None
+            # Python refuses to print a whole number of thousands of digits.
+            is_huge = isinstance(value, int) and value.bit_length() > 600
+            shown = "one so large" if is_huge else f"{value!r:.200}"
+            raise InputError(f"`{self.name}` must be {self.kind.wanted}, not {shown}.") from None
 
 
 def option(kind: Kind, help: str, default: Any = None) -> Any:

@@ -9,6 +9,7 @@ from sqlmine.frequent import auto, estimate
 from sqlmine.frequent.finish import try_having
 from sqlmine.frequent.mine import Mined, Need, mine
 from sqlmine.frequent.population import carried, populate
+from sqlmine.frequent.segments import segments_note
 from sqlmine.inputs.baskets import Baskets, read_baskets
 from sqlmine.inputs.widths import note_overview
 from sqlmine.options.mining import MiningOptions, PositiveOptions
@@ -78,10 +79,7 @@ def mine_baskets(
     if baskets.scale and run.min_count:
         run.algorithm, run.min_count = "sampling", round(run.min_count * baskets.scale)
     if population.segments and mined.thresholds:
-        run.notes.append(
-            f"{counted(len(mined.thresholds), 'segment')}, each with its own N and threshold: "
-            f"counts from {min(mined.thresholds):,} to {max(mined.thresholds):,}."
-        )
+        run.notes.append(segments_note(mined.thresholds))
     if reason := _why_empty(baskets, mined, options):
         run.notes.append(reason)
     return mined

@@ -2,6 +2,7 @@
 
 from sqlmine.catalog.publish import Output
 from sqlmine.errors import counted
+from sqlmine.frequent.segments import segments_note
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential import tables
 from sqlmine.sequential.events import read_events
@@ -56,10 +57,7 @@ def _remarks(events: Events, sequences: Sequences, options: SequenceOptions) -> 
     elif events.count == 1:
         remarks.append("There is one object, so no count passes 1. Try `counting` cdist.")
     if options.by:
-        remarks.append(
-            f"Mined {counted(len(events.totals), 'segment')}, each with its own N and threshold: "
-            f"counts from {min(sequences.thresholds):,} to {max(sequences.thresholds):,}."
-        )
+        remarks.append(segments_note(sequences.thresholds))
     return remarks
 
 

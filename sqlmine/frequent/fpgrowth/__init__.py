@@ -10,7 +10,7 @@ from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import MiningOptions
 
-_LOAD_SECONDS = 0.7
+_LOAD_SECONDS = 0.5
 # Compiling takes about 8 s, but is paid once for every later run, so one run bears a part.
 _COMPILE_SECONDS = 2.5
 _SECONDS_PER_LINE = 40e-9
@@ -53,8 +53,11 @@ def estimated_bytes(baskets: Baskets) -> int:
 
 def estimated_seconds(baskets: Baskets) -> float:
     """Start-up and the prefix tree. The search itself is small beside the same search in SQL."""
-    start_up = _LOAD_SECONDS if _is_compiled() else _COMPILE_SECONDS
-    return start_up + baskets.lines.row_count * _SECONDS_PER_LINE
+    return start_up_seconds() + baskets.lines.row_count * _SECONDS_PER_LINE
+
+
+def start_up_seconds() -> float:
+    return _LOAD_SECONDS if _is_compiled() else _COMPILE_SECONDS
 
 
 def _is_compiled() -> bool:
