@@ -31,9 +31,8 @@ def held_lines(work: Workspace, options: MiningOptions) -> range:
     if options.algorithm not in ("auto", "fpgrowth"):
         return range(0)
     is_sure = options.algorithm == "fpgrowth" or fpgrowth.is_loaded()
-    return range(
-        1 if is_sure else _most_lines_for_sql(work) + 1, fpgrowth.lines_that_fit(work) * 2 // 3
-    )
+    fewest = 1 if is_sure else _most_lines_for_sql(work) + 1
+    return range(fewest, fpgrowth.lines_that_fit(work) * 2 // 3)
 
 
 def mine(

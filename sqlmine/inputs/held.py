@@ -28,8 +28,8 @@ def hold(work: Workspace, numbered: Sql, span: int, lines: Lines) -> tuple[int, 
     )
 
     def tally(group: int) -> None:
-        for batch in batches[group :: len(groups)]:
-            _tally(*batch, is_basket, tallies[group])
+        for baskets, items in batches[group :: len(groups)]:
+            _tally(baskets, items, is_basket, tallies[group])
 
     share(groups, work.threads, lambda: tally)
     line_counts = tallies.sum(axis=0, dtype=np.int64)
