@@ -19,7 +19,9 @@ select
     passed.count,
     antecedent_count,
 {% if grows %}
-    whole_print, moved_print, stem, last_code
+    whole_print, moved_print, stem, last_print
 {% endif %}
 from passed
-inner join {{ sets }} as side on side.fingerprint = moved_print and side.size = {{ consequent_size }}
+-- Every consequent is there. As an inner join, the optimizer would expect few rows, and hash the splits.
+left join (select id, fingerprint from {{ sets }} where size = {{ consequent_size }}) as side
+    on side.fingerprint = moved_print

@@ -1,13 +1,13 @@
 {% from 'association/macros.sql' import places %}
 -- One row per itemset and item of it: the splits with a one-item consequent.
--- `stem` is the consequent without its last item. The prints are the fingerprints of the itemset
--- and the consequent.
+-- `stem` is the consequent without its last item, in the order of their fingerprints. The prints
+-- are the fingerprints of the itemset, the consequent and that item.
 select
     id as itemset,
     fingerprint as whole_print,
     fingerprint_of[code] as moved_print,
     -1 as stem,
-    code as last_code,
+    moved_print as last_print,
     size,
     count
 from (
