@@ -1,4 +1,5 @@
 -- One row per row of a result that meets `having`, with its segment's values and its totals.
+{% macro rounded(counts) %}((0{% for each in counts %} + {{ each | name }}{% endfor %}) * {{ scale }})::bigint{% endmacro %}
 {% set leading = segments.columns if segments else [] %}
 {% set rows_and_totals %}
 (
@@ -20,11 +21,19 @@
 )
 {% endset %}
 {% if scale %}
+{# The cells are rounded as running totals, so that they still add up to N. #}
+{% set cells = ['f11', 'f10', 'f01', 'f00'] | select('in', scaled) | list %}
 select * from (
     select
         *{% if scaled %} replace (
 {% for column, is_whole in scaled.items() %}
-            ({{ column | name }} * {{ scale }}){% if is_whole %}::bigint{% endif %} as {{ column | name }}{% if not loop.last %},{% endif %}
+{% if column in cells %}
+            {{ rounded(cells[:cells.index(column) + 1]) }} - {{ rounded(cells[:cells.index(column)]) }}
+{%- elif is_whole %}
+            {{ rounded([column]) }}
+{%- else %}
+            {{ column | name }} * {{ scale }}
+{%- endif %} as {{ column | name }}{% if not loop.last %},{% endif %}
 
 {% endfor %}
         ){% endif %},

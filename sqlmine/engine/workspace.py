@@ -26,7 +26,7 @@ T = TypeVar("T")
 Row = tuple[Any, ...]
 _SMALL = 250_000  # Rows.
 _LEAST_BYTES = 5_000_000
-_INTERPRETER_BYTES = 250_000_000  # Python, and the libraries that a large run loads.
+_INTERPRETER_BYTES = 300_000_000  # Python, its libraries, and what DuckDB does not count.
 _WORKING_BYTES = 150_000_000  # A small limit keeps this much for the work itself.
 _THREAD_BYTES = 64_000_000  # With less for each thread, DuckDB cannot spill.
 

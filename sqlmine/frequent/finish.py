@@ -19,7 +19,7 @@ from sqlmine.frequent.tables import Dictionary
 from sqlmine.options.mining import MiningOptions
 
 # The columns that grow with the number of baskets, and whether each is a whole number.
-_SCALED = dict.fromkeys(("count", "f11", "f10", "f01", "f00", "basket_count", "min_count"), True)
+_SCALED = dict.fromkeys(("count", "f11", "f10", "f01", "f00"), True)
 _SCALED |= dict.fromkeys(("expected_count", "value", "basket_value"), False)
 
 

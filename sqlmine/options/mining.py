@@ -149,15 +149,17 @@ class MiningOptions(
             )
         if self.chunks and self.algorithm not in ("son", "dic"):
             raise InputError("`chunks` is for `algorithm` son or dic. Give one, or leave it out.")
-        finest = max(self.chunks or 1, 1 / self.sample if self.sample and self.verify else 1)
-        if finest > _MOST_CHUNKS:
+        if (self.chunks or 1) > _MOST_CHUNKS:
+            raise InputError(f"`chunks` can be at most {_MOST_CHUNKS:,}. Give fewer.")
+        if self.verify and (self.sample or 1) * _MOST_CHUNKS < 1:
             raise InputError(
-                f"That is over {_MOST_CHUNKS:,} chunks. Lower `chunks`, or raise `sample`."
+                f"`sample` must be at least {1 / _MOST_CHUNKS}, unless `verify` is off."
             )
-        if not self.verify and getattr(self, "customer", None):
-            raise InputError(
-                "A sample cannot count distinct customers. Leave out `customer` or `verify`."
-            )
+        for name, unknown in (("customer", "distinct customers"), ("by", "a small segment")):
+            if not self.verify and getattr(self, name, None):
+                raise InputError(
+                    f"A sample says little of {unknown}. Leave out `{name}` or `verify`."
+                )
 
     @property
     def itemsets_kept(self) -> str:

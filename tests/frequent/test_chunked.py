@@ -195,6 +195,7 @@ def test_an_estimate_is_close_and_marked():
             assert estimated[rule][column] == pytest.approx(exact[rule][column], rel=0.2)
     assert any(estimated[rule]["count"] != exact[rule]["count"] for rule in sure)
     assert min(row["count"] for row in estimated.values()) >= 1000
+    assert set(result.rules.select("f11 + f10 + f01 + f00").fetchall()) == {(20_000,)}
     for table in (result.rules, result.itemsets, result.items):
         assert set(table.select("is_estimate").fetchall()) == {(True,)}
     assert (result.run.basket_count, result.run.algorithm) == (20_000, "sampling")
@@ -207,8 +208,10 @@ def test_an_estimate_is_close_and_marked():
     [
         ({"verify": False}, "`algorithm` sampling"),
         ({"chunks": 2}, "son or dic"),
-        ({"algorithm": "son", "chunks": 10**9}, "over 1,000 chunks"),
+        ({"algorithm": "son", "chunks": 10**9}, "at most 1,000"),
         ({"algorithm": "sampling", "verify": False, "customer": "item"}, "distinct customers"),
+        ({"algorithm": "sampling", "verify": False, "by": "item"}, "small segment"),
+        ({"algorithm": "sampling", "sample": 1e-9}, "at least 0.001"),
     ],
     ids=str,
 )
