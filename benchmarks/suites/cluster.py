@@ -1,11 +1,12 @@
 """The Spark path against Spark's own miner."""
 
-import gc
 import os
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -14,56 +15,90 @@ import sqlmine
 from benchmarks import data
 from benchmarks.timing import Comparison, medians
 
-_BASKETS = 1_000_000
 _MIN_COUNT = 100
-_MLLIB_PARTITIONS = 16  # So that both cores work, and each prefix tree fits the heap.
+_WARM_UP = 10_000  # Baskets.
+_HOPELESS = 6  # On the large job, MLlib is stopped after this many times sqlmine's time.
 _CLUSTER = "local-cluster[2,1,4096]"  # Two executors, each with one core and 4 GB.
+_SETTINGS = {
+    "spark.executor.memory": "4g",
+    "spark.sql.shuffle.partitions": "2",  # The default of 200 would only slow MLlib down.
+    "spark.log.level": "OFF",
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+}
 
 
-def spark(repeats: int, baskets: int = _BASKETS, warm_up: int = 50_000) -> Iterator[Comparison]:
+def spark(repeats: int) -> Iterator[Comparison]:
     """Itemsets on a local Spark cluster against MLlib's FPGrowth, from Parquet to every row"""
     os.environ |= {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
     try:
         from pyspark.sql import SparkSession
     except ImportError:
         raise data.MissingData("needs PySpark: pip install 'sqlmine[spark]'") from None
-    settings = {
-        "spark.executor.memory": "4g",
-        "spark.sql.shuffle.partitions": "4",  # The default of 200 would slow MLlib down here.
-        "spark.log.level": "ERROR",
-        "spark.ui.enabled": "false",
-        "spark.ui.showConsoleProgress": "false",
-    }
-    builder = SparkSession.builder.master(_CLUSTER).config(map=settings)
+    builder = SparkSession.builder.master(_CLUSTER).config(map=_SETTINGS)
     with tempfile.TemporaryDirectory() as folder, builder.getOrCreate() as session:
-        sizes = {}
-        for count in (warm_up, baskets):
-            basket, item = data.generated(count)
-            pq.write_table(pa.table({"basket": basket, "item": item}), f"{folder}/{count}.parquet")
-            sizes[count] = len(basket)
-        rows = {}
-
-        def contender(mine):
-            # The round that only warms up gets a small input, since MLlib takes minutes.
-            counts = iter([warm_up, *[baskets] * repeats])
-
-            def run() -> float:
-                count = next(counts)
-                gc.collect()
-                started = time.perf_counter()
-                rows[mine] = mine(session.read.parquet(f"{folder}/{count}.parquet"), count)
-                return time.perf_counter() - started
-
-            return run
-
-        took = medians({"ours": contender(_sqlmine), "theirs": contender(_mllib)}, repeats)
-    if rows[_sqlmine] != rows[_mllib]:
-        raise SystemExit(f"Spark: {rows[_sqlmine]:,} rows against MLlib's {rows[_mllib]:,}")
-    job = f"itemsets, {sizes[baskets]:,} generated lines at {_MIN_COUNT}"
-    yield Comparison(job, rows[_sqlmine], "MLlib FPGrowth", took["theirs"], took["ours"], 2)
+        small = _Job(session, Path(folder), _WARM_UP)
+        yield _compare(_Job(session, Path(folder), 100_000), small, repeats)
+        yield _compare(_Job(session, Path(folder), 1_000_000, may_stop=True), small, repeats)
 
 
-def _sqlmine(lines, _: int) -> int:
+class _Job:
+    def __init__(self, session, folder: Path, baskets: int, *, may_stop: bool = False) -> None:
+        basket, item = data.generated(baskets)
+        self.path = str(folder / f"{baskets}.parquet")
+        pq.write_table(pa.table({"basket": basket, "item": item}), self.path)
+        self.session, self.baskets, self.lines = session, baskets, len(basket)
+        self.rows = _sqlmine(self.path)  # On one machine. Each miner must find as many.
+        self.may_stop, self.was_stopped, self.seconds = may_stop, False, 0.0
+
+    def ours(self) -> float:
+        started = time.perf_counter()
+        self._check("sqlmine", _sqlmine(self.session.read.parquet(self.path)))
+        self.seconds = time.perf_counter() - started
+        return self.seconds
+
+    def theirs(self) -> float:
+        from py4j.protocol import Py4JError
+        from pyspark.errors import PySparkException
+
+        done = threading.Event()
+
+        def stop() -> None:
+            patience = _HOPELESS * self.seconds
+            while not done.wait(patience):  # Again, in case it was between two jobs.
+                self.session.sparkContext.cancelAllJobs()
+                patience = 1
+
+        started = time.perf_counter()
+        if self.may_stop:
+            threading.Thread(target=stop).start()
+        try:
+            self._check("MLlib", _mllib(self.session.read.parquet(self.path), self.baskets))
+        except (Py4JError, PySparkException) as error:
+            if "cancelled" not in str(error):
+                raise
+            self.was_stopped = True
+        finally:
+            done.set()
+        return time.perf_counter() - started
+
+    def _check(self, miner: str, rows: int) -> None:
+        if rows != self.rows:
+            raise SystemExit(f"{miner} on Spark found {rows:,} itemsets, not {self.rows:,}")
+
+
+def _compare(job: _Job, small: _Job, repeats: int) -> Comparison:
+    """MLlib runs once, and last: its tasks go on for a while after they are stopped."""
+    turns = iter([small, *[job] * repeats])
+    seconds = medians({"sqlmine": lambda: next(turns).ours()}, repeats)["sqlmine"]
+    small.theirs()
+    rival_seconds = job.theirs()
+    rival = "MLlib FPGrowth" + ", stopped unfinished" * job.was_stopped
+    title = f"itemsets, {job.lines:,} generated lines at {_MIN_COUNT}"
+    return Comparison(title, job.rows, rival, rival_seconds, seconds, 2)
+
+
+def _sqlmine(lines) -> int:
     options = {"basket": "basket", "item": "item", "columns": ["items", "count"]}
     with sqlmine.itemsets(lines, min_count=_MIN_COUNT, **options) as result:
         return result.run.row_counts["itemsets"]
@@ -75,9 +110,7 @@ def _mllib(lines, count: int) -> int:
 
     baskets = lines.groupBy("basket").agg(collect_set("item").alias("items"))
     # It rounds the count up, so half a basket less is safe from floating point.
-    model = FPGrowth(minSupport=(_MIN_COUNT - 0.5) / count, numPartitions=_MLLIB_PARTITIONS).fit(
-        baskets
-    )
+    model = FPGrowth(minSupport=(_MIN_COUNT - 0.5) / count, numPartitions=2).fit(baskets)
     return model.freqItemsets.count()
 
 
