@@ -7,8 +7,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple, Self
 
-from sqlmine.association.model import Rules
-from sqlmine.association.model import Sets as Sets
+from sqlmine.association.model import Rules, Sets
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace

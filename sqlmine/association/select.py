@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from sqlmine.association import tables
 from sqlmine.association.forming import forming
 from sqlmine.association.model import Rules
-from sqlmine.association.sets import store_sets as store_sets
 from sqlmine.association.significance import Test
 from sqlmine.catalog.publish import Output
 from sqlmine.engine.workspace import Workspace

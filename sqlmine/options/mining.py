@@ -152,14 +152,10 @@ class MiningOptions(
         if (self.chunks or 1) > _MOST_CHUNKS:
             raise InputError(f"`chunks` can be at most {_MOST_CHUNKS:,}. Give fewer.")
         if self.verify and (self.sample or 1) * _MOST_CHUNKS < 1:
-            raise InputError(
-                f"`sample` must be at least {1 / _MOST_CHUNKS}, unless `verify` is off."
-            )
+            raise InputError(f"`sample` must be at least {1 / _MOST_CHUNKS} under `verify`.")
         for name, unknown in (("customer", "distinct customers"), ("by", "a small segment")):
             if not self.verify and getattr(self, name, None):
-                raise InputError(
-                    f"A sample says little of {unknown}. Leave out `{name}` or `verify`."
-                )
+                raise InputError(f"A sample says little of {unknown}. Drop `{name}` or `verify`.")
 
     @property
     def itemsets_kept(self) -> str:

@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from sqlmine.association import tables
-from sqlmine.association.generate import Sets
 from sqlmine.association.macros import stored_macros
-from sqlmine.association.select import Selection, select_rules, store_sets
+from sqlmine.association.model import Sets
+from sqlmine.association.select import Selection, select_rules
+from sqlmine.association.sets import store_sets
 from sqlmine.association.shortlist import shortlist
 from sqlmine.association.significance import Test
 from sqlmine.catalog.publish import Output
