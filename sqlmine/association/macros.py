@@ -12,6 +12,7 @@ from sqlmine.engine.parsing import has_subquery, looks_like_statement
 from sqlmine.engine.quoting import name, quote
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
 from sqlmine.frequent.population import Population
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import open_source
@@ -70,7 +71,10 @@ def _source_lines(
         return None
     if options.where and has_subquery(options.where, "`where`"):
         return None  # Its subquery could read a namesake.
-    place = resolve(work, source, writing=False)
+    try:
+        place = resolve(work, source, writing=False)
+    except InputError:  # The name is of a table in Spark's catalog.
+        return None
     shadows = Destination("temp", "main", place.prefix).existing(work)
     table = place.prefix.lower()
     if (

@@ -166,7 +166,7 @@ def _check_database(source: object, options: WarehouseOptions) -> None:
     db = options.db
     is_new = isinstance(db, str) and not db.startswith(":") and not Path(db).expanduser().exists()
     is_table = isinstance(source, str) and not is_file(source) and not looks_like_statement(source)
-    if is_new and is_table and not options.attach:
+    if is_new and is_table and not options.attach and not getattr(options, "spark", None):
         raise InputError(
             f'There is no file "{source}", and no database "{db}" to hold a table of that name. '
             "Check the source, and `db`."
