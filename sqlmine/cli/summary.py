@@ -4,6 +4,7 @@ import json
 
 import click
 
+from sqlmine.catalog.publish import UNCHANGED
 from sqlmine.catalog.result import Result
 from sqlmine.cli.text import for_terminal, inert
 from sqlmine.errors import counted
@@ -38,6 +39,8 @@ def summary(result: Result, database: str) -> list[str]:
         table.parts[-1] + (f" ({run.row_counts[kind]:,})" if kind in run.row_counts else "")
         for kind, table in result.tables.items()
     )
+    if UNCHANGED in run.notes:
+        return [*lines, f"Checked {tables} in {database} in {run.seconds:.1f} s."]
     by = f" by {run.algorithm}" if run.algorithm else ""
     lines.append(f"Wrote {tables} to {database} in {run.seconds:.1f} s{by}.")
     return lines
