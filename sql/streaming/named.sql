@@ -1,2 +1,2 @@
--- One row per batch: its name under that of the source's column, and all that is known of it.
-select batch as {{ column }}, batches as "sqlmine batch" from {{ batches }} as batches
+-- One row per name of a batch, under the name of the source's column.
+select unnest({{ names }}::varchar[]) as {{ column }}

@@ -1,6 +1,6 @@
 -- One row per flag: its batches, their baskets and their lines.
 select unnest([
-{% for flag in ('is_counted', 'is_new', 'is_changed', 'is_smaller', 'is_dropped', 'expires', 'is_lost', 'enters', 'leaves', 'is_recent') %}
+{% for flag in ('is_counted', 'is_new', 'is_changed', 'is_smaller', 'is_dropped', 'expires', 'is_lost', 'is_ignored', 'is_forgotten', 'is_removed', 'enters', 'leaves', 'is_recent') %}
     {% set old = 'old_' if flag == 'leaves' else '' %}
     {
         'flag': {{ flag }},

@@ -1,7 +1,7 @@
 """Options of the `stream` verb."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from sqlmine.errors import InputError
@@ -16,6 +16,10 @@ class StreamOptions(RuleOptions):
         kinds.COLUMN, "The column that names the batch, such as the day. It joins the basket's key."
     )
     last: int | None = option(kinds.whole(), "How many of the latest batches count. Default: all.")
+    forget: tuple[str, ...] | None = option(
+        kinds.several(replace(kinds.ITEM, metavar="BATCH", wanted="a batch")),
+        "Delete this batch from the stream, and skip its rows in the source.",
+    )
     restart: bool | None = option(
         kinds.SWITCH,
         "Forget every batch taken in, even those that the source no longer has, and start again.",

@@ -1,5 +1,6 @@
 """From the source and the state to the window: the batches that count, and their lines."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from sqlmine.engine.quoting import Name, Sql, Table, name
@@ -8,11 +9,11 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
 from sqlmine.inputs.lines import Lines, read_lines
 from sqlmine.options.stream import StreamOptions
-from sqlmine.streaming.order import batch_order
-from sqlmine.streaming.state import BATCHES, LINES, RESTART, State, digest
+from sqlmine.streaming.fit import misfit_of, reading_of, stored_types, wider_types
+from sqlmine.streaming.names import Names
+from sqlmine.streaming.order import Order, batch_order
+from sqlmine.streaming.state import BATCHES, LINES, RESTART, State
 
-# The options that the stored lines depend on. Those that only decode a file may differ by file.
-_READING = "batch basket item label where quantity separator missing by value customer"
 NAMED = 5
 
 
@@ -32,6 +33,7 @@ class Window:
     types: dict[str, str]  # Of those lines' columns.
     read: Lines  # The source's.
     reading: dict[str, str]
+    order: Order | None  # Under `last`.
 
     def lines(self, flag: str) -> Sql:
         """The lines of the batches with this flag, with their baskets numbered from 0."""
@@ -40,7 +42,8 @@ class Window:
 
     @property
     def has_moved(self) -> bool:
-        return any(self.sizes[flag].batches for flag in ("enters", "leaves", "is_dropped"))
+        flags = ("enters", "leaves", "is_new", "is_dropped", "is_removed")
+        return any(self.sizes[flag].batches for flag in flags)
 
     def flagged(self, flag: str) -> Sql:
         return subquery("streaming/flagged", batches=self.plan, flag=flag)
@@ -72,34 +75,22 @@ def take_in(work: Workspace, source: object, options: StreamOptions, state: Stat
     with work.transaction():  # One snapshot, so that the lines match their fingerprints.
         carry = [*options.carried(), ("batch", str(options.batch), False)]
         read = read_lines(work, source, options, carry, hasty=False)
-        column = name(read.carried_columns[-1][0])
-        given = {option: getattr(options, option) for option in _READING.split()}
-        given |= {"shape": read.shape, **read.resolved}
-        reading = {option: digest(value) for option, value in given.items() if value}
-        incoming = subquery(
-            "streaming/incoming",
-            lines=read.relation,
-            types=work.columns(read.relation),
-            batch=f"carried_{len(carry)}",
-        )
+        names = Names(work, read.source, name(read.carried_columns[-1][0]))
+        reading = reading_of(options, read)
+        incoming, known = _incoming(work, state, read)
+        incoming = _respelled(names, incoming, known, options.forget or ())
         types = work.columns(incoming)
-        keys = [name(each) for each in types if each.startswith("key_")]
+        keys = [name(each) for each in types if each.startswith("key_") or each == "basket"]
         kept = {each: kind for each, kind in types.items() if name(each) not in keys}
-        if state.settings and not read.count:  # An empty frame's types mean nothing.
-            incoming, keys = (
-                subquery("streaming/no_lines", lines=state.table(LINES)),
-                [name("basket")],
-            )
-            kept = _stored_types(work, state)
         values = {"incoming": incoming, "keys": keys, "columns": list(map(name, kept))}
         by_row = read.shape != "lines" and not options.basket
         seen = work.table("streaming/seen", by_row=by_row, **values)
-        misfit = _misfit(work, state, reading, kept)
-        old = _old_batches(work, state, read, column, seen, misfit)
-        batches = subquery("streaming/batches", seen=seen, old=old)
-        named = subquery("streaming/named", batches=batches, column=column)
-        order = options.last and batch_order(work, read.source, column, named)
-        plan = work.table("streaming/plan", batches=named, order=order, last=options.last)
+        forgotten = _forgotten(names, options.forget, seen, known)
+        misfit = misfit_of(work, state, reading, kept)
+        old = known and _old_batches(names, read, known, seen, forgotten, misfit)
+        batches = subquery("streaming/batches", seen=seen, old=old, forgotten=forgotten)
+        order = batch_order(names, batches, options.last) if options.last else None
+        plan = work.table("streaming/plan", batches=batches, order=order, last=options.last)
         taken = work.table("streaming/taken", plan=plan, **values)
     work.release(*read.scratch)
     plan = work.table("streaming/sized", plan=plan, taken=taken)
@@ -107,53 +98,98 @@ def take_in(work: Workspace, source: object, options: StreamOptions, state: Stat
     if without_batch := read.count - work.value("streaming/line_total", rows=seen):
         read.skipped["with no batch"] = without_batch
     stored = state.table(LINES) if state.settings and not misfit else None
-    return Window(plan, sizes, stored, taken, kept, read, reading)
+    return Window(plan, sizes, stored, taken, kept, read, reading, order)
 
 
-def _stored_types(work: Workspace, state: State) -> dict[str, str]:
-    return {
-        each: kind for each, kind in work.columns(state.table(LINES)).items() if each != "basket"
-    }
-
-
-def _misfit(
-    work: Workspace, state: State, reading: dict[str, str], types: dict[str, str]
-) -> str | None:
-    """Why the stored lines cannot serve, if so."""
+def _incoming(work: Workspace, state: State, read: Lines) -> tuple[Sql, Name | Sql | None]:
+    """The source's lines and any known batches, in types that hold both."""
+    if state.settings and not read.count:  # An empty frame's types mean nothing.
+        return subquery("streaming/no_lines", lines=state.table(LINES)), state.table(BATCHES)
+    lines = subquery(
+        "streaming/incoming",
+        lines=read.relation,
+        types=work.columns(read.relation),
+        batch=f"carried_{len(read.carried_columns)}",
+    )
     if not state.settings:
-        return None
-    old = state.settings.reading
-    if changed := [f"`{each}`" for each in reading | old if reading.get(each) != old.get(each)]:
-        return f"{listing(changed)} changed"
-    for column, kind in _stored_types(work, state).items():
-        if types[column] != kind:
-            subject = f"`{column}`" if column in ("batch", "item") else "`by` or `customer`"
-            return f"the type of {subject} changed from {kind} to {types[column]}"
-    return None
+        return lines, None
+    known: Name | Sql = state.table(BATCHES)
+    if wider := wider_types(stored_types(work, state), work.columns(lines)):
+        lines = subquery("streaming/widened", rows=lines, types=wider)
+    if "batch" in wider:
+        known = subquery("streaming/widened", rows=known, types={"batch": wider["batch"]})
+    return lines, known
+
+
+def _names_in(work: Workspace, batches: Name | Sql | None) -> list[str]:
+    return [each for (each,) in work.run("streaming/names", batches=batches)] if batches else []
+
+
+def _spellings(work: Workspace, rows: Name | Sql, column: Name, kind: str) -> list[str]:
+    values = {"rows": rows, "column": column, "type": kind}
+    return [each for (each,) in work.run("streaming/spellings", **values)]
+
+
+def _respelled(names: Names, lines: Sql, known: Name | Sql | None, forget: Collection[str]) -> Sql:
+    """The lines, each under the stream's name for its batch."""
+    work = names.work
+    if work.columns(lines)["batch"] != "VARCHAR":
+        return lines
+    # What is to be forgotten may be the very name that leaves the others in doubt.
+    given, earlier = (
+        [each for each in spelled if each not in forget]
+        for spelled in (_spellings(work, lines, name("batch"), "VARCHAR"), _names_in(work, known))
+    )
+    changed = {k: v for k, v in names.respell(given, earlier, strict=True).items() if k != v}
+    if not changed:
+        return lines
+    values = {"spellings": list(changed), "names": list(changed.values())}
+    return subquery("streaming/respelled", lines=lines, **values)
+
+
+def _forgotten(
+    names: Names, forget: Collection[str] | None, seen: Table, known: Name | Sql | None
+) -> list[str]:
+    """The batches that `forget` names, however it spells them."""
+    if not forget:
+        return []
+    every = {*_names_in(names.work, seen), *_names_in(names.work, known)}
+    keys = names.meanings([*every, *forget]).keys
+    present, unwanted = ({keys[each] for each in some} for some in (every, forget))
+    if unknown := [each for each in forget if keys[each] not in present]:
+        names.work.notes.append(
+            f"`forget` names no batch of the stream: {listing(unknown, NAMED)}."
+        )
+    return [each for each in every if keys[each] in unwanted]
 
 
 def _old_batches(
-    work: Workspace, state: State, read: Lines, column: Name, seen: Table, misfit: str | None
+    names: Names,
+    read: Lines,
+    known: Name | Sql,
+    seen: Table,
+    forgotten: list[str],
+    misfit: str | None,
 ) -> Sql | None:
     """The batches to go on from. Lines that do not fit go only if the source has them all."""
-    if not state.settings:
-        return None
-    batches, unseen = state.table(BATCHES), None
+    work, unseen, in_source = names.work, [], set()
     if misfit or read.skipped:
-        unseen = work.table("streaming/unseen", batches=batches, source=seen, column=name("batch"))
-    gone = unseen
-    if unseen and unseen.row_count:  # The source may have them, with no row that counts.
+        settled = {*_names_in(work, seen), *forgotten}
+        held = work.run("streaming/held", batches=known)
+        unseen = [each for (each,) in held if each not in settled]
+    if unseen:  # The source may have them, with no row that counts.
+        kind = work.columns(seen)["batch"]
         with work.blame(f"Cannot read {read.source.title}."):
-            gone = work.table(
-                "streaming/unseen", batches=unseen, source=read.source.relation, column=column
-            )
+            in_source = set(_spellings(work, read.source.relation, names.column, kind))
+        if kind == "VARCHAR":
+            in_source = set(names.respell(in_source, _names_in(work, known), strict=False).values())
     if not misfit:
-        return subquery("streaming/old", batches=batches, unseen=unseen, gone=gone)
-    if gone and gone.row_count:
-        names = [batch for (batch,) in work.run("streaming/names", batches=gone)]
+        emptied = [each for each in unseen if each in in_source]
+        return subquery("streaming/old", batches=known, emptied=emptied)
+    if gone := [each for each in unseen if each not in in_source]:
         raise InputError(
             f"The stream's stored lines no longer fit, since {misfit}, and the source lacks these "
-            f"batches to read them again: {listing(names, NAMED)}. Go back to what sqlmine_runs "
+            f"batches to read them again: {listing(gone, NAMED)}. Go back to what sqlmine_runs "
             f"shows for the last run, or bring those batches back, or {RESTART}."
         )
     work.notes.append(f"Every batch was read again, since {misfit}.")

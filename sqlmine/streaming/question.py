@@ -1,6 +1,5 @@
 """All that a stream's published tables depend on, but for its lines."""
 
-from sqlmine.engine.parsing import has_subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.inputs.source import open_source
 from sqlmine.options.inputs import SourceOptions
@@ -16,14 +15,13 @@ _IDLE = {
     "algorithm",
     "candidates",
     "chunks",
+    "forget",
     "restart",
 }
 
 
 def question_of(work: Workspace, options: StreamOptions) -> str:
-    """A digest, or nothing if it cannot be told. A look-up counts by its rows."""
-    if options.having and has_subquery(options.having, "`having`"):
-        return ""
+    """A digest. A look-up counts by its rows."""
     values = {name: getattr(options, name) for name in options.declared() if name not in _IDLE}
     for name in _LOOK_UPS:
         if values[name] is not None:

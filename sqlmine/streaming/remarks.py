@@ -10,6 +10,9 @@ _WARNINGS = {
     "replaced the stored one",
     "is_lost": "`last` reaches back to batches that expired earlier and that the source lacks, so "
     "these do not count",
+    "is_ignored": "These batches are new or changed, but sort before the `last` ones, so they do "
+    "not count",
+    "is_forgotten": "These batches are left out, as `forget` asks",
 }
 
 
@@ -21,3 +24,10 @@ def remark(work: Workspace, window: Window) -> None:
         if sizes[flag].batches:
             rows = work.run("streaming/names", batches=window.flagged(flag))
             work.notes.append(f"{warning}: {listing((batch for (batch,) in rows), NAMED)}.")
+    if (order := window.order) and order.ahead:
+        ahead, before = order.latest_first[: order.ahead], order.latest_first[order.ahead]
+        work.notes.append(
+            f"These batches come long after {before}, and take places among the `last`: "
+            f"{listing(ahead, NAMED)}. If one is a mistake, correct the source and `forget` it. "
+            "The batches that they push out stay stored meanwhile."
+        )

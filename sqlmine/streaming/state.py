@@ -59,9 +59,9 @@ def load(work: Workspace, destination: Destination, *, restart: bool) -> State:
     destination.check_free(existing, declarations("streaming/state"))
     state = State(destination, existing, None)
     settings, batches, lines = map(destination.table, (SETTINGS, BATCHES, LINES))
-    if restart or not destination.writer(existing, LINES):
-        if destination.writer(existing, SETTINGS) and not restart:
-            work.notes.append(f"{lines.parts[-1]} is gone, so the stream starts again.")
+    if restart or not any(
+        destination.writer(existing, kind) for kind in (SETTINGS, BATCHES, LINES)
+    ):
         return state
     if destination.writer(existing, SETTINGS):
         row = work.value("streaming/settings", settings=settings)
@@ -114,6 +114,10 @@ def save(
         adds = kind == LINES and dropped
         if not adds:
             work.run("catalog/replace", query=tables[kind], **values)
+        else:
+            stored = work.columns(table)
+            for column, wider in work.columns(tables[kind]).items() - stored.items():
+                work.run("streaming/widen", table=table, column=column, type=wider)
         comment = f"{entry['comment']} {destination.mark(run_id)}"
         work.run("catalog/comment", comment=comment, **values)
         if adds:

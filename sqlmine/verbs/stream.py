@@ -42,7 +42,7 @@ def _build(job: Job, options: StreamOptions) -> list[Output]:
     window = take_in(work, job.source, options, state)
     question = question_of(work, options)
     remark(work, window)
-    is_same = window.stored and state.settings and question and state.settings.question == question
+    is_same = window.stored and state.settings and state.settings.question == question
     outputs = []
     if window.has_moved or not is_same or not state.is_current(VERB.kinds(options)):
         mined, tally = _mine(job, state, window, options)

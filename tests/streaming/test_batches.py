@@ -82,11 +82,11 @@ def test_lowering_last_loses_nothing(con):
 
 
 def test_raising_last_takes_in_what_the_source_still_has_and_names_the_rest(con):
-    for day in range(2, 5):
+    for day in range(3, 6):
         stream(con, some(day), min_count=1, last=1)
-    result = stream(con, some(1, 3), min_count=1, last=3)
-    check(result, together(DAYS, [3, 4]), 1)
-    assert any("do not count: 2." in note for note in result.run.notes)
+    result = stream(con, some(2, 4), min_count=1, last=3)
+    check(result, together(DAYS, [4, 5]), 1)
+    assert any("lacks, so these do not count: 3." in note for note in result.run.notes)
 
 
 def test_an_empty_source_changes_nothing_and_may_come_first(con):

@@ -33,6 +33,8 @@ def test_the_command_prints_the_rules_whether_or_not_they_changed(tmp_path):
     assert "N = 2 baskets" in first.stderr
     assert "Batches: 2 in the result; 2 new" in first.stderr
     assert "Nothing has changed" in again.stderr
+    assert "Wrote" in first.stderr
+    assert "Wrote" not in again.stderr
 
 
 def test_a_dbt_model_goes_on_from_the_stored_batches(tmp_path):
@@ -44,7 +46,7 @@ def test_a_dbt_model_goes_on_from_the_stored_batches(tmp_path):
         (tmp_path / path).write_text(text)
     with duckdb.connect(tmp_path / "w.duckdb") as con:
         stream(con, {1: [["a", "b"]], 2: [["c", "d"]]}, min_count=1)
-    line = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", "run"]
+    line = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", "run", "--full-refresh"]
     env = os.environ | {"DO_NOT_TRACK": "1"}
     ran = subprocess.run(line, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300)
     assert ran.returncode == 0, ran.stdout

@@ -84,7 +84,7 @@ def test_a_changed_look_up_republishes(sales):
         (
             "sales",
             {"where": "day > 1", "item": "name", "by": "shop"},
-            "`item`, `where`, `by` changed",
+            "`item`, `by`, `where` changed",
         ),
         ("select day::varchar as day, basket, item from sales", {}, "type of `batch` changed"),
     ],

@@ -77,6 +77,7 @@ def test_what_was_dropped_or_replaced_is_made_again(started):
     "damage",
     [
         "drop table s_stream_batches",
+        "drop table s_stream_lines",
         "delete from s_stream_lines where item = 1",
     ],
 )

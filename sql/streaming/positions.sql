@@ -1,0 +1,8 @@
+-- One row per batch that needs a place, in the order of their values.
+select
+    batch::varchar,
+    {% if is_time %}epoch(batch){% elif is_number %}batch::double{% else %}null{% endif %},
+    is_seen, differs, was_known, was_held
+from {{ batches }}
+where not is_emptied
+order by batch asc

@@ -1,0 +1,62 @@
+"""Whether the stored lines still fit the options and the source."""
+
+import re
+
+from sqlmine.engine.parsing import tokens_of
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import listing
+from sqlmine.inputs.lines import Lines
+from sqlmine.inputs.table import WHOLE_NUMBERS
+from sqlmine.options.stream import StreamOptions
+from sqlmine.streaming.state import LINES, State, digest
+
+# The options that the stored lines depend on. Those that only decode a file may differ by file.
+_READING = "batch basket item label quantity separator missing by value customer"
+_TIMES = {"DATE", "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS"}
+
+
+def reading_of(options: StreamOptions, read: Lines) -> dict[str, str]:
+    given = {option: getattr(options, option) for option in _READING.split()}
+    given |= {"where": options.where and _words(options.where), "shape": read.shape}
+    return {option: digest(value) for option, value in (given | read.resolved).items() if value}
+
+
+def _words(condition: str) -> list[str]:
+    """Without its spacing, its comments, and the case of what is not in quotes."""
+    texts = (condition[each.start : each.end + 1] for each in tokens_of(condition, "`where`"))
+    return [text if re.search("['\"$]", text) else " ".join(text.lower().split()) for text in texts]
+
+
+def stored_types(work: Workspace, state: State) -> dict[str, str]:
+    return {
+        each: kind for each, kind in work.columns(state.table(LINES)).items() if each != "basket"
+    }
+
+
+def wider_types(stored: dict[str, str], incoming: dict[str, str]) -> dict[str, str]:
+    """For the columns whose type has changed, one that holds the values of both, if any does."""
+    wider = {}
+    for column in stored.keys() & incoming.keys():
+        both = {stored[column], incoming[column]}
+        if len(both) > 1 and both <= set(WHOLE_NUMBERS):
+            wider[column] = "BIGINT"
+        elif len(both) > 1 and both <= _TIMES and column == "batch":
+            wider[column] = "TIMESTAMP"
+    return wider
+
+
+def misfit_of(
+    work: Workspace, state: State, reading: dict[str, str], types: dict[str, str]
+) -> str | None:
+    """Why the stored lines cannot serve, if so."""
+    if not state.settings:
+        return None
+    old = state.settings.reading
+    if changed := [f"`{each}`" for each in reading | old if reading.get(each) != old.get(each)]:
+        return f"{listing(changed)} changed"
+    stored = stored_types(work, state)
+    for column, kind in (stored | wider_types(stored, types)).items():
+        if types[column] != kind:
+            subject = f"`{column}`" if column in ("batch", "item") else "`by` or `customer`"
+            return f"the type of {subject} changed from {kind} to {types[column]}"
+    return None
