@@ -2,7 +2,7 @@
 
 import json
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +13,7 @@ import pyarrow as pa
 import sqlmine
 from benchmarks import processes
 from benchmarks.data import public
-from benchmarks.timing import Comparison, medians, time_table
+from benchmarks.timing import Comparison, race
 
 Connection = duckdb.DuckDBPyConnection
 WORKLOADS = {"SIGN": 146, "LEVIATHAN": 117, "KOSARAK": 140}
@@ -82,23 +82,10 @@ def rusket(connection: Connection, min_count: int) -> str:
     return "peer"
 
 
-def _race(
-    connection: Connection, writers: dict[str, Callable[[], str]], repeats: int
-) -> tuple[dict[str, float], dict[str, int]]:
-    """Each writer's seconds, and its rows."""
-    rows: dict[str, int] = {}
-
-    def run(name: str) -> float:
-        seconds, rows[name] = time_table(connection, writers[name])
-        return seconds
-
-    return medians({name: partial(run, name) for name in writers}, repeats), rows
-
-
 def _against_rusket(connection: Connection, name: str, min_count: int, repeats: int) -> Comparison:
     with connection:
         writers = {w.__name__: partial(w, connection, min_count) for w in (ours, rusket)}
-        seconds, rows = _race(connection, writers, repeats)
+        seconds, rows = race(connection, writers, repeats)
     job = f"sequences, {name} at {min_count}"
     if rows["ours"] != rows["rusket"]:
         raise SystemExit(f"{job}: the row counts differ: {rows}")
@@ -141,7 +128,7 @@ def gaps(repeats: int) -> Iterator[Comparison]:
         with load(name) as connection:
             free = partial(ours, connection, min_count)
             limited = {f"max_gap {gap}": partial(free, max_gap=gap) for gap in GAPS}
-            seconds, rows = _race(connection, {"no limit": free, **limited}, repeats)
+            seconds, rows = race(connection, {"no limit": free, **limited}, repeats)
         for limit in limited:
             job = f"sequences, {name} at {min_count}, {limit}"
             yield Comparison(

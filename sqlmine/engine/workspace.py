@@ -14,21 +14,17 @@ import duckdb
 from sqlmine.engine.connect import database_name, hold
 from sqlmine.engine.failures import explain
 from sqlmine.engine.interrupts import uninterrupted
+from sqlmine.engine.limits import Limits
 from sqlmine.engine.observer import Level, Observer
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.templates import render
 from sqlmine.engine.turns import turn, when_unlocked
 from sqlmine.errors import InputError, SqlmineError
-from sqlmine.options.kinds import byte_count
 from sqlmine.options.warehouse import WarehouseOptions
 
 T = TypeVar("T")
 Row = tuple[Any, ...]
 _SMALL = 250_000  # Rows.
-_LEAST_BYTES = 5_000_000
-_INTERPRETER_BYTES = 300_000_000  # Python, its libraries, and what DuckDB does not count.
-_WORKING_BYTES = 150_000_000  # A small limit keeps this much for the work itself.
-_THREAD_BYTES = 64_000_000  # With less for each thread, DuckDB cannot spill.
 
 
 def is_spark_frame(source: object) -> bool:
@@ -43,11 +39,6 @@ class Workspace:
         self.notes: list[str] = []  # Sentences for the summary and the run log.
         self.levels: list[Level] = []
         self.borrowed = hasattr(options.db, "execute")
-        if not self.borrowed and (options.memory_limit or _LEAST_BYTES) < _LEAST_BYTES:
-            raise InputError(
-                f"`memory_limit` is too small to start: it is {options.memory_limit:,} bytes. "
-                "Give 100MB or more."
-            )
         self.cleanup = ExitStack()
         self.connection = self.cleanup.enter_context(hold(options.db, options.wait, self.observer))
         self.in_transaction = self.in_callers_transaction = False
@@ -84,45 +75,12 @@ class Workspace:
     def _take_stock(self) -> None:
         first, threads, memory = self.row("engine/state")
         self.in_transaction = self.in_callers_transaction = first == self.row("engine/state")[0]
-        given = self._options.memory_limit
-        self.threads: int = min(self._options.threads or threads, 1024)
-        self.memory_limit: int = given or byte_count(memory)
-        self.spare = self.memory_limit // 2  # Bytes that compiled code may hold.
-        if self.borrowed:
-            return
-        if given:
-            self.memory_limit = max(given - _INTERPRETER_BYTES, min(given, _WORKING_BYTES))
-            self.spare = self.memory_limit // 2
-            self.threads = min(self.threads, max(self.memory_limit // _THREAD_BYTES, 2))
-        # Settings belong to the instance, which this process's other connections may share.
-        if self.threads != threads:
-            self._set("threads", self.threads, back_to=threads)
-        # DuckDB shows 18.8 GiB rounded down, and would take that very text for 18.7.
-        self._memory_before, self._lent = memory.replace(" ", "01 "), 0
-        if given:
-            self._set("memory_limit", f"{self.memory_limit}B", back_to=self._memory_before)
-
-    @contextmanager
-    def lending(self, size: int) -> Iterator[None]:
-        """Take these bytes from DuckDB's limit, so that it spills to make room for them."""
-        if self.borrowed or size < self.memory_limit // 16:
-            yield
-            return
-        before = self._lent
-        try:
-            self._lend(min(before + size, self.spare))
-            yield
-        finally:
-            self._lend(before)
-
-    def _lend(self, size: int) -> None:
-        self._lent = size
-        limit = f"{self.memory_limit - size}B"
-        as_before = not size and not self._options.memory_limit
-        value = self._memory_before if as_before else limit
-        self._set("memory_limit", value, back_to=self._memory_before)
+        limits = Limits(self._options, threads, memory, None if self.borrowed else self._set)
+        self.threads, self.memory_limit = limits.threads, limits.memory
+        self.spare, self.lending = limits.spare, limits.lending
 
     def _set(self, setting: str, value: object, back_to: object) -> None:
+        """Settings belong to the instance, which this process's other connections may share."""
         self.cleanup.callback(self.run, "engine/set", setting=name(setting), value=back_to)
         self.run("engine/set", setting=name(setting), value=value)
 

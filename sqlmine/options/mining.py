@@ -10,11 +10,11 @@ from sqlmine.options import kinds
 from sqlmine.options.cluster import ClusterOptions
 from sqlmine.options.declare import Options, option
 from sqlmine.options.inputs import BasketOptions, SourceOptions
+from sqlmine.options.methods import MethodOptions
 from sqlmine.options.warehouse import WarehouseOptions
 
 DEFAULT_TOP = 10_000
 DEFAULT_MAX_PATTERNS = 20_000_000
-_MOST_CHUNKS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,7 +97,12 @@ class TaxonomyOptions(SourceOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class MiningOptions(
-    PatternOptions, SelectionOptions, WarehouseOptions, TaxonomyOptions, BasketOptions
+    MethodOptions,
+    PatternOptions,
+    SelectionOptions,
+    WarehouseOptions,
+    TaxonomyOptions,
+    BasketOptions,
 ):
     """What every verb that mines baskets takes."""
 
@@ -109,31 +114,6 @@ class MiningOptions(
         kinds.text("CONDITION", "a SQL condition"),
         "Keep only the rows of the main table that meet this SQL condition on its columns.",
     )
-    algorithm: str = option(
-        kinds.choice("auto", "apriori", "fpgrowth", "pcy", "sampling", "son", "dic"),
-        "The miner. It changes the time taken, never the rows.",
-        default="auto",
-    )
-    candidates: str = option(
-        kinds.choice("prefix", "extend"),
-        "Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). With `by`, "
-        "`min_support_ratio`, or closed or maximal sets, it is always prefix.",
-        default="prefix",
-    )
-    chunks: int | None = option(
-        kinds.whole(),
-        "For son and dic: deal the baskets into this many chunks, or more if memory needs that.",
-    )
-    sample: Fraction | None = option(
-        kinds.share(zero=False),
-        "For sampling: about this fraction of the baskets. Default: as the threshold allows.",
-    )
-    verify: bool = option(
-        kinds.SWITCH,
-        "For sampling: check the sample's findings on all the baskets. Without that, the tables "
-        "hold quick estimates.",
-        default=True,
-    )
 
     def check(self) -> None:
         super().check()
@@ -142,20 +122,6 @@ class MiningOptions(
                 raise InputError(f'"{item}" is in both `{name}` and `exclude`. Remove it from one.')
         if self.min_support and self.max_item_support and self.min_support > self.max_item_support:
             raise InputError("`min_support` is above `max_item_support`, so nothing could be left.")
-        if (self.sample or not self.verify) and self.algorithm != "sampling":
-            raise InputError(
-                f"`{'sample' if self.sample else 'verify'}` is about a sample. Give `algorithm` "
-                "sampling, or leave it out."
-            )
-        if self.chunks and self.algorithm not in ("son", "dic"):
-            raise InputError("`chunks` is for `algorithm` son or dic. Give one, or leave it out.")
-        if (self.chunks or 1) > _MOST_CHUNKS:
-            raise InputError(f"`chunks` can be at most {_MOST_CHUNKS:,}. Give fewer.")
-        if self.verify and (self.sample or 1) * _MOST_CHUNKS < 1:
-            raise InputError(f"`sample` must be at least {1 / _MOST_CHUNKS} under `verify`.")
-        for name, unknown in (("customer", "distinct customers"), ("by", "a small segment")):
-            if not self.verify and getattr(self, name, None):
-                raise InputError(f"A sample says little of {unknown}. Drop `{name}` or `verify`.")
 
     @property
     def itemsets_kept(self) -> str:

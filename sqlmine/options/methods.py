@@ -1,0 +1,56 @@
+"""Options that say how to mine."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sqlmine.errors import InputError
+from sqlmine.options import kinds
+from sqlmine.options.declare import Options, option
+
+_MOST_CHUNKS = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class MethodOptions(Options):
+    algorithm: str = option(
+        kinds.choice("auto", "apriori", "fpgrowth", "pcy", "sampling", "son", "dic"),
+        "The miner. It changes the time taken, never the rows.",
+        default="auto",
+    )
+    candidates: str = option(
+        kinds.choice("prefix", "extend"),
+        "Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). With `by`, "
+        "`min_support_ratio`, or closed or maximal sets, it is always prefix.",
+        default="prefix",
+    )
+    chunks: int | None = option(
+        kinds.whole(),
+        "For son and dic: deal the baskets into this many chunks, or more if memory needs that.",
+    )
+    sample: Fraction | None = option(
+        kinds.share(zero=False),
+        "For sampling: about this fraction of the baskets. Default: as the threshold allows.",
+    )
+    verify: bool = option(
+        kinds.SWITCH,
+        "For sampling: check the sample's findings on all the baskets. Without that, the tables "
+        "hold quick estimates.",
+        default=True,
+    )
+
+    def check(self) -> None:
+        super().check()
+        if (self.sample or not self.verify) and self.algorithm != "sampling":
+            raise InputError(
+                f"`{'sample' if self.sample else 'verify'}` is about a sample. Give `algorithm` "
+                "sampling, or leave it out."
+            )
+        if self.chunks and self.algorithm not in ("son", "dic"):
+            raise InputError("`chunks` is for `algorithm` son or dic. Give one, or leave it out.")
+        if (self.chunks or 1) > _MOST_CHUNKS:
+            raise InputError(f"`chunks` can be at most {_MOST_CHUNKS:,}. Give fewer.")
+        if self.verify and (self.sample or 1) * _MOST_CHUNKS < 1:
+            raise InputError(f"`sample` must be at least {1 / _MOST_CHUNKS} under `verify`.")
+        for name, unknown in (("customer", "distinct customers"), ("by", "a small segment")):
+            if not self.verify and getattr(self, name, None):
+                raise InputError(f"A sample says little of {unknown}. Drop `{name}` or `verify`.")
