@@ -6,14 +6,8 @@ with items as (
 
 widths as (
 {% if widest is none %}
-    select segment, max(width) as widest
-    from (
-        select segment, count(distinct rank) as width
-        from {{ baskets.lines }}
-        inner join {{ baskets.items }} using (rank)
-        group by segment, basket
-    )
-    group by segment
+{% include 'association/widest.sql' %}
+
 {% else %}
     select 1 as segment, {{ widest }} as widest
 {% endif %}

@@ -56,7 +56,7 @@ def with_widths_here(work: Workspace, mined: Mined) -> Mined:
     population, baskets = mined.population, mined.population.baskets
     if not population.segments or baskets.site is HERE:
         return mined
-    widest = baskets.site.tally(work, "cluster/widest", baskets=baskets)
+    widest = baskets.site.tally(work, "association/widest", baskets=baskets)
     lines = work.table("cluster/as_wide", items=baskets.items, widest=widest)
     here = replace(baskets, lines=lines, carried=None, site=HERE)
     return replace(mined, population=replace(population, baskets=here))

@@ -20,6 +20,7 @@ from sqlmine.version import VERSION
 
 _PATIENCE = 180  # Seconds until the first executor runs a task.
 _CONNECT_SECONDS = 10
+_WAREHOUSE = Path("spark-warehouse")  # Spark makes it on the first look at its catalog.
 _ON_THIS_MACHINE = re.compile(r"local|spark://(localhost|127\.[\d.]+):")
 _NEEDS_JAVA = (
     "Spark needs Java 17 or later. Install it, as with apt-get install default-jre-headless, or "
@@ -55,6 +56,8 @@ def session_at(master: str) -> Iterator[Any]:
         return
     _check_address(master)
     with ExitStack() as stack:
+        if not _WAREHOUSE.exists():
+            stack.callback(_remove_if_empty, _WAREHOUSE.absolute())
         # On a thread, so that the wait has an end, and PySpark leaves Ctrl-C as it is.
         starter = stack.enter_context(ThreadPoolExecutor(1, "sqlmine"))
         stack.enter_context(_quiet())
@@ -68,6 +71,11 @@ def session_at(master: str) -> Iterator[Any]:
         with explained(f'Spark could not start at "{master}". Check `spark`.'):
             session = starting.result()
         yield session
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def check_master(session: Any, master: str) -> None:

@@ -1,9 +1,11 @@
 """Who reads the source of a run on Spark: the executors if it is Spark's, and else DuckDB."""
 
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from sqlmine.cluster.session import check_installed, check_master, explained, session_for
 from sqlmine.engine.parsing import looks_like_statement, parse_name, parse_select
@@ -15,6 +17,7 @@ from sqlmine.inputs.source import describe, tables_read
 from sqlmine.options.mining import PositiveOptions
 
 _PARQUET = re.compile(r"\.(parquet|pq)/?$", re.IGNORECASE)
+_PARTITIONS = re.compile(r"(/[^/=]+=[^/]*)+/[^/]+$")  # The end of lake/store=7/one.parquet.
 
 
 def read(work: Workspace, source: Any, options: PositiveOptions) -> Baskets:
@@ -24,6 +27,7 @@ def read(work: Workspace, source: Any, options: PositiveOptions) -> Baskets:
         check_installed()
         if not _is_for_spark(work, source):
             return read_baskets(work, source, options, options.carried())
+        source = Path(source) if _is_bare_folder(source) else source
     _check_options(source, options)
     frame = _checked(source, options) if is_spark_frame(source) else _open(work, source, options)
     from sqlmine.cluster.reading import read_frame
@@ -58,6 +62,13 @@ def _is_for_spark(work: Workspace, source: Any) -> bool:
         return True
     tables = (parts for parts in names if not is_file(parts[-1]))
     return not all(work.value("cluster/has_table", parts=parts) for parts in tables)
+
+
+def _is_bare_folder(source: object) -> bool:
+    """A name that could be a table's, and is that of a folder of Parquet files."""
+    if not isinstance(source, str) or is_file(source) or looks_like_statement(source):
+        return False
+    return os.path.isdir(source) and any(Path(source).rglob("*.parquet"))  # noqa: PTH112
 
 
 def _in_duckdb(source: object) -> str:
@@ -100,7 +111,7 @@ def _open(work: Workspace, source: Any, options: PositiveOptions) -> Any:
         )
         fix = f"Check the path, or {_in_duckdb(source)}."
         with explained(f"Spark cannot read {describe(source)} as Parquet. {fix}", InputError):
-            return session.read.parquet(path, mergeSchema=True)
+            return _read_parquet(session, path)
     if looks_like_statement(source):
         # In brackets, since Spark would carry out any other statement at once.
         query = f"select * from (\n{source.strip().rstrip(';')}\n)"
@@ -108,3 +119,15 @@ def _open(work: Workspace, source: Any, options: PositiveOptions) -> Any:
             return session.sql(query)
     with explained(f'Neither the database nor Spark has a table "{source}".', InputError):
         return session.table(source)
+
+
+def _read_parquet(session: Any, path: str) -> Any:
+    """With the columns of folders such as store=7, which Spark looks for only below the path."""
+    frame = session.read.parquet(path, mergeSchema=True)
+    files = [unquote(file) for file in frame.inputFiles()]
+    ends = [end for file in files if (end := _PARTITIONS.search(file))]
+    roots = {end.string[: end.start()] for end in ends}
+    named = {key for end in ends for key in re.findall(r"/([^/=]+)=[^/]*(?=/)", end[0])}
+    if len(ends) < len(files) or len(roots) != 1 or named <= set(frame.columns):
+        return frame
+    return session.read.option("basePath", roots.pop()).parquet(path, mergeSchema=True)

@@ -71,6 +71,14 @@ def _extension(file: Path) -> str:
     return file.name.lower().removesuffix(".gz").rpartition(".")[2]
 
 
+def _pattern_in(folder: Path) -> Path:
+    """One that matches the first data file in the folder, and its like."""
+    for file in folder.rglob("*"):
+        if (ending := _FILE_NAME.search(file.name)) and file.is_file():
+            return folder / ("" if file.parent == folder else "**") / f"*{ending[0]}"
+    return folder / "*.csv"
+
+
 def _find(path: str) -> list[Path]:
     """The file of this very name or, if there is none, those that match it as a pattern."""
     file = Path(path).expanduser()
@@ -81,7 +89,7 @@ def _find(path: str) -> list[Path]:
     if files := [each for each in matches if each.is_file() and not each.name.startswith("~$")]:
         return files
     if file.is_dir():
-        raise InputError(f'"{path}" is a folder. Name its files, such as "{file / "*.csv"}".')
+        raise InputError(f'"{path}" is a folder. Name its files, such as "{_pattern_in(file)}".')
     near = [each.name for each in file.parent.glob("*")]
     cause = "matches no file" if re.search(r"[*?]", path) else "does not exist"
     raise InputError(f'"{path}" {cause}. Check the path.{did_you_mean(file.name, near)}')

@@ -33,6 +33,7 @@ def spark(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     with session_at(MASTER) as session:
         yield session
+    assert not Path("spark-warehouse").exists()
 
 
 def held(spark):
@@ -159,9 +160,9 @@ def no_rows(spark):
 def jobs_by_master_address(spark):
     """A DuckDB table, Parquet files, and a SELECT on Spark's catalog."""
     baskets = random_baskets(4, 200, 10, 5, bundles=2)
-    Path("lake").mkdir()
-    pq.write_table(lines(baskets).slice(0, 301), "lake/one.parquet")
-    pq.write_table(lines(baskets).slice(301), "lake/two.parquet")
+    for key, rows in enumerate([lines(baskets).slice(0, 301), lines(baskets).slice(301)]):
+        Path(f"the lake/key={key}").mkdir(parents=True)
+        pq.write_table(rows, f"the lake/key={key}/one.parquet")
     spark.createDataFrame(lines(baskets)).createOrReplaceTempView("in_spark")
     with Path("jobs.toml").open("w") as file:
         file.write(f"""
@@ -171,7 +172,9 @@ def jobs_by_master_address(spark):
             item = "item"
             min_count = 7
             jobs.stored = {{ source = "lines", value = "item" }}
-            jobs.files = {{ source = "lake/*.parquet", columns = ["items", "count"] }}
+            jobs.files.source = "the lake/*/*.parquet"
+            jobs.files.where = "key < 2"
+            jobs.files.columns = ["items", "count"]
             jobs.catalog = {{ source = "select * from in_spark", columns = ["items", "count"] }}
         """)
     with duckdb.connect() as con:
@@ -182,6 +185,10 @@ def jobs_by_master_address(spark):
             assert {tuple(items): count for items, count in found} == oracle.itemsets(baskets, 7)
             assert ("DuckDB read" in run.algorithm_reason) == (job == "stored")
         assert len(runs) == 3
+    with pytest.raises(sqlmine.InputError, match="Its columns: basket, item, key"):
+        sqlmine.itemsets("the lake", spark=MASTER, basket="basket", item="none")
+    with pytest.raises(sqlmine.InputError, match=r'such as "lake/\*\*/\*.parquet"'):
+        sqlmine.itemsets(Path("the lake").rename("lake"), **COLUMNS)
 
 
 def refusals(spark):

@@ -1,4 +1,4 @@
--- One row per segment of a part, with the most items in one basket.
+-- One row per segment, with the most items in one basket.
 select segment, max(width) as widest
 from (
     select segment, count(distinct rank) as width
