@@ -11,11 +11,12 @@ from tests.streaming.support import snapshot, stream
 def feed(con, *names, **options):
     """Each batch is one basket, whose item is the batch's name."""
     batches = {name: [[str(name)]] for name in names}
-    return stream(con, batches, min_count=1, algorithm="apriori", max_size=2, **options)
+    return stream(con, batches, min_count=1, algorithm="apriori", columns=["count"], **options)
 
 
 def counted(result):
-    items = {item for (item,) in result.items.select("item").fetchall()}
+    lines = "select item from s_stream_lines join s_stream_batches using (batch) where is_counted"
+    items = {item for (item,) in result.connection.sql(lines).fetchall()}
     assert result.run.basket_count == len(items)
     return items
 
