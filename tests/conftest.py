@@ -1,4 +1,5 @@
 import shutil
+import signal
 
 import duckdb
 import pytest
@@ -19,6 +20,8 @@ settings.register_profile(
 )
 settings.register_profile("brief", settings.get_profile("seeded"), max_examples=6)
 settings.load_profile("seeded")
+# A shell starts a background job with Ctrl-C ignored, and the tests of it would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

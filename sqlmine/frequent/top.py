@@ -12,6 +12,7 @@ from sqlmine.frequent.question import Question
 _SLACK = 30  # A trial may find this many times the itemsets wanted before it is given up.
 _LEAST_TRIAL = 200_000
 _EXACT_ROUNDS = 25
+_FIRST_STEP, _BOLDEST_STEP = 0.8, 0.4  # What a threshold is multiplied by, for the next trial.
 
 
 def search(question: Question, top: int) -> tuple[Itemsets, list[int]]:
@@ -34,7 +35,8 @@ def _from_above(
     question: Question, top: int, fitting: list[int], most: int
 ) -> tuple[Itemsets, list[int]]:
     """Lower the thresholds until too many itemsets show where each belongs."""
-    lowest, step = list(question.population.floors), 0.4
+    lowest, step = list(question.population.floors), _FIRST_STEP
+    before, boldest = 1, _BOLDEST_STEP  # The itemsets at the thresholds that fit.
     while True:
         trial = [
             max(low, min(fit - 1, int(fit * step)))
@@ -44,7 +46,7 @@ def _from_above(
             itemsets = question.answer(trial, most=most)
         except TooManyPatterns:
             if any(fit - tried > 1 for fit, tried in zip(fitting, trial, strict=True)):
-                step = math.sqrt(step)
+                step = boldest = math.sqrt(step)
             elif most < question.goal.max_found:
                 most = question.goal.max_found
             elif len(trial) == 1 and trial != fitting:
@@ -52,7 +54,12 @@ def _from_above(
             else:
                 raise
             continue
-        fitting = list(trial)
+        # Go as far as would triple the itemsets wanted, if they keep growing as they just did.
+        found = max(sum(number for size, number in itemsets.sizes.items() if size > 1), 1)
+        growth = math.log(found / before) if found > before else 1e-9
+        room = math.log(3 * max(top * len(trial) / found, 1))
+        step = max((sum(trial) / sum(fitting)) ** (room / growth), boldest)
+        fitting, before = list(trial), found
         for segment, cut in _cuts(question, itemsets, top).items():
             lowest[segment] = fitting[segment] = cut
         if fitting == lowest:

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -5,6 +7,7 @@ from hypothesis import strategies as st
 import sqlmine
 from sqlmine.frequent import top
 from sqlmine.frequent.fpgrowth import closed_driver
+from sqlmine.frequent.question import Question
 from tests import oracle_options as oracle
 from tests.support import COLUMNS, every_miner, itemsets_of, lines, random_baskets, small_baskets
 
@@ -68,3 +71,16 @@ def test_top_is_right_when_trials_are_given_up(monkeypatch, algorithm, keep):
     baskets, options = random_baskets(2, 300, 14, 12), {"keep": keep, "min_size": 3}
     min_count = mine(baskets, top=20, algorithm=algorithm, **options).run.min_count
     assert min_count == oracle.top_count(baskets, 20, **options) > 10
+
+
+def test_top_does_not_plunge_where_closed_sets_multiply_steeply(monkeypatch):
+    tried, answer = [], Question.answer
+    monkeypatch.setattr(
+        Question,
+        "answer",
+        lambda self, trial, **more: tried.extend(trial) or answer(self, trial, **more),
+    )
+    draw = random.Random(0)
+    baskets = [[item for item in range(2000) if draw.random() < 0.7] for _ in range(30)]
+    result = sqlmine.itemsets(lines(baskets), **COLUMNS, keep="closed", algorithm="fpgrowth")
+    assert min(tried) >= result.run.min_count - 2 > 15
