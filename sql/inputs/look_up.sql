@@ -7,3 +7,7 @@ select
 {% endif %}
     {{ label }}::varchar as label
 from {{ source }}
+{% if rounds and not same_type %}
+-- 1.5 does not name the item 2.
+where try_cast({{ item }}::varchar as {{ item_type | safe }})::varchar::double = try_cast({{ item }}::varchar as double)
+{% endif %}

@@ -3,6 +3,20 @@
 {% if item_type == 'TIMESTAMP WITH TIME ZONE' %}timezone('UTC', {{ item }}){% else %}{{ item }}{% endif %}::varchar
 {%- endmacro %}
 
+{# Text in which equal numbers read alike: 10, 10.00 and 1e+01. Other text stays as it is. #}
+{% macro by_value(text) -%}
+{% set plain %}try_cast({{ text }} as decimal(38, 18))::varchar{% endset %}
+regexp_replace(
+    if({{ text }} ilike '%e%' and {{ plain }}::double = try_cast({{ text }} as double), {{ plain }}, {{ text }}),
+    '^(-?\d+)(?:\.0+|(\.\d*[1-9])0+)$', '\1\2'
+)
+{%- endmacro %}
+
+{# An item as text to match on, by value if `as_number`. #}
+{% macro match_text(item, item_type, as_number) -%}
+{% if as_number %}{{ by_value(item_text(item, item_type)) }}{% else %}{{ item_text(item, item_type) }}{% endif %}
+{%- endmacro %}
+
 {# The columns of a basket's key. #}
 {% macro key_columns(key_count) -%}
 {% for position in range(1, key_count + 1) %}key_{{ position }}{% if not loop.last %}, {% endif %}{% endfor %}

@@ -16,6 +16,7 @@ from sqlmine.errors import InputError
 from sqlmine.frequent.population import Population
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import open_source
+from sqlmine.inputs.table import is_number
 from sqlmine.inputs.typed import condition, number
 from sqlmine.options.rules import RuleOptions
 
@@ -38,10 +39,12 @@ def stored_macros(
         "leading": population.segments.columns if population.segments else [],
         "mined_from": work.value("association/current_database"),
     }
+    item_type = population.baskets.item_type
+    number_type = item_type if is_number(item_type) else None
     macros = [
         Macro(
             "recommend",
-            render("association/recommend_macro", **values),
+            render("association/recommend_macro", number_type=number_type, **values),
             "The best items to offer a basket, given a list of its items.",
         )
     ]

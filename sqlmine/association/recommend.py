@@ -1,7 +1,7 @@
 """Applying stored rules to baskets."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlmine.catalog.publish import Output
@@ -15,6 +15,7 @@ from sqlmine.errors import InputError, counted, did_you_mean, listing
 from sqlmine.frequent import holders
 from sqlmine.frequent.taxonomy import Nodes
 from sqlmine.inputs.baskets import Baskets
+from sqlmine.inputs.table import is_number
 
 _NEEDED = ("rule_id", "antecedent", "consequent", "antecedent_label", "count", "confidence", "lift")
 
@@ -48,7 +49,7 @@ def stored_rules(work: Workspace, name: str | Result) -> StoredRules:
 def recommendations(
     work: Workspace, stored: StoredRules, baskets: Baskets, nodes: Nodes, per_basket: int
 ) -> Output:
-    """Items are matched by their text, so the rules and the baskets may differ in type."""
+    """Items match by text, and numbers by value, so the rules and baskets may differ in type."""
     work.observer.stage("Matching rules to baskets")
     rules, own = stored.rules, declared("recommendations")["columns"]
     keys = [column for column, _ in baskets.key_columns]
@@ -56,11 +57,21 @@ def recommendations(
         raise InputError(
             f'The key "{column}" has the name of a result column. Rename it in a SELECT.'
         )
-    lines = work.table("association/recommend/lines", baskets=baskets, nodes=nodes)
+    item_type = rules.types["antecedent"].removesuffix("[]")
+    if item_type != baskets.item_type and (is_number(item_type) or is_number(baskets.item_type)):
+        respelled = work.table(
+            "association/recommend/respelled",
+            nodes=nodes.relation,
+            rules=rules.name,
+            items=stored.items,
+        )
+        nodes = replace(nodes, relation=respelled)
+    numbers = [is_number(rules.types[column]) for column in rules.segments]
+    lines = work.table("association/recommend/lines", baskets=baskets, nodes=nodes, numbers=numbers)
     known = work.table("association/recommend/known", lines=lines)
     values: dict[str, object] = {
-        "rules": subquery("association/recommend/rules", rules=rules),
-        "item_type": rules.types["antecedent"].removesuffix("[]"),
+        "rules": subquery("association/recommend/rules", rules=rules, numbers=numbers),
+        "item_type": item_type,
         "known": known,
     }
     values["antecedents"] = work.table("association/recommend/antecedents", **values)

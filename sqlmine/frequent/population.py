@@ -12,6 +12,7 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.taxonomy import Nodes, own_nodes, with_ancestors
 from sqlmine.inputs.baskets import Baskets
+from sqlmine.inputs.table import is_number
 from sqlmine.options.mining import MiningOptions
 
 
@@ -66,7 +67,7 @@ def populate(work: Workspace, baskets: Baskets, options: MiningOptions) -> Popul
     segments = _segments(work, baskets, len(options.by)) if options.by else None
     basket_counts = segments.basket_counts if segments else [baskets.count]
     floors = [options.least_count(count) for count in basket_counts]
-    flagged = _flag(work, nodes, named)
+    flagged = _flag(work, nodes, baskets.item_type, named)
     lines = subquery(
         "frequent/population/lines",
         lines=baskets.carried or baskets.lines,
@@ -107,17 +108,29 @@ def _segments(work: Workspace, baskets: Baskets, width: int) -> Segments:
     return Segments(table, [column for column, _ in columns], counts)
 
 
-def _flag(work: Workspace, nodes: Nodes, named: dict[Named, tuple[str, ...]]) -> Name | Sql:
-    """The nodes, with the options that name each. A name that fits none is noted."""
-    bits = {int(flag): items for flag, items in named.items()}
-    flagged = subquery("frequent/population/flags", nodes=nodes.relation, named=bits)
-    for flag, items in named.items():
-        note_unknown(work, nodes.relation, str(flag.name), items)
-    return flagged
+def _flag(
+    work: Workspace, nodes: Nodes, item_type: str, named: dict[Named, tuple[str, ...]]
+) -> Name | Sql:
+    """The nodes, with the options that name each."""
+    bits = {
+        int(flag): find_named(work, nodes.relation, item_type, str(flag.name), items)
+        for flag, items in named.items()
+    }
+    return subquery("frequent/population/flags", nodes=nodes.relation, named=bits)
 
 
-def note_unknown(work: Workspace, nodes: Name | Sql, option: str, items: tuple[str, ...]) -> None:
-    """`nodes` has each item's text and label."""
-    for item, near in work.run("frequent/population/unknown", nodes=nodes, named=items):
-        hint = f" Did you mean {' or '.join(near)}?" if near else ""
-        work.notes.append(f'`{option}` names "{item}", which is not in the data.{hint}')
+def find_named(
+    work: Workspace, nodes: Name | Sql, item_type: str, option: str, names: tuple[str, ...]
+) -> list[str]:
+    """The names, and the text of each number that equals one. A name that fits nothing is noted.
+
+    `nodes` has each item's text and label.
+    """
+    values = {"nodes": nodes, "named": names}
+    equal = work.run("frequent/population/by_value", **values) if is_number(item_type) else []
+    found = {name for name, _ in equal}
+    for item, near in work.run("frequent/population/unknown", **values):
+        if item not in found:
+            hint = f" Did you mean {' or '.join(near)}?" if near else ""
+            work.notes.append(f'`{option}` names "{item}", which is not in the data.{hint}')
+    return [*names, *(text for name, text in equal if text != name)]

@@ -8,6 +8,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.inputs.source import open_source
+from sqlmine.inputs.table import is_number
 from sqlmine.options.inputs import SourceOptions
 from sqlmine.options.mining import TaxonomyOptions
 
@@ -47,6 +48,7 @@ def with_ancestors(work: Workspace, baskets: Baskets, options: TaxonomyOptions) 
             source=source.relation,
             item=name(item),
             item_type=source.types[item],
+            as_number=is_number(baskets.item_type),
             levels=levels,
             own=own,
         )

@@ -7,6 +7,7 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
 from sqlmine.inputs.source import open_source
+from sqlmine.inputs.table import is_number
 from sqlmine.options.inputs import ItemOptions
 
 
@@ -39,5 +40,6 @@ def _look_up(work: Workspace, item_type: str, options: ItemOptions) -> Sql:
         item=name(item),
         label=name(label),
         item_type=item_type,
+        rounds=is_number(item_type) and item_type not in ("FLOAT", "DOUBLE"),
         same_type=source.types[item] == item_type,
     )

@@ -82,6 +82,10 @@ def is_textual(column_type: str) -> bool:
     return column_type == "VARCHAR" or (column_type.startswith("ENUM") and column_type[-1] == ")")
 
 
+def is_number(column_type: str) -> bool:
+    return bool(re.fullmatch(r"U?(\w+INT|INTEGER)|FLOAT|DOUBLE|DECIMAL\(.*\)", column_type))
+
+
 def is_nested(column_type: str) -> bool:
     return bool(re.search(r"^(STRUCT|MAP|UNION|VARIANT)|\]$", column_type))
 

@@ -3,7 +3,7 @@
 from sqlmine.engine.quoting import Sql, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.population import note_unknown
+from sqlmine.frequent.population import find_named
 from sqlmine.inputs.labels import find_labels
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.clock import LONGEST, set_clock, too_fine
@@ -20,7 +20,7 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         "segment_count": len(lines.segment_types),
         "key_count": lines.key_count,
         "item_type": lines.item_type,
-        "exclude": _named(work, labels, "exclude", options.exclude),
+        "exclude": _named(work, labels, lines.item_type, "exclude", options.exclude),
     }
     with work.blame(f"Cannot read {lines.time.title}."):
         clock = set_clock(work, lines.relation, lines.time, options)
@@ -43,7 +43,7 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         segments=segments,
         segment_types=lines.segment_types,
         labels=labels,
-        include=_named(work, labels, "include", options.include),
+        include=_named(work, labels, lines.item_type, "include", options.include),
         item_type=lines.item_type,
         limits=clock.limits,
         totals=totals,
@@ -68,11 +68,11 @@ def _labels(work: Workspace, lines: Lines) -> Sql | None:
 
 
 def _named(
-    work: Workspace, labels: Sql | None, option: str, names: tuple[str, ...] | None
+    work: Workspace, labels: Sql | None, item_type: str, option: str, names: tuple[str, ...] | None
 ) -> list[str]:
     """The items that an option names, by their text or their label, as text."""
     if not names or not labels:
         return []
-    note_unknown(work, labels, option, names)
+    texts = find_named(work, labels, item_type, option, names)
     labelled = work.run("sequential/labelled", labels=labels, named=names)
-    return [*names, *(text for (text,) in labelled)]
+    return [*texts, *(text for (text,) in labelled)]

@@ -1,9 +1,9 @@
-{% from 'inputs/macros.sql' import item_text %}
+{% from 'inputs/macros.sql' import match_text %}
 -- One row per item of the data and ancestor of it.
 select distinct own.node as rank, ancestor
 from (
     select
-        {{ item_text(item, item_type) }} as text,
+        {{ match_text(item, item_type, as_number) }} as child,
         unnest([
 {% for level in levels %}
             {{ level }} || '=' || {{ level | name }}::varchar,
@@ -11,5 +11,5 @@ from (
         ]) as ancestor
     from {{ source }}
 )
-inner join {{ own }} as own using (text)
+inner join {{ own }} as own on child = {{ match_text('text' | name, 'VARCHAR', as_number) }}
 where ancestor is not null
