@@ -3,10 +3,12 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from sqlmine.engine import forks as _forks
 from sqlmine.errors import InputError as InputError
 from sqlmine.errors import SqlmineError as SqlmineError
 from sqlmine.errors import TooManyPatterns as TooManyPatterns
 from sqlmine.errors import WarehouseError as WarehouseError
+from sqlmine.errors import needing_threads as _needing_threads
 from sqlmine.verbs import VERBS
 from sqlmine.version import VERSION
 
@@ -15,6 +17,7 @@ if TYPE_CHECKING:
     from sqlmine.catalog.runlog import Run as Run
 
 __version__ = VERSION
+_forks.watch()
 
 # These, like the verbs, load on first use.
 _MODULES = {
@@ -26,6 +29,7 @@ _MODULES = {
 }
 
 
+@_needing_threads()
 def __getattr__(name: str) -> Any:
     if name == "__all__":
         return __dir__()

@@ -5,7 +5,8 @@ A message writes an option as `name`, in backticks, so that the command can show
 
 import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _SECRETS = re.compile(
     r"""(postgres[\w+]{0,30}://[^:/\s]*:(?!\d+/)).{0,4096}(?=@)
@@ -38,6 +39,20 @@ class TooManyPatterns(InputError):
 
 class WarehouseError(SqlmineError):
     """The database cannot do the job: it is locked, read-only, full or out of memory."""
+
+
+@contextmanager
+def needing_threads() -> Iterator[None]:
+    """Python's thread pools take no more work once the main thread has ended."""
+    try:
+        yield
+    except RuntimeError as error:
+        if not re.search("(after|at) (interpreter )?shutdown", str(error)):
+            raise
+        raise SqlmineError(
+            "Python is shutting down, since its main thread has ended. "
+            "Call join() on the thread that runs sqlmine before then."
+        ) from None
 
 
 def redact(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 import duckdb
 
 from sqlmine.engine.failures import cannot_open
+from sqlmine.engine.forks import refuse_inherited
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.quoting import name
 from sqlmine.engine.templates import render
@@ -62,6 +63,7 @@ def hold_to_read(path: str, wait: int | None) -> Iterator[duckdb.DuckDBPyConnect
 
 
 def _file_turn(path: str) -> AbstractContextManager[object]:
+    refuse_inherited(path)
     return turn("database", Path(path).expanduser().resolve())
 
 

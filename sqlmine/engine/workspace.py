@@ -13,13 +13,14 @@ import duckdb
 
 from sqlmine.engine.connect import database_name, hold
 from sqlmine.engine.failures import explain
+from sqlmine.engine.forks import has_inherited, refuse_inherited
 from sqlmine.engine.interrupts import uninterrupted
 from sqlmine.engine.limits import Limits
 from sqlmine.engine.observer import Level, Observer
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.templates import render
 from sqlmine.engine.turns import turn, when_unlocked
-from sqlmine.errors import InputError, SqlmineError
+from sqlmine.errors import InputError, SqlmineError, needing_threads
 from sqlmine.options.warehouse import WarehouseOptions
 
 T = TypeVar("T")
@@ -73,6 +74,9 @@ class Workspace:
                     error.args = (f"{error}\nThis aborted your transaction: roll it back.",)
 
     def _take_stock(self) -> None:
+        if self.borrowed and has_inherited():
+            for _, path in self.run("engine/attached"):
+                refuse_inherited(path or "")
         first, threads, memory = self.row("engine/state")
         self.in_transaction = self.in_callers_transaction = first == self.row("engine/state")[0]
         limits = Limits(self._options, threads, memory, None if self.borrowed else self._set)
@@ -234,6 +238,7 @@ class Workspace:
         self.observer.statement(sql)
         return sql
 
+    @needing_threads()
     def call(self, action: Callable[[], T]) -> T:
         """Call DuckDB, and turn its failure into an error that a user can act on."""
         # DuckDB 2 sees a signal only between tasks, which can be minutes apart. With the

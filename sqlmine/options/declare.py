@@ -12,6 +12,15 @@ from typing import Any, Self
 from sqlmine.errors import InputError, did_you_mean, redact
 from sqlmine.options.kinds import Kind
 
+_THRESHOLDS = " Rules take `min_confidence`, `min_lift`, or `having` for any other measure."
+_FROM_MLXTEND = {
+    "max_len": " Use `max_size`.",
+    "metric": _THRESHOLDS,
+    "min_threshold": _THRESHOLDS,
+    "return_metrics": " Rules take `measures`.",
+    "use_colnames": " Leave it out: items always keep their names.",
+}
+
 
 @dataclass(frozen=True)
 class Option:
@@ -57,7 +66,8 @@ class Options:
         declared = cls.declared()
         for name in given:
             if name not in declared:
-                hint = did_you_mean(name, (f"`{each}`" for each in declared))
+                known = (f"`{each}`" for each in declared)
+                hint = _FROM_MLXTEND.get(name) or did_you_mean(name, known)
                 raise InputError(f'There is no option "{name}".{hint}')
         options = cls(**{k: declared[k].parse(v) for k, v in given.items() if v is not None})
         options.check()

@@ -16,7 +16,7 @@ from sqlmine.engine.interrupts import uninterrupted
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.parsing import looks_like_statement
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, SqlmineError, redact
+from sqlmine.errors import InputError, SqlmineError, needing_threads, redact
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import describe
 from sqlmine.options.warehouse import ChangeOptions, WarehouseOptions
@@ -56,9 +56,15 @@ class Verb:
         tracks = isinstance(options, ChangeOptions) and options.changes
         return [*self.tables(options), *([changes.KIND] if tracks else [])]
 
+    @needing_threads()
     def execute(
         self, source: object, options: WarehouseOptions, observer: Observer | None = None
     ) -> Result:
+        if isinstance(source, Result):
+            raise InputError(
+                f"A result is no source. Give {self.name} the data itself, such as the baskets: "
+                "it finds the frequent patterns that it needs."
+            )
         kinds = self.kinds(options)
         _check_database(source, options)
         with ExitStack() as unless_done:

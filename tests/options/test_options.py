@@ -20,6 +20,10 @@ def test_a_fraction_is_exact_however_it_is_written(share):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
+        ({"max_len": 2}, "Use `max_size`"),
+        ({"metric": "lift"}, "`min_lift`"),
+        ({"min_threshold": 0.5}, "`min_confidence`"),
+        ({"use_colnames": True}, "Leave it out"),
         ({"min_support": 0}, "`min_support` must be"),
         ({"min_support": 5}, "`min_support` must be"),
         ({"min_support": float("nan")}, "`min_support` must be"),
@@ -51,3 +55,11 @@ def test_the_function_shows_its_options():
     assert inspect.signature(sqlmine.rules).parameters["min_confidence"].default == 0.1
     assert "max_consequent" in sqlmine.rules.__doc__
     assert "min_confidence" not in inspect.signature(sqlmine.itemsets).parameters
+
+
+def test_rules_of_a_result_asks_for_the_baskets():
+    with (
+        sqlmine.itemsets([["a"]], min_count=1) as itemsets,
+        pytest.raises(sqlmine.InputError, match="Give rules the data itself"),
+    ):
+        sqlmine.rules(itemsets)
