@@ -33,6 +33,7 @@ def adding(repeats: int) -> Iterator[Comparison]:
                 return shop.add()
 
             rivals = {rival: partial(shop.fresh, key) for rival, key in _RIVALS.items()}
+            rivals["stream, from nothing"] = shop.anew
             took = medians({"stream": add, **rivals}, repeats)
             job, rows = f"generated, {_describe(threshold)}", shop.compare()
             for rival in rivals:
@@ -79,6 +80,9 @@ class _Shop:
     def fresh(self, key: list[str]) -> float:
         return _seconds(lambda: sqlmine.rules("lines", basket=key, into="fresh", **self.options))
 
+    def anew(self) -> float:
+        return _seconds(lambda: self._stream(restart=True, into="anew"))
+
     def compare(self) -> int:
         """The number of rules, which must be the same rules."""
         ours, theirs = (
@@ -90,8 +94,8 @@ class _Shop:
         return len(ours)
 
     def _stream(self, **more: object) -> None:
-        options = {"batch": "day", "basket": "basket", "last": self.last, **self.options, **more}
-        sqlmine.stream("lines", into="out", **options)
+        options = {"batch": "day", "basket": "basket", "last": self.last, "into": "out"}
+        sqlmine.stream("lines", **options | self.options | more)
 
 
 def _shop() -> duckdb.DuckDBPyConnection:

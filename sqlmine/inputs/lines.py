@@ -43,8 +43,15 @@ class Lines:
 
 
 def read_lines(
-    work: Workspace, source: object, options: BasketOptions, carry: Sequence[Carry], *, hasty: bool
+    work: Workspace,
+    source: object,
+    options: BasketOptions,
+    carry: Sequence[Carry],
+    *,
+    hasty: bool,
+    ranged: bool = True,
 ) -> Lines:
+    """`ranged`: find `key_range` and `item_range`, which takes a scan of those columns."""
     opened = _open(work, source, options, carry, hasty)
     keys = [opened.column(column, "basket") for column in options.basket or ()]
     carried = [(opened.column(column, option), as_number) for option, column, as_number in carry]
@@ -72,7 +79,7 @@ def read_lines(
             lines.key_columns.insert(0, ("row_number", "BIGINT"))
     values["segments"] = segments
     values["carried"] = [number(work, opened, c) if as_number else c for c, as_number in carried]
-    _count(work, opened, lines, values)
+    _count(work, opened, lines, values, ranged)
     return lines
 
 
@@ -135,7 +142,9 @@ def _line_values(
     return values | {"unheeded": unheeded and name(unheeded)}
 
 
-def _count(work: Workspace, source: Source, lines: Lines, given: dict[str, Any]) -> None:
+def _count(
+    work: Workspace, source: Source, lines: Lines, given: dict[str, Any], ranged: bool
+) -> None:
     """Store the lines if they are dear to make again, and count them by their fate."""
     values = dict.fromkeys(("label", "where", "quantity", "unheeded", "header", "row_number"))
     values |= given
@@ -159,7 +168,7 @@ def _count(work: Workspace, source: Source, lines: Lines, given: dict[str, Any])
         elif values["where"] or not source.is_table:
             rows = work.table("engine/select", relation=rows)
             lines.scratch = (rows,)
-        values |= {"whole_key": whole_key, "whole_item": whole_item}
+        values |= {"whole_key": ranged and whole_key, "whole_item": ranged and whole_item}
         total, keys, items, returns, *skips = work.row(
             "inputs/row_counts", rows=rows, fates=fates, **values
         )

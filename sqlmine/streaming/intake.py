@@ -74,7 +74,7 @@ def take_in(work: Workspace, source: object, options: StreamOptions, state: Stat
     work.observer.stage("Looking for new and changed batches")
     with work.transaction():  # One snapshot, so that the lines match their fingerprints.
         carry = [*options.carried(), ("batch", str(options.batch), False)]
-        read = read_lines(work, source, options, carry, hasty=False)
+        read = read_lines(work, source, options, carry, hasty=False, ranged=False)
         names = Names(work, read.source, name(read.carried_columns[-1][0]))
         reading = reading_of(options, read)
         incoming, known = _incoming(work, state, read)
