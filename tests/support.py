@@ -81,7 +81,9 @@ def unique(pairs):
 
 
 def itemsets_of(result):
-    return unique((tuple(row["items"]), row["count"]) for row in records(result.itemsets))
+    return unique(
+        (tuple(items), n) for items, n in result.itemsets.select("items, count").fetchall()
+    )
 
 
 def rules_of(result, table="rules"):

@@ -82,9 +82,10 @@ def without_numbering(layout: Layout, title: str, notes: list[str]) -> Layout:
 def note_numbers_in_header(layout: Layout, title: str, notes: list[str]) -> None:
     """A table without a header would lose its first row."""
     header, *below = _filled_rows(layout) or [[]]
+    numbered = next((at for at, cell in enumerate(header) if cell != str(at)), None)
     for at, cell in enumerate(header):
         cells = [row[at] for row in below if len(row) > at and row[at]]
-        is_position = header[: at + 2] == list(map(str, range(len(header))))[: at + 2]
+        is_position = numbered is None or numbered > at + 1
         if cells and not is_position and all(map(_NUMBER.fullmatch, [cell, *cells])):
             notes.append(
                 f'The first row of {title} is read as its header, though "{cell}" is a number like '

@@ -46,7 +46,7 @@ def test_a_killed_run_leaves_one_runs_tables_and_the_next_succeeds(tmp_path):
     file.write_text(JOBS)
     # Forked from a process that has done the imports, so that the kills land in the run itself.
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["sqlmine.jobs"])
+    context.set_forkserver_preload(["sqlmine.jobs", "sqlmine.verbs.rules"])
 
     def mine_new(kill_after):
         process = context.Process(
