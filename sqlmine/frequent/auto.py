@@ -17,7 +17,7 @@ from sqlmine.options.mining import MiningOptions
 
 Miner = Callable[[Workspace, Baskets, Goal, MiningOptions], Itemsets]
 _SQL_BYTES_PER_LINE = 400
-_SQL_SECONDS_PER_LINE = 600e-9  # Up to the pairs, on most data.
+_SQL_SECONDS_PER_LINE = 900e-9  # A whole job, on most data.
 
 
 def named(algorithm: str) -> Miner:

@@ -10,7 +10,7 @@ from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import MiningOptions
 
-_LOAD_SECONDS = 0.5
+_LOAD_SECONDS = 0.75
 # Compiling takes about 8 s, but is paid once for every later run, so one run bears a part.
 _COMPILE_SECONDS = 2.5
 _SECONDS_PER_LINE = 40e-9
