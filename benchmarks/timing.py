@@ -146,6 +146,7 @@ def _screen(job: Workload, peers: tuple[str, ...], lines: pa.Table) -> dict[str,
 
 def _try_peer(job: Workload, name: str, lines: pa.Table, pipe) -> None:
     connection = duckdb.connect()
+    connection.execute("set enable_progress_bar = false")
     connection.execute(
         "create table lines as select i // 2 as basket, (i % 2)::integer as item from range(4) t(i)"
     )

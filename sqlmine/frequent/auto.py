@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module
 
+from sqlmine.engine.quoting import Held
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent import apriori, fpgrowth
 from sqlmine.frequent.model import LEAST_SHARE, Goal, Itemsets
@@ -17,6 +18,7 @@ from sqlmine.options.mining import MiningOptions
 
 Miner = Callable[[Workspace, Baskets, Goal, MiningOptions], Itemsets]
 _SQL_BYTES_PER_LINE = 400
+_LINES_PER_FREQUENT = 6  # With this many, SQL is the slower even if few items are frequent.
 _SQL_SECONDS_PER_LINE = 900e-9  # A whole job, on most data.
 
 
@@ -31,7 +33,7 @@ def held_lines(work: Workspace, options: MiningOptions) -> range:
     if options.algorithm not in ("auto", "fpgrowth"):
         return range(0)
     is_sure = options.algorithm == "fpgrowth" or fpgrowth.is_loaded()
-    fewest = 1 if is_sure else _most_lines_for_sql(work) + 1
+    fewest = 1 if is_sure else _most_lines_for_sql(work) * _LINES_PER_FREQUENT
     return range(fewest, fpgrowth.lines_that_fit(work) * 2 // 3)
 
 
@@ -50,7 +52,8 @@ def mine(
     if fpgrowth.is_loaded():
         reason = "Its compiled code was loaded already, and the baskets fit in memory."
         return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
-    if baskets.lines.row_count > _most_lines_for_sql(work):
+    is_held = isinstance(baskets.lines, Held)
+    if is_held or fpgrowth.times_over(work, baskets, goal, _most_lines_for_sql(work)) > 1:
         reason = "The baskets fit in memory as a tree, and are too many for SQL to be quicker."
         return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
     budget = fpgrowth.estimated_seconds(baskets)

@@ -1,7 +1,7 @@
 import pytest
 
 import sqlmine
-from sqlmine.frequent import apriori, fpgrowth
+from sqlmine.frequent import apriori, auto, fpgrowth
 from tests import oracle
 from tests.support import COLUMNS, itemsets_of, lines, random_baskets
 
@@ -12,6 +12,14 @@ def mine(**options):
     result = sqlmine.itemsets(lines(BASKETS), **COLUMNS, **options)
     assert itemsets_of(result) == oracle.itemsets(BASKETS, result.run.min_count)
     return result.run
+
+
+@pytest.mark.parametrize(("min_count", "chosen"), [(3, "fpgrowth"), (200, "apriori")])
+def test_a_fresh_process_goes_by_the_lines_of_frequent_items(monkeypatch, min_count, chosen):
+    monkeypatch.setattr(fpgrowth, "is_loaded", lambda: False)
+    monkeypatch.setattr(fpgrowth, "estimated_seconds", lambda baskets: 1000)
+    monkeypatch.setattr(auto, "_most_lines_for_sql", lambda work: 1000)
+    assert mine(min_count=min_count).algorithm == chosen
 
 
 def test_loaded_code_is_used():

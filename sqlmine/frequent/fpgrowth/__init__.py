@@ -41,8 +41,13 @@ def lines_that_fit(work: Workspace) -> int:
 
 def chunks_needed(work: Workspace, baskets: Baskets, goal: Goal) -> int:
     """Into how many parts the baskets must be split, for each to fit in memory as a tree."""
-    lines, room = baskets.lines.row_count, lines_that_fit(work)
-    if lines > room:  # Those of infrequent items stay out of it.
+    return times_over(work, baskets, goal, lines_that_fit(work))
+
+
+def times_over(work: Workspace, baskets: Baskets, goal: Goal, room: int) -> int:
+    """How many times the lines of the frequent items fill a room of so many."""
+    lines = baskets.lines.row_count
+    if lines > room:
         lines = min(lines, work.value("frequent/fpgrowth/line_total", vocabulary=goal.vocabulary))
     return max(math.ceil(lines / room), 1)
 
