@@ -191,6 +191,16 @@ def jobs_by_master_address(spark):
         sqlmine.itemsets(Path("the lake").rename("lake"), **COLUMNS)
 
 
+def a_catalog_table_into_a_new_database(spark):
+    baskets = random_baskets(5, 100, 6, 4)
+    spark.createDataFrame(lines(baskets)).write.saveAsTable(
+        "sold", path=str(Path("sold").absolute())
+    )
+    options = {"spark": MASTER, "db": "new.duckdb", "into": "shop", "min_count": 5, **COLUMNS}
+    with sqlmine.rules("spark_catalog.default.sold", **options) as result:
+        assert itemsets_of(result) == oracle.itemsets(baskets, 5)
+
+
 def refusals(spark):
     """Before any work: reading a row of this frame would fail."""
     frame = (
@@ -248,6 +258,7 @@ CHECKS = [
     arrays_of_decimals_under_top,
     no_rows,
     jobs_by_master_address,
+    a_catalog_table_into_a_new_database,
     refusals,
     failures_on_the_executors,
 ]

@@ -218,3 +218,14 @@ def test_an_estimate_is_close_and_marked():
 def test_options_that_do_not_fit_are_refused(options, message):
     with pytest.raises(sqlmine.InputError, match=message):
         mine(["ab"], **options)
+
+
+def test_chunks_that_cannot_be_written_leave_the_old_results(monkeypatch, con, tmp_path):
+    options = {"db": con, "into": "shop", "min_count": 20, "algorithm": "son"}
+    before = itemsets_of(mine(random_baskets(1, 300, 8, 5), **options))
+    monkeypatch.setattr(dealt, "_IN_MEMORY", 100)
+    con.execute(f"set temp_directory = '{tmp_path}/gone/spills'")
+    with pytest.raises(sqlmine.WarehouseError, match=r"Cannot keep the chunks in .*gone"):
+        mine(random_baskets(2, 300, 8, 5), **options)
+    stored = con.sql("select items, count from shop_itemsets").fetchall()
+    assert {tuple(items): count for items, count in stored} == before

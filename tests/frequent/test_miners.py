@@ -160,3 +160,11 @@ def test_a_large_result_keeps_its_items(monkeypatch, items):
     monkeypatch.setattr(search, "_LARGE_RESULT", 0)
     result = mine([items], min_count=1, algorithm="fpgrowth", columns=["items", "count"])
     assert itemsets_of(result) == oracle.itemsets([items], 1)
+
+
+def test_a_large_result_of_small_items_keeps_them_in_order(monkeypatch):
+    monkeypatch.setattr(search, "_LARGE_RESULT", 0)
+    baskets = [[item * 21 for item in basket] for basket in random_baskets(5, 300, 13, 9)]
+    baskets += [range(0, 255, 15)] * 2  # Its longest subsets do not fit in one instruction.
+    result = mine(baskets, min_count=2, algorithm="fpgrowth", columns=["items", "count"])
+    assert itemsets_of(result) == oracle.itemsets(baskets, 2)
