@@ -23,7 +23,7 @@ def tallied_baskets(
     lines, items = window.lines("is_counted"), work.table("streaming/items", slots=tally.slots)
     if read.item_type == "VARCHAR":
         settle_spellings(work, lines, items, merge=False)
-    with_item = work.value("streaming/line_total", rows=items)
+    with_item = work.value("frequent/line_total", rows=items)
     encoded = subquery("inputs/encode", lines=lines, items=items, is_twin=False)
     view = _view(work, encoded, with_item)
     widths = work.run("inputs/width_totals", widths=subquery("streaming/widths", plan=window.plan))

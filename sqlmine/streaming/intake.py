@@ -95,7 +95,7 @@ def take_in(work: Workspace, source: object, options: StreamOptions, state: Stat
     work.release(*read.scratch)
     plan = work.table("streaming/sized", plan=plan, taken=taken)
     sizes = {flag: Size(*size) for flag, *size in work.run("streaming/sizes", plan=plan)}
-    if without_batch := read.count - work.value("streaming/line_total", rows=seen):
+    if without_batch := read.count - work.value("frequent/line_total", rows=seen):
         read.skipped["with no batch"] = without_batch
     stored = state.table(LINES) if state.settings and not misfit else None
     return Window(plan, sizes, stored, taken, kept, read, reading, order)

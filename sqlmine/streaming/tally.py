@@ -64,8 +64,8 @@ def threshold_of(
 ) -> int:
     """The threshold if these were all the sets. More sets could only raise it."""
     top = options.top_wanted
-    first_out = top and work.value("streaming/first_out", sets=sets, top=top)
-    return max(options.least_count(basket_count), (first_out or 0) + 1)
+    first_out = work.run("frequent/chunked/first_out", sets=sets, top=top) if top else []
+    return max(options.least_count(basket_count), first_out[0][0] + 1 if first_out else 1)
 
 
 def mine_afresh(work: Workspace, baskets: Baskets, options: StreamOptions) -> Tally | None:

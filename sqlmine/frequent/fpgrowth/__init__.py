@@ -48,7 +48,7 @@ def times_over(work: Workspace, baskets: Baskets, goal: Goal, room: int) -> int:
     """How many times the lines of the frequent items fill a room of so many."""
     lines = baskets.lines.row_count
     if lines > room:
-        lines = min(lines, work.value("frequent/fpgrowth/line_total", vocabulary=goal.vocabulary))
+        lines = min(lines, work.value("frequent/line_total", rows=goal.vocabulary))
     return max(math.ceil(lines / room), 1)
 
 
