@@ -9,8 +9,8 @@ from sqlmine.errors import InputError, counted
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.inputs.source import open_source
 from sqlmine.inputs.table import is_number
-from sqlmine.options.inputs import SourceOptions
 from sqlmine.options.mining import TaxonomyOptions
+from sqlmine.options.source import SourceOptions
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from sqlmine.inputs.delimited import open_delimited
 from sqlmine.inputs.excel import sheet_as_text
 from sqlmine.inputs.table import Hints, Source
 from sqlmine.inputs.textfile import TextFile
-from sqlmine.options.inputs import SourceOptions
+from sqlmine.options.source import SourceOptions
 
 _FORMATS = {
     **dict.fromkeys(("csv", "tsv", "txt", "dat"), "text"),

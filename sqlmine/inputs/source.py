@@ -13,7 +13,7 @@ from sqlmine.errors import InputError, did_you_mean, listing, redact
 from sqlmine.inputs.files import is_file, open_files
 from sqlmine.inputs.frames import open_object
 from sqlmine.inputs.table import Hints, Source
-from sqlmine.options.inputs import SourceOptions
+from sqlmine.options.source import SourceOptions
 
 if TYPE_CHECKING:
     from sqlglot import exp

@@ -1,4 +1,4 @@
-"""Options that say how to read a source."""
+"""Options that say how a source's rows become items and baskets."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,7 +6,8 @@ from typing import Any
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.attributes import BinOptions
-from sqlmine.options.declare import Options, option
+from sqlmine.options.declare import option
+from sqlmine.options.source import SourceOptions
 
 
 def _separator(value: Any) -> str:
@@ -14,31 +15,6 @@ def _separator(value: Any) -> str:
     if not isinstance(character, str) or len(character) != 1 or character in '"\r\n\0':
         raise ValueError
     return character
-
-
-@dataclass(frozen=True, kw_only=True)
-class SourceOptions(Options):
-    """How a source is read, whatever it holds."""
-
-    where: str | None = option(
-        kinds.text("CONDITION", "a SQL condition"), "Only lines that meet this SQL condition count."
-    )
-    encoding: str | None = option(
-        kinds.text("NAME", "an encoding such as cp1252 or utf-16"),
-        "A text file's encoding, such as cp1252 or utf-16. Default: UTF-8.",
-    )
-    sheet: str | None = option(
-        kinds.text("NAME", "a sheet's name"),
-        "A workbook's sheet. Default: the one that has the named columns.",
-    )
-    date_format: str | None = option(
-        kinds.text("FORMAT", "a format such as %d/%m/%Y"),
-        "How dates are written, such as %d/%m/%Y, where the column does not make it clear.",
-    )
-    decimal: str | None = option(
-        kinds.choice("point", "comma"),
-        "The decimal mark, where a column of numbers such as 1,234 does not make it clear.",
-    )
 
 
 @dataclass(frozen=True, kw_only=True)

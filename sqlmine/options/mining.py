@@ -9,8 +9,9 @@ from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.cluster import ClusterOptions
 from sqlmine.options.declare import Options, option
-from sqlmine.options.inputs import BasketOptions, SourceOptions
+from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.methods import MethodOptions
+from sqlmine.options.source import SourceOptions
 from sqlmine.options.warehouse import WarehouseOptions
 
 DEFAULT_TOP = 10_000

@@ -2,7 +2,7 @@
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.inputs.source import open_source
-from sqlmine.options.inputs import SourceOptions
+from sqlmine.options.source import SourceOptions
 from sqlmine.options.stream import StreamOptions
 from sqlmine.options.warehouse import WarehouseOptions
 from sqlmine.streaming.state import digest

@@ -10,7 +10,7 @@ from sqlmine.inputs.rows import counted_rows
 from sqlmine.inputs.source import open_source
 from sqlmine.inputs.typed import number
 from sqlmine.options.attributes import StatisticOptions
-from sqlmine.options.inputs import SourceOptions
+from sqlmine.options.source import SourceOptions
 from sqlmine.options.warehouse import WarehouseOptions
 from sqlmine.profiling.statistics import profile_table
 from sqlmine.verbs.verb import Job, Verb

@@ -11,7 +11,7 @@ from sqlmine.engine.quoting import name, quote
 from sqlmine.engine.workspace import Workspace
 from sqlmine.inputs.source import open_source
 from sqlmine.inputs.typed import number, time
-from sqlmine.options.inputs import SourceOptions
+from sqlmine.options.source import SourceOptions
 from sqlmine.options.warehouse import WarehouseOptions
 from tests.support import CASES
 

@@ -24,7 +24,8 @@ from sqlmine.inputs.source import default_name, open_source
 from sqlmine.jobs.file import read_jobs
 from sqlmine.jobs.settings import every_option
 from sqlmine.options import kinds
-from sqlmine.options.inputs import BasketOptions, SourceOptions
+from sqlmine.options.inputs import BasketOptions
+from sqlmine.options.source import SourceOptions
 from sqlmine.options.warehouse import WarehouseOptions
 from tests.support import COLUMNS
 
