@@ -32,3 +32,16 @@ def test_the_demo_never_replaces_a_users_table(con):
     with pytest.raises(sqlmine.InputError, match="products"):
         create_shop(con, customers=5)
     assert con.sql("from products").fetchall() == [(1,)]
+
+
+def test_baskets_and_customers_are_very_unequal_so_lift_flatters_best_sellers(demo_run):
+    with duckdb.connect(demo_run[1] / "demo.duckdb", read_only=True) as con:
+        for whole, part in [("order_id", "product"), ("customer_id", "order_id")]:
+            sizes = f"select count(distinct {part}) as size from order_lines group by {whole}"
+            [(middle, large)] = con.sql(
+                f"select median(size), quantile_disc(size, 0.99) from ({sizes})"
+            ).fetchall()
+            assert large >= 5 * middle
+        unrelated = "antecedent = ['Bananas'] and consequent = ['Whole milk']"
+        [(lift,)] = con.sql(f"select lift from shop_rules where {unrelated}").fetchall()
+        assert lift > 1.25

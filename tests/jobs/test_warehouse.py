@@ -69,7 +69,7 @@ def test_the_jobs_run_and_every_query_finds_rows(warehouse):
     assert len(answers) == 12
     assert all(answers.values())
     assert answers["offers_for_a_product"][0][0] == "Tonic water"
-    assert answers["offers_for_a_basket"][0][0] == "Tomato sauce"
+    assert {row[0] for row in answers["offers_for_a_basket"][:2]} == {"Tomato sauce", "Eggs"}
     assert ("Crisps", "Chicken sandwich") in [row[:2] for row in answers["local_habits"]]
 
 
