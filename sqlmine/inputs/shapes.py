@@ -8,8 +8,8 @@ from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
 from sqlmine.inputs.attributes import attribute_items
-from sqlmine.inputs.headings import item_columns
-from sqlmine.inputs.layout import SEPARATORS
+from sqlmine.inputs.files.headings import item_columns
+from sqlmine.inputs.files.layout import SEPARATORS
 from sqlmine.inputs.onehot import is_one_hot, one_hot_items
 from sqlmine.inputs.rows import Items, Rows
 from sqlmine.inputs.table import Source, is_nested, is_textual

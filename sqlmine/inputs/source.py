@@ -31,6 +31,13 @@ def open_source(
     return replace(opened, decimal=options.decimal, date_format=options.date_format)
 
 
+def open_look_up(
+    work: Workspace, source: object, options: SourceOptions, named: Sequence[str] = ()
+) -> Source:
+    """Labels or a taxonomy. Of the options that describe the main source, only `encoding` holds."""
+    return open_source(work, source, SourceOptions(encoding=options.encoding), named)
+
+
 def _open(
     work: Workspace, source: object, options: SourceOptions, named: Sequence[str], hints: Hints
 ) -> Source:

@@ -9,9 +9,9 @@ from typing import IO, Any
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.inputs.files import is_file
+from sqlmine.inputs.files.textfile import TextFile
 from sqlmine.inputs.source import describe
 from sqlmine.inputs.table import Source
-from sqlmine.inputs.textfile import TextFile
 from sqlmine.options.sequences import SequenceOptions
 
 _CHARACTERS_AT_ONCE = 2**22

@@ -10,10 +10,10 @@ from pathlib import Path
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
-from sqlmine.inputs.delimited import open_delimited
-from sqlmine.inputs.excel import sheet_as_text
+from sqlmine.inputs.files.delimited import open_delimited
+from sqlmine.inputs.files.excel import sheet_as_text
+from sqlmine.inputs.files.textfile import TextFile
 from sqlmine.inputs.table import Hints, Source
-from sqlmine.inputs.textfile import TextFile
 from sqlmine.options.source import SourceOptions
 
 _FORMATS = {

@@ -8,16 +8,16 @@ from sqlmine.engine.quoting import Sql, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.inputs.headings import (
+from sqlmine.inputs.files.headings import (
     is_list_table,
     note_numbers_in_header,
     without_numbering,
     without_titles,
 )
-from sqlmine.inputs.layout import Layout, is_ragged, list_layout, table_layout
-from sqlmine.inputs.scans import scan_files
+from sqlmine.inputs.files.layout import Layout, is_ragged, list_layout, table_layout
+from sqlmine.inputs.files.scans import scan_files
+from sqlmine.inputs.files.textfile import TextFile
 from sqlmine.inputs.table import Hints, Source, fold
-from sqlmine.inputs.textfile import TextFile
 
 _WIDE = 50  # Columns.
 

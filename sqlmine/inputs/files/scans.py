@@ -16,9 +16,9 @@ from sqlmine.engine.quoting import Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
-from sqlmine.inputs.layout import Layout
+from sqlmine.inputs.files.layout import Layout
+from sqlmine.inputs.files.textfile import TextFile, scratch_file
 from sqlmine.inputs.table import Hints
-from sqlmine.inputs.textfile import TextFile, scratch_file
 from sqlmine.options.warehouse import WarehouseOptions
 
 _AS_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode

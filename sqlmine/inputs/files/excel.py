@@ -6,8 +6,8 @@ from typing import Any
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
+from sqlmine.inputs.files.textfile import TextFile, scratch_file
 from sqlmine.inputs.table import fold
-from sqlmine.inputs.textfile import TextFile, scratch_file
 
 
 def sheet_as_text(

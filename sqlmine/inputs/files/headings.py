@@ -4,8 +4,15 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlmine.inputs.layout import LIST_HEADING, SEPARATORS, Layout, Row, is_list_header, recurs
-from sqlmine.inputs.textfile import TextFile
+from sqlmine.inputs.files.layout import (
+    LIST_HEADING,
+    SEPARATORS,
+    Layout,
+    Row,
+    is_list_header,
+    recurs,
+)
+from sqlmine.inputs.files.textfile import TextFile
 
 _NO_CHANCE = 20  # This many baskets of codes do not start with 1, 2, 3 and so on by chance.
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
