@@ -36,8 +36,10 @@ def _environment() -> jinja2.Environment:
 
 
 def render(template: str, /, **values: Any) -> Sql:
-    """The SQL of sql/`template`.sql."""
-    return Sql(_environment().get_template(f"{template}.sql").render(values))
+    """The SQL of sql/`template`.sql or, for "folder/file.name", of that file's macro `name`."""
+    file, _, macro = template.partition(".")
+    loaded = _environment().get_template(f"{file}.sql")
+    return Sql(getattr(loaded.module, macro)(**values) if macro else loaded.render(values))
 
 
 def subquery(template: str, /, **values: Any) -> Sql:
