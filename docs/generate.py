@@ -47,6 +47,8 @@ def _columns(title: str, comment: str, columns: dict[str, str]) -> str:
 def _results() -> str:
     parts = []
     for kind, entry in result_tables().items():
+        if "stands_in_for" in entry:
+            continue
         columns = {}
         for column, meaning in entry["columns"].items():
             columns[column] = meaning

@@ -35,7 +35,7 @@ query_table('"' || replace({{ home(destination, mined_from) }}, '"', '""') || '"
         database_name = {{ home(destination, mined_from) }}
         and schema_name = {{ destination.schema }}
         and lower(table_name) = lower({{ destination.table('rules').parts[-1] }})
-        and contains(comment, {{ run_id }})
+        and contains(concat(comment, sql), {{ run_id }})
 )
 {%- endmacro %}
 

@@ -3,5 +3,5 @@ select column_name, comment
 from duckdb_columns()
 where database_name = {{ table.parts[0] }}
     and schema_name = {{ table.parts[1] }}
-    and lower(table_name) = lower({{ table.parts[2] }})
+    and table_name = {{ table.parts[2] }}
     and comment is not null

@@ -1,6 +1,6 @@
 {% if version %}
 {% for column, entry in columns.items() if entry.get('since', 1) > version %}
-alter table {{ table }} add column {{ column | name }} {{ entry.type | safe }};
+alter table {{ table }} add column if not exists {{ column | name }} {{ entry.type | safe }};
 {% endfor %}
 {% else %}
 create table {{ table }} (
@@ -9,6 +9,9 @@ create table {{ table }} (
 {% endfor %}
 );
 {% endif %}
+{% with column = 'run_id' %}
+{% include 'catalog/mark.sql' %};
+{% endwith %}
 comment on table {{ table }} is {{ comment }};
 {% for column, entry in columns.items() %}
 comment on column {{ table }}.{{ column | name }} is {{ entry.comment }};

@@ -7,6 +7,7 @@ database outright, and refuse to run unless the rules there bear the mark of the
 from typing import Any
 
 from sqlmine.catalog.destination import Destination, resolve
+from sqlmine.catalog.marks import folded
 from sqlmine.catalog.publish import Macro
 from sqlmine.engine.parsing import has_subquery, looks_like_statement
 from sqlmine.engine.quoting import name, quote
@@ -79,7 +80,7 @@ def _source_lines(
     except InputError:  # The name is of a table in Spark's catalog.
         return None
     shadows = Destination("temp", "main", place.prefix).existing(work)
-    table = place.prefix.lower()
+    table = folded(place.prefix)
     if (
         place.database != destination.database
         or table in shadows

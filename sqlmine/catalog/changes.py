@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from sqlmine.catalog.destination import Destination, Existing
+from sqlmine.catalog.destination import Destination
+from sqlmine.catalog.marks import Existing
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, leading_columns
 from sqlmine.engine.quoting import Name, Sql
@@ -59,6 +60,7 @@ class Comparison:
         self, segments: Mapping[str, str], run_id: str | None = None, min_count: int | None = None
     ) -> Sql:
         log = self._destination.beside("sqlmine_runs")
+        run_id = None if self._destination.is_temporary else run_id  # Such a run is in no log.
         return subquery(
             "catalog/threshold", segments=segments, log=log, run_id=run_id, min_count=min_count
         )

@@ -4,11 +4,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from sqlmine.catalog import changes, runlog
-from sqlmine.catalog.destination import Destination, Existing
+from sqlmine.catalog import changes, marks, runlog
+from sqlmine.catalog.destination import Destination
+from sqlmine.catalog.marks import Existing, folded
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, result_tables
-from sqlmine.engine.quoting import Sql
+from sqlmine.catalog.sharing import with_own_side_tables
+from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.turns import turn
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
@@ -43,12 +45,13 @@ def publish(
     outputs: Sequence[Output],
     *,
     with_changes: bool = False,
-) -> list[str]:
-    """Returns the kinds of table written. NAME_changes, once there, follows its rules unasked."""
+) -> dict[str, Name]:
+    """Returns the tables written, by kind. NAME_changes, once there, follows its rules unasked."""
     work.observer.stage("Writing the tables")
     with turn("into", str(destination.table("")).lower()), _all_or_nothing(work):
-        existing = {} if destination.is_temporary else destination.existing(work)
+        existing = destination.existing(work)
         kinds = [output.kind for output in outputs]
+        destination = with_own_side_tables(destination, existing, kinds)
         compared = changes.compared_kind()
         comparison = None
         if compared in kinds and (with_changes or destination.writer(existing, changes.KIND)):
@@ -62,6 +65,9 @@ def publish(
         for output in outputs:
             if output.alongside:
                 output.alongside()
+                for table in destination.existing(work).values():
+                    if table.mark == destination.mark(run.run_id):
+                        marks.complete(work, table)
             _write(work, destination, run, output)
         for macro in macros:
             comment = f"{macro.comment} {destination.mark(run.run_id)}"
@@ -76,13 +82,13 @@ def publish(
             )
         run.finish("done")
         runlog.append(work, destination, run)
-    return kinds
+    return {kind: destination.table(kind) for kind in kinds}
 
 
 def leave_as_they_are(
     work: Workspace, destination: Destination, run: Run, kinds: Sequence[str]
-) -> list[str]:
-    """Log a run that found its tables up to date. Returns their kinds."""
+) -> dict[str, Name]:
+    """Log a run that found its tables up to date. Returns them, by kind."""
     for kind in kinds:
         if "view_of" not in declared(kind):
             run.row_counts[kind] = work.value("catalog/count", table=destination.table(kind))
@@ -90,7 +96,7 @@ def leave_as_they_are(
     run.finish("done")
     with work.transaction():
         runlog.append(work, destination, run)
-    return list(kinds)
+    return {kind: destination.table(kind) for kind in kinds}
 
 
 @contextmanager
@@ -107,19 +113,18 @@ def _all_or_nothing(work: Workspace) -> Iterator[None]:
 
 
 def _write(work: Workspace, destination: Destination, run: Run, output: Output) -> None:
-    entry = declared(output.kind)
-    values = {"table": destination.table(output.kind), "columns": output.columns}
-    is_view = "view_of" in entry
-    written = work.run("catalog/replace", query=output.query, is_view=is_view, **values)
-    comment = f"{entry['comment']} {destination.mark(run.run_id)}"
-    work.run("catalog/comment", comment=comment, is_view=is_view, **values)
-    if not is_view:
-        run.row_counts[output.kind] = written[0][0]
+    entry, table = declared(output.kind), destination.table(output.kind)
+    comment, mark = entry["comment"], destination.mark(run.run_id)
+    row_count = marks.create(
+        work, table, output.query, output.columns, comment, mark, is_view="view_of" in entry
+    )
+    if row_count is not None:
+        run.row_counts[output.kind] = row_count
 
 
 def _drop_macros(work: Workspace, destination: Destination, coming: list[str]) -> None:
     """A macro serves the rules of its own run alone."""
-    existing, prefix = destination.existing_macros(work), f"{destination.prefix.lower()}_"
+    existing, prefix = destination.existing_macros(work), f"{folded(destination.prefix)}_"
     destination.check_free(existing, coming)
     for kind in (macro.removeprefix(prefix) for macro in existing):
         if destination.writer(existing, kind):
@@ -132,8 +137,9 @@ def _settle_leftovers(
     """Earlier runs' other tables stay. A view would break over its new table: did one go?"""
     dropped = False
     stale, broken_up = [], {destination.writer(existing, kind) for kind in kinds}
+    replaced = set(map(destination.table, kinds))
     for kind, entry in result_tables().items():
-        if kind in kinds or not destination.writer(existing, kind):
+        if destination.table(kind) in replaced or not destination.writer(existing, kind):
             continue
         if entry.get("view_of") in kinds:
             work.run("catalog/drop", table=destination.table(kind), is_view=True)

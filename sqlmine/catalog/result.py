@@ -6,10 +6,10 @@ from typing import Any, Protocol, Self
 
 import duckdb
 
+from sqlmine.catalog.marks import Mark
 from sqlmine.catalog.runlog import Run
-from sqlmine.catalog.schema import declared
 from sqlmine.engine.observer import Level
-from sqlmine.engine.quoting import Name
+from sqlmine.engine.quoting import Name, name
 from sqlmine.engine.templates import render
 from sqlmine.engine.turns import connection_turn
 from sqlmine.errors import InputError, listing
@@ -81,10 +81,10 @@ class Result:
 
     def close(self) -> None:
         """Drop temporary results, and release a database that sqlmine opened itself."""
-        if self._borrowed:
-            drop_temporary(self.connection, self.tables)
-        else:
+        if not self._borrowed:
             self.connection.close()
+        elif any(table.parts[0] == "temp" for table in self.tables.values()):
+            drop_temporary(self.connection, self.run.run_id)
 
     def __enter__(self) -> Self:
         return self
@@ -93,10 +93,12 @@ class Result:
         self.close()
 
 
-def drop_temporary(connection: duckdb.DuckDBPyConnection, tables: dict[str, Name]) -> None:
-    for kind, table in reversed(tables.items()):
-        if table.parts[0] == "temp":
-            sql = render("catalog/drop", table=table, is_view="view_of" in declared(kind))
-            # It fails on a closed connection or an aborted transaction, which drop them anyway.
-            with connection_turn(connection), suppress(duckdb.Error):
-                connection.execute(str(sql)).fetchall()
+def drop_temporary(connection: duckdb.DuckDBPyConnection, run_id: str) -> None:
+    """Drop a run's temporary tables, but for any that the user or a later run has replaced."""
+    # It fails on a closed connection or an aborted transaction, which drop them anyway.
+    with connection_turn(connection), suppress(duckdb.Error):
+        listed = render("catalog/existing", database="temp", schema="main")
+        for table, _, definition, is_view in connection.execute(str(listed)).fetchall():
+            if (mark := Mark.in_definition(definition)) and mark.run_id == run_id:
+                drop = render("catalog/drop", table=name("temp", "main", table), is_view=is_view)
+                connection.execute(str(drop)).fetchall()

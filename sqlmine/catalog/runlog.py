@@ -10,14 +10,17 @@ from datetime import UTC, datetime
 
 import duckdb
 
-from sqlmine.catalog.destination import Destination, Existing
+from sqlmine.catalog import marks
+from sqlmine.catalog.destination import Destination
+from sqlmine.catalog.marks import Existing
 from sqlmine.engine.observer import Level
 from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, WarehouseError
 from sqlmine.version import VERSION
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
+_MARK = f"sqlmine format {FORMAT_VERSION}."
 _TABLES = ("sqlmine_runs", "sqlmine_levels")
 _creating = threading.Lock()  # Two transactions that create one table conflict.
 
@@ -60,18 +63,22 @@ class Run:
 
 
 def prepare(work: Workspace, destination: Destination, existing: dict[str, Existing]) -> None:
-    """Make sure that the log beside the results is there, in this version's format."""
+    """Make sure that the log is there, and that the schema is in this version's format."""
     if destination.is_temporary or not _outdated(existing):
         return
     with _creating, work.transaction():
         work.run("catalog/create_schema", database=destination.database, schema=destination.schema)
-        for table, version in _outdated(destination.existing(work)).items():
+        existing = destination.existing(work)
+        for found in existing.values():  # Before format 3, a mark was in the comment alone.
+            marks.complete(work, found)
+        for table, version in _outdated(existing).items():
             declared = declarations("catalog/log")[table]
             work.run(
                 "catalog/create_log",
                 table=destination.beside(table),
                 columns=declared["columns"],
-                comment=f"{declared['comment']} sqlmine format {FORMAT_VERSION}.",
+                comment=f"{declared['comment']} {_MARK}",
+                mark=_MARK,
                 version=version,
             )
 
@@ -80,7 +87,10 @@ def _outdated(existing: dict[str, Existing]) -> dict[str, int]:
     """The log's tables that are of an earlier format, with that format: 0 if they are missing."""
     versions = dict.fromkeys(_TABLES, 0)
     for table in existing.keys() & _TABLES:
-        version = re.search(r"sqlmine format (\d+)\.$", existing[table].comment)
+        comment, definition = existing[table].comment, existing[table].definition
+        version = re.search(r"sqlmine format (\d+)\.$", comment) or re.search(
+            r"'sqlmine format (\d+)\.'", definition
+        )
         if not version:
             raise InputError(
                 f'"{table}" is in the way: sqlmine keeps its log under that name, and did not '

@@ -4,6 +4,7 @@ A table has a `comment`, and `columns` in order with theirs. The texts become CO
 manual's reference. `view_of` marks a view, and names the table that it reads. The command prints
 the `shown` columns in `order` (a minus descends), from the table's `shortlist` if that has rows.
 The user's own columns break ties or, if the table is `grouped`, sort first.
+A table that `stands_in_for` another is declared as that one is: see sharing.py.
 """
 
 from collections.abc import Iterable, Mapping
@@ -19,7 +20,10 @@ from sqlmine.errors import InputError, did_you_mean, listing
 def result_tables() -> dict[str, Any]:
     """Every kind of result table: NAME_rules is of the kind "rules"."""
     files = (declarations(f"{folder}/tables") for folder in folders_with("tables.toml"))
-    return {kind: entry for file in files for kind, entry in file.items()}
+    found = {kind: entry for file in files for kind, entry in file.items()}
+    return {
+        kind: found.get(entry.get("stands_in_for"), {}) | entry for kind, entry in found.items()
+    }
 
 
 def declared(kind: str) -> dict[str, Any]:

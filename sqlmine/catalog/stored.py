@@ -7,10 +7,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from sqlmine.catalog.destination import Destination, Existing, resolve
+from sqlmine.catalog.destination import Destination, resolve
+from sqlmine.catalog.marks import Existing, Mark, folded
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
-from sqlmine.catalog.schema import leading_columns, result_tables
+from sqlmine.catalog.schema import declared, leading_columns, result_tables
 from sqlmine.engine.connect import hold_to_read
 from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.workspace import Workspace
@@ -75,25 +76,37 @@ def reading(name: str | Result, db: Any = None, wait: int | None = None) -> Iter
         )
         runs = {run.run_id: run for run in (*logged, *unlogged)}
         tables = {
-            kind: StoredTable(
-                kind,
-                table,
-                comment=existing[table.parts[-1].lower()].comment,
-                types=work.columns(table),
-                comments=dict(work.run("catalog/column_comments", table=table)),
-                run_id=run_id,
-                run=runs.get(run_id),
-            )
+            kind: _described(work, destination, existing, kind, runs.get(run_id))
             for kind, run_id in writers.items()
-            for table in [destination.table(kind)]
         }
         yield Stored(work, destination, tables, logged)
+
+
+def _described(
+    work: Workspace,
+    destination: Destination,
+    existing: dict[str, Existing],
+    kind: str,
+    run: Run | None,
+) -> StoredTable:
+    """A restored backup has no comments, so the declared ones stand in."""
+    table, entry = destination.table(kind), declared(kind)
+    found, run_id = existing[folded(table.parts[-1])], str(destination.writer(existing, kind))
+    comment = found.comment or entry["comment"]
+    if not Mark.in_comment(comment):
+        comment += f" {found.mark}"
+    types = work.columns(table)
+    comments = {column: text for column, text in entry["columns"].items() if column in types}
+    comments |= dict(work.run("catalog/column_comments", table=found.name))
+    return StoredTable(kind, table, comment, types, comments, run_id, run)
 
 
 def _logged(work: Workspace, destination: Destination, run_ids: list[str]) -> list[Run]:
     log, fields = destination.beside("sqlmine_runs"), dataclasses.fields(Run)
     runs = []
-    for (row,) in work.run("catalog/logged_runs", log=log, name=destination.prefix, ids=run_ids):
+    for (row,) in work.run(
+        "catalog/logged_runs", log=log, name=folded(destination.prefix), ids=run_ids
+    ):
         row["run_id"] = str(row["run_id"])
         row |= {column: json.loads(row[column]) for column in ("skipped", "row_counts")}
         runs.append(Run(**{field.name: row[field.name] for field in fields}))

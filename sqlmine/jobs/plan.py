@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from sqlmine.catalog.marks import folded
 from sqlmine.engine.connect import database_name
 from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import Name, name
@@ -37,8 +38,8 @@ class Task:
     def place(self, table: Name) -> Place:
         db = self.options.db
         paths = [*(self.options.attach or ()), *([db] if isinstance(db, str) else [])]
-        files = {database_name(path).lower(): _resolved(path) for path in paths}
-        *qualifiers, own = (part.lower() for part in table.parts)
+        files = {folded(database_name(path)): _resolved(path) for path in paths}
+        *qualifiers, own = map(folded, table.parts)
         database = _resolved(db) if isinstance(db, str) else db
         if qualifiers and qualifiers[0] in files:
             database = files[qualifiers.pop(0)]
@@ -90,7 +91,7 @@ def arrange(tasks: Sequence[Task]) -> Plan:
 
 
 def _writers(tasks: Sequence[Task]) -> dict[Place, list[str]]:
-    """Who writes each table and file. Jobs with one `into` may share its segments, and no more."""
+    """Who writes each table and file. Jobs with one `into` each keep their own segments."""
     writers: dict[Place, list[Task]] = {}
     for task in tasks:
         for table in task.tables():

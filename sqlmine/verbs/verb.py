@@ -12,9 +12,11 @@ from sqlmine.catalog.destination import Destination, resolve
 from sqlmine.catalog.publish import Output, leave_as_they_are, publish
 from sqlmine.catalog.result import Presenter, Result, drop_temporary
 from sqlmine.catalog.runlog import Run
+from sqlmine.catalog.sharing import with_own_side_tables
 from sqlmine.engine.interrupts import uninterrupted
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.parsing import looks_like_statement
+from sqlmine.engine.quoting import Name
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, SqlmineError, needing_threads, redact
 from sqlmine.inputs.files import is_file
@@ -73,12 +75,10 @@ class Verb:
                 unless_done.callback(work.connection.close)
             with work:
                 job = self._begin(work, source, options, kinds)
-                # Ctrl-C may come once they are written.
-                temporary = {kind: job.destination.table(kind) for kind in kinds}
-                unless_done.callback(drop_temporary, work.connection, temporary)
-                written = self._build_and_publish(job, options, kinds)
+                if options.into is None:  # Ctrl-C may come once they are written.
+                    unless_done.callback(drop_temporary, work.connection, job.run.run_id)
+                tables = self._build_and_publish(job, options, kinds)
             unless_done.pop_all()
-        tables = {kind: job.destination.table(kind) for kind in written}
         return Result(
             work.connection,
             job.run,
@@ -93,8 +93,9 @@ class Verb:
     ) -> Job:
         """Everything that can be checked before mining starts."""
         destination = resolve(work, options.into)
-        if not destination.is_temporary:
+        if options.into is not None:
             existing = destination.existing(work)
+            destination = with_own_side_tables(destination, existing, kinds)
             destination.check_free(existing, kinds)
             runlog.prepare(work, destination, existing)
         run = Run(
@@ -108,7 +109,7 @@ class Verb:
 
     def _build_and_publish(
         self, job: Job, options: WarehouseOptions, kinds: Sequence[str]
-    ) -> list[str]:
+    ) -> dict[str, Name]:
         try:
             outputs = self.build(job, options)
             if not outputs:

@@ -8,15 +8,20 @@ import pytest
 
 import sqlmine
 from sqlmine.catalog.runlog import FORMAT_VERSION
+from tests.catalog.test_ownership import restored
 from tests.support import COLUMNS, objects
+
+
+def written_in(version, folder):
+    db = folder / "shop.duckdb"
+    packed = Path(__file__).parent / f"formats/{version}.duckdb.gz"
+    db.write_bytes(gzip.decompress(packed.read_bytes()))
+    return db
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION))
 def test_an_earlier_format_is_brought_up_to_date(tmp_path, version):
-    db = tmp_path / "shop.duckdb"
-    db.write_bytes(
-        gzip.decompress((Path(__file__).parent / f"formats/{version}.duckdb.gz").read_bytes())
-    )
+    db = written_in(version, tmp_path)
     sqlmine.report("shop", db=db, output=tmp_path / "report.html")
     with duckdb.connect(db) as con:
         con.execute("create view own_levels as from sqlmine_levels")
@@ -32,3 +37,56 @@ def test_an_earlier_format_is_brought_up_to_date(tmp_path, version):
         assert con.sql(logged).fetchall()[0][0] >= 1
         changes = sqlmine.rules("lines", db=con, **COLUMNS, into="shop").changes
         assert set(changes.select("status").fetchall()) == {("kept",)}
+
+
+@pytest.fixture(params=["as written", "restored", "brought up to date, then restored"])
+def format_2(request, tmp_path):
+    """shop: rules, changes, offers and negative. stores: rules by store. visits. live: a stream."""
+    with duckdb.connect(written_in(2, tmp_path)) as con:
+        if "up to date" in request.param:
+            sqlmine.profile("lines", db=con, into="other")
+        yield restored(con, tmp_path) if "restored" in request.param else con
+
+
+def test_every_result_of_format_2_is_read_and_run_again(format_2, tmp_path):
+    con, given = format_2, {"db": format_2, **COLUMNS}
+    exported = {}
+    for name in ("shop", "stores", "visits", "live"):
+        sqlmine.report(name, db=con, output=tmp_path / f"{name}.html")
+        exported |= sqlmine.export(name, db=con, to=tmp_path / "out")
+    results = {table for table in objects(con) if table.startswith(("shop", "stores", "visits"))}
+    assert {Path(file).stem for file in exported} > results
+    assert "What changed" in (tmp_path / "stores.html").read_text("utf-8")
+
+    offers = sorted(con.table("shop_recommendations").fetchall())
+    again = sqlmine.recommend("shop", "lines", into="shop", **given)
+    assert sorted(again.recommendations.fetchall()) == offers
+    changes = sqlmine.rules("lines", into="stores", by="store", min_support=0.1, **given).changes
+    compared = changes.select("status, old_min_count, old_count = new_count").distinct()
+    assert compared.fetchall() == [("kept", 6, True)]
+    sqlmine.negative("lines", into="shop", min_count=20, max_size=2, **given)
+    visits = {"object": "customer", "time": "basket", "item": "item", "by": "store"}
+    sequences = sqlmine.sequences("lines", db=con, into="visits", min_count=10, **visits)
+    assert sequences.tables["segments"].parts[-1] == "visits_segments"
+
+    options = {"into": "live", "batch": "day", "min_count": 4, **given}
+    stream = sqlmine.stream("from lines where day = 3", **options)
+    whole = sqlmine.rules("lines", min_count=4, **given)
+    assert stream.run.basket_count == 120
+    assert sorted(stream.itemsets.fetchall()) == sorted(whole.itemsets.fetchall())
+    assert sqlmine.export("live", db=con, to=tmp_path / "out")
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        "table shop_rules as from shop_rules limit 3",
+        "table shop_items as select *, 'mine' as note from shop_items",
+        "view shop_rule_items as select 42",
+    ],
+)
+def test_a_users_table_in_a_backup_of_format_2_stays_theirs(tmp_path, theirs):
+    with duckdb.connect(written_in(2, tmp_path)) as con:
+        con.execute(f"create or replace {theirs}")
+        with pytest.raises(sqlmine.InputError, match=f'"{theirs.split()[1]}" is in the way'):
+            sqlmine.rules("lines", db=restored(con, tmp_path), into="shop", **COLUMNS)

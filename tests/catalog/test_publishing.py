@@ -48,7 +48,7 @@ def test_the_log_records_the_run(con):
         "done",
         3,
         1,
-        2,
+        3,
     )
     assert json.loads(row["row_counts"])["rules"] == 2
     assert json.loads(row["options"])["min_confidence"] == 0.1

@@ -173,7 +173,9 @@ def test_jobs_may_share_a_name_and_its_segments(write):
     order = list(sqlmine.run(file))
     assert (order[:2], set(order[2:])) == (["found", "offers"], {"reader", "avoided"})
     with reading("x", file.parent / "warehouse.duckdb") as stored:
-        assert {"rules", "negative_pairs", "recommendations", "segments"} <= stored.tables.keys()
+        assert {"rules", "negative_pairs", "recommendations"} <= stored.tables.keys()
+        assert stored.tables["segments"].run.verb == "rules"
+        assert stored.tables["negative_segments"].run.verb == "negative"
 
 
 def test_the_manuals_query_catches_an_empty_source(write):
