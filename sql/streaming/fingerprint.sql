@@ -1,2 +1,3 @@
+{% from 'streaming/macros.sql' import digest %}
 -- One row: what changes when any row of a look-up does.
-select count(*), sum(hash(hash("sqlmine row"))) from {{ source }} as "sqlmine row"
+select count(*), sum({{ digest(source.types) }}) from {{ source.relation }}

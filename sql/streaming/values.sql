@@ -1,2 +1,2 @@
--- One row per name, with the number that it spells. That of a time is in seconds.
-select {{ column }}, {% if is_time %}epoch({{ value }}){% else %}{{ value }}{% endif %} from {{ names }}
+-- One row per name, with the time that it spells, in seconds.
+select {{ column }}, epoch({{ value }}) from {{ names }}

@@ -1,1 +1,1 @@
-alter table {{ table }} alter column {{ column | name }} type {{ type | safe }}
+alter table {{ table }} {% if is_new %}add column {{ column | name }}{% else %}alter column {{ column | name }} type{% endif %} {{ type | safe }}

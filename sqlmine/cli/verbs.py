@@ -9,8 +9,9 @@ from sqlmine.cli.progress import watch
 from sqlmine.cli.summary import print_summary
 from sqlmine.cli.text import flag, for_terminal
 from sqlmine.engine.connect import default_database
-from sqlmine.engine.parsing import parse_condition
-from sqlmine.inputs.source import default_name
+from sqlmine.engine.parsing import looks_like_statement, parse_condition
+from sqlmine.inputs.files import is_file
+from sqlmine.inputs.source import default_name, tables_read
 from sqlmine.options.declare import Option
 from sqlmine.verbs.verb import Verb
 
@@ -47,6 +48,12 @@ def given(values: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in values.items() if value not in (None, ())}
 
 
+def _reads_a_file(source: str) -> bool:
+    if is_file(source) or not looks_like_statement(source):
+        return is_file(source)
+    return any(is_file(table.name) for table in tables_read(source))
+
+
 def command_for(verb: Verb) -> click.Command:
     first, declared = verb.first_argument, verb.options.declared()
 
@@ -56,7 +63,8 @@ def command_for(verb: Verb) -> click.Command:
         )
         values = given(values)
         values.setdefault("db", default_database())
-        if "into" not in values:
+        # The next run of a stream reads another file, and must find the same name.
+        if "into" not in values and not (verb.name == "stream" and _reads_a_file(source)):
             values["into"] = values.get(first or "") or default_name(source)
         run_verb(verb, source, values, view, show_sql=show_sql)
 

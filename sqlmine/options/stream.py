@@ -16,6 +16,12 @@ class StreamOptions(RuleOptions):
         kinds.COLUMN, "The column that names the batch, such as the day. It joins the basket's key."
     )
     last: int | None = option(kinds.whole(), "How many of the latest batches count. Default: all.")
+    delivery: str | None = option(
+        kinds.choice("late", "rolling", "whole"),
+        "What the source holds of a stored batch. late: further rows, which are added. rolling: "
+        "all but the oldest rows, which are kept. whole: all of it, so the rest are deleted. "
+        "Default: whole where that is plain; otherwise the run is refused.",
+    )
     forget: tuple[str, ...] | None = option(
         kinds.several(replace(kinds.ITEM, metavar="BATCH", wanted="a batch")),
         "Delete this batch from the stream, and skip its rows in the source.",
@@ -35,3 +41,13 @@ class StreamOptions(RuleOptions):
         super().check()
         if self.batch is None:
             raise InputError("Give `batch`, the column that says which batch a row is in.")
+        if self.into is None:
+            raise InputError(
+                "A stream keeps its batches in the warehouse, so it cannot be temporary. Give "
+                "`into`, the name that the next run will find them under."
+            )
+        if self.delivery == "late" and not self.basket:
+            raise InputError(
+                "`delivery` late needs `basket`, to tell a late row from one that is stored "
+                "already. Give a column that identifies each row."
+            )

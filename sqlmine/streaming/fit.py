@@ -1,6 +1,7 @@
 """Whether the stored lines still fit the options and the source."""
 
 import re
+from typing import NamedTuple
 
 from sqlmine.engine.parsing import tokens_of
 from sqlmine.engine.workspace import Workspace
@@ -11,12 +12,18 @@ from sqlmine.options.stream import StreamOptions
 from sqlmine.streaming.state import LINES, State, digest
 
 # The options that the stored lines depend on. Those that only decode a file may differ by file.
-_READING = "batch basket item label quantity separator missing by value customer"
+_READING = "batch basket item label quantity separator missing"
 _TIMES = {"DATE", "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS"}
 
 
+class Misfit(NamedTuple):
+    cause: str
+    options: list[str]  # Those that have changed.
+
+
 def reading_of(options: StreamOptions, read: Lines) -> dict[str, str]:
-    given = {option: getattr(options, option) for option in _READING.split()}
+    names = [*_READING.split(), *(option for option, _, _ in options.carried())]
+    given = {option: getattr(options, option) for option in names}
     given |= {"where": options.where and _words(options.where), "shape": read.shape}
     return {option: digest(value) for option, value in (given | read.resolved).items() if value}
 
@@ -28,9 +35,8 @@ def _words(condition: str) -> list[str]:
 
 
 def stored_types(work: Workspace, state: State) -> dict[str, str]:
-    return {
-        each: kind for each, kind in work.columns(state.table(LINES)).items() if each != "basket"
-    }
+    types = work.columns(state.table(LINES))
+    return {each: kind for each, kind in types.items() if not each.startswith("basket")}
 
 
 def wider_types(stored: dict[str, str], incoming: dict[str, str]) -> dict[str, str]:
@@ -47,16 +53,16 @@ def wider_types(stored: dict[str, str], incoming: dict[str, str]) -> dict[str, s
 
 def misfit_of(
     work: Workspace, state: State, reading: dict[str, str], types: dict[str, str]
-) -> str | None:
+) -> Misfit | None:
     """Why the stored lines cannot serve, if so."""
     if not state.settings:
         return None
     old = state.settings.reading
-    if changed := [f"`{each}`" for each in reading | old if reading.get(each) != old.get(each)]:
-        return f"{listing(changed)} changed"
+    if changed := [each for each in reading | old if reading.get(each) != old.get(each)]:
+        return Misfit(listing(f"`{each}`" for each in changed) + " changed", changed)
     stored = stored_types(work, state)
     for column, kind in (stored | wider_types(stored, types)).items():
         if types[column] != kind:
-            subject = f"`{column}`" if column in ("batch", "item") else "`by` or `customer`"
-            return f"the type of {subject} changed from {kind} to {types[column]}"
+            subject = f"`{column}`" if column in ("batch", "item") else "a stored column"
+            return Misfit(f"the type of {subject} changed from {kind} to {types[column]}", [])
     return None

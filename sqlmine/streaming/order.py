@@ -2,29 +2,27 @@
 
 import re
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from sqlmine.engine.quoting import Sql
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.templates import subquery
 from sqlmine.errors import InputError
-from sqlmine.inputs.table import WHOLE_NUMBERS, is_nested
+from sqlmine.inputs.table import WHOLE_NUMBERS, is_number
 from sqlmine.streaming.names import Names
 
 _DAY = 86_400  # Seconds.
+_LONGEST_CYCLE = 366  # The days of a year.
 _LEAP = 10  # Times the longer steps between batches.
-# By length. The first of each is in order as a number too.
-_COMPACT = {8: ("%Y%m%d", "%d%m%Y", "%m%d%Y"), 6: ("%Y%m", "%m%Y", "%y%m%d", "%d%m%y", "%m%d%y")}
-# The last quarter, weekday, month, hour, day of a month, week and day of a year.
-_CYCLE_ENDS = {4, 7, 12, 23, 24, 28, 29, 30, 31, 52, 53, 365, 366}
+# Dates that are written as digits alone, and do not sort as numbers. A whole number has lost its 0.
+_YEAR_LAST = re.compile(r"[0-3]?\d[0-3]\d(19|20)\d\d")
+_SHORT_YEAR_LAST = re.compile(r"[0-3]\d[0-3]\d\d\d|[01]\d(19|20)\d\d")
 
 
 class _Batch(NamedTuple):
     name: str
-    position: float | None  # Of a date, in seconds; or of a number.
+    arrives: bool  # It is new, or has changed.
     is_seen: bool
-    differs: bool
     was_known: bool
     was_held: bool
 
@@ -36,69 +34,54 @@ class Order:
 
 
 def batch_order(names: Names, batches: Sql, last: int) -> Order:
+    placed = subquery("streaming/placed", batches=batches)
+    keys, is_time = sort_keys(names, placed)
+    by_name = {row[1]: _Batch(*row[1:]) for row in names.work.run("engine/select", relation=placed)}
+    rows, positions = [by_name[each] for each in keys], _positions(list(keys.values()))
+    if positions and positions[-1] <= _LONGEST_CYCLE and not is_time:
+        _check_no_new_cycle(names, rows)
+    return Order(list(reversed(keys)), _far_ahead(rows, positions, last, is_time=is_time))
+
+
+def sort_keys(names: Names, batches: Name | Sql) -> tuple[dict[str, Any], bool]:
+    """Each batch's name, earliest first, with what it sorts by; and whether those are times."""
     kind = names.work.columns(batches)["batch"]
     is_time = bool(re.fullmatch(r"DATE|TIME[\w ]*", kind))
-    is_number = kind in WHOLE_NUMBERS or kind.startswith(("FLOAT", "DOUBLE", "DECIMAL"))
-    is_number &= not is_nested(kind)
-    values = {"batches": batches, "is_time": is_time, "is_number": is_number}
-    rows = [_Batch(*row) for row in names.work.run("streaming/positions", **values)]
-    keys: dict[str, Any] = {each.name: each.position for each in rows}
-    if rows and (kind == "VARCHAR" or kind in WHOLE_NUMBERS):
-        keys, is_time = _keys(names, list(keys), is_text=kind == "VARCHAR")
-        rows.sort(key=lambda each: keys[each.name])
-    positions = _positions([keys[each.name] for each in rows])
-    if positions and not is_time:
-        _check_no_new_cycle(names, rows, positions)
-    ahead = _far_ahead(rows, positions, last, is_time=is_time)
-    return Order([each.name for each in reversed(rows)], ahead)
-
-
-def _keys(names: Names, spelled: list[str], *, is_text: bool) -> tuple[dict[str, Any], bool]:
-    """What to sort by, and whether those are times."""
-    if not is_text:
-        dates = _compact_dates(names, spelled, is_text=False)
-        return (dates, True) if dates else ({each: int(each) for each in spelled}, False)
-    meanings = names.meanings(spelled)
+    values = {"batches": batches, "is_time": is_time, "is_number": is_number(kind)}
+    keys: dict[str, Any] = dict(names.work.run("streaming/positions", **values))
+    if not keys or (kind != "VARCHAR" and kind not in WHOLE_NUMBERS):
+        return keys, is_time
+    digits = {each.zfill(8) if len(each) == 7 else each: each for each in keys}
+    meanings = names.meanings(digits if names.source.date_format else keys)
     if meanings.doubt:
         raise meanings.doubt
-    if meanings.kind == "dates":
-        return meanings.keys, True
-    if meanings.kind == "numbers":
-        dates = _compact_dates(names, spelled, is_text=True)
-        return (dates, True) if dates else (meanings.keys, False)
-    values = {"batches": names.relation(spelled), "column": names.column}
-    if doubtful := names.work.value("streaming/doubtful_batch", **values):
-        raise _doubt(names, f'such as "{doubtful}", are not all dates or all numbers')
-    numbers = {each: tuple(map(int, re.findall(r"[0-9]{1,100}", each))) for each in spelled}
-    return numbers, False
+    keys = {digits.get(each, each): key for each, key in meanings.keys.items()}
+    if any(isinstance(key, str) for key in keys.values()):
+        keys = _numbers_within(names, list(keys))
+    elif not meanings.is_time:
+        _check_not_dates(names, list(keys), kind)
+    return dict(sorted(keys.items(), key=lambda each: each[1])), meanings.is_time
 
 
-def _compact_dates(names: Names, spelled: list[str], *, is_text: bool) -> dict[str, float]:
-    """The times that digits such as 31122023 spell, if they all do."""
-    # As a number, 01012024 has lost its 0.
-    digits = {each: each.zfill(8) if len(each) == 7 else each.strip() for each in spelled}
-    width = max(map(len, digits.values()))
-    formats = _COMPACT.get(width, ()) if width == 8 or is_text else _COMPACT.get(width, ())[:1]
-    readings = {form: _times(digits, form) for form in formats}
-    if names.source.date_format and (given := _times(digits, names.source.date_format)):
-        return given
-    fitting = {form: times for form, times in readings.items() if times}
-    fitting = {form: times for form, times in fitting.items() if "%Y" in form} or fitting
-    orders = {tuple(sorted(times, key=times.__getitem__)) for times in fitting.values()}
-    if fitting and all("%y" in form for form in fitting):  # They may well be plain numbers.
-        orders.add(tuple(sorted(digits, key=int)))
-    if len(orders) > 1:
-        raise _doubt(names, f'such as "{min(digits)}", may be dates: {" or ".join(fitting)}')
-    return next((times for form, times in fitting.items() if "%Y" in form), {})
+def _numbers_within(names: Names, spelled: list[str]) -> dict[str, tuple[int, ...]]:
+    """For names that are worded alike around one number, or around several with a year first."""
+    wording = re.sub("[0-9]+", "0", spelled[-1].casefold())
+    numbers = {each: tuple(map(int, re.findall("[0-9]{1,100}", each))) for each in spelled}
+    for each, found in numbers.items():
+        is_plain = len(found) == 1 or (found and found[0] >= 1000)
+        if not is_plain or re.sub("[0-9]+", "0", each.casefold()) != wording:
+            raise _doubt(names, f'such as "{each}", are not all dates or all whole numbers')
+    # 2024.10 follows 2024.9 as a month, and comes before it as a decimal.
+    if re.fullmatch("0[.,]0", wording) and len(set(map(len, spelled))) > 1:
+        raise _doubt(names, f'such as "{spelled[-1]}", may be decimals or numbered periods')
+    return numbers
 
 
-def _times(digits: Mapping[str, str], form: str) -> dict[str, float]:
-    try:
-        times = {k: datetime.strptime(v, form).replace(tzinfo=UTC) for k, v in digits.items()}
-    except (ValueError, re.error):
-        return {}
-    fits = all(1900 <= at.year < 2300 and at.strftime(form) == digits[k] for k, at in times.items())
-    return {each: at.timestamp() for each, at in times.items()} if fits else {}
+def _check_not_dates(names: Names, numbers: list[str], kind: str) -> None:
+    forms = [_YEAR_LAST, _SHORT_YEAR_LAST] if kind == "VARCHAR" else [_YEAR_LAST]
+    is_year_first = all(re.match(r"(19|20)\d\d(0[1-9]|1[0-2])", each) for each in numbers)
+    if not is_year_first and any(all(map(form.fullmatch, numbers)) for form in forms):
+        raise _doubt(names, f'such as "{numbers[0]}", may be dates with the year last')
 
 
 def _doubt(names: Names, cause: str) -> InputError:
@@ -110,7 +93,7 @@ def _doubt(names: Names, cause: str) -> InputError:
 
 def _positions(keys: list[Any]) -> list[float]:
     """Sorted keys on one line, or nothing if they have no distances."""
-    if not keys or any(key in (None, ()) for key in keys):
+    if not keys or None in keys:
         return []
     if not isinstance(keys[0], tuple):
         return [float(key) for key in keys]
@@ -118,18 +101,16 @@ def _positions(keys: list[Any]) -> list[float]:
     return [float(key[0] * periods + sum(key[1:2])) for key in keys]
 
 
-def _check_no_new_cycle(names: Names, rows: list[_Batch], positions: list[float]) -> None:
-    """Month 1 after month 12 is the latest batch, though it sorts as the earliest."""
-    known = [place for place, each in enumerate(rows) if each.was_known]
-    if not known or positions[known[-1]] not in _CYCLE_ENDS:
+def _check_no_new_cycle(names: Names, rows: list[_Batch]) -> None:
+    """Month 1 after month 12 may be an early batch that comes late, or the latest of all."""
+    held = [place for place, each in enumerate(rows) if each.was_held]
+    if not held or not rows[-1].was_known:
         return
-    latest = rows[known[-1]]
-    for batch, position in zip(rows, positions, strict=True):
-        is_back = not batch.was_known or not (batch.was_held or latest.is_seen)
-        if position in (0, 1) and batch.is_seen and batch.differs and is_back:
+    for batch in rows[: held[0]]:
+        if batch.arrives and not (batch.was_known and rows[-1].is_seen):
             raise InputError(
                 f'`last` needs the order of the batches, but "{batch.name}" came after '
-                f'"{latest.name}", as if "{names.column}" started again each year or month. Give '
+                f'"{rows[-1].name}", as if "{names.column}" started again each year or month. Give '
                 "a `batch` that has the year too, such as date_trunc('month', day). If it really "
                 "is an early batch, `forget` it, or take it in by one run without `last`."
             )

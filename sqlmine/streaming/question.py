@@ -1,7 +1,7 @@
 """All that a stream's published tables depend on, but for its lines."""
 
 from sqlmine.engine.workspace import Workspace
-from sqlmine.inputs.source import open_source
+from sqlmine.inputs.source import open_look_up
 from sqlmine.options.source import SourceOptions
 from sqlmine.options.stream import StreamOptions
 from sqlmine.options.warehouse import WarehouseOptions
@@ -15,6 +15,7 @@ _IDLE = {
     "algorithm",
     "candidates",
     "chunks",
+    "delivery",
     "forget",
     "restart",
 }
@@ -25,10 +26,7 @@ def question_of(work: Workspace, options: StreamOptions) -> str:
     values = {name: getattr(options, name) for name in options.declared() if name not in _IDLE}
     for name in _LOOK_UPS:
         if values[name] is not None:
-            source = open_source(work, values[name], SourceOptions(encoding=options.encoding), [])
+            source = open_look_up(work, values[name], options)
             with work.blame(f"Cannot read {source.title}."):
-                values[name] = (
-                    source.types,
-                    work.row("streaming/fingerprint", source=source.relation),
-                )
+                values[name] = source.types, work.row("streaming/fingerprint", source=source)
     return digest(sorted(each for each in values.items() if each[1] is not None))

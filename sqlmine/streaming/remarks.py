@@ -2,7 +2,8 @@
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import listing
-from sqlmine.streaming.intake import NAMED, Window
+from sqlmine.streaming.incoming import NAMED, names_in
+from sqlmine.streaming.intake import Window
 
 _TALLIED = {"is_new": "new", "is_changed": "changed", "expires": "expired"}
 _WARNINGS = {
@@ -22,8 +23,8 @@ def remark(work: Workspace, window: Window) -> None:
     work.notes.append(f"Batches: {sizes['is_counted'].batches:,} in the result; {listing(moves)}.")
     for flag, warning in _WARNINGS.items():
         if sizes[flag].batches:
-            rows = work.run("streaming/names", batches=window.flagged(flag))
-            work.notes.append(f"{warning}: {listing((batch for (batch,) in rows), NAMED)}.")
+            batches = names_in(work, window.flagged(flag))
+            work.notes.append(f"{warning}: {listing(batches, NAMED)}.")
     if (order := window.order) and order.ahead:
         ahead, before = order.latest_first[: order.ahead], order.latest_first[order.ahead]
         work.notes.append(

@@ -11,7 +11,7 @@ from sqlmine.engine.templates import declarations, subquery
 from sqlmine.engine.workspace import Row, Workspace
 from sqlmine.errors import InputError, WarehouseError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SETTINGS, BATCHES, LINES = "stream", "stream_batches", "stream_lines"
 RESTART = "give `restart` to forget every batch and start again from the source"
 
@@ -31,6 +31,7 @@ class State:
     destination: Destination
     existing: dict[str, Existing]  # As the run began.
     settings: Settings | None  # None if there is nothing to go on from.
+    version: int = FORMAT_VERSION  # That of the stored tables. Saving brings them up to date.
 
     def is_current(self, kinds: Iterable[str]) -> bool:
         """Whether these tables are all there, as the stream's last run wrote them."""
@@ -47,6 +48,12 @@ class State:
 
     def table(self, kind: str) -> Name:
         return self.destination.table(kind)
+
+    def rows(self, kind: str) -> Name | Sql:
+        """The stored batches or lines, in today's format."""
+        if self.version == FORMAT_VERSION:
+            return self.table(kind)
+        return subquery("streaming/upgrade", table=self.table(kind), is_lines=kind == LINES)
 
 
 def digest(value: object) -> str:
@@ -74,7 +81,7 @@ def load(work: Workspace, destination: Destination, *, restart: bool) -> State:
             "streaming/is_whole", batches=batches, lines=lines
         ):
             found = (json.loads(row["reading"]), row["question"], row["bound"], row["max_size"])
-            return State(destination, existing, Settings(*found))
+            return State(destination, existing, Settings(*found), row["format_version"])
     raise InputError(
         f"{settings.parts[-1]}, {batches.parts[-1]} and {lines.parts[-1]} do not agree: one has "
         f"been dropped or edited. Restore them from a backup, or {RESTART}."
@@ -117,7 +124,8 @@ def save(
         else:
             stored = work.columns(table)
             for column, wider in work.columns(tables[kind]).items() - stored.items():
-                work.run("streaming/widen", table=table, column=column, type=wider)
+                is_new = column not in stored
+                work.run("streaming/widen", table=table, column=column, type=wider, is_new=is_new)
         comment = f"{entry['comment']} {destination.mark(run_id)}"
         work.run("catalog/comment", comment=comment, **values)
         if adds:

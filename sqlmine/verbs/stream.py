@@ -27,10 +27,7 @@ from sqlmine.verbs.verb import Job, Verb
 def _build(job: Job, options: StreamOptions) -> list[Output]:
     work, run, destination = job.work, job.run, job.destination
     if destination.is_temporary:
-        raise InputError(
-            "A stream keeps its batches in the warehouse, so it cannot be temporary. Give `into`, "
-            "the name that the next run will find them under."
-        )
+        raise InputError("A stream cannot be temporary. Give an `into` outside the schema temp.")
     if is_spark_frame(job.source):
         raise InputError(
             "A stream keeps and counts its batches in DuckDB, not on Spark. Give it the new "

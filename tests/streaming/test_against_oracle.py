@@ -48,7 +48,7 @@ def test_equals_a_fresh_run_after_any_order_of_added_changed_and_expired_batches
         taken |= source
         baskets = together(taken, sorted(taken)[-(last or len(taken)) :])
         shuffled = dict(draw.sample(list(source.items()), len(source)))
-        result = stream(con, shuffled, last=last, **options)
+        result = stream(con, shuffled, last=last, delivery="whole", **options)
         if way := result.run.algorithm:
             check(result, baskets, threshold(options, baskets), options.get("max_size"), rules=True)
             published = baskets, options

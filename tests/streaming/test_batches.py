@@ -50,12 +50,6 @@ def test_a_correction_is_seen(con, before, after):
     check(stream(con, {1: after}, min_count=1), [*after, ["a"]], 1)
 
 
-def test_a_batch_that_shrinks_is_named(con):
-    stream(con, DAYS, min_count=1)
-    notes = stream(con, {4: DAYS[4][:1]}, min_count=1).run.notes
-    assert any("fewer lines" in note and note.endswith(": 4.") for note in notes)
-
-
 def test_a_batch_whose_rows_no_longer_count_is_emptied_and_not_taken_for_deleted(con):
     con.register("staged", frame(DAYS))
     con.execute("create table sales as select *, 1 as units from staged")
@@ -71,7 +65,7 @@ def test_an_expired_batch_is_deleted_and_its_late_rows_are_ignored(con):
     stream(con, some(1, 2, 3), min_count=1, last=2)
     before = snapshot(con)
     assert {row[1] for row in before["s_stream_lines"][1]} == {2, 3}
-    stream(con, some(2, 3) | {0: DAYS[5], 1: DAYS[4]}, min_count=1, last=2)
+    stream(con, some(2, 3) | {1: DAYS[4]}, min_count=1, last=2)
     assert snapshot(con) == before
 
 
@@ -84,7 +78,7 @@ def test_lowering_last_loses_nothing(con):
 def test_raising_last_takes_in_what_the_source_still_has_and_names_the_rest(con):
     for day in range(3, 6):
         stream(con, some(day), min_count=1, last=1)
-    result = stream(con, some(2, 4), min_count=1, last=3)
+    result = stream(con, some(4), min_count=1, last=3)
     check(result, together(DAYS, [4, 5]), 1)
     assert any("lacks, so these do not count: 3." in note for note in result.run.notes)
 

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import duckdb
+import pytest
 
 from tests.streaming.support import stream
 from tests.support import command, missing
@@ -26,7 +27,7 @@ PROJECT = {
 def test_the_command_prints_the_rules_whether_or_not_they_changed(tmp_path):
     (tmp_path / "sales.csv").write_text("day,order,item\n1,1,tea\n1,1,milk\n2,1,tea\n")
     line = "stream sales.csv --batch day --basket order --item item --min-count 1 --format csv"
-    first, again = (command(*line.split(), cwd=tmp_path) for _ in range(2))
+    first, again = (command(*line.split(), "--into", "s", cwd=tmp_path) for _ in range(2))
     assert (first.returncode, again.returncode) == (0, 0)
     assert len(first.stdout.splitlines()) == 3
     assert again.stdout == first.stdout
@@ -35,6 +36,14 @@ def test_the_command_prints_the_rules_whether_or_not_they_changed(tmp_path):
     assert "Nothing has changed" in again.stderr
     assert "Wrote" in first.stderr
     assert "Wrote" not in again.stderr
+
+
+@pytest.mark.parametrize("source", ["day1.csv", "days/*.csv", "select * from 'day1.csv'"])
+def test_a_file_does_not_name_the_stream(tmp_path, source):
+    options = ["--batch", "day", "--basket", "order", "--item", "item"]
+    ran = command("stream", source, *options, cwd=tmp_path)
+    assert (ran.returncode, "Give --into" in ran.stderr) == (2, True)
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_dbt_model_goes_on_from_the_stored_batches(tmp_path):

@@ -30,7 +30,6 @@ def says(result, words):
     [
         ("30/01/2024", "30/1/2024", ("%d/%m/%Y", "%d/%m/%Y")),
         ("01/02/2024", "02/01/2024", ("%d/%m/%Y", "%m/%d/%Y")),
-        ("01/02/2024", "1/2/2024", (None, None)),
         ("2024-01-30", "2024-01-30 00:00:00", (None, None)),
         ("07", "7", (None, None)),
     ],
@@ -40,43 +39,54 @@ def test_another_spelling_of_a_batch_replaces_it(con, first, second, formats):
     assert counted(feed(con, second, date_format=formats[1])) == {second}
 
 
-def test_spellings_are_matched_beside_other_names_and_unlike_ids_stay_apart(con):
-    ids = ["01a1", "1a01", "9" * 20, "9" * 19 + "8"]
-    feed(con, "30 Jan 2024", "Week 07", *ids)
-    assert counted(feed(con, "2024-01-30", "week 7")) == {"2024-01-30", "week 7", *ids}
+def test_dates_are_matched_beside_a_word_and_unlike_ids_stay_apart(con):
+    feed(con, "30 Jan 2024", "unknown")
+    assert counted(feed(con, "2024-01-30")) == {"2024-01-30", "unknown"}
+    ids = ["a1", "1a", "1.5", "1.50", "9" * 20, "9" * 19 + "8"]
+    assert counted(feed(con, *ids, restart=True)) == set(ids)
 
 
 @pytest.mark.parametrize(
-    ("names", "message"),
-    [(["2024-02-01", "01/02/2024"], "Give `date_format`"), (["1.5", "1.50"], "may be decimals")],
+    "names", [["2024-02-01", "01/02/2024"], ["01/02/2024", "1/2/2024"], ["Week 07", "week 7"]]
 )
-def test_names_that_may_or_may_not_be_one_batch_are_refused(con, names, message):
-    with pytest.raises(InputError, match=message):
-        feed(con, *names)
+def test_names_that_may_or_may_not_be_one_batch_are_refused(con, names):
+    feed(con, names[0])
+    with pytest.raises(InputError, match="`date_format`"):
+        feed(con, names[1])
+    assert counted(feed(con, names[1], forget=names[0])) == {names[1]}
 
 
 @pytest.mark.parametrize(
-    "names", [["2024.1", "2024.9", "2024.10"], ["31122023", "01012024"], [31122023, 1012024]]
+    ("names", "date_format"),
+    [
+        (["2024.9", "2024.10"], "%Y.%m"),
+        (["31122023", "01012024"], "%d%m%Y"),
+        ([31122023, 1012024], "%d%m%Y"),
+        (["311223", "010124"], "%d%m%y"),
+        (["122023", "012024"], "%m%Y"),
+        (["02/01/2024", "01/02/2024"], "%d/%m/%Y"),
+    ],
 )
-def test_periods_and_dates_that_look_like_numbers_are_in_order(con, names):
+def test_names_with_two_orders_are_refused_until_the_format_is_given(con, names, date_format):
+    with pytest.raises(InputError, match="`date_format`"):
+        feed(con, *names, last=1)
+    assert counted(feed(con, *names, last=1, date_format=date_format)) == {str(names[-1])}
+
+
+@pytest.mark.parametrize(
+    "names", [[20231231, 20240101], ["202312", "202401"], ["2024.09", "2024.10"], [9, 1000000]]
+)
+def test_numbers_with_one_order_need_no_format(con, names):
     assert counted(feed(con, *names, last=1)) == {str(names[-1])}
 
 
-@pytest.mark.parametrize(
-    "names", [["2024.9", "2024.11"], ["01022024", "02012024"], ["311223", "010124"]]
-)
-def test_numbers_with_two_orders_are_refused(con, names):
-    with pytest.raises(InputError, match=r"may be (dates|decimals)"):
-        feed(con, *names, last=1)
-
-
-def test_a_number_that_starts_again_is_refused_and_another_early_batch_is_named(con):
-    feed(con, 11, 12, last=2)
-    with pytest.raises(InputError, match='"1" came after "12"'):
-        feed(con, 1, last=2)
-    assert says(feed(con, 5, last=2), "so they do not count: 5.")
-    feed(con, 5, 13, last=2)
-    assert not says(feed(con, 5, 13, last=2), "do not count")
+@pytest.mark.parametrize(("before", "again"), [((11, 12), 1), ((12, 13), 1), ((51, 52), 2)])
+def test_a_number_that_starts_again_is_refused(con, before, again):
+    feed(con, *before, last=2)
+    with pytest.raises(InputError, match=f'"{again}" came after "{before[1]}"'):
+        feed(con, again, last=2)
+    assert says(feed(con, again, 53, last=2), f"so they do not count: {again}.")
+    assert not says(feed(con, again, 53, last=2), "do not count")
 
 
 def test_mistyped_dates_delete_nothing_and_can_be_forgotten(con):

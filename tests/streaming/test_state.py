@@ -1,10 +1,12 @@
 """The state is owned, whole, and written with the results or not at all."""
 
+import gzip
 import multiprocessing
 import random
 import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import duckdb
 import pytest
@@ -91,9 +93,48 @@ def test_damaged_state_is_neither_used_nor_replaced(started, damage):
 
 
 def test_a_newer_format_is_refused(started):
-    started.execute("update s_stream set format_version = 2")
+    started.execute("update s_stream set format_version = format_version + 1")
     with pytest.raises(WarehouseError, match="Upgrade sqlmine"):
         stream(started, DAYS)
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    """The stream s has days 2 to 6 of the table sales, whose day 1 has expired."""
+    db = tmp_path / "w.duckdb"
+    db.write_bytes(gzip.decompress((Path(__file__).parent / "formats/1.duckdb.gz").read_bytes()))
+    with duckdb.connect(db) as con:
+        yield con
+
+
+def sold(con, days):
+    rows = con.sql(f"select list(item) from sales where day in {days} group by basket").fetchall()
+    return [items for (items,) in rows]
+
+
+def test_format_1_goes_on_from_batches_that_the_source_has_lost(format_1):
+    con, options = format_1, {"min_count": 2, "last": 5}
+    assert not stream(con, {}, **options).run.algorithm
+    check(stream(con, {7: [["jam"]]}, **options), [*sold(con, (3, 4, 5, 6)), ["jam"]], 2)
+    assert con.sql("select format_version from s_stream").fetchall() == [(2,)]
+    assert not con.sql("from duckdb_columns() where table_name ^@ 's_stream' and comment is null")
+    worn = "from sales where basket > 32"
+    with pytest.raises(InputError, match=r"batches: 3\."):
+        stream(con, worn, **options)
+    with pytest.raises(InputError, match="without their baskets' keys"):
+        stream(con, {3: [["tea", "milk"]]}, delivery="late", **options)
+    result = stream(con, worn, delivery="rolling", **options)
+    check(result, [*sold(con, (3, 4, 5, 6)), ["jam"]], 2)
+
+
+def test_format_1_gains_the_keys_of_the_batches_that_the_source_still_has(format_1):
+    con, options = format_1, {"min_count": 2, "last": 5}
+    con.execute("delete from sales where basket = 20")
+    check(stream(con, "sales", **options), sold(con, (2, 3, 4, 5, 6)), 2)
+    assert not stream(con, "sales", **options).run.algorithm
+    con.execute("insert into sales values (3, 30, 'jam')")
+    result = stream(con, "from sales where item = 'jam'", delivery="late", **options)
+    check(result, sold(con, (2, 3, 4, 5, 6)), 2)
 
 
 def test_a_failure_or_a_rollback_takes_nothing_in(started):
