@@ -1,3 +1,4 @@
+{% from 'inputs/macros.sql' import item_text %}
 {# A hash of these columns, given with their types, that differs whenever a value does. DuckDB's own
    hash follows a collation, folds 128 bits in half, and depends on a negative number's width. #}
 {% macro digest(types) -%}
@@ -16,7 +17,7 @@ hash(hash(
 {% if types | length > 1 %}[{% endif %}
 {% for column, type in types.items() %}
 {% if type.startswith(('FLOAT', 'DOUBLE', 'DECIMAL')) %}regexp_replace({{ column | name }}::varchar, '\.0*$', '')
-{%- else %}{{ column | name }}::varchar
+{%- else %}{{ item_text(column | name, type) }}
 {%- endif %}{% if not loop.last %}, {% endif %}
 {% else %}null{% endfor %}
 {% if types | length > 1 %}]{% endif %}::varchar

@@ -14,10 +14,11 @@ import duckdb
 from sqlmine.engine.connect import database_name, hold
 from sqlmine.engine.failures import explain
 from sqlmine.engine.forks import has_inherited, refuse_inherited
-from sqlmine.engine.interrupts import uninterrupted
+from sqlmine.engine.interrupts import uninterrupted, wait_for
 from sqlmine.engine.limits import Limits
 from sqlmine.engine.observer import Level, Observer
 from sqlmine.engine.quoting import Name, Sql, Table, name
+from sqlmine.engine.settings import Settings
 from sqlmine.engine.templates import render
 from sqlmine.engine.turns import turn, when_unlocked
 from sqlmine.errors import InputError, SqlmineError, needing_threads
@@ -48,6 +49,7 @@ class Workspace:
         self._numbers = itertools.count(1)
         self._scratch: dict[tuple[str, ...], Name] = {}
         self._blamed: list[str] = []
+        self._settings = Settings(self.run)
         self._runner = self.cleanup.enter_context(ThreadPoolExecutor(1, "sqlmine"))
 
     def __enter__(self) -> Self:
@@ -58,25 +60,30 @@ class Workspace:
             for path in self._options.attach or ():
                 self._attach(path)
         except BaseException:
-            with uninterrupted():
-                self.cleanup.close()
+            with uninterrupted(), self.cleanup:
+                self._settings.put_back()
             raise
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         with uninterrupted(), self.cleanup:
             try:
+                self._settings.put_back()
                 self._drop(list(self._scratch.values()))
             except SqlmineError:
                 if error is None:
                     raise
                 if self.in_callers_transaction and isinstance(error, SqlmineError):
-                    error.args = (f"{error}\nThis aborted your transaction: roll it back.",)
+                    # Until then, DuckDB takes no other statement.
+                    own = self._settings.set_aside.items()
+                    again = "".join(f" Then set {each} = '{value}' again." for each, value in own)
+                    error.args = (f"{error}\nThis aborted your transaction: roll it back.{again}",)
 
     def _take_stock(self) -> None:
         if self.borrowed and has_inherited():
             for _, path in self.run("engine/attached"):
                 refuse_inherited(path or "")
+        self._settings.standardise()
         first, threads, memory = self.row("engine/state")
         self.in_transaction = self.in_callers_transaction = first == self.row("engine/state")[0]
         limits = Limits(self._options, threads, memory, None if self.borrowed else self._set)
@@ -245,6 +252,7 @@ class Workspace:
         # statement on another thread, Ctrl-C lands here and can interrupt it at once.
         running = self._runner.submit(action)
         try:
+            wait_for([running])
             return running.result()
         except duckdb.Error as error:
             raise explain(error, *self._blamed[-1:]) from None
