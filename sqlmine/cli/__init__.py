@@ -1,7 +1,9 @@
 """The `sqlmine` command."""
 
 import gc
+import io
 import os
+import sys
 
 
 def main() -> None:
@@ -11,7 +13,10 @@ def main() -> None:
     gc.set_threshold(200_000)
     from sqlmine.cli.app import app
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # As standard error has.
     try:
-        app(prog_name="sqlmine", max_content_width=100)
+        # A glob is the source's to expand, and a * may be part of a query.
+        app(prog_name="sqlmine", max_content_width=100, windows_expand_args=False)
     finally:
         gc.freeze()  # Spares the interpreter a last search as it exits.

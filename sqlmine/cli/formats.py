@@ -1,6 +1,7 @@
 """Printing rows as a table, as CSV or as JSON."""
 
 import csv
+import io
 import json
 import sys
 from collections.abc import Callable
@@ -18,16 +19,26 @@ Selection = dict[str, Any]  # table, order and limit.
 _HEADINGS = {"rank": "#", "antecedent_label": "antecedent", "consequent_label": "consequent"}
 
 
+def _printed(text: str) -> str:
+    """Text as it will appear, so that its width is known."""
+    return inert(text).encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
 def _table(work: Workspace, columns: Columns, selection: Selection) -> None:
     if rows := work.run("cli/rows", columns=columns, style="plain", **selection):
         print_table(
-            [_HEADINGS.get(column, inert(column)) for column in columns],
-            [[inert(formatted(*cell)) for cell in zip(columns, row, strict=True)] for row in rows],
+            [_HEADINGS.get(column, _printed(column)) for column in columns],
+            [
+                [_printed(formatted(*cell)) for cell in zip(columns, row, strict=True)]
+                for row in rows
+            ],
             [kind in ("DOUBLE", "BIGINT", "INTEGER") for kind in columns.values()],
         )
 
 
 def _csv(work: Workspace, columns: Columns, selection: Selection) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # It is data, so no character may be lost.
     writer = csv.writer(sys.stdout, lineterminator="\n")
     header = work.run("catalog/csv_header", columns=columns)
     for rows in chain(

@@ -3,9 +3,11 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from typing import TypeVar
+
+from sqlmine.engine.interrupts import wait_for
 
 T = TypeVar("T")
 _MOST_THREADS = 1024
@@ -37,8 +39,7 @@ def share(
     try:
         for _ in range(min(threads, len(queue))):
             running.append(_pool(os.getpid()).submit(drain))
-        for finished in wait(running, return_when=FIRST_EXCEPTION).done:
-            finished.result()
+        wait_for(running)
     except BaseException:
         queue.clear()
         stop()

@@ -12,6 +12,7 @@ from weakref import WeakValueDictionary
 
 import duckdb
 
+from sqlmine.engine.interrupts import GLANCE_SECONDS
 from sqlmine.engine.observer import Observer
 from sqlmine.errors import SqlmineError, WarehouseError
 
@@ -19,6 +20,8 @@ T = TypeVar("T")
 # The default `wait`, in seconds. A run ends by itself; a dashboard or a notebook may never let go.
 _FOR_A_RUN, _FOR_ANOTHER_PROGRAM = 3600, 10
 _RETRY_SECONDS = 0.2
+# The first two are DuckDB's words, in any language. The last serves where it finds no holder.
+_LOCKED = re.compile("Could not set lock|File is already open in|used by another process")
 _TO_READ = "That program has it open for writing: close it, or raise `wait` until it is done."
 _TO_WRITE = (
     "Close that program, or raise `wait`. If it only reads, `attach` this file and give `db` "
@@ -28,11 +31,17 @@ _locks: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 _making = threading.Lock()
 
 
-def turn(*key: Hashable) -> AbstractContextManager[object]:
+@contextmanager
+def turn(*key: Hashable) -> Iterator[None]:
     """Held by one thread at a time, for as long as it uses what the key names."""
     with _making:
-        lock: AbstractContextManager[object] = _locks.setdefault(key, threading.RLock())
-    return lock
+        lock = _locks.setdefault(key, threading.RLock())
+    while not lock.acquire(timeout=GLANCE_SECONDS):
+        pass
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 def connection_turn(connection: object) -> AbstractContextManager[object]:
@@ -69,8 +78,12 @@ def when_unlocked(
             return open_file()
         except (duckdb.Error, SqlmineError) as error:
             message = str(error)
-            if "Could not set lock" not in message and "used by another process" not in message:
+            if not _LOCKED.search(message):
                 raise
+        except UnicodeDecodeError as error:  # Windows words its part in its own code page.
+            message = error.object.decode(errors="replace")
+            if not _LOCKED.search(message):
+                raise duckdb.IOException(message) from None
         found = re.search(r"(?:held|open) in\s+(.*?\(PID (\d+)\))", message)
         holder, now = found[1] if found else "another process", monotonic()
         with suppress(OSError, UnicodeError):
