@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from sqlmine.catalog import changes, marks, runlog
+from sqlmine.catalog import changes, emptying, marks, runlog
 from sqlmine.catalog.destination import Destination
 from sqlmine.catalog.marks import Existing, folded
 from sqlmine.catalog.runlog import Run
@@ -52,6 +52,7 @@ def publish(
         existing = destination.existing(work)
         kinds = [output.kind for output in outputs]
         destination = with_own_side_tables(destination, existing, kinds)
+        emptying.check(work, destination, existing, run, kinds)
         compared = changes.compared_kind()
         comparison = None
         if compared in kinds and (with_changes or destination.writer(existing, changes.KIND)):

@@ -12,7 +12,7 @@ import duckdb
 
 from sqlmine.catalog import marks
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.marks import Existing
+from sqlmine.catalog.marks import Existing, folded
 from sqlmine.engine.observer import Level
 from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
@@ -114,6 +114,21 @@ def append(work: Workspace, destination: Destination, run: Run) -> None:
     if work.levels:
         rows = [_level_row(run, level) for level in work.levels]
         work.run("catalog/append", table=destination.beside("sqlmine_levels"), rows=rows)
+
+
+def read(
+    work: Workspace, destination: Destination, existing: dict[str, Existing], run_ids: list[str]
+) -> list[Run]:
+    """Those of these runs that the log has, and the name's last run, latest first."""
+    if destination.is_temporary or "sqlmine_runs" not in existing:
+        return []
+    values = {"log": destination.beside("sqlmine_runs"), "name": folded(destination.prefix)}
+    runs = []
+    for (row,) in work.run("catalog/logged_runs", ids=run_ids, **values):
+        row["run_id"] = str(row["run_id"])
+        row |= {column: json.loads(row[column]) for column in ("skipped", "row_counts")}
+        runs.append(Run(**{each.name: row[each.name] for each in dataclasses.fields(Run)}))
+    return runs
 
 
 def _level_row(run: Run, level: Level) -> dict[str, object]:

@@ -1,12 +1,11 @@
 """Reading back what sqlmine wrote under a name, from one snapshot."""
 
-import dataclasses
-import json
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import Destination, resolve
 from sqlmine.catalog.marks import Existing, Mark, folded
 from sqlmine.catalog.result import Result
@@ -71,9 +70,7 @@ def reading(name: str | Result, db: Any = None, wait: int | None = None) -> Iter
         writers = {k: run for k in result_tables() if (run := destination.writer(existing, k))}
         if not writers:
             raise _nothing_under(destination, existing)
-        logged = (
-            _logged(work, destination, [*writers.values()]) if "sqlmine_runs" in existing else []
-        )
+        logged = runlog.read(work, destination, existing, list(writers.values()))
         runs = {run.run_id: run for run in (*logged, *unlogged)}
         tables = {
             kind: _described(work, destination, existing, kind, runs.get(run_id))
@@ -99,18 +96,6 @@ def _described(
     comments = {column: text for column, text in entry["columns"].items() if column in types}
     comments |= dict(work.run("catalog/column_comments", table=found.name))
     return StoredTable(kind, table, comment, types, comments, run_id, run)
-
-
-def _logged(work: Workspace, destination: Destination, run_ids: list[str]) -> list[Run]:
-    log, fields = destination.beside("sqlmine_runs"), dataclasses.fields(Run)
-    runs = []
-    for (row,) in work.run(
-        "catalog/logged_runs", log=log, name=folded(destination.prefix), ids=run_ids
-    ):
-        row["run_id"] = str(row["run_id"])
-        row |= {column: json.loads(row[column]) for column in ("skipped", "row_counts")}
-        runs.append(Run(**{field.name: row[field.name] for field in fields}))
-    return runs
 
 
 def _nothing_under(destination: Destination, existing: dict[str, Existing]) -> InputError:

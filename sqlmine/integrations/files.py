@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sqlmine.catalog import emptying
 from sqlmine.catalog.schema import declared, own_columns
 from sqlmine.catalog.stored import Stored, StoredTable
 from sqlmine.engine.failures import writing
@@ -38,6 +39,9 @@ def write(stored: Stored, folder: Path, format: str) -> dict[str, int]:
                     f'"{file}" is in the way: it is not an export of {table.title}, and sqlmine '
                     "will not replace it. Move it, or give `to` another folder."
                 )
+            is_guarded = file.exists() and not emptying.may_replace_rows(table.run)
+            if table.run and is_guarded and FORMATS[format].has_rows(file):
+                raise emptying.refusal(table.run, str(file))
         with TemporaryDirectory(prefix=".sqlmine-", dir=folder.absolute()) as aside:
             parts = {file: Path(aside, f"{table.kind}.part") for file, table in files.items()}
             for file, table in files.items():
@@ -72,6 +76,12 @@ def _has_mark(stored: Stored, table: StoredTable, file: Path) -> bool:
     return stored.destination.marked_by(comment.decode(errors="replace")) is not None
 
 
+def _parquet_has_rows(file: Path) -> bool:
+    import pyarrow.parquet
+
+    return bool(pyarrow.parquet.read_metadata(file).num_rows)
+
+
 def _write_csv(stored: Stored, table: StoredTable, file: Path) -> int:
     header = io.StringIO()
     header.write("\N{BOM}")  # Without it, Excel does not take the file for UTF-8.
@@ -99,10 +109,20 @@ def _has_header(stored: Stored, table: StoredTable, file: Path) -> bool:
     return found >= usual or found <= own_columns(table.kind).union(_header(stored, table))
 
 
+def _csv_has_rows(file: Path) -> bool:
+    with file.open(encoding="utf-8-sig", errors="replace", newline="") as text:
+        next(csv.reader(text), None)
+        return bool(text.read(1))
+
+
 @dataclass(frozen=True)
 class Format:
     write: Callable[[Stored, StoredTable, Path], int]
     is_export: Callable[[Stored, StoredTable, Path], bool]
+    has_rows: Callable[[Path], bool]
 
 
-FORMATS = {"parquet": Format(_write_parquet, _has_mark), "csv": Format(_write_csv, _has_header)}
+FORMATS = {
+    "parquet": Format(_write_parquet, _has_mark, _parquet_has_rows),
+    "csv": Format(_write_csv, _has_header, _csv_has_rows),
+}

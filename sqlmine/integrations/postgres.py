@@ -14,11 +14,13 @@ from typing import Any
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
+from sqlmine.catalog import emptying
 from sqlmine.catalog.stored import Stored, StoredTable
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import declarations, render
 from sqlmine.errors import InputError, WarehouseError
 from sqlmine.integrations.columns import element, finite_rows, measures
+from sqlmine.integrations.postgres_columns import exported, listing_them
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 # With a bare @ or / in the password, libpq takes part of it for the host, and prints that.
@@ -48,9 +50,8 @@ def write(stored: Stored, settings: dict[str, Any]) -> dict[str, int]:
     with _transaction(settings) as server:
         schema = _claim(server, stored)
         targets = {name(schema, table.title): table for table in tables}
-        for target, table in targets.items():
-            _fit(server, stored, table, target)
-        return {str(to): _load(server, stored, table, to) for to, table in targets.items()}
+        own = {to: _fit(server, stored, table, to) for to, table in targets.items()}
+        return {str(to): _load(server, stored, table, to, own[to]) for to, table in targets.items()}
 
 
 @contextmanager
@@ -79,6 +80,8 @@ def _transaction(settings: dict[str, Any]) -> Iterator[Connection]:
 
 def _run(server: Connection, template: str, /, **values: Any) -> list[tuple[Any, ...]]:
     cursor = server.execute(_sql(template, **values))
+    while cursor.nextset():  # The last statement's rows.
+        pass
     return cursor.fetchall() if cursor.description else []
 
 
@@ -96,34 +99,63 @@ def _claim(server: Connection, stored: Stored) -> str:
     return str(schema)
 
 
-def _fit(server: Connection, stored: Stored, table: StoredTable, target: Name) -> None:
-    """Create the table, or bring its columns into line. Altering it makes its readers wait."""
+def _fit(server: Connection, stored: Stored, table: StoredTable, target: Name) -> list[str]:
+    """Create the table, or bring its columns into line. Returns those that are sqlmine's.
+
+    Altering a table makes its readers wait.
+    """
     wanted = {column: Sql(_type(kind)) for column, kind in table.types.items()}
     found = _run(server, "columns", schema=target.parts[0], table=table.title)
     if not found:
         _run(server, "create", table=target, columns=wanted)
-        return
-    if not stored.destination.marked_by(found[0][0] or ""):
+        return list(wanted)
+    if not stored.destination.marked_by(found[0][0]):
         raise InputError(
             f'"{target}" is in the way in PostgreSQL: sqlmine did not export it, and will not '
             "replace it. Rename or drop it, or export to another schema or database."
         )
-    present = {column: kind for _, column, kind in found}
+    is_guarded = not emptying.may_replace_rows(table.run)
+    if table.run and is_guarded and _run(server, "has_values", table=target, column=None)[0][0]:
+        raise emptying.refusal(table.run, str(target))
+    present, read_by_views = _own_columns(server, table, target, found), []
     for column in present | wanted:
         old, new = present.get(column), wanted.get(column)
         if old == new:
             continue
-        # A column that the result has lost stays, empty, for as long as a view reads it.
-        with suppress(psycopg.errors.DependentObjectsStillExist):
-            try:
-                with server.transaction():
-                    _run(server, "alter", table=target, column=name(column), old=old, new=new)
-            except psycopg.errors.FeatureNotSupported as error:
-                raise InputError(
-                    f'"{column}" of {target} is now {new}, not {old}, and PostgreSQL cannot '
-                    f"change it under a view: {error.diag.message_detail}. Drop the view, or "
-                    "cast the column in the source. The tables are as they were."
-                ) from None
+        try:
+            with server.transaction():
+                _run(server, "alter", table=target, column=name(column), old=old, new=new)
+        except psycopg.errors.DependentObjectsStillExist:
+            read_by_views.append(column)  # The result has lost it, so it stays empty.
+        except psycopg.errors.FeatureNotSupported as error:
+            raise InputError(
+                f'"{column}" of {target} is now {new}, not {old}, and PostgreSQL cannot change '
+                f"it under a view: {error.diag.message_detail}. Drop the view, or cast the "
+                "column in the source. The tables are as they were."
+            ) from None
+    return [*wanted, *read_by_views]
+
+
+def _own_columns(
+    server: Connection, table: StoredTable, target: Name, found: list[tuple[Any, ...]]
+) -> dict[str, str]:
+    """The columns that exports made, with their types. A user's must have nothing to lose."""
+    own = exported(table, found[0][0], {column: text for _, column, _, text, _ in found})
+    for _, column, _, _, is_computed in found:
+        if column in own:
+            continue
+        if column in table.types:
+            raise InputError(
+                f'"{column}" of {target} is in the way in PostgreSQL: sqlmine did not add it, and '
+                "the result now has a column of that name. Rename or drop it."
+            )
+        if not is_computed and _run(server, "has_values", table=target, column=column)[0][0]:
+            raise InputError(
+                f'{target} has values in "{column}", which sqlmine did not add, and an export '
+                "replaces every row. Move them to a table of your own, which a view can join to "
+                "this one, and drop the column. The tables are as they were."
+            )
+    return {column: kind for _, column, kind, _, _ in found if column in own}
 
 
 def _type(kind: str) -> str:
@@ -133,11 +165,13 @@ def _type(kind: str) -> str:
     return "jsonb" if depth > 1 else known.get(leaf.partition("(")[0], "text") + "[]" * depth
 
 
-def _load(server: Connection, stored: Stored, table: StoredTable, target: Name) -> int:
+def _load(
+    server: Connection, stored: Stored, table: StoredTable, target: Name, own: list[str]
+) -> int:
     comments = dict(table.comments)
     for column in comments.keys() & measures(table):
         comments[column] += " Here, NULL stands for infinity too."
-    _run(server, "empty", table=target, comment=table.comment, comments=comments)
+    _run(server, "empty", table=target, comment=listing_them(table.comment, own), comments=comments)
     columns = {column: element(kind) for column, kind in table.types.items()}
     with TemporaryDirectory(prefix="sqlmine-") as aside:
         file = Path(aside, "rows.csv")

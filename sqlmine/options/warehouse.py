@@ -19,6 +19,11 @@ class WarehouseOptions(Options):
         "The prefix of the result tables: [database.][schema.]NAME. The command's default is the "
         "source's name. In Python, without it, results are temporary.",
     )
+    allow_empty: bool | None = option(
+        kinds.SWITCH,
+        "Let a source with no rows, or none that count, empty the tables and their exports. "
+        "Without it, such a run fails if it would replace any rows.",
+    )
     attach: tuple[str, ...] | None = option(
         kinds.several(kinds.path("the path of a DuckDB file")),
         "Another DuckDB file to read from, opened read-only for the run. The tables of "

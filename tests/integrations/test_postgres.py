@@ -216,3 +216,49 @@ def test_a_job_exports_and_logs_a_wrong_password_without_it(con, address, pg, tm
     (logged,) = con.sql("from sqlmine_runs where verb = 'export'").fetchall()
     assert "authentication failed" in str(logged)
     assert "hunter2" not in f"{logged} {failure.value}"
+
+
+@pytest.fixture(params=["this format", "format 2"])
+def exported(request, con, address, pg):
+    """shop, with p_value. An export of format 2 did not list its columns in the table's comment."""
+    mine(con, measures="p_value")
+    sqlmine.export("shop", to=address, db=con)
+    if request.param == "format 2":
+        comment = "select comment from duckdb_tables() where table_name = 'shop_rules'"
+        pg.execute(f"comment on table shop_rules is $${con.sql(comment).fetchall()[0][0]}$$")
+
+
+@pytest.mark.parametrize(
+    "column", ["note text", "value int", "seen boolean default false", "odds_ratio int"]
+)
+def test_values_in_a_users_column_are_never_lost(con, address, pg, exported, column):
+    name = column.split()[0]
+    pg.execute(f"alter table shop_rules add {column}; update shop_rules set {name} = '1'")
+    before = pg.execute("select * from shop_rules").fetchall()
+    mine(con, [["x", "y"]], measures="odds_ratio")
+    with pytest.raises(sqlmine.InputError, match=f'"{name}".*sqlmine did not add'):
+        sqlmine.export("shop", to=address, db=con)
+    assert pg.execute("select * from shop_rules").fetchall() == before
+
+
+def test_a_users_empty_and_generated_columns_stay(con, address, pg, exported):
+    pg.execute(
+        """alter table shop_rules add note text;
+        alter table shop_rules add twice bigint generated always as (2 * count) stored;
+        comment on column shop_rules.note is 'Ours.';
+        comment on column shop_rules.lift is 'Ours.'"""
+    )
+    mine(con, [["x", "y"]])
+    for _ in range(2):
+        sqlmine.export("shop", to=address, db=con)
+    assert pg.execute("select note, twice from shop_rules").fetchall() == [(None, 2)] * 2
+    assert "p_value" not in [each.name for each in pg.execute("table shop_rules").description]
+
+
+def test_an_empty_source_in_a_new_warehouse_leaves_the_rows_unless_asked(address, pg):
+    sqlmine.export(mine(None), to=address)
+    with pytest.raises(sqlmine.InputError, match="`allow_empty`"):
+        sqlmine.export(mine(None, []), to=address)
+    assert pg.execute(COUNTS).fetchall() == [(4, 6)]
+    sqlmine.export(mine(None, [], allow_empty=True), to=address)
+    assert pg.execute(COUNTS).fetchall() == [(0, 0)]

@@ -178,11 +178,16 @@ def test_jobs_may_share_a_name_and_its_segments(write):
         assert stored.tables["negative_segments"].run.verb == "negative"
 
 
-def test_the_manuals_query_catches_an_empty_source(write):
-    page = (ROOT / "docs/scheduling.md").read_text("utf-8")
-    file = write("[jobs.full]\n[jobs.empty]\nsource = \"from 'lines.csv' limit 0\"")
+def test_an_empty_source_fails_its_job_and_leaves_the_export_unless_asked(write):
+    file = write('[jobs.a]\nexport = "out"')
+    exported = f"from '{file.parent}/out/a_rules.parquet'".replace("it's", "it''s")
     sqlmine.run(file)
-    assert [row[0] for row in query(file, page.split("```sql")[1].split("```")[0])] == ["empty"]
+    (file.parent / "lines.csv").write_text("basket,item\n")
+    with pytest.raises(JobsFailed, match="`allow_empty`"):
+        sqlmine.run(file)
+    assert len(query(file, exported)) == len(query(file, "from a_rules")) == 4
+    sqlmine.run(write('allow_empty = true\n[jobs.a]\nexport = "out"'))
+    assert query(file, exported) == []
 
 
 def test_an_unreachable_postgresql_exits_with_1_and_keeps_its_password(write):

@@ -115,7 +115,16 @@ def test_failing_dbt_models_keep_their_tables_beside_others_that_succeed(warehou
         return sorted(query(warehouse, f"select antecedent_label from marts.{model}"))
 
     # One schema without a log, and four threads that all want to create it.
-    names = ("bad_column", "bad_key", "bad_hook", "bad_into", "bad_export", "fine")
+    names = (
+        "bad_column",
+        "bad_key",
+        "bad_hook",
+        "bad_into",
+        "bad_export",
+        "no_rows",
+        "emptied",
+        "fine",
+    )
     assert build(LINES, **dict.fromkeys(names, MINED), was_table="materialized='table'") == {}
     old = rules("fine")
     assert old == [('it\'s """ \\ 🍌',), ("x",)]
@@ -129,19 +138,23 @@ def test_failing_dbt_models_keep_their_tables_beside_others_that_succeed(warehou
         bad_hook=f"{MINED}, post_hook=\"select error('late')\"",
         bad_into=f"{MINED}, into='elsewhere'",
         bad_export=f"{MINED}, export='out'",
+        no_rows=f"{MINED}, where='b > 1'",
+        emptied=f"{MINED}, where='b > 1', allow_empty=true",
         offers="materialized='sqlmine', kind='recommend', rules='bad_key'",
         fine="materialized='sqlmine', meta={'sqlmine': {'basket': 'b', 'item': 'i', "
         "'min_count': 1}}",
         was_table=MINED,
     )
-    assert failed.keys() == {*names[:5], "python_model"}
+    assert failed.keys() == {*names[:6], "python_model"}
     assert "Did you mean min_confidence?" in failed["bad_key"]
     assert failed["bad_key"].count("  File ") <= 2  # dbt-duckdb's own frame, and its module's.
     assert "sqlmine export marts.bad_export" in failed["bad_export"]
     assert query(warehouse, "from marts.offers") == []
     assert query(warehouse, "select elements from marts.next_buys") == [([["x"], ["y"]],)]
+    assert "allow_empty" in failed["no_rows"]
+    assert rules("emptied") == []
     assert "alias and schema" in failed["bad_into"]
-    for model in names[:5]:
+    for model in names[:6]:
         assert rules(model) == rules(f"{model}_rules") == rules(f"{model}_changes") == old
     assert rules("python_model") == old
     assert sorted(query(warehouse, "select antecedent_label from own.x_rules")) == old

@@ -1,0 +1,52 @@
+"""An empty source, such as a failed load leaves, empties no result unless the user has asked."""
+
+import json
+from collections.abc import Sequence
+
+from sqlmine.catalog import runlog
+from sqlmine.catalog.destination import Destination
+from sqlmine.catalog.marks import Existing
+from sqlmine.catalog.runlog import Run
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, counted
+
+
+def may_replace_rows(run: Run | None) -> bool:
+    """Whether a run's tables may take the place of tables, or exports, that have rows."""
+    return not run or not _had_no_data(run) or bool(json.loads(run.options).get("allow_empty"))
+
+
+def check(
+    work: Workspace,
+    destination: Destination,
+    existing: dict[str, Existing],
+    run: Run,
+    kinds: Sequence[str],
+) -> None:
+    """Refuse to replace these kinds of table, if that would lose a result to an empty source."""
+    if may_replace_rows(run):
+        return
+    writers = {kind: writer for kind in kinds if (writer := destination.writer(existing, kind))}
+    logged = runlog.read(work, destination, existing, list(writers.values()))
+    as_empty = {each.run_id for each in logged if _had_no_data(each)}  # A profile still has rows.
+    for kind, writer in writers.items():
+        table = destination.table(kind)
+        if writer not in as_empty and work.value("catalog/count", table=table):
+            raise refusal(run, table.parts[-1])
+
+
+def refusal(run: Run, kept: str) -> InputError:
+    skipped = ", ".join(f"{counted(rows, 'row')} {why}" for why, rows in run.skipped.items())
+    cause = "The source has no rows"
+    if run.rows_read:
+        cause = f"No row of the source counts{f' (skipped: {skipped})' if skipped else ''}"
+    return InputError(
+        f'{cause}, so "{kept}" stays as it was, with the other tables. Check the source or, if an '
+        "empty result is right, mine with `allow_empty`."
+    )
+
+
+def _had_no_data(run: Run) -> bool:
+    if run.basket_count is None:
+        return run.rows_read is not None and run.rows_read == run.rows_skipped
+    return 0 in (run.basket_count, run.item_count)
