@@ -13,6 +13,7 @@ from sqlmine.sequential.model import Limits
 from sqlmine.sequential.times import Time
 
 LONGEST = 2**61  # Ticks. Sums of a few of these fit 64 bits.
+_DAY = 86_400  # Seconds.
 _FLOAT_RANGE = (1e-9, 1e20)  # In which 18 decimal places hold a float's digits, or most of them.
 
 
@@ -36,7 +37,7 @@ def set_clock(work: Workspace, lines: Name | Sql, time: Time, options: SequenceO
         for option in DURATIONS
         if (duration := getattr(options, option)) is not None
     }
-    lengths.setdefault("step", Fraction(1 if time.is_number else 86_400))
+    lengths.setdefault("step", Fraction(1 if time.is_number else _DAY))
     if time.needs_digits:
         digits = _digits(work, lines, time, lengths["max_span"] if options.counts_windows else 0)
     else:
@@ -54,6 +55,7 @@ def set_clock(work: Workspace, lines: Name | Sql, time: Time, options: SequenceO
         step=whole["step"],
         contiguous=bool(options.contiguous),
         counting=options.counting,
+        unit=10**digits * ticks * (1 if time.is_number else _DAY),
     )
     return Clock(render("sequential/reading", time=time, digits=digits), ticks, limits)
 

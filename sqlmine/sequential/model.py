@@ -20,13 +20,17 @@ class Limits:
     step: int
     contiguous: bool
     counting: str
+    unit: int  # The ticks in a day or, if the times are numbers, in 1.
 
 
 @dataclass(frozen=True)
 class Events:
     """Objects, times and items as whole numbers. An item has a code for each segment it is in."""
 
-    rows: Sql  # object, time, code, place; in that order. A row may repeat.
+    # object, time and code, in that order. A row may repeat. If rules are wanted, the lines of
+    # rare items are there too, with the code -1. `place` is there for `contiguous`, and `moment`
+    # where `time` is only a rank.
+    rows: Sql
     items: Table  # segment (from 0), item, code (from 0; NULL if it cannot be frequent).
     segments: Sql  # segment, segment_1 and so on, object_count, total.
     segment_types: list[str]

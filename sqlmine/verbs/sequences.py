@@ -21,7 +21,7 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
         run.basket_count, run.item_count = events.count, events.item_count
         run.rows_read, run.skipped = events.rows_read, events.skipped
         run.rows_skipped = sum(events.skipped.values())
-        loaded = load(work, events)
+        loaded = load(work, events, with_rare=options.writes_rules)
     sequences = mine(work, events, loaded, options)
     run.algorithm, run.min_count = "gsp", min(sequences.thresholds, default=options.least_count(0))
     run.algorithm_reason = (

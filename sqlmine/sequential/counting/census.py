@@ -13,7 +13,7 @@ import numpy as np
 from sqlmine.engine.workspace import Workspace
 from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.counter import Counter, Review
-from sqlmine.sequential.counting.load import Loaded
+from sqlmine.sequential.counting.load import Loaded, without_rare_items
 from sqlmine.sequential.counting.runner import Runner
 from sqlmine.sequential.levels import Candidates, Patterns
 from sqlmine.sequential.model import MOST
@@ -29,7 +29,8 @@ class Census:
         self.in_hand = self._load(0)
 
     def _load(self, chunk: int) -> Counter:
-        return Counter(self._loaded, self._chunks[chunk](), self.runner, self._threads)
+        columns = without_rare_items(self._chunks[chunk]())
+        return Counter(self._loaded, columns, self.runner, self._threads)
 
     def _in_turn(self, visit: Callable[[Counter], None]) -> None:
         visit(self.in_hand)

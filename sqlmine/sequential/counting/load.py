@@ -35,20 +35,19 @@ class Loaded:
         """Only the objects that hold one."""
 
         def narrowed(chunk: Callable[[], Columns]) -> Columns:
-            columns = chunk()
+            columns = without_rare_items(chunk())
             objects = columns["object"]
             return _where(columns, np.isin(objects, objects[self.is_included[columns["code"]] > 0]))
 
         return replace(self, chunks=[partial(narrowed, chunk) for chunk in self.chunks])
 
 
-def load(work: Workspace, events: Events) -> Loaded:
+def load(work: Workspace, events: Events, *, with_rare: bool) -> Loaded:
+    """`with_rare` says that `events.rows` has the lines of rare items too."""
     codes = fetch(work, "sequential/codes", events=events)
     each = _BYTES_PER_EVENT + _BYTES_PER_EVENT_AND_THREAD * work.threads
-    largest, fitting = (
-        int(codes["line_count"].sum()),
-        min(work.spare * 2 // 3 // each, _MOST_EVENTS),
-    )
+    largest = work.value("sequential/line_count", items=events.items, with_rare=with_rare)
+    fitting = min(work.spare * 2 // 3 // each, _MOST_EVENTS)
     chunks: list[Callable[[], Columns]]
     if largest <= fitting:
         columns = _columns(work, events.rows)
@@ -73,6 +72,10 @@ def load(work: Workspace, events: Events) -> Loaded:
     room = (work.spare - largest * each) // min(len(chunks), 2)
     size = work.spare - room if len(chunks) > 1 else largest * each
     return Loaded(chunks, codes["segment"], codes["is_included"], events.limits, size, room)
+
+
+def without_rare_items(columns: Columns) -> Columns:
+    return _where(columns, columns["code"] >= 0)
 
 
 def _columns(work: Workspace, rows: Name | Sql) -> Columns:
