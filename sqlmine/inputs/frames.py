@@ -1,15 +1,14 @@
 """Sources that are Python objects: data frames, relations, matrices and lists of baskets."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
-from itertools import accumulate, chain
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import duckdb
 
 from sqlmine.engine.templates import subquery
-from sqlmine.engine.workspace import Workspace
+from sqlmine.engine.workspace import Workspace, is_spark_frame
 from sqlmine.errors import InputError
+from sqlmine.inputs.arrow import as_array, as_lists, readable
 from sqlmine.inputs.pandas_frames import matrix_as_frame, open_pandas
 from sqlmine.inputs.table import Source
 
@@ -24,12 +23,16 @@ def open_object(work: Workspace, source: Any, title: str, named: Sequence[str]) 
         return open_pandas(work, source, title, named)
     if not _is_frame(source) and not _is_stream(source):
         source = _baskets_as_table(source, title)
+    if library == "polars" and hasattr(source, "to_arrow") and _is_frame(source):
+        source = source.to_arrow()
+    is_lazy = hasattr(source, "collect_schema")  # Polars'.
+    if not is_lazy and not is_spark_frame(source):
+        source = readable(source)
     view = work.register(source)
     if _is_stream(source):  # It can be read only once.
         view = work.table("engine/select", relation=view)
     types = work.columns(view)
-    is_polars = hasattr(source, "collect_schema")
-    names = source.collect_schema() if is_polars else getattr(source, "column_names", ())
+    names = source.collect_schema() if is_lazy else getattr(source, "column_names", ())
     headings = dict(zip(types, names, strict=False))
     return Source(title, view, types, is_table=_is_stream(source), headings=headings)
 
@@ -63,14 +66,16 @@ def _baskets_as_table(source: object, title: str) -> Any:
     import pyarrow as pa
 
     if isinstance(source, Mapping) and all(map(_is_plain, source.values())):  # A look-up.
-        return pa.table({"item": _array(list(source)), "category": _array(list(source.values()))})
+        return pa.table(
+            {"item": as_array(list(source)), "category": as_array(list(source.values()))}
+        )
     fix = "A source is a table's name, one SELECT, a file, a data frame, a DuckDB relation or a "
     if not isinstance(source, Iterable) or isinstance(source, Mapping | bytes):
         raise InputError(f"Cannot mine {title}. {fix}list of baskets.")
     rows = list(getattr(source, "to_pylist", lambda: source)())
     if rows and all(isinstance(row, Mapping) for row in rows):
         columns = dict.fromkeys(column for row in rows for column in row)
-        return pa.table({str(c): _array([row.get(c) for row in rows]) for c in columns})
+        return pa.table({str(c): as_array([row.get(c) for row in rows]) for c in columns})
     for row in rows:
         if row is not None and (isinstance(row, str | bytes) or not isinstance(row, Iterable)):
             raise InputError(
@@ -80,27 +85,5 @@ def _baskets_as_table(source: object, title: str) -> Any:
     return pa.table({"items": as_lists([[] if row is None else list(row) for row in rows])})
 
 
-def as_lists(rows: Sequence[Collection[Any]], entries: Any = None) -> Any:
-    """An Arrow array of lists. `entries` holds what is in them, if that is an array already."""
-    import pyarrow as pa
-
-    ends = pa.array([0, *accumulate(map(len, rows))], pa.int64())
-    if entries is None:
-        entries = _array(list(chain.from_iterable(rows)))
-    return pa.LargeListArray.from_arrays(ends, entries)
-
-
 def _is_plain(value: object) -> bool:
     return isinstance(value, str) or not isinstance(value, Iterable)
-
-
-def _array(values: list[Any]) -> Any:
-    """In the values' own type if they share one, and as text if not. NaN is missing."""
-    import pyarrow as pa
-
-    with suppress(pa.ArrowException, OverflowError, TypeError):
-        array = pa.array(values, from_pandas=True)
-        if not pa.types.is_null(array.type):
-            return array
-    texts = [None if value is None or value != value else str(value) for value in values]
-    return pa.array(texts, pa.string())

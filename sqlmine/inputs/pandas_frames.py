@@ -1,10 +1,14 @@
-"""pandas frames, in the types that DuckDB reads as they were meant."""
+"""pandas frames, through Arrow: DuckDB itself would type a column from a sample of its rows."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
+from sqlmine.inputs.arrow import as_array, readable
 from sqlmine.inputs.table import Source, fold
 
 _PRESENT = "sqlmine present"
@@ -20,6 +24,7 @@ def matrix_as_frame(matrix: Any) -> Any:
 
 def open_pandas(work: Workspace, frame: Any, title: str, named: Sequence[str]) -> Source:
     import pandas as pd
+    import pyarrow as pa
 
     wanted = set(map(fold, named))
     indexed = [n for n in frame.index.names if fold(str(n)) in wanted and n not in frame.columns]
@@ -33,20 +38,38 @@ def open_pandas(work: Workspace, frame: Any, title: str, named: Sequence[str]) -
         frame = _with_present(frame, sparse)
     elif sparse:
         frame = frame.astype({frame.columns[at]: dtypes[at].subtype for at in sparse})
-    frame = frame.copy(deep=False)
-    for at, dtype in enumerate(frame.dtypes):
-        values = dtype.categories.dtype if isinstance(dtype, pd.CategoricalDtype) else dtype
-        if isinstance(values, pd.IntervalDtype | pd.PeriodDtype):
-            ordered = frame.iloc[:, at].astype("category").cat.as_ordered()
-            frame.isetitem(at, ordered.cat.rename_categories(str))
-        elif isinstance(dtype, pd.CategoricalDtype) and not dtype.ordered:
-            frame.isetitem(at, frame.iloc[:, at].astype(object))  # An ENUM would claim an order.
-        elif dtype.kind == "O" and _holds_sets(frame.iloc[:, at]):
-            frame.isetitem(at, frame.iloc[:, at].map(list, na_action="ignore"))
-    view = work.register(frame)
-    types = work.columns(view)
-    headings = dict(zip(types, map(str, frame.columns), strict=False))
-    return Source(title, view, types, headings=headings, present=_PRESENT if is_one_hot else None)
+    columns = [_as_arrow(column) for _, column in frame.items()]
+    table = readable(pa.table([array for array, _ in columns], list(map(str, frame.columns))))
+    relation: Name | Sql = work.register(table)
+    headings = dict(zip(work.columns(relation), table.column_names, strict=True))
+    ordered = {str(c): each for c, (_, each) in zip(frame.columns, columns, strict=True) if each}
+    if ordered:
+        orders = {column: ordered.get(heading) for column, heading in headings.items()}
+        relation = subquery("inputs/ordered", rows=relation, orders=orders)
+    present = _PRESENT if is_one_hot else None
+    return Source(title, relation, work.columns(relation), headings=headings, present=present)
+
+
+def _as_arrow(column: Any) -> tuple[Any, list[str] | None]:
+    """The column's values and, if they are ordered text, the possible ones in their order."""
+    import pandas as pd
+    import pyarrow as pa
+
+    if isinstance(column.dtype, pd.IntervalDtype | pd.PeriodDtype):
+        column = column.astype("category")
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        categories, is_ordered = column.cat.categories, column.cat.ordered
+        if isinstance(categories, pd.IntervalIndex | pd.PeriodIndex):
+            categories, is_ordered = categories.map(str), True
+        values, _ = _as_arrow(categories.to_series())
+        codes = column.cat.codes.to_numpy()
+        is_text = pa.types.is_string(values.type) or pa.types.is_large_string(values.type)
+        order = list(dict.fromkeys(values.to_pylist())) if is_ordered and is_text else None
+        return values.take(pa.array(codes, mask=codes < 0)), order
+    if column.dtype != object:
+        with suppress(pa.ArrowException, TypeError):  # Arrow lacks the type, as it does complex.
+            return pa.array(column, from_pandas=True), None
+    return as_array(column.astype(object).to_numpy(na_value=None)), None
 
 
 def _is_absent(sparse_dtype: Any) -> bool:
@@ -54,11 +77,6 @@ def _is_absent(sparse_dtype: Any) -> bool:
     return sparse_dtype.subtype.kind in "biuf" and str(sparse_dtype.fill_value) in (
         *("False", "0", "0.0", "nan", "<NA>"),
     )
-
-
-def _holds_sets(column: Any) -> bool:
-    first = next((value for value in column.head(1000) if value is not None), None)
-    return isinstance(first, set | frozenset)
 
 
 def _with_present(frame: Any, sparse: list[int]) -> Any:

@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from sqlmine.engine.parsing import found_in, looks_like_statement, parse_name, parse_select
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing, redact
-from sqlmine.inputs.files import is_file, open_files
+from sqlmine.inputs.files import is_file, looks_like_path, open_files
+from sqlmine.inputs.files.doubts import AmbiguousFile
 from sqlmine.inputs.frames import open_object
 from sqlmine.inputs.table import Hints, Source
 from sqlmine.options.source import SourceOptions
@@ -28,6 +29,12 @@ def open_source(
 ) -> Source:
     """`named` holds the columns that the options name: in a file, they tell the header row."""
     opened = _open(work, source, options, named, hints or Hints())
+    for option in ("skip_rows", "skip_columns"):
+        if getattr(options, option) and not opened.is_text:
+            raise InputError(
+                f"`{option}` is for a text file or a workbook, and {opened.title} is neither. "
+                "Leave it out."
+            )
     return replace(opened, decimal=options.decimal, date_format=options.date_format)
 
 
@@ -35,7 +42,14 @@ def open_look_up(
     work: Workspace, source: object, options: SourceOptions, named: Sequence[str] = ()
 ) -> Source:
     """Labels or a taxonomy. Of the options that describe the main source, only `encoding` holds."""
-    return open_source(work, source, SourceOptions(encoding=options.encoding), named)
+    own = SourceOptions(encoding=options.encoding)
+    try:
+        return open_source(work, source, own, named, Hints(is_look_up=True))
+    except AmbiguousFile as error:
+        raise InputError(
+            f"{error.doubt} A look-up starts with one row that names each column, in words that "
+            "are no value of it. Correct the file."
+        ) from None
 
 
 def _open(
@@ -45,7 +59,7 @@ def _open(
     if isinstance(source, str | os.PathLike) and re.search("[\0\ud800-\udfff]", os.fspath(source)):
         raise InputError(f"{title!r} holds a NUL or bytes that are not UTF-8. Rename or retype it.")
     with work.blame(f"Cannot read {title}."):
-        if isinstance(source, str | os.PathLike) and is_file(source):
+        if isinstance(source, str | os.PathLike) and _means_file(work, source):
             return open_files(work, os.fspath(source), options, named, hints)
         if isinstance(source, str) and looks_like_statement(source):
             query = parse_select(source)
@@ -53,6 +67,17 @@ def _open(
         if isinstance(source, str):
             return _open_table(work, source)
         return open_object(work, source, title, named)
+
+
+def _means_file(work: Workspace, source: str | os.PathLike[str]) -> bool:
+    """Where a table and a file have one name, such as orders, the table is meant."""
+    if not isinstance(source, str) or looks_like_path(source):
+        return True
+    if not is_file(source):
+        return False
+    *schema, table = source.split(".")
+    found = work.run("inputs/find_table", table=table)
+    return not any(not schema or schema[-1].lower() in places for _, places in found)
 
 
 def describe(source: object) -> str:
@@ -65,8 +90,12 @@ def describe(source: object) -> str:
 
 def default_name(source: str) -> str:
     """The command's `into`: the name of the file, the table, or the one table a query reads."""
-    if is_file(source):
-        stem = re.sub(r"(\.[a-z]+)?(\.gz)?$", "", Path(source).name, count=1, flags=re.IGNORECASE)
+    if source == "-":
+        stem = "stdin"
+    elif is_file(source):
+        stem = re.sub(
+            r"(\.[a-z]+)?(\.gz|\.zip)?$", "", Path(source).name, count=1, flags=re.IGNORECASE
+        )
     elif looks_like_statement(source):
         tables = {table.name for table in tables_read(source)}
         stem = tables.pop() if len(tables) == 1 else "query"
@@ -87,7 +116,7 @@ def tables_read(query: str) -> "list[exp.Table]":
 
 def _open_table(work: Workspace, text: str) -> Source:
     table = parse_name(text, "The source")
-    kinds = [is_view for (is_view,) in work.run("inputs/find_table", table=table.parts[-1])]
+    kinds = [is_view for is_view, _ in work.run("inputs/find_table", table=table.parts[-1])]
     if not kinds:
         known = [each for (each,) in work.run("inputs/list_tables")]
         there = f" Its tables: {listing(known)}." if known else " It has no tables: check `db`."

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from sqlmine.engine.quoting import Name, Sql, name
@@ -20,6 +21,7 @@ class Hints:
     # The caller can start again if a statement fails, so the file is not checked first, and those
     # of these columns that seem to hold whole numbers get twins of that type.
     hasty: tuple[str, ...] = ()
+    is_look_up: bool = False  # It need not have the named columns, so they tell no header.
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ class Source:
     headings: dict[str, str] = field(default_factory=dict)  # Before Tea, tea became Tea, tea_2.
     present: str | None = None  # A list column that names the sparse columns that a row has.
     whole_twins: dict[str, Name] = field(default_factory=dict)  # See `Hints.hasty`.
+    find_line: Callable[[int], str] | None = None  # See `place`.
+
+    def place(self, row: int) -> str:
+        """Where a message finds the row at this position, from 1. It may read the file again."""
+        return self.find_line(row) if self.find_line else f"Row {row:,} of {self.title}"
 
     def find(self, column: str) -> str | None:
         """The column's own spelling. Case and surrounding spaces do not matter."""

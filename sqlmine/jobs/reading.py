@@ -1,5 +1,6 @@
 """What a job reads: files, which are found from the jobs file's folder, and tables."""
 
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -16,7 +17,7 @@ from sqlmine.engine.parsing import (
 )
 from sqlmine.engine.quoting import Name, name, quote
 from sqlmine.errors import InputError
-from sqlmine.inputs.files import is_file
+from sqlmine.inputs.files import looks_like_path
 from sqlmine.inputs.source import tables_read
 from sqlmine.jobs.variables import Variables
 from sqlmine.options import kinds
@@ -43,12 +44,12 @@ class Reading:
     def source(self, written: object, what: str) -> str:
         if not isinstance(written, str) or not written.strip() or "\0" in written:
             raise InputError(f"{what} must be a table's name, one SELECT, or a file.")
-        if not is_file(written) and looks_like_statement(written):
+        if not looks_like_path(written) and looks_like_statement(written):
             query = self.variables.fill_sql(written, what)
             parse_select(query)
             return self._query(query)
         text: str = self.variables.fill(written)
-        if is_file(text):
+        if self._is_file(text):
             return self._file(text)
         if looks_like_statement(text):
             raise InputError(f"A variable would turn {what} into SQL. Write the query in the file.")
@@ -60,13 +61,17 @@ class Reading:
         parse_condition(condition, what)
         return self._query(_WHERE + condition).removeprefix(_WHERE)
 
+    def _is_file(self, text: str) -> bool:
+        """A bare word is a table's name, even if a file beside the job has it too."""
+        return looks_like_path(text) or ("." in text and os.path.isfile(beside(self.folder, text)))  # noqa: PTH113
+
     def _file(self, path: str) -> str:
         self.files.append(_SOURCE.parse(beside(self.folder, path)))
         return self.files[-1]
 
     def _query(self, query: str) -> str:
         self.tables += [name(*(part.name for part in t.parts)) for t in tables_read(query)]
-        paths = [each for each in _possible_paths(query) if is_file(each.name)]
+        paths = [each for each in _possible_paths(query) if looks_like_path(each.name)]
         for path in sorted(paths, key=lambda each: -each.meta["start"]):
             before, after = query[: path.meta["start"]], query[path.meta["end"] + 1 :]
             query = f"{before}{quote(self._file(path.name))}{after}"

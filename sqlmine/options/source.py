@@ -21,6 +21,21 @@ class SourceOptions(Options):
         kinds.text("NAME", "a sheet's name"),
         "A workbook's sheet. Default: the one that has the named columns.",
     )
+    skip_rows: int | None = option(
+        kinds.whole(0),
+        "The rows at the top of a text file or sheet to leave out, such as a title. Default: those "
+        "that are plainly above the header.",
+    )
+    header_rows: int | None = option(
+        kinds.whole(0),
+        "The rows that the header of a text file or sheet takes. 0 if it has no header: the "
+        "columns are then column_1, column_2 and so on. Default: 1, or 0 in a ragged file.",
+    )
+    skip_columns: int | None = option(
+        kinds.whole(0),
+        "The cells at the start of each row of a text file or sheet to leave out, such as the "
+        "row's number.",
+    )
     date_format: str | None = option(
         kinds.text("FORMAT", "a format such as %d/%m/%Y"),
         "How dates are written, such as %d/%m/%Y, where the column does not make it clear.",

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from sqlmine.errors import InputError
-from sqlmine.inputs.frames import as_lists
+from sqlmine.inputs.arrow import as_lists
 from sqlmine.inputs.table import fold
 from sqlmine.options.sequences import SequenceOptions
 

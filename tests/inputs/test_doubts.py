@@ -8,10 +8,8 @@ import pandas as pd
 import pytest
 
 import sqlmine
-from tests import oracle
 from tests.support import COLUMNS, itemsets_of, records
 
-EXPECTED = oracle.itemsets([["milk", "tea"], ["milk"], ["tea", "jam", "milk"]], 1)
 LISTS = 'id,items\n7,"milk, tea"\n3,milk\n9,"tea, jam, milk"\n'
 
 
@@ -51,39 +49,9 @@ def test_lists_read_as_lines(save):
     assert "`shape`" not in notes(mine(save(LISTS + "9,tea\n"), basket="id", item="items"))
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        LISTS,
-        "Item(s),Item 1,Item 2,Item 3\n2,milk,tea,\n1,milk,,\n3,tea,jam,milk\n",
-        "who,item1,item2,item3\nann,milk,tea\nbob,milk\ncy,tea,jam,milk\n",
-        "1,milk,tea\n2,milk\n\n3,tea,jam,milk\n",
-        "2,milk,tea\n1,milk\n3,tea,jam,milk\n",
-        "tid,items\n1,milk,tea\n2,milk\n3,tea,jam,milk\n",
-        'no,bought\n1,"milk, tea"\n2,milk\n3,"tea, jam, milk"\n',
-    ],
-)
-def test_headings_and_row_numbers_are_no_items(save, text):
-    result = mine(save(text), shape="lists")
-    assert (itemsets_of(result), result.run.basket_count) == (EXPECTED, 3)
-    assert "Left out" in notes(result)
-
-
-def test_a_few_codes_that_count_up_stay_items(save):
-    assert itemsets_of(mine(save("1,5\n2\n3,5,6\n"), shape="lists"))[("2",)] == 1
-
-
-def test_a_first_row_in_doubt_is_noted(save):
-    assert "If it is a header" in notes(mine(save("one,two\na,b\na,\n"), shape="lists"))
-    assert "If that row is data" in notes(sqlmine.profile(save("39, a, 77\n50, b, 83\n")))
-    assert "header" not in notes(sqlmine.profile(save("0,1\n5,6\n7,8\n")))
-
-
 def test_a_list_with_an_unusual_separator_is_noted(save):
     file = save("id,path\n1,a>b\n2,a\n")
-    assert "`separator`" in notes(mine(file, shape="lists"))
     assert "`separator`" in notes(mine(file, shape="lists", item="path"))
-    assert "If it is a header" in notes(mine(file, shape="lists", separator=">"))
 
 
 def test_rows_of_totals(save):
@@ -145,28 +113,6 @@ def test_a_dict_is_a_look_up():
 def test_an_expression_is_no_column():
     with pytest.raises(sqlmine.InputError, match=r"`weight` takes no expression.*SELECT"):
         sqlmine.profile("select 1 as Quantity, 2 as UnitPrice", weight="Quantity*UnitPrice")
-
-
-@pytest.mark.parametrize(
-    "title", ["Sales March 2024\n", "Till report,,\nPrinted 13/03/2024\n", "Shop: North\nItems\n"]
-)
-def test_a_bare_title_is_no_basket(save, title):
-    result = mine(save(title + "milk,tea\nmilk\ntea,jam,milk\n"), shape="lists")
-    assert (itemsets_of(result), result.run.basket_count) == (EXPECTED, 3)
-    assert "Left out a title" in notes(result)
-
-
-def test_words_above_codes_are_a_title(save):
-    result = mine(save("Corner shop, 2024\n5 7\n5\n7 9 5\n"), shape="lists")
-    assert itemsets_of(result) == oracle.itemsets([["5", "7"], ["5"], ["7", "9", "5"]], 1)
-
-
-def test_a_first_item_stays_if_it_recurs_or_is_no_title(save):
-    recurs_late = mine(save("data cable\n" + "milk,tea\n" * 300 + "data cable\n"), shape="lists")
-    assert (itemsets_of(recurs_late)["data cable",], "title" in notes(recurs_late)) == (2, False)
-    rare = mine(save("caviar\nmilk,tea\nmilk\n"), shape="lists")
-    assert itemsets_of(rare)["caviar",] == 1
-    assert "If it is a title" in notes(rare)
 
 
 def test_a_spreadsheets_numbers_for_dates(save):

@@ -4,6 +4,6 @@ from read_csv(
     {{ paths }},
     columns = { {% for column in scan.columns %}{{ column }}: 'varchar', {% endfor %}},
     delim = {{ scan.separator }}, quote = '"', escape = '"', comment = '',
-    skip = {{ scan.skip }}, header = true, auto_detect = false, hive_partitioning = false,
+    skip = {{ scan.skip }}, header = false, auto_detect = false, hive_partitioning = false,
     compression = {{ 'gzip' if scan.is_gzipped else 'none' }}
 )

@@ -6,8 +6,8 @@ with split as (
         line::json::varchar[] as cells
 {% else %}
         if(
-            contains(line, '"'),
-            error('A quote.'),
+            contains(line, '"') or contains(line, chr(0)),
+            error('A quote or a NUL.'),
             string_split({% if scan.separator == ' ' %}replace(line, chr(9), ' '){% else %}line{% endif %}, {{ scan.separator }})
         ) as cells
 {% endif %}
@@ -19,9 +19,9 @@ with split as (
     )
 )
 
-{% if scan.is_numbered %}
+{% if scan.skip_columns %}
 select if(len(items) > 0 or trim(cells[1]) <> '', items, null) as items
-from (select cells, {{ clean_list('cells[2:]' | safe) }} as items from split)
+from (select cells, {{ clean_list('cells[%d:]' | format(scan.skip_columns + 1) | safe) }} as items from split)
 {% else %}
 select if(len(items) > 0, items, null) as items
 from (select {{ clean_list('cells' | name) }} as items from split)

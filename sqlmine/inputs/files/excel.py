@@ -1,29 +1,28 @@
 """A workbook's sheet, as the CSV file that it would be saved as."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
+from sqlmine.inputs.files.finding import File
 from sqlmine.inputs.files.textfile import TextFile, scratch_file
 from sqlmine.inputs.table import fold
 
 
-def sheet_as_text(
-    work: Workspace, path: Path, title: str, sheet: str | None, named: Sequence[str]
-) -> TextFile:
+def sheet_as_text(work: Workspace, file: File, sheet: str | None, named: Sequence[str]) -> TextFile:
     import fastexcel
     import pyarrow.csv
 
+    title = file.title
     try:
-        book = fastexcel.read_excel(path)
+        book = fastexcel.read_excel(file.path.read_bytes())  # By path, it would go by the suffix.
         names = [_find(book.sheet_names, sheet, title)] if sheet else book.sheet_names
         sheets = [book.load_sheet(n, header_row=None, skip_rows=0, dtypes="string") for n in names]
         fits = [_fit(each, named) for each in sheets]
         chosen, *rivals = (each for each, fit in zip(sheets, fits, strict=True) if fit == max(fits))
         cells = chosen.to_arrow()
-    except fastexcel.FastExcelError as error:
+    except (fastexcel.FastExcelError, OSError) as error:
         cause = str(error).split("\n")[0]
         raise InputError(f"Cannot read {title} as a workbook. Save it again. {cause}") from None
     if rivals and chosen.height:

@@ -1,19 +1,20 @@
-"""What the first lines of a text file show: its separator, its title rows and its header."""
+"""What the first lines of a text file show: its separator, its header and where its data starts."""
 
 import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import islice, zip_longest
 
-from sqlmine.inputs.table import fold
+from sqlmine.inputs.files.textfile import TextFile
+from sqlmine.inputs.table import Hints, fold
+from sqlmine.options.source import SourceOptions
 
 Row = list[str]
 SEPARATORS = "\t;|,"  # On a tie the first wins: commas are the likeliest to be part of a value.
-LIST_HEADING = re.compile(r"items|products|baskets|transactions", re.IGNORECASE)
 _ROWS_SEEN = 200
 _MOST_EMPTY = 20  # Columns at the right.
 _TITLE_WITHIN = 12  # Rows.
@@ -21,73 +22,113 @@ _TITLE_WITHIN = 12  # Rows.
 
 @dataclass(frozen=True)
 class Layout:
+    file: TextFile
+    head: list[str]  # Its first lines.
     separator: str
-    rows: list[Row]  # The first rows of the file.
-    start: int  # The rows above the header, or above the first basket.
-    is_numbered: bool = False  # The first cell of each basket is no item.
+    rows: list[Row]  # Its first rows.
+    top: int  # The rows above the header.
+    start: int  # The rows above the data.
+    skip_columns: int
+    columns: tuple[str, ...] = ()  # Empty in a ragged file, which has a basket to a row.
+    headings: tuple[str, ...] = ()  # The columns' names as they are written.
+    rival: str | None = None  # Another separator that a ragged file may have.
+    is_named: bool = False  # The options name the header, and only titles are above it.
 
-    @cached_property
-    def columns(self) -> list[str]:
-        """The header's cells, with a number for one that is blank or repeats."""
-        header, *_ = rows = self.rows[self.start :]
-        used = max((at for row in rows for at, cell in enumerate(row, 1) if cell), default=1)
-        if len(header) > used + _MOST_EMPTY:  # A spreadsheet may save 16,384 of them.
-            header = header[:used]
-        names: dict[str, str] = {}
-        for position, cell in enumerate(header, 1):
-            column = unicodedata.normalize("NFC", cell) or f"column_{position}"
-            while fold(column) in names:
-                column = f"{column}_{position}"
-            names[fold(column)] = column
-        return list(names.values())
+    @property
+    def sample(self) -> list[Row]:
+        """The first rows of data."""
+        return [row for row in self.rows[self.start :] if any(row)]
 
-    def is_whole(self, column: str) -> bool:
-        """Whether the column starts with whole numbers, each in its shortest spelling."""
-        at = self.columns.index(column)
-        cells = (row[at] for row in self.rows[self.start + 1 :] if len(row) > at)
-        return all(re.fullmatch(r"0|[1-9][0-9]{0,8}|", cell) for cell in cells)
+    def number(self, row: Row) -> int:
+        """The position in the file, from 0, of a row of `sample`."""
+        return self.rows.index(row, self.start)
+
+    def data(self) -> Iterator[tuple[int, Row]]:
+        """The line number and the cells of every row of data."""
+        return islice(self.file.rows(self.separator), self.start, None)
 
 
-def table_layout(lines: list[str], separator: str | None, named: Sequence[str]) -> Layout:
-    """The header is the first row with the most of the named columns, or the first full one."""
-    declared = _declared(lines)
-    split = [(each, _rows(lines, each)) for each in separator or declared or SEPARATORS]
-    split.sort(key=lambda each: -_regularity(each[1]))
-    wanted = set(map(fold, named))
-    found, layout = max(
+def table_layout(
+    file: TextFile, head: list[str], options: SourceOptions, named: Sequence[str], hints: Hints
+) -> Layout:
+    """The header is the first row with the most of the named columns, or the one below a title."""
+    declared, wanted = _declared(head), set(map(fold, named))
+    skip = max(options.skip_rows or 0, bool(declared))
+    split = {each: _rows(head, each, skip) for each in file.separator or declared or SEPARATORS}
+    found, separator, naming_row = max(
         (
-            (len(wanted.intersection(map(fold, row))), Layout(each, rows, number))
-            for each, rows in split
-            for number, row in enumerate(rows)
+            (len(wanted.intersection(map(fold, row))), each, number)
+            for each in sorted(split, key=lambda each: -_regularity(split[each][skip:]))
+            for number, row in enumerate(split[each][skip:] or [[]], skip)
         ),
         key=lambda each: each[0],
     )
-    return layout if found else Layout(*split[0], _first_full_row(split[0][1], bool(declared)))
+    rows, height = split[separator], 1 if options.header_rows is None else options.header_rows
+    first = next((n for n in range(skip, len(rows)) if any(rows[n])), skip)
+    if height == 1 and options.skip_rows is None:
+        first = _below_titles(rows, first)
+    top = naming_row if found and height == 1 else first
+    if height:
+        headings = _without_padding(_joined(rows[top : top + height], wanted), rows[top:])
+    elif hints.padded:
+        every = islice(file.rows(separator), top, None)
+        headings = [""] * max((len(cells) for _, cells in every), default=1)
+    else:
+        headings = [""] * _usual_width(rows[top:])
+    return Layout(
+        *(file, head, separator, rows, top, top + height, options.skip_columns or 0),
+        columns=_distinct(headings),
+        headings=tuple(headings),
+        is_named=bool(found) and top <= first,
+    )
 
 
-def list_layout(lines: list[str], separator: str | None, *, spaced: bool) -> Layout:
-    """A basket to a row. `spaced` files have spaces between their items, failing anything else."""
-    declared = _declared(lines)
-    bare = [re.sub(r'"[^"]*"', "", line).strip() for line in lines]
-    usual = max(SEPARATORS, key=lambda each: sum(each in line for line in bare))
-    with_usual, with_space = (sum(each in line for line in bare) for each in (usual, " "))
-    only_codes = all(re.fullmatch(r"[\d\s]*", line) for line in bare[len(bare) > 2 :])  # A title?
-    # A comma in the odd item does not make it the separator.
-    if with_space and (only_codes or (spaced and with_usual <= with_space // 4)):
-        usual = " "
-    separator = separator or declared or usual
-    rows = _rows(lines, separator)
-    start = _after_titles(rows, bool(declared))
-    return Layout(separator, rows, start + is_list_header(rows[start:]))
+def ragged_layout(file: TextFile, head: list[str], options: SourceOptions, hints: Hints) -> Layout:
+    declared = _declared(head)
+    start = max(options.skip_rows or 0, bool(declared)) + (options.header_rows or 0)
+    known = file.separator or hints.separator or declared
+    separator, rival = (known, None) if known else _list_separator(head[start:], file.suffix)
+    rows = _rows(head, separator, start)
+    return Layout(file, head, separator, rows, start, start, options.skip_columns or 0, rival=rival)
 
 
 def is_ragged(layout: Layout) -> bool:
     """Whether the rows can only be baskets: uneven, without gaps, and under no header."""
-    rows = [row for row in layout.rows[layout.start :] if any(row)]
-    widths = {_filled(row) for row in rows}
-    if len(widths) < 2 or not all(all(row[: _filled(row)]) for row in rows):
+    rows = layout.sample
+    if layout.file.suffix == "dat" or layout.separator == " ":
+        return True
+    if len(set(map(filled, rows))) < 2 or not all(all(row[: filled(row)]) for row in rows):
         return False
-    return _regularity(rows) < 0.8 or recurs(rows[:1], rows[1:])
+    first = set(filter(None, rows[0]))
+    return _regularity(rows) < 0.8 or not all(map(first.isdisjoint, rows[1:]))
+
+
+def filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def is_remark(row: Row) -> bool:
+    """Such as "# Exported on Monday"."""
+    return bool(row) and row[0].startswith("# ")
+
+
+def _list_separator(lines: list[str], suffix: str) -> tuple[str, str | None]:
+    """The likeliest separator of a ragged file, and another if that one is as plausible."""
+    bare = [re.sub(r'"[^"]*"', "", line).strip() for line in lines]
+    count = {mark: sum(mark in line for line in bare) for mark in f"{SEPARATORS} "}
+    best, second, *_ = sorted(SEPARATORS, key=lambda mark: -count[mark])
+    may_be_spaced = count[" "] > 0 and suffix not in ("csv", "tsv")
+    if count[" "] and all(re.fullmatch(r"[\d\s]*", line) for line in bare):
+        return " ", None
+    if may_be_spaced and not count[best]:  # Words may be one name, as in green tea. Codes are not.
+        words = (word for line in bare for word in line.split())
+        are_codes = all(len(word) == 1 or re.search(r"\d", word) for word in words)
+        return " ", None if suffix == "dat" or are_codes else ","
+    if may_be_spaced and count[" "] >= 4 * count[best]:
+        return " ", best
+    if not count[second] or best == "\t":  # No name holds a tab.
+        return best if count[best] else ",", None
+    return best, None if best == "," and count[best] >= 2 * count[second] else second
 
 
 def _declared(lines: list[str]) -> str | None:
@@ -96,79 +137,69 @@ def _declared(lines: list[str]) -> str | None:
     return found[1] if found else None
 
 
-def _rows(lines: list[str], separator: str) -> list[Row]:
+def _rows(lines: list[str], separator: str, skip: int) -> list[Row]:
     rows: list[Row] = []
-    seen = 0
+    seen = -skip
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     with suppress(csv.Error):  # Not this separator, or a fault that gets reported with its line.
         for row in reader:
             rows.append([cell.strip() for cell in row])
-            if (seen := seen + _is_content(rows[-1])) == _ROWS_SEEN:
+            if (seen := seen + (any(row) and not is_remark(row))) == _ROWS_SEEN:
                 break
-    return rows or [[""]]
+    return rows
+
+
+def _usual_width(rows: list[Row]) -> int:
+    widths = Counter(len(row) for row in rows if any(row))
+    return max(widths, key=lambda width: (widths[width], width), default=1)
 
 
 def _regularity(rows: list[Row]) -> float:
-    """The share of rows that have the most usual number of cells, if that is more than one."""
-    widths = Counter(len(row) for row in rows if any(row))
-    width, count = max(widths.items(), key=lambda each: (each[1], each[0]), default=(0, 0))
-    return count / widths.total() if width > 1 else 0
+    """The share of rows that have the usual number of cells, if that is more than one."""
+    rows = [row for row in rows if any(row) and not is_remark(row)]
+    width = _usual_width(rows)
+    return sum(len(row) == width for row in rows) / len(rows) if width > 1 else 0
 
 
-def _filled(row: Row) -> int:
-    return sum(map(bool, row))
+def _below_titles(rows: list[Row], first: int) -> int:
+    """A title is narrower than its table: short rows that an empty row sets off, or lone cells."""
+    width = max(map(filled, rows[first:]), default=0)
+    top = first
+    for number, row in enumerate(rows[first : first + _TITLE_WITHIN], first):
+        if filled(row) > 2 or filled(rows[first]) == width:
+            break
+        if not any(row) and max(map(filled, rows[number:])) == width:
+            top = number
+    for number, row in enumerate(rows[top:], top):
+        is_lone = not any(row[1:]) and (len(row) < width or width > 2)
+        if any(row) and not is_lone and not (is_remark(row) and filled(row) != width):
+            return number
+    return first
 
 
-def recurs(rows: list[Row], below: list[Row]) -> bool:
-    cells = {cell for row in rows for cell in row if cell}
-    return any(not cells.isdisjoint(row) for row in below)
+def _joined(header: list[Row], wanted: set[str]) -> Row:
+    """A name for each column: its cell that is `wanted`, or else all its cells in the header."""
+    names, above = [], [""] * (len(header) - 1)
+    for *groups, own in zip_longest(*header, fillvalue=""):
+        # A blank in an upper row goes on with the heading to its left, as a merged cell does.
+        above = [new or (own and old) for new, old in zip(groups, above, strict=True)]
+        whole = " ".join(filter(None, [*above, own]))
+        names.append(next((each for each in (whole, *groups, own) if fold(each) in wanted), whole))
+    return names or [""]
 
 
-def _is_content(row: Row) -> bool:
-    """Neither empty nor a remark, such as "# Exported: Monday"."""
-    return any(row) and not (row[0].startswith("# ") and (":" in row[0] or _filled(row) == 1))
+def _without_padding(headings: Row, rows: list[Row]) -> Row:
+    """A spreadsheet may save all its 16,384 columns."""
+    used = max((at for row in rows for at, cell in enumerate(row, 1) if cell), default=1)
+    return headings[:used] if len(headings) > used + _MOST_EMPTY else headings
 
 
-def _after_titles(rows: list[Row], declared: bool) -> int:
-    """Titles are a few short rows that an empty row sets off, with nothing that is met again."""
-    start = next((n for n, row in enumerate(rows) if n >= declared and _is_content(row)), 0)
-    gaps = [n for n in range(start, min(len(rows), _TITLE_WITHIN)) if not any(rows[n])]
-    for gap in reversed(gaps):
-        above, below = rows[start:gap], [row for row in rows[gap:] if any(row)]
-        is_short = max(map(_filled, above), default=0) <= 2 and len(above) < len(below)
-        if is_short and not recurs(above, below):
-            widest = max(map(_filled, below))
-            if _filled(rows[start]) < widest:
-                return rows.index(below[0], gap)
-    return start
-
-
-def _first_full_row(rows: list[Row], declared: bool) -> int:
-    """The header names every column that holds data, but for a data frame's index."""
-    start = _after_titles(rows, declared)
-    used = {at for row in rows[start:] for at, cell in enumerate(row) if cell}
-    usual = Counter(len(row) for row in rows[start:] if any(row)).most_common(1)
-    used = {at for at in used if at < usual[0][0]}
-    for number, row in enumerate(rows[start : start + _TITLE_WITHIN], start):
-        if used - {0} <= {at for at, cell in enumerate(row) if cell} and any(row):
-            # A row of data, under a header that leaves some columns unnamed?
-            has_numbers = any(re.fullmatch(r"[-\d.,/]+", cell) for cell in row)
-            is_data = has_numbers or recurs([row], rows[number + 1 :])
-            wide = [n for n in range(start, number) if 2 * _filled(rows[n]) >= len(used)]
-            return wide[0] if is_data and wide else number
-    return start
-
-
-def is_list_header(rows: list[Row]) -> bool:
-    """Items, or Item 1, Item 2 and so on, or the 0, 1, 2 that a data frame writes over words."""
-    if rows and LIST_HEADING.fullmatch("".join(rows[0])):
-        return True
-    if len(rows) < 2 or len(rows[0]) < max(2, *map(len, rows)) or recurs(rows[:1], rows[1:]):
-        return False
-    pattern = r"(?:(?:item|product|col|column|v)[ _.]?)?(\d{1,9})"
-    found = [re.fullmatch(pattern, cell, re.IGNORECASE) for cell in rows[0]]
-    numbers = [int(each[1]) for each in found if each]
-    counts_up = numbers in (list(range(len(found))), list(range(1, len(found) + 1)))
-    return counts_up and not all(
-        re.fullmatch(pattern, row[0], re.I) for row in rows[1:] if any(row)
-    )
+def _distinct(headings: Row) -> tuple[str, ...]:
+    """The headings, with the column's number for one that is blank or repeats."""
+    names: dict[str, str] = {}
+    for position, cell in enumerate(headings, 1):
+        column = unicodedata.normalize("NFC", cell) or f"column_{position}"
+        while fold(column) in names:
+            column = f"{column}_{position}"
+        names[fold(column)] = column
+    return tuple(names.values())

@@ -17,7 +17,7 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
 from sqlmine.inputs.files.layout import Layout
-from sqlmine.inputs.files.textfile import TextFile, scratch_file
+from sqlmine.inputs.files.textfile import is_gzipped, scratch_file
 from sqlmine.inputs.table import Hints
 from sqlmine.options.warehouse import WarehouseOptions
 
@@ -30,8 +30,8 @@ class _Scan:
 
     separator: str | None  # None in the copy of a ragged file, whose lines are JSON lists.
     columns: tuple[str, ...]  # Empty in a ragged file.
-    is_numbered: bool
-    skip: int = 0
+    skip_columns: int
+    skip: int = 0  # Rows.
     is_gzipped: bool = False
 
     def over(self, *paths: Path) -> Sql:
@@ -39,22 +39,35 @@ class _Scan:
         return subquery(template, scan=self, paths=[glob.escape(str(path)) for path in paths])
 
 
-def scan_files(
-    work: Workspace, files: Sequence[tuple[TextFile, Layout, tuple[str, ...]]], hints: Hints
-) -> Sql:
-    """The rows of these files, each given with its layout and, unless it is ragged, its columns."""
-    scans: dict[_Scan, list[Path]] = {}
-    for file, layout, columns in files:
-        scan = _Scan(layout.separator, columns, layout.is_numbered, layout.start, file.is_gzipped)
-        path = file.path
-        # DuckDB takes a quote after two spaces for part of the value.
-        is_odd = file.encoding or any('  "' in line for line in file.head)
-        if is_odd or not ((hints.hasty and columns) or _is_regular(scan, path)):
-            path = _copy(work, file, layout, len(columns), hints.padded)
-            scan = replace(scan, separator="," if columns else None, skip=0, is_gzipped=False)
-        scans.setdefault(scan, []).append(path)
-    parts = [scan.over(*paths) for scan, paths in scans.items()]
+def scan_files(work: Workspace, layouts: Sequence[Layout], hints: Hints) -> Sql:
+    """The rows of data in these files, in order."""
+    scans = [_scan(work, layout, hints) for layout in layouts]
+    runs = itertools.groupby(scans, key=lambda each: each[0])
+    parts = [scan.over(*(path for _, path in run)) for scan, run in runs]
     return subquery("inputs/files/union", parts=parts)
+
+
+def place_in(layouts: Sequence[Layout], position: int) -> str:
+    """The line of the row that `scan_files` gives at this position, from 1."""
+    places = (
+        (line, layout.file.title)
+        for layout in layouts
+        for line, cells in layout.data()
+        if len(layout.columns) < 2 or len(cells) > 1 or "".join(cells).strip()
+    )
+    line, title = next(itertools.islice(places, position - 1, None))
+    return f"Line {line:,} of {title}"
+
+
+def _scan(work: Workspace, layout: Layout, hints: Hints) -> tuple[_Scan, Path]:
+    file, columns = layout.file, layout.columns
+    scan = _Scan(layout.separator, columns, layout.skip_columns)
+    in_place = replace(scan, skip=layout.start, is_gzipped=is_gzipped(file.path))
+    # DuckDB takes a quote after two spaces for part of the value.
+    is_odd = file.encoding or any('  "' in line for line in layout.head)
+    if not is_odd and ((hints.hasty and columns) or _is_regular(in_place, file.path)):
+        return in_place, file.path
+    return replace(scan, separator="," if columns else None), _copy(work, layout, hints.padded)
 
 
 def _is_regular(scan: _Scan, path: Path) -> bool:
@@ -68,14 +81,14 @@ def _is_regular(scan: _Scan, path: Path) -> bool:
     return True
 
 
-def _copy(work: Workspace, file: TextFile, layout: Layout, width: int, padded: bool) -> Path:
-    rows = itertools.islice(file.rows(layout.separator), layout.start, None)
+def _copy(work: Workspace, layout: Layout, padded: bool) -> Path:
+    rows, width = layout.data(), len(layout.columns)
     with (
         scratch_file(work) as path,
         path.open("w", encoding="utf-8", errors="surrogatepass", newline="") as out,
     ):
         if width:
-            csv.writer(out).writerows(_even_rows(rows, width, file.title, padded))
+            csv.writer(out).writerows(_even_rows(rows, width, layout.file.title, padded))
         else:
             out.writelines(f"{_AS_JSON(cells)}\n" for _, cells in rows)
     return path
@@ -88,12 +101,12 @@ def _even_rows(
         if len(cells) == width:
             yield cells
         elif not "".join(cells).strip():
-            yield [""] * width if cells else []
+            yield [""] * width if len(cells) > 1 else []
         elif padded if len(cells) < width else not "".join(cells[width:]).strip():
             yield (cells + [""] * width)[:width]
         else:
             raise InputError(
-                f"Line {line:,} of {title} has {counted(len(cells), 'cell')}, but the header has "
+                f"Line {line:,} of {title} has {counted(len(cells), 'cell')}, but the table has "
                 f"{width}. Correct it: a value that holds the separator needs quotes. If each row "
                 "is a basket, give `shape` lists and no columns."
             )

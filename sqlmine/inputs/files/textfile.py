@@ -2,16 +2,17 @@
 
 import csv
 import gzip
+import io
 import re
 import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from sqlmine.engine.failures import writing
 from sqlmine.engine.workspace import Workspace
@@ -27,47 +28,38 @@ class TextFile:
     title: str
     encoding: str | None = None
     separator: str | None = None  # If it is known.
+    suffix: str = "csv"
 
     @contextmanager
     def open(self, newline: str | None = None) -> Iterator[IO[str]]:
-        opener = gzip.open if self.is_gzipped else open
         try:
-            with opener(
-                self.path, "rt", encoding=self.encoding or "utf-8", newline=newline
-            ) as text:
+            with (
+                open_bytes(self.path, self.title) as stream,
+                io.TextIOWrapper(stream, self.encoding or "utf-8", newline=newline) as text,
+            ):
                 if text.read(1) != "\ufeff":
                     text.seek(0)
                 yield text
         except UnicodeError:
-            raise self._wrong_encoding() from None
+            raise InputError(
+                f"{self.title} is not {self.encoding or 'UTF-8'} text. Give its `encoding`: "
+                "Excel's CSV is often cp1252, and its Unicode text is utf-16."
+            ) from None
         except LookupError:
             raise InputError(
                 f'`encoding` "{self.encoding}" is unknown. Try cp1252 or utf-16.'
             ) from None
-        except (OSError, EOFError, zlib.error) as error:
-            raise InputError(f"Cannot read {self.title}: {error}") from None
 
-    @property
-    def is_gzipped(self) -> bool:
-        return self.path.suffix.lower() == ".gz"
-
-    @cached_property
-    def head(self) -> list[str]:
-        """The first lines."""
-        lines, size = [], 0
+    def head(self, skip: int) -> list[str]:
+        """The first `skip` lines, and enough of those below to show how the file is laid out."""
         with self.open() as text:
-            for line in self._lines(text):
+            every = self.lines(text)
+            lines, size = list(islice(every, skip)), 0
+            for line in every:
                 lines.append(line)
                 if (size := size + len(line)) > _HEAD_CHARACTERS:
                     break
-        if any("\0" in line for line in lines):
-            raise self._wrong_encoding()
         return lines
-
-    def lines_with(self, text: str, most: int) -> int:
-        """How many lines hold this text, up to `most`."""
-        with self.open() as whole:
-            return len(list(islice((line for line in self._lines(whole) if text in line), most)))
 
     def rows(self, separator: str) -> Iterator[tuple[int, list[str]]]:
         """Each row's line number and cells."""
@@ -75,9 +67,7 @@ class TextFile:
         padded = re.compile(rf'(?<![^ {mark}])("(?:[^"]|"")*+")(?: +(?={mark}|\r|$))?')
         line = 1
         with self.open(newline="") as text:  # As for DuckDB, a quoted cell keeps its line ends.
-            lines = (
-                padded.sub(r"\1", each) if '" ' in each else each for each in self._lines(text)
-            )
+            lines = (padded.sub(r"\1", each) if '" ' in each else each for each in self.lines(text))
             reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
             try:
                 for cells in reader:
@@ -94,20 +84,34 @@ class TextFile:
                     'of its cell. Close it, and write a quote inside a quoted cell as "".'
                 ) from None
 
-    def _lines(self, text: IO[str]) -> Iterator[str]:
+    def lines(self, text: IO[str]) -> Iterator[str]:
+        """Those of the opened file."""
         for number, line in enumerate(iter(partial(text.readline, _LONGEST_LINE), ""), 1):
             if len(line) == _LONGEST_LINE:
                 raise InputError(
                     f"Line {number:,} of {self.title} has {_LONGEST_LINE:,} characters or more, "
                     "which is the limit. Give a row per basket and item, or a Parquet file."
                 )
+            if "\0" in line:
+                raise InputError(
+                    f"Line {number:,} of {self.title} holds a NUL character, which is no text. "
+                    "Remove it or, if the file is Excel's Unicode text, give `encoding` utf-16."
+                )
             yield line
 
-    def _wrong_encoding(self) -> InputError:
-        return InputError(
-            f"{self.title} is not {self.encoding or 'UTF-8'} text. Give its `encoding`: Excel's "
-            "CSV is often cp1252, and its Unicode text is utf-16."
-        )
+
+def is_gzipped(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return stream.read(2) == b"\x1f\x8b"
+
+
+@contextmanager
+def open_bytes(path: Path, title: str) -> Iterator[Any]:
+    try:
+        with gzip.open(path) if is_gzipped(path) else path.open("rb") as stream:
+            yield stream
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"Cannot read {title}: {error}") from None
 
 
 @contextmanager

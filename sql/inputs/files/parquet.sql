@@ -1,1 +1,0 @@
-select * from read_parquet({{ paths }}, union_by_name = true)
