@@ -1,16 +1,21 @@
 """How the kernels are compiled, and the processor instructions that numba lacks."""
 
+import inspect
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from functools import cache
+from typing import Any, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
-from numba.extending import intrinsic
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import intrinsic, overload, register_jitable
+
+from sqlmine.engine.kernel_cache import kernel_cache
+from sqlmine.engine.loops import NON_ALLOCATING, F, lowest_bit
 
 LANES = 16
-F = TypeVar("F", bound=Callable[..., Any])
 
 # Casts within a kernel. numba never mixes the two: their sum would be a float.
 signed = cast(Callable[[Any], int], np.int64)
@@ -19,11 +24,14 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 # Kernels allocate nothing, so they can do without numba's reference counts, which are atomic
 # and would be paid on every call.
 _FLAGS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_callable: set[Callable[..., Any]] = {lowest_bit}  # Plain functions that numba knows.
 
 
-def kernel(function: F) -> F:
-    """A function that Python calls. numba's cache misses an edit to a callee in another file."""
-    return cast(F, numba.njit(cache=True, **_FLAGS)(function))
+def kernel(function: F, *, allocates: bool = False) -> F:
+    """A function that Python calls. Its compiled code is kept for later processes."""
+    dispatcher = numba.njit(**_FLAGS | {"_nrt": allocates})(function)
+    dispatcher._cache = kernel_cache(function, __name__)  # As cache=True would, with numba's own.
+    return cast(F, dispatcher)
 
 
 def helper(function: F) -> F:
@@ -35,6 +43,23 @@ def helper(function: F) -> F:
 def inlined(function: F) -> F:
     """A small helper, which would otherwise compile once for each mix of argument types."""
     return cast(F, numba.njit(inline="always", **_FLAGS)(function))
+
+
+@cache
+def compiled(function: F) -> F:
+    """The kernel of a plain function whose callees are plain too, and so also run without numba."""
+    _make_callable(function)
+    return kernel(function, allocates=True)
+
+
+def _make_callable(function: Callable[..., Any]) -> None:
+    """Let compiled code call the functions that this one's module has, and so on from those."""
+    for each in function.__globals__.values():
+        is_ours = inspect.isfunction(each) and each.__module__.startswith("sqlmine.")
+        if is_ours and each not in _callable:
+            _callable.add(each)
+            register_jitable(error_model="numpy", _nrt=each not in NON_ALLOCATING)(each)
+            _make_callable(each)
 
 
 def _popcount(typing_context: Any, word: Any) -> Any:
@@ -88,3 +113,4 @@ def _insert(typing_context: Any, array: Any, source: Any, length: Any, new: Any,
 insert: Callable[[Any, int, int, int, int], None] = intrinsic(_insert)
 popcount: Callable[[Any], int] = intrinsic(_popcount)
 prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
+overload(lowest_bit)(lambda word: lambda word: numba.int64(trailing_zeros(word)))

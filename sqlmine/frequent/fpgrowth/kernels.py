@@ -1,7 +1,4 @@
-"""FP-growth's search, as plain loops over the arrays of layout.py.
-
-These call each other, so they share a file: numba's cache misses an edit to a callee elsewhere.
-"""
+"""FP-growth's search, as plain loops over the arrays of layout.py."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from sqlmine.engine.loops import allocates_nothing, lowest_bit
+
 Array = NDArray[Any]
 WORD = 64
 
@@ -41,6 +43,7 @@ def slots_ahead(items: Array, slots: Array, starts: Array, ends: Array) -> Array
     return ahead
 
 
+@allocates_nothing
 def all_common(bits: Bits, items: Array) -> bool:
     for item in items:  # noqa: SIM110 (numba has no generator expressions.)
         if bits.slots[item] < 0:
@@ -83,11 +86,6 @@ def extend_by_bits(
                     break
         offsets[place + 1] = rows
     return ends, offsets
-
-
-def lowest_bit(word: np.uint64) -> int:
-    """Its position, or 64. Compiled, this is one instruction."""
-    return (int(word) & -int(word)).bit_length() - 1 if word else WORD
 
 
 def _bit(position: int) -> np.uint64:

@@ -6,6 +6,7 @@ there is one whose events are each the earliest, and moving pointers forward fin
 
 import numpy as np
 
+from sqlmine.engine.loops import allocates_nothing
 from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.timeline import (
     ELEMENT_END,
@@ -64,11 +65,13 @@ def recount(line: Timeline, path: Array, step: int, ends: Array, method: int, us
     return count
 
 
+@allocates_nothing
 def new_windows(first: int, last: int, counted: int) -> int:
     """How many of the windows from `first` to `last` come after those counted."""
     return max(0, last + 1 - max(first, counted + 1))
 
 
+@allocates_nothing
 def _match(
     reach: Array,
     holders: Array,
@@ -110,6 +113,7 @@ def _match(
     return True
 
 
+@allocates_nothing
 def _reaching(reach: Array, column: int, event: int, target: int) -> int:
     """The first event from this one on that has `target` within reach. It is usually near that."""
     if reach[event, column] > target:

@@ -8,7 +8,6 @@ from sqlmine.engine.observer import Observer
 
 _SMALL_JOB = 2_000_000  # Events scanned, at worst. Python takes about as long as loading numba.
 _SCAN_OVERHEAD = 30  # In events.
-_COMPILED = "sqlmine.sequential.counting.compiled"
 
 
 class Runner:
@@ -20,13 +19,18 @@ class Runner:
 
     @property
     def is_compiled(self) -> bool:
-        return self._effort > _SMALL_JOB or _COMPILED in sys.modules
+        return self._effort > _SMALL_JOB or _is_loaded()
 
     def __call__(self, function: Callable[..., Any], *arguments: Any) -> Any:
         if self.is_compiled:
-            if _COMPILED not in sys.modules:
+            if not _is_loaded():
                 self._observer.stage("Loading the compiled counter")
-            from sqlmine.sequential.counting.compiled import kernel
+            from sqlmine.engine.compile import compiled
 
-            function = kernel(function)
+            function = compiled(function)
         return function(*arguments)
+
+
+def _is_loaded() -> bool:
+    compiled = getattr(sys.modules.get("sqlmine.engine.compile"), "compiled", None)
+    return bool(compiled and compiled.cache_info().currsize)

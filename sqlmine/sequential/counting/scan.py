@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.engine.loops import allocates_nothing
 from sqlmine.sequential.counting.bits import Array, all_common, count_words, extend_by_bits
 from sqlmine.sequential.counting.matching import new_windows, recount
 from sqlmine.sequential.counting.timeline import (
@@ -133,6 +134,7 @@ def _collect(
     return places[:kept], counts[:kept]
 
 
+@allocates_nothing
 def count_items(line: Timeline, stretches: Array, method: int, tally: Tally) -> int:
     """Count each item as the last of a pattern. Returns how many were touched."""
     items, reach, windows = line.items, line.reach, line.windows

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sqlmine.engine.loops import allocates_nothing
 from sqlmine.sequential.counting.bits import WORD, Array, Bits, event_bits, slots_ahead
 from sqlmine.sequential.model import MOST, Limits
 
@@ -110,6 +111,7 @@ def group_by_item(items: Array, item_count: int) -> tuple[Array, Array]:
     return positions, offsets[:-1]
 
 
+@allocates_nothing
 def first_from(values: Array, least: int) -> int:
     """As numpy's searchsorted, which is slow to compile."""
     low, high = 0, len(values)
