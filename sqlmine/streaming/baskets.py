@@ -20,14 +20,19 @@ def tallied_baskets(
     work: Workspace, window: Window, tally: Tally, options: StreamOptions
 ) -> Baskets:
     read, size = window.as_read(), window.sizes["is_counted"]
-    lines, items = window.lines("is_counted"), work.table("streaming/items", slots=tally.slots)
+    lines, items = (
+        window.lines("is_counted"),
+        work.table("streaming/tally.items", slots=tally.slots),
+    )
     if read.item_type == "VARCHAR":
         settle_spellings(work, lines, items, merge=False)
     with_item = work.value("frequent/line_total", rows=items)
     encoded = subquery("inputs/encode", lines=lines, items=items, is_twin=False)
     view = _view(work, encoded, with_item)
-    widths = work.run("inputs/width_totals", widths=subquery("streaming/widths", plan=window.plan))
-    singles = work.table("streaming/singles", tally=tally, items=items)
+    widths = work.run(
+        "inputs/width_totals", widths=subquery("streaming/tally.widths", plan=window.plan)
+    )
+    singles = work.table("streaming/tally.singles", tally=tally, items=items)
     return Baskets(
         lines=view,
         items=items,

@@ -32,7 +32,7 @@ class Incoming:
         source = self.read.source
         keys = [source.column(column, "basket") for column in options.basket or ()]
         values = {"keys": keys, "batch": self.names.column, "type": self.batch_type}
-        rows = subquery("streaming/every_row", source=source.relation, **values)
+        rows = subquery("streaming/intake.every_row", source=source.relation, **values)
         types = {f"key_{place}": source.types[str(key)] for place, key in enumerate(keys, 1)}
         return _respelled(self.names, rows, self.known, (), strict=False), types
 
@@ -49,7 +49,7 @@ def incoming_of(work: Workspace, read: Lines, state: State, options: StreamOptio
 
 
 def names_in(work: Workspace, rows: Name | Sql | None) -> list[str]:
-    return [each for (each,) in work.run("streaming/names", rows=rows)] if rows else []
+    return [each for (each,) in work.run("streaming/names.of_rows", rows=rows)] if rows else []
 
 
 def forgotten_of(incoming: Incoming, seen: Name, forget: tuple[str, ...] | None) -> list[str]:
@@ -68,7 +68,7 @@ def forgotten_of(incoming: Incoming, seen: Name, forget: tuple[str, ...] | None)
 def _in_common_types(work: Workspace, state: State, read: Lines) -> tuple[Sql, Name | Sql | None]:
     """The source's lines and any known batches, in types that hold both."""
     if state.settings and not read.count:  # An empty frame's types mean nothing.
-        return subquery("streaming/no_lines", lines=state.rows(LINES)), state.rows(BATCHES)
+        return subquery("streaming/intake.no_lines", lines=state.rows(LINES)), state.rows(BATCHES)
     lines = subquery(
         "streaming/incoming",
         lines=read.relation,
@@ -79,9 +79,9 @@ def _in_common_types(work: Workspace, state: State, read: Lines) -> tuple[Sql, N
         return lines, None
     known = state.rows(BATCHES)
     if wider := wider_types(stored_types(work, state), work.columns(lines)):
-        lines = subquery("streaming/widened", rows=lines, types=wider)
+        lines = subquery("streaming/intake.widened", rows=lines, types=wider)
     if "batch" in wider:
-        known = subquery("streaming/widened", rows=known, types={"batch": wider["batch"]})
+        known = subquery("streaming/intake.widened", rows=known, types={"batch": wider["batch"]})
     return lines, known
 
 
@@ -100,4 +100,4 @@ def _respelled(
     if not changed:
         return rows
     values = {"spellings": list(changed), "names": list(changed.values())}
-    return subquery("streaming/respelled", lines=rows, **values)
+    return subquery("streaming/names.respelled", lines=rows, **values)

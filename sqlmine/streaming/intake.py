@@ -62,7 +62,7 @@ class Window:
             skipped={},
             scratch=(),
         )
-        lines.relation = subquery("streaming/as_read", lines=self.lines("is_counted"))
+        lines.relation = subquery("streaming/intake.as_read", lines=self.lines("is_counted"))
         return lines
 
 
@@ -104,4 +104,4 @@ def take_in(work: Workspace, source: object, options: StreamOptions, state: Stat
 
 
 def _flagged(plan: Table, flag: str) -> Sql:
-    return subquery("streaming/flagged", batches=plan, flag=flag)
+    return subquery("streaming/intake.flagged", batches=plan, flag=flag)

@@ -67,7 +67,7 @@ class Names:
                 )
 
     def _relation(self, names: Collection[str]) -> Sql:
-        return subquery("streaming/named", names=list(names), column=self.column)
+        return subquery("streaming/names.as_rows", names=list(names), column=self.column)
 
     def _by_format(self, names: list[str]) -> dict[str, str]:
         """Those that `date_format` reads, as ISO dates. The next file may have another format."""
@@ -75,7 +75,9 @@ class Names:
             return {}
         values = {"names": self._relation(names), "column": self.column}
         with self.work.blame(f"Cannot read the dates of {self.source.title}."):
-            return dict(self.work.run("streaming/iso", format=self.source.date_format, **values))
+            return dict(
+                self.work.run("streaming/names.iso", format=self.source.date_format, **values)
+            )
 
     def _read(self, names: set[str]) -> Meanings:
         """These as whole numbers or as dates, if they all are."""
@@ -88,7 +90,9 @@ class Names:
             dates = read_dates(self.work, source, self.column, None).sql
         except InputError as error:
             return Meanings(whole, doubt=None if isinstance(error, ColumnValueError) else error)
-        rows = self.work.run("streaming/values", names=relation, column=self.column, value=dates)
+        rows = self.work.run(
+            "streaming/names.times", names=relation, column=self.column, value=dates
+        )
         return Meanings(dict(rows), is_time=True)
 
 

@@ -34,7 +34,7 @@ class Order:
 
 
 def batch_order(names: Names, batches: Sql, last: int) -> Order:
-    placed = subquery("streaming/placed", batches=batches)
+    placed = subquery("streaming/names.placed", batches=batches)
     keys, is_time = sort_keys(names, placed)
     by_name = {row[1]: _Batch(*row[1:]) for row in names.work.run("engine/select", relation=placed)}
     rows, positions = [by_name[each] for each in keys], _positions(list(keys.values()))
@@ -48,7 +48,7 @@ def sort_keys(names: Names, batches: Name | Sql) -> tuple[dict[str, Any], bool]:
     kind = names.work.columns(batches)["batch"]
     is_time = bool(re.fullmatch(r"DATE|TIME[\w ]*", kind))
     values = {"batches": batches, "is_time": is_time, "is_number": is_number(kind)}
-    keys: dict[str, Any] = dict(names.work.run("streaming/positions", **values))
+    keys: dict[str, Any] = dict(names.work.run("streaming/names.positions", **values))
     if not keys or (kind != "VARCHAR" and kind not in WHOLE_NUMBERS):
         return keys, is_time
     digits = {each.zfill(8) if len(each) == 7 else each: each for each in keys}

@@ -51,7 +51,7 @@ def find_overlap(
     options: StreamOptions,
 ) -> Overlap:
     work, delivery = incoming.names.work, options.delivery
-    rows = work.run("streaming/standing", known=incoming.known, seen=seen)
+    rows = work.run("streaming/intake.standing", known=incoming.known, seen=seen)
     known = {batch: _Known(*rest) for batch, *rest in rows if batch not in forgotten}
     held = [batch for batch, each in known.items() if each.is_held]
     may_differ = [

@@ -28,5 +28,8 @@ def question_of(work: Workspace, options: StreamOptions) -> str:
         if values[name] is not None:
             source = open_look_up(work, values[name], options)
             with work.blame(f"Cannot read {source.title}."):
-                values[name] = source.types, work.row("streaming/fingerprint", source=source)
+                values[name] = (
+                    source.types,
+                    work.row("streaming/state.look_up_fingerprint", source=source),
+                )
     return digest(sorted(each for each in values.items() if each[1] is not None))

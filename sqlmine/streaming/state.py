@@ -44,7 +44,7 @@ class State:
             self.destination.beside("sqlmine_runs"),
             self.destination.writer(self.existing, SETTINGS),
         )
-        return work.row("streaming/figures", log=log, run_id=run_id)
+        return work.row("streaming/state.figures", log=log, run_id=run_id)
 
     def table(self, kind: str) -> Name:
         return self.destination.table(kind)
@@ -53,7 +53,7 @@ class State:
         """The stored batches or lines, in today's format."""
         if self.version == FORMAT_VERSION:
             return self.table(kind)
-        return subquery("streaming/upgrade", table=self.table(kind), is_lines=kind == LINES)
+        return subquery("streaming/state.upgraded", table=self.table(kind), is_lines=kind == LINES)
 
 
 def digest(value: object) -> str:
@@ -71,14 +71,14 @@ def load(work: Workspace, destination: Destination, *, restart: bool) -> State:
     ):
         return state
     if destination.writer(existing, SETTINGS):
-        row = work.value("streaming/settings", settings=settings)
+        row = work.value("streaming/state.settings", settings=settings)
         if row["format_version"] > FORMAT_VERSION:
             raise WarehouseError(
                 f"A newer sqlmine wrote this stream, in format {row['format_version']}; this one "
                 f"knows format {FORMAT_VERSION}. Upgrade sqlmine."
             )
         if state.is_current([BATCHES, LINES]) and work.value(
-            "streaming/is_whole", batches=batches, lines=lines
+            "streaming/state.is_whole", batches=batches, lines=lines
         ):
             found = (json.loads(row["reading"]), row["question"], row["bound"], row["max_size"])
             return State(destination, existing, Settings(*found), row["format_version"])
@@ -109,7 +109,7 @@ def save(
             "nothing. Run it again."
         )
     row = vars(settings) | {"reading": json.dumps(settings.reading), "version": FORMAT_VERSION}
-    tables = {SETTINGS: subquery("streaming/new_settings", **row), **tables}
+    tables = {SETTINGS: subquery("streaming/state.new_settings", **row), **tables}
     for kind, entry in declared.items():
         table = destination.table(kind)
         if kind not in tables:
@@ -125,11 +125,13 @@ def save(
             stored = work.columns(table)
             for column, wider in work.columns(tables[kind]).items() - stored.items():
                 is_new = column not in stored
-                work.run("streaming/widen", table=table, column=column, type=wider, is_new=is_new)
+                work.run(
+                    "streaming/state.widen", table=table, column=column, type=wider, is_new=is_new
+                )
         comment = f"{entry['comment']} {destination.mark(run_id)}"
         work.run("catalog/comment", comment=comment, **values)
         if adds:
-            work.run("streaming/renew", table=table, dropped=dropped, lines=tables[kind])
+            work.run("streaming/state.renew", table=table, dropped=dropped, lines=tables[kind])
 
 
 def _columns(work: Workspace, lines: Name | Sql) -> dict[str, str]:

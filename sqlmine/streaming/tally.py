@@ -82,12 +82,12 @@ def mine_afresh(work: Workspace, baskets: Baskets, options: StreamOptions) -> Ta
         found = question.answer([floor])
     except TooManyPatterns:
         return None
-    sets = work.table("streaming/first_sets", itemsets=found.relation, vocabulary=vocabulary)
+    sets = work.table("streaming/tally.first_sets", itemsets=found.relation, vocabulary=vocabulary)
     threshold = threshold_of(work, sets, options, baskets.count)
     if threshold < found.min_count and not top:
         return None
     return Tally(
-        slots=work.table("streaming/first_slots", items=baskets.items),
+        slots=work.table("streaming/tally.first_slots", items=baskets.items),
         sets=sets,
         bound=found.min_count - 1,
         max_size=goal.max_size,

@@ -62,7 +62,9 @@ class _Update:
             return None
         unlisted = self._newly_possible(threshold, bound)
         if unlisted.row_count:
-            sets = work.table("streaming/both", first=sets, second=self._count_in_all(unlisted))
+            sets = work.table(
+                "streaming/tally.both", first=sets, second=self._count_in_all(unlisted)
+            )
             threshold = threshold_of(work, sets, options, basket_count)
         reason = (
             f"The kept counts of {counted(self.kept_count, 'set')} were brought up to date from "
@@ -90,10 +92,10 @@ class _Update:
             possible = self.work.register(
                 chunk.mine(threshold - bound, size_limit(self.options), most)
             )
-        return self.work.table("streaming/unlisted", possible=possible, sets=self.kept)
+        return self.work.table("streaming/tally.unlisted", possible=possible, sets=self.kept)
 
     def _count_in_all(self, sets: Table) -> Table:
-        line_count = self.work.value("streaming/lines_of", sets=sets, slots=self.slots)
+        line_count = self.work.value("streaming/tally.lines_of", sets=sets, slots=self.slots)
         slots = self.work.arrow("engine/select", relation=sets)["slots"]
         with self._chunk(self.window.lines("is_counted"), line_count, within=sets) as chunk:
             return self._store(slots, chunk.count(slots))

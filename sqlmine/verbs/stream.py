@@ -69,7 +69,7 @@ def _mine(
         baskets = read_baskets(work, window.as_read(), options, options.carried())
         tally = mine_afresh(work, baskets, options) if keeps_tally else None
     # With the threshold settled, the rarer items need no describing. Ties are left to `top`.
-    if tally and options.top_wanted and work.value("streaming/has_pair", tally=tally):
+    if tally and options.top_wanted and work.value("streaming/tally.has_pair", tally=tally):
         options = replace(options, top=None, min_count=tally.threshold)
     miner, limited = tally.miner if tally else None, not options.columns
     mined = mine_baskets(job, baskets, options, Need.SUBSETS, every, limited=limited, miner=miner)
@@ -82,7 +82,7 @@ def _save(job: Job, state: State, window: Window, question: str, tally: Tally | 
     is_mined = not tally or tally.algorithm != INCREMENTAL
     settings = Settings(window.reading, question)
     tables: dict[str, Name | Sql] = {
-        BATCHES: subquery("streaming/known", plan=window.plan, is_mined=is_mined),
+        BATCHES: subquery("streaming/state.known", plan=window.plan, is_mined=is_mined),
         LINES: window.taken,
     }
     if tally:

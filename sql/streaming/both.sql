@@ -1,1 +1,0 @@
-select * from {{ first }} union all select * from {{ second }}

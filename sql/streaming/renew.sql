@@ -1,2 +1,0 @@
-delete from {{ table }} where batch in (select batch from {{ dropped }});
-insert into {{ table }} by name select * from {{ lines }}
