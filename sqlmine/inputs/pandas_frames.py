@@ -66,8 +66,8 @@ def _as_arrow(column: Any) -> tuple[Any, list[str] | None]:
         is_text = pa.types.is_string(values.type) or pa.types.is_large_string(values.type)
         order = list(dict.fromkeys(values.to_pylist())) if is_ordered and is_text else None
         return values.take(pa.array(codes, mask=codes < 0)), order
-    if column.dtype != object:
-        with suppress(pa.ArrowException, TypeError):  # Arrow lacks the type, as it does complex.
+    if column.dtype != object or pd.api.types.infer_dtype(column) == "string":
+        with suppress(pa.ArrowException, TypeError, UnicodeError):  # Arrow lacks complex numbers.
             return pa.array(column, from_pandas=True), None
     return as_array(column.astype(object).to_numpy(na_value=None)), None
 

@@ -183,6 +183,13 @@ def test_a_title_above_the_named_header_is_no_doubt(save, title):
     assert holds(mine(save(f"{title}basket,item\n1,a\n1,b\n2,a\n"), **COLUMNS), ["ab", "a"])
 
 
+@pytest.mark.parametrize("text", ["5,a\n6,b\nbasket,item\n", "a,x\nb,y\nbasket,item\nc,y\n"])
+def test_rows_of_data_above_the_header_are_no_title(save, text):
+    with refused("Line 2 .*move the header to the top.*`skip_rows` 2"):
+        mine(save(text), **COLUMNS)
+    assert mine(save(text), skip_rows=2, **COLUMNS).run.skipped == {"above the data": 2}
+
+
 def test_the_options_are_checked_against_the_source(save):
     file = save("n,a\n7,x\n8,x\n8,y\n")
     assert counts(file, shape="attributes", skip_columns=1) == (3, {"a=x": 2, "a=y": 1})

@@ -3,12 +3,12 @@
 select * from read_parquet({{ paths }}, union_by_name = true{% if not by_folder %}, hive_partitioning = false{% endif %})
 {% endmacro %}
 
-{% macro json(paths, by_folder, compression, types) %}
+{% macro json(paths, by_folder, is_gzip, types) %}
 -- One row per record. Unless `types` is given, they come from every record, and only ISO text is
 -- taken for a time.
 select *
 from read_json(
-    {{ paths }}, compression = {{ compression }},{% if not by_folder %} hive_partitioning = false,{% endif %}
+    {{ paths }}, {% if is_gzip %}compression = 'gzip',{% endif %}{% if not by_folder %} hive_partitioning = false,{% endif %}
 
 {% if types %}
     columns = { {% for column, type in types.items() %}{{ column }}: {{ type }}, {% endfor %}},

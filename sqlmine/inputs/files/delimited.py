@@ -42,7 +42,7 @@ def open_delimited(
     named = () if hints.is_look_up else named
     layouts = [table_layout(*each, options, named, hints) for each in heads]
     for layout in layouts:
-        check_table(layout, options, named)
+        check_table(layout, options, named, hints)
     return _open_table(work, layouts, title, named, hints)
 
 

@@ -36,25 +36,43 @@ def _refusal(layout: Layout, row: int, doubt: str, fix: str) -> AmbiguousFile:
     return error
 
 
-def check_table(layout: Layout, options: SourceOptions, named: Sequence[str]) -> None:
-    """Refuse a header that may be data, and a first row of data that may be more of the header."""
+def check_table(layout: Layout, options: SourceOptions, named: Sequence[str], hints: Hints) -> None:
+    """Refuse a title or a header that may be data, and data that may be more of the header."""
+    if options.skip_rows is None:
+        _check_above_header(layout)
     if options.header_rows is not None or not layout.sample:
         return
     header, wanted = layout.rows[layout.top], set(map(fold, named))
-    below = [row + [""] * len(header) for row in layout.sample if row != header]
-    columns = [[row[at] for row in below] for at in range(len(layout.columns))]
+    columns = _columns([row for row in layout.sample if row != header], len(layout.columns))
     give = f"Give `skip_rows` {layout.top}, and" if layout.top else "Give"
     if not layout.is_named and _may_be_data(header, columns):
         fix = (
             f"{give} `header_rows` 1 if it names the columns, or `header_rows` 0 if there is no "
             "header: the columns are then column_1, column_2 and so on."
         )
+        if hints.ragged is None:
+            fix += " If each row is a basket, give `shape` lists."
         raise _refusal(layout, layout.top, "may be the header or a row like those below it", fix)
     second = layout.rows[layout.start]
     keys = [cell for name, cell in zip(header, second, strict=False) if fold(name) in wanted]
     if any(second) and second != header and _may_be_heading(header, columns, keys):
         fix = f"{give} `header_rows` 2 if it is, or `header_rows` 1 if it is data."
         raise _refusal(layout, layout.start, "may be a second row of the header", fix)
+
+
+def _check_above_header(layout: Layout) -> None:
+    """Sorting a file's lines moves its header down among the rows of data."""
+    if not 0 < layout.top < layout.start:
+        return
+    *others, above, header = layout.rows[: layout.top + 1]
+    others = [row for row in [*others, *layout.sample] if filled(row) >= filled(header)]
+    if filled(above) >= filled(header) and _may_be_data(above, _columns(others, len(header))):
+        fix = f"If it is data, move the header to the top. If not, give `skip_rows` {layout.top}."
+        raise _refusal(layout, layout.top - 1, "is above the header, but is like its rows", fix)
+
+
+def _columns(rows: list[Row], width: int) -> list[list[str]]:
+    return [[row[at] if at < len(row) else "" for row in rows] for at in range(width)]
 
 
 def _may_be_data(header: Row, columns: list[list[str]]) -> bool:

@@ -47,8 +47,8 @@ def _refuse_nanoseconds(files: list[Path], column: str) -> None:
 
 def open_json(work: Workspace, files: list[Path], title: str) -> Source:
     """Text stays text. So do numbers that are mixed with text, or that a double would round."""
-    compression = "gzip" if all(map(is_gzipped, files)) else "auto"
-    values = _scan(work, "inputs/files/records.json", files, compression=compression, types=None)
+    is_gzip = all(map(is_gzipped, files))
+    values = _scan(work, "inputs/files/records.json", files, is_gzip=is_gzip, types=None)
     records = work.table("inputs/files/records.json", **values)
     inferred = work.columns(records)
     types = {column: _READ_AS_TEXT.sub("VARCHAR", kind) for column, kind in inferred.items()}
