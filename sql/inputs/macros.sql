@@ -1,6 +1,6 @@
 {# An item as text, the same in every time zone. #}
 {% macro item_text(item, item_type) -%}
-{% if item_type == 'TIMESTAMP WITH TIME ZONE' %}timezone('UTC', {{ item }}){% else %}{{ item }}{% endif %}::varchar
+{% if item_type == 'TIMESTAMP WITH TIME ZONE' %}timezone('UTC', {{ item }}){% elif item_type == 'TIMESTAMPTZ_NS' %}make_timestamp_ns(epoch_ns({{ item }})){% else %}{{ item }}{% endif %}::varchar
 {%- endmacro %}
 
 {# Text in which equal numbers read alike: 10, 10.00 and 1e+01. Other text stays as it is. #}
@@ -38,11 +38,6 @@ list_filter(list_transform({{ texts }}, lambda cell: {{ clean('cell' | name) }})
 {# What items have in common that differ only in case or spacing. #}
 {% macro folded(item) -%}
 trim(regexp_replace(lower(nfc_normalize({{ item }})), '[\s\p{Z}]+', ' ', 'g'))
-{%- endmacro %}
-
-{# Whether a text file's row is its header again, as where two exports were joined. #}
-{% macro is_header(columns) -%}
-({% for column in columns %}{{ column }} = {{ column | string }}{% if not loop.last %} and {% endif %}{% endfor %})
 {%- endmacro %}
 
 {# Text as a number, good for its sign alone. NULL if it is none. #}

@@ -4,11 +4,7 @@
 select
     {{ numbered_columns('segment', segment_count) }}{{ numbered_columns('key', key_count) }}
     (row_number() over ())::integer as object,
-{% if segment_count %}
-    (dense_rank() over (order by row({{ numbered_columns('segment', segment_count) }}0)) - 1)::integer as segment,
-{% else %}
     0 as segment,
-{% endif %}
     first_time,
     (last_time::hugeint - first_time) * {{ clock.ticks }} as extent,
     time_count

@@ -1,1 +1,1 @@
-select total, extent from {{ segments }} order by segment asc
+select total, extent, object_count from {{ segments }} order by segment asc

@@ -8,14 +8,14 @@ from typing import Any
 from pyspark.sql import functions
 
 from sqlmine.cluster.parts import number_of_parts
-from sqlmine.engine.parsing import tokens_of
 from sqlmine.engine.quoting import name
 from sqlmine.errors import InputError
-from sqlmine.inputs.lines import QUANTITY_NAMES
+from sqlmine.inputs.roles import QUANTITY_NAMES, columns_named, reads_any_column
 from sqlmine.inputs.table import Source
 from sqlmine.options.mining import MiningOptions
 
 _CHARACTERS_PER_ITEM = 4  # Few, so that a part of lists in text is not too large.
+_MOST_SAMPLED = 100_000  # Rows.
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,23 @@ class Columns:
         scatter = functions.when(reduce(or_, (key.isNull() for key in keys)), item)
         return self.frame.repartition(number, *keys, scatter), number
 
+    def baskets_of(self, rows: Any) -> Any:
+        """The frame's rows that share a basket with any of these, which are an Arrow table."""
+        keys = [self.frame.columns[self.names.index(key)] for key in self.keys]
+        wanted = self.frame.sparkSession.createDataFrame(rows.select(keys))
+        joined = self.frame.join(functions.broadcast(wanted), keys, "semi")
+        return joined.select(*self.frame.columns).limit(_MOST_SAMPLED)
+
     def _column(self, column: str) -> Any:
         return self.frame[self.names.index(column)]
 
 
 def choose_columns(frame: Any, title: str, options: MiningOptions) -> Columns:
+    if options.blank_keys == "fill" or options.order_key:
+        raise InputError(
+            f"Spark would read {title} in parts that each hold whole baskets, so it cannot apply "
+            "`blank_keys` fill or `order_key`. Fill those cells in first."
+        )
     source = Source(title, name(), dict(frame.dtypes))
     keys = [str(source.column(column, "basket")) for column in options.basket or ()]
     others = [(option, column) for option, column, _ in options.carried()]
@@ -60,9 +72,10 @@ def choose_columns(frame: Any, title: str, options: MiningOptions) -> Columns:
             f'Spark\'s executors do not infer how "{item}" separates its items. Give `separator`, '
             "or split it into an array."
         )
-    words = [token.text for token in tokens_of(options.where or "", "`where`")]
-    if "columns" in map(str.lower, words):  # DuckDB's columns(...) may mean any of them.
+    words = columns_named(source, options.where, "`where`")
+    if reads_any_column(options.where):
         words = list(source.types)
+    words += options.order_fields or ()
     wanted = [*taken, item, *filter(None, map(source.find, [*words, *QUANTITY_NAMES]))]
     names = list(dict.fromkeys(wanted))
     numbered = frame.toDF(*(f"_{place}" for place in range(len(frame.columns))))

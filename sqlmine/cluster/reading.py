@@ -13,7 +13,7 @@ from typing import Any
 import pyarrow as pa
 from pyspark import TaskContext
 
-from sqlmine.cluster.columns import choose_columns
+from sqlmine.cluster.columns import Columns, choose_columns
 from sqlmine.cluster.parts import Parts, Tables, gather, in_tasks, send
 from sqlmine.cluster.session import explained, released
 from sqlmine.cluster.site import Executors, task_workspace
@@ -23,9 +23,13 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.inputs.baskets import Baskets, note_lists, read_baskets, too_wide
 from sqlmine.inputs.labels import find_labels
-from sqlmine.inputs.lines import Carry, note_returns
+from sqlmine.inputs.lines import note_returns
+from sqlmine.inputs.orders import HEAD_ROWS, order_fields
+from sqlmine.inputs.roles import Carry, find_roles
 from sqlmine.inputs.source import describe
 from sqlmine.inputs.spelling import settle_spellings
+from sqlmine.inputs.stored import Rows
+from sqlmine.inputs.table import Source
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.mining import MiningOptions
 
@@ -77,10 +81,12 @@ def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) 
     with explained(f"Spark cannot read {title}.", InputError):
         columns = choose_columns(frame, title, options)
         own = {each.name: getattr(columns.options, each.name) for each in fields(BasketOptions)}
+        own |= {"labels": None, "ignore_case": None}
+        own["order_fields"] = _order_fields(work, columns, title)
         reader = _Reader(
             title,
             columns.names,
-            BasketOptions(**own | {"labels": None, "ignore_case": None}),
+            BasketOptions(**own),
             options.carried(),
             options.where and work.value("cluster/time_zone"),
         )
@@ -100,6 +106,27 @@ def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) 
     site = Executors(parts, {key: work.new_name(key) for key in no_tables})
     whole = _added_up(work, no_part.baskets, list(found.values()), options)
     return _with_items(work, replace(whole, site=site), site, stock, columns.options)
+
+
+def _order_fields(work: Workspace, columns: Columns, title: str) -> tuple[str, ...]:
+    """Told once, from some whole baskets, so that every part fills in the same columns."""
+    options = columns.options
+    if options.order_fields or not columns.keys or not (options.where or options.carried()):
+        return options.order_fields or ("none",)
+    some = columns.frame.limit(HEAD_ROWS).toArrow()
+    if not any(column.null_count for column in some.columns):
+        return ("none",)
+    view = work.register(columns.baskets_of(some).toArrow().rename_columns(columns.names))
+    rows = Rows(Source(title, view, work.columns(view)), {})
+    roles = find_roles(rows.source, options, "basket", columns.keys, options.carried())
+    found = order_fields(work, rows, rows, roles, options)
+    for field, order_key in found.items():
+        if order_key != roles.keys:
+            raise InputError(
+                f'"{field}" is filled in once for each "{order_key[0]}" of {title}, and Spark can '
+                "fill it in only for each basket. Fill it in first, or give `order_fields` none."
+            )
+    return tuple(found) or ("none",)
 
 
 def _added_up(

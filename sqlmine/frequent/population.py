@@ -10,6 +10,8 @@ from enum import IntFlag
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
+from sqlmine.frequent.segments import Segments as Segments
+from sqlmine.frequent.segments import number_segments
 from sqlmine.frequent.taxonomy import Nodes, own_nodes, with_ancestors
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.inputs.table import is_number
@@ -23,13 +25,6 @@ class Named(IntFlag):
     antecedent_in = 2
     consequent_in = 4
     exclude = 8
-
-
-@dataclass(frozen=True)
-class Segments:
-    table: Table  # segment (from 1), carried_1 and so on, basket_count, seed.
-    columns: list[str]  # The names of those values.
-    basket_counts: list[int]
 
 
 @dataclass(frozen=True)
@@ -99,13 +94,9 @@ def populate(work: Workspace, baskets: Baskets, options: MiningOptions) -> Popul
 
 
 def _segments(work: Workspace, baskets: Baskets, width: int) -> Segments:
-    columns = baskets.carried_columns[:width]
-    types = [kind for _, kind in columns]
     values = {"lines": baskets.carried, "width": width}
     sizes = baskets.site.tally(work, "frequent/population/segment_sizes", **values)
-    table = work.table("frequent/population/segments", sizes=sizes, types=types)
-    counts = [count for (count,) in work.run("frequent/population/basket_counts", segments=table)]
-    return Segments(table, [column for column, _ in columns], counts)
+    return number_segments(work, sizes, baskets.carried_columns[:width])
 
 
 def _flag(
@@ -122,12 +113,13 @@ def _flag(
 def find_named(
     work: Workspace, nodes: Name | Sql, item_type: str, option: str, names: tuple[str, ...]
 ) -> list[str]:
-    """The names, and the text of each number that equals one. A name that fits nothing is noted.
+    """The names, and the texts that they stand for: equal numbers, or every value of "column=*".
 
-    `nodes` has each item's text and label.
+    A name that fits nothing is noted. `nodes` has each item's text and label.
     """
     values = {"nodes": nodes, "named": names}
-    equal = work.run("frequent/population/by_value", **values) if is_number(item_type) else []
+    kind = {"item_type": item_type, "is_number": is_number(item_type)}
+    equal = work.run("frequent/population/matching", **values, **kind)
     found = {name for name, _ in equal}
     for item, near in work.run("frequent/population/unknown", **values):
         if item not in found:

@@ -1,9 +1,27 @@
 """What `by` asks of any verb, whether it mines baskets or objects."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from sqlmine.catalog.schema import declared
+from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
+
+
+@dataclass(frozen=True)
+class Segments:
+    table: Table  # segment (from 1), carried_1 and so on, basket_count, seed.
+    columns: list[str]  # The names of those values.
+    basket_counts: list[int]
+
+
+def number_segments(work: Workspace, sizes: Name | Sql, columns: list[tuple[str, str]]) -> Segments:
+    """`sizes` has carried_1 and so on, of these names and types, and a basket_count to add up."""
+    types = [kind for _, kind in columns]
+    table = work.table("frequent/population/segments", sizes=sizes, types=types)
+    counts = [count for (count,) in work.run("frequent/population/basket_counts", segments=table)]
+    return Segments(table, [column for column, _ in columns], counts)
 
 
 def segment_columns(by: Sequence[str] | None, taken: Collection[str]) -> list[str]:

@@ -11,7 +11,8 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
 from sqlmine.inputs.dates import read_dates, read_serials
 from sqlmine.inputs.numerals import read_numbers
-from sqlmine.inputs.rows import Items, Rows
+from sqlmine.inputs.rows import Items
+from sqlmine.inputs.stored import Rows
 from sqlmine.inputs.table import ColumnValueError, Reading, Source, is_textual
 from sqlmine.options.attributes import AttributeOptions, Given
 from sqlmine.options.inputs import BasketOptions
@@ -19,8 +20,10 @@ from sqlmine.profiling.attribute import YES, Attribute, examine
 from sqlmine.profiling.bins import find_edges, range_tests
 
 T = TypeVar("T")
+_MOSTLY_FILLED = 0.75
 _DATE_NAME = re.compile(
-    r"(?i:(?<![a-z])(date|datetime|timestamp|datum|fecha)|_(at|on)$)(?![a-z])|[a-z]Date"
+    r"(?i:(?<![a-z])(?<!to[ _-])(date|datetime|timestamp|datum|fecha)|_(at|on)$)(?![a-z])"
+    r"|[a-z](?<!To)Date"
 )
 
 
@@ -63,8 +66,14 @@ def _typed(work: Workspace, source: Source, column: Name, given: Given | None) -
         return as_it_is
     if is_boolean:
         return Reading(render("inputs/typed/cast", column=column, type="boolean"), "BOOLEAN")
-    may_be_serial = given != "ratio" and _DATE_NAME.search(str(column))
+    may_be_serial = given in (None, "interval") and _DATE_NAME.search(str(column))
     if may_be_serial and (serials := read_serials(work, source, column)):
+        if given is None:
+            raise InputError(
+                f'The column "{column}" of {source.title} holds numbers that may be a '
+                "spreadsheet's dates, where 45292 is 2024-01-01. If they are, give `kinds` "
+                f"{column}=interval. If they are amounts, give `kinds` {column}=ratio."
+            )
         return serials
     try:
         for date_format in dict.fromkeys([source.date_format, None]):
@@ -89,6 +98,7 @@ def attribute_items(work: Workspace, rows: Rows, free: list[str], options: Baske
     bins = _by_column(rows.source, options.bins or (), "bins")
     resolved: dict[str, Any] = {"kinds": dict.fromkeys(free, "ignore"), "bins": {}}
     left_out: dict[str, list[str]] = {"identifiers": [], "constant": []}
+    gaps: dict[str, float] = {}
     items = []
     for attribute in read_attributes(work, rows.source, free, options):
         column, distinct = attribute.name, attribute.counts.row_count
@@ -104,6 +114,8 @@ def attribute_items(work: Workspace, rows: Rows, free: list[str], options: Baske
             if attribute.is_identifier:
                 left_out["identifiers"].append(column)
                 continue
+        if attribute.count <= _MOSTLY_FILLED * rows.count and attribute.kind != "asymmetric_binary":
+            gaps[column] = 1 - attribute.count / max(rows.count, 1)
         edges = None
         if attribute.is_measured:
             edges = find_edges(work, attribute, bins.get(column, bins.get("")))
@@ -113,4 +125,11 @@ def attribute_items(work: Workspace, rows: Rows, free: list[str], options: Baske
     for reason, columns in left_out.items():
         if columns:
             work.notes.append(f"Left out as {reason}: {listing(columns)}. `kinds` can keep them.")
+    if gaps and rows.count:
+        shares = listing(f"{column} ({share:.0%})" for column, share in gaps.items())
+        work.notes.append(
+            f"Often missing: {shares}. Those rows still count in N, so a rule that predicts such "
+            f'an attribute has its confidence understated. `where` "{next(iter(gaps))} is not '
+            'null" leaves them out.'
+        )
     return Items(render("inputs/shapes/attributes", items=items, yes=YES), resolved=resolved)

@@ -14,7 +14,8 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.labels import find_labels
-from sqlmine.inputs.lines import Carry, Columns, Lines, read_lines
+from sqlmine.inputs.lines import Columns, Lines, read_lines
+from sqlmine.inputs.roles import Carry
 from sqlmine.inputs.spelling import settle_spellings
 from sqlmine.options.inputs import BasketOptions
 

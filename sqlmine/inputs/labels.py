@@ -1,12 +1,10 @@
 """The items' display names."""
 
-from dataclasses import replace
-
 from sqlmine.engine.quoting import Sql, Table, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
-from sqlmine.inputs.source import open_source
+from sqlmine.inputs.source import open_look_up
 from sqlmine.inputs.table import is_number
 from sqlmine.options.inputs import ItemOptions
 
@@ -17,7 +15,7 @@ def find_labels(
     """One row per item, with a label that no other item has. None if no names were given."""
     if options.label is None and options.labels is None:
         return None
-    names = lines if options.label else _look_up(work, item_type, options)
+    names = lines if options.label else _look_up(work, items, item_type, options)
     with work.blame("Cannot read the labels."):
         labels = work.table("inputs/labels", names=names, items=items, item_type=item_type)
     if unnamed := work.value("inputs/count_unnamed", labels=labels):
@@ -25,10 +23,8 @@ def find_labels(
     return labels
 
 
-def _look_up(work: Workspace, item_type: str, options: ItemOptions) -> Sql:
-    source = open_source(
-        work, options.labels, replace(options, sheet=None), [options.item or "item"]
-    )
+def _look_up(work: Workspace, items: Table, item_type: str, options: ItemOptions) -> Sql:
+    source = open_look_up(work, options.labels, options, [options.item or "item"])
     columns = list(source.types)
     if len(columns) < 2:
         raise InputError(f"`labels` needs two columns, item and name, but {source.title} has one.")
@@ -37,6 +33,7 @@ def _look_up(work: Workspace, item_type: str, options: ItemOptions) -> Sql:
     return subquery(
         "inputs/look_up",
         source=source.relation,
+        items=items,
         item=name(item),
         label=name(label),
         item_type=item_type,

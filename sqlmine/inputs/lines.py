@@ -1,45 +1,64 @@
-"""Any shape of source as lines: a row per basket and item."""
+"""The one reader: rows of data as typed lines, each of which counts or has a skip reason.
 
+Baskets (`baskets.py`) and events (`sequential/events.py`) are two encodings of these lines.
+"""
+
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sqlmine.engine.quoting import Name, Sql, Table, name
-from sqlmine.engine.templates import subquery
+from sqlmine.engine.quoting import Name, Sql, Table, name, quote
+from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted, listing
-from sqlmine.inputs.rows import ROW_NUMBER, by_reason, counted_rows
+from sqlmine.inputs.files import is_file
+from sqlmine.inputs.orders import LACKS_AMOUNT
+from sqlmine.inputs.roles import ROW_NUMBER, Carry, Roles, find_roles, may_be_computed, names
+from sqlmine.inputs.rows import NOT_MEETING_WHERE, Items, data_rows, meeting_where
 from sqlmine.inputs.shapes import READERS, choose_shape
 from sqlmine.inputs.source import open_source
+from sqlmine.inputs.spelling import FLOATS, one_spelling
+from sqlmine.inputs.stored import Rows
+from sqlmine.inputs.suggestions import suggestion
 from sqlmine.inputs.table import WHOLE_NUMBERS, Hints, Source, is_nested
-from sqlmine.inputs.typed import condition, number
+from sqlmine.inputs.typed import amount, computed, condition, number
 from sqlmine.options.inputs import BasketOptions
 
-QUANTITY_NAMES = ("quantity", "qty")
-
-Carry = tuple[str, str, bool]  # The option, the column that it names, and whether as numbers.
 Columns = list[tuple[str, str]]  # Names and types.
 
 
 @dataclass
 class Lines:
-    """The lines that count. A NULL item keeps its basket in N."""
+    """The lines that count. A NULL item keeps its basket or object in N."""
 
     shape: str
     key_columns: Columns
     carried_columns: Columns
     source: Source  # Every row, even those that do not count.
-    relation: Sql = field(init=False)  # key_1 and so on, item, label, carried_1 and so on.
+    # key_1 and so on, item, label, carried_1 and so on, and an event's time.
+    relation: Sql = field(init=False)
     count: int = 0
     key_range: list[int] | None = None  # The least and greatest of one whole-number key.
     item_range: list[int] | None = None  # The same for items, if none is NULL.
     item_type: str = "VARCHAR"
     item_is_twin: bool = False  # `item` holds whole numbers that stand for text.
     rows_read: int = 0
-    skipped: dict[str, int] = field(default_factory=dict)
+    skipped: dict[str, int] = field(default_factory=dict)  # Rows, by reason.
     resolved: dict[str, Any] = field(default_factory=dict)
     scratch: tuple[Table, ...] = ()
     returns: dict[str, int] = field(default_factory=dict)  # Likely ones that count, by column.
+
+
+@dataclass(frozen=True)
+class Values:
+    """What a line holds, as SQL on a row of the source."""
+
+    keys: Sequence[Name | Sql]
+    item: Sql
+    carried: Sequence[Name | Sql] = ()
+    time: Sql | None = None
+    is_parsed: bool = False  # Some are dear to work out, so the lines are stored.
 
 
 def read_lines(
@@ -51,36 +70,132 @@ def read_lines(
     hasty: bool,
     ranged: bool = True,
 ) -> Lines:
-    """`ranged`: find `key_range` and `item_range`, which takes a scan of those columns."""
+    """The lines of baskets. `ranged`: find `key_range` and `item_range`, which takes a scan."""
     opened = _open(work, source, options, carry, hasty)
-    keys = [opened.column(column, "basket") for column in options.basket or ()]
-    carried = [(opened.column(column, option), as_number) for option, column, as_number in carry]
-    by = [opened.column(column, option) for option, column, _ in carry if option == "by"]
-    segments = [column for column in by if column not in keys]
-    taken = {str(column) for column in [*keys, *(column for column, _ in carried)]}
+    roles = find_roles(opened, options, "basket", options.basket or (), carry)
+    taken = {*roles.keys, *roles.amounts, *(opened.find(column) for _, column, _ in carry)}
     free = [column for column in opened.types if column not in taken]
-    lines = Lines(
-        choose_shape(work, opened, free, options),
-        [(str(key), opened.types[str(key)]) for key in keys + segments],
-        [(str(c), "DOUBLE" if as_number else opened.types[str(c)]) for c, as_number in carried],
-        opened,
+    by = [str(opened.column(column, option)) for option, column, _ in carry if option == "by"]
+    keys = roles.keys + [column for column in by if column not in roles.keys]
+    numbered = not (roles.has_lines and options.shape in (None, "lines") and not options.separator)
+    rows = data_rows(
+        work, opened, roles, options, numbered=numbered, is_query=is_query(source, opened)
     )
-    if lines.shape == "lines":
-        values = _line_values(work, opened, keys, options, lines)
-        lines.skipped = dict(opened.skipped)
+    shape = choose_shape(work, rows.source, roles, free, options)
+    lines = Lines(shape, [(key, opened.types[key]) for key in keys], [], opened)
+    if shape == "lines":
+        items = _one_item(work, opened, roles)
+        lines.item_is_twin = roles.item in rows.source.whole_twins
     else:
-        kept = counted_rows(work, opened, options.where, options.missing, numbered=True)
-        opened, lines.skipped, lines.scratch = kept.source, kept.skipped, kept.scratch
-        items = READERS[lines.shape](work, kept, free, options)
-        lines.item_type, lines.resolved = items.type, items.resolved
-        lines.rows_read = kept.count
-        values = {"keys": keys or [ROW_NUMBER], "item": items.sql, "row_number": ROW_NUMBER}
-        if not keys:
+        rows = meeting_where(work, rows, options.where, options.missing, numbered=True)
+        items = READERS[shape](work, rows, free, options)
+        roles = replace(roles, unheeded=None)
+        if not roles.keys:
+            keys.insert(0, str(ROW_NUMBER))
             lines.key_columns.insert(0, ("row_number", "BIGINT"))
-    values["segments"] = segments
-    values["carried"] = [number(work, opened, c) if as_number else c for c, as_number in carried]
-    _count(work, opened, lines, values, ranged)
+    lines.item_type, lines.resolved = items.type, items.resolved
+    carried = _carried(work, rows, carry, lines)
+    values = Values(
+        names(keys), items.sql, carried, is_parsed=opened.is_text and bool(roles.amounts)
+    )
+    whole_key = len(keys) == 1 and rows.source.types.get(keys[0], "BIGINT") in WHOLE_NUMBERS
+    whole_item = lines.item_is_twin or items.type in WHOLE_NUMBERS
+    where = options.where if shape == "lines" else None
+    select_lines(
+        work, rows, roles, values, lines, where, (ranged and whole_key, ranged and whole_item)
+    )
+    _check_amounts(work, lines, carry)
+    if not opened.is_text:
+        types = {f"key_{n}": kind for n, (_, kind) in enumerate(lines.key_columns, 1)}
+        spelled = {column: kind for column, kind in types.items() if kind in FLOATS}
+        spelled |= {f"carried_{n}": lines.carried_columns[n - 1][1] for n in range(1, len(by) + 1)}
+        lines.relation = one_spelling(work, lines.relation, spelled | {"item": items.type})
     return lines
+
+
+def is_query(source: object, opened: Source) -> bool:
+    """Whether the source is a SELECT or a view: dear to run again, and in no order."""
+    return isinstance(source, str) and not is_file(source) and not opened.is_table
+
+
+def select_lines(
+    work: Workspace,
+    rows: Rows,
+    roles: Roles,
+    values: Values,
+    lines: Lines,
+    where: str | None,
+    ranges: tuple[bool, bool] = (False, False),
+) -> None:
+    """Give each row its skip reason, and complete `lines` with those that have none.
+
+    `ranges` says whether to find `key_range` and `item_range`.
+    """
+    source, is_event = rows.source, roles.unit == "object"
+    is_unnested = not is_event and lines.shape != "lines"
+    skips = _skip_reasons(work, source, roles, values.time, where)
+    others = (
+        {"time": values.time} if is_event else {"source_row": ROW_NUMBER} if is_unnested else {}
+    )
+    named = {"skips": skips, "unheeded": roles.unheeded and name(roles.unheeded)}
+    relation: Name | Sql = subquery(
+        "inputs/lines/lines",
+        source=source,
+        keys=values.keys,
+        carried=values.carried,
+        item=values.item,
+        label=roles.label and name(roles.label),
+        others=others,
+        **named,
+    )
+    lines.scratch = rows.scratch
+    is_dear = where or values.is_parsed or (source.is_text and roles.quantity)
+    with work.blame(f"Cannot read {source.title}."):
+        if is_unnested or is_dear or not source.is_table:
+            template = "inputs/lines/queries.unnested" if is_unnested else "engine/select"
+            relation = work.table(template, relation=relation)
+            work.release(*rows.scratch)
+            lines.scratch = (relation,)
+        total, keys, items, returns, itemless, *counts = work.row(
+            "inputs/lines/counts",
+            rows=relation,
+            whole_key=ranges[0],
+            whole_item=ranges[1],
+            is_event=is_event,
+            **named,
+        )
+    lines.key_range, lines.item_range = (
+        r if r and r[0] is not None else None for r in (keys, items)
+    )
+    if returns:
+        lines.returns = {str(roles.unheeded): returns}
+        note_returns(work, lines.returns)
+    lines.count = total - sum(counts)
+    lines.rows_read = (rows.count if is_unnested else total) + sum(rows.skipped.values())
+    skipped = Counter(rows.skipped) + Counter(dict(zip(skips, counts, strict=True)))
+    lines.skipped = dict(skipped + Counter({"with no item": itemless}))
+    lines.relation = subquery("inputs/lines/queries.kept", rows=relation, any_skipped=any(counts))
+
+
+def _skip_reasons(
+    work: Workspace, source: Source, roles: Roles, time: Sql | None, where: str | None
+) -> dict[str, Sql]:
+    """The condition for each reason to skip a row, in the order that they are tried."""
+    skips = {}
+    if roles.keys and not source.is_text:  # A text file has lost those rows already.
+        keys = [
+            Sql(f"nullif({quote(name(key))}, 'nan')") if source.types[key] in FLOATS else name(key)
+            for key in roles.keys
+        ]
+        skips[f"with no {roles.unit}"] = render("inputs/rows/queries.any_null", columns=keys)
+    if time:
+        skips["with no time"] = Sql(f"{time} is null")
+    if where:
+        skips[NOT_MEETING_WHERE] = Sql(f"{condition(work, source, where)} is not true")
+    if roles.quantity:
+        quantity = number(work, source, name(roles.quantity), signs_only=True)
+        skips["with a quantity of zero or less"] = Sql(f"{quantity} <= 0")
+    return skips
 
 
 def note_returns(work: Workspace, returns: dict[str, int]) -> None:
@@ -95,97 +210,80 @@ def _open(
     work: Workspace, source: object, options: BasketOptions, carry: Sequence[Carry], hasty: bool
 ) -> Source:
     named = [*(options.basket or ()), options.item, options.label, options.quantity]
-    named += [column for _, column, _ in carry]
+    named += [
+        text
+        for option, text, _ in carry
+        if option != "across" and not may_be_computed(option, text)
+    ]
     named += [column for column, kind in options.kinds or () if kind != "ignore"]
     ragged: bool | None = False
     if not any(named) and not options.bins and options.shape in (None, "lists"):
         ragged = True if options.shape else None
     twins: tuple[str, ...] = ()
-    if hasty and options.basket and options.item and options.shape in (None, "lines"):
+    if (
+        hasty
+        and options.basket
+        and options.item
+        and options.shape in (None, "lines")
+        and not options.separator
+    ):
         twins = (*options.basket, options.item)
     hints = Hints(ragged, options.separator, options.shape == "lists" and not options.item, twins)
     return open_source(work, source, options, [column for column in named if column], hints)
 
 
-def _line_values(
-    work: Workspace, source: Source, keys: list[Name], options: BasketOptions, lines: Lines
-) -> dict[str, Any]:
-    """What inputs/rows.sql takes, for a source that is in lines already."""
-    if not keys:
+def _one_item(work: Workspace, source: Source, roles: Roles) -> Items:
+    if not roles.keys:
         raise InputError(
-            f"Give `basket`, the basket column of {source.title}. Or, if each `item` is a list "
-            f'such as "milk, tea", give `shape` lists. Its columns: {listing(source.types)}.'
+            f"Give `basket`, the basket column of {source.title}.{suggestion(work, source, roles)} "
+            'Or, if each `item` is a list such as "milk, tea", give `shape` lists. '
+            f"Its columns: {listing(source.types)}."
         )
-    item = source.column(options.item, "item")
-    if item in keys:
-        raise InputError(f'"{item}" is both `basket` and `item`. They must be different columns.')
-    lines.item_type = source.types[str(item)]
-    if is_nested(lines.item_type):
+    if not roles.item:
         raise InputError(
-            f'`item` "{item}" is of type {lines.item_type}, but a line names one plain item. '
+            f"Give `item`, the item column of {source.title}.{suggestion(work, source, roles)} "
+            f"Its columns: {listing(source.types)}."
+        )
+    if is_nested(item_type := source.types[roles.item]):
+        raise InputError(
+            f'`item` "{roles.item}" is of type {item_type}, but a line names one plain item. '
             "Unnest it in a SELECT, and mine that."
         )
-    twins = source.whole_twins
-    lines.item_is_twin = str(item) in twins and not options.label
-    values = {
-        "keys": [twins.get(str(key), key) for key in keys],
-        "item": twins[str(item)] if lines.item_is_twin else item,
-        "label": options.label and source.column(options.label, "label"),
-        "where": options.where and condition(work, source, options.where),
-        # A header among whole numbers makes the hasty reading fail.
-        "header": source.is_text and twins.keys().isdisjoint(map(str, keys)) and [*keys, item],
-    }
-    if options.quantity:
-        quantity = source.column(options.quantity, "quantity")
-        return values | {"quantity": number(work, source, quantity, signs_only=True)}
-    unheeded = next(filter(None, map(source.find, QUANTITY_NAMES)), None)
-    return values | {"unheeded": unheeded and name(unheeded)}
+    return Items(quote(name(roles.item)), item_type)
 
 
-def _count(
-    work: Workspace, source: Source, lines: Lines, given: dict[str, Any], ranged: bool
-) -> None:
-    """Store the lines if they are dear to make again, and count them by their fate."""
-    values = dict.fromkeys(("label", "where", "quantity", "unheeded", "header", "row_number"))
-    values |= given
-    rows: Name | Sql = subquery(
-        "inputs/rows", source=source.relation, is_text=source.is_text, **values
-    )
-    key, *other_keys = given["keys"] + given["segments"]
-    whole_key = not other_keys and source.types.get(str(key), "BIGINT") in WHOLE_NUMBERS
-    whole_item = lines.item_is_twin or lines.item_type in WHOLE_NUMBERS
-    fates = [
-        1,
-        values["where"] and 2,
-        values["quantity"] and 3,
-        *((4, 6) if values["header"] else ()),
-    ]
-    with work.blame(f"Cannot read {source.title}."):
-        if lines.shape != "lines":
-            rows = work.table("inputs/shapes/unnest", rows=rows)
-            work.release(*lines.scratch)
-            lines.scratch = (rows,)
-        elif values["where"] or not source.is_table:
-            rows = work.table("engine/select", relation=rows)
-            lines.scratch = (rows,)
-        values |= {"whole_key": ranged and whole_key, "whole_item": ranged and whole_item}
-        total, keys, items, returns, *skips = work.row(
-            "inputs/row_counts", rows=rows, fates=fates, **values
-        )
-    lines.key_range, lines.item_range = (
-        r if r and r[0] is not None else None for r in (keys, items)
-    )
-    if returns:
-        lines.returns = {str(values["unheeded"]): returns}
-        note_returns(work, lines.returns)
-    if skips[0] and source.is_workbook:
-        work.notes.append(
-            "Rows with no basket are skipped. If the basket's cells are merged, only the first "
-            "holds the value: unmerge them and fill it down."
-        )
-    lines.count = total - sum(skips)
-    lines.rows_read = (total if lines.shape == "lines" else lines.rows_read) + sum(
-        lines.skipped.values()
-    )
-    lines.skipped |= by_reason(skips)
-    lines.relation = subquery("inputs/kept_rows", rows=rows, any_skipped=any(skips))
+def _carried(work: Workspace, rows: Rows, carry: Sequence[Carry], lines: Lines) -> list[Sql]:
+    """Each carried column's values. Their names and types go to `lines`."""
+    source, values = rows.source, []
+    is_stream = any(option == "batch" for option, _, _ in carry)  # Its state holds doubles.
+    for option, text, is_amount in carry:
+        if is_amount:
+            reading = amount(work, source, text, exact=not is_stream)
+            sql, kind = reading.sql, reading.type
+            if LACKS_AMOUNT in rows.added:
+                sql = Sql(f"if({quote(LACKS_AMOUNT)}, null, {sql})")
+        elif column := source.find(text):
+            sql, kind = quote(name(column)), source.types[column]
+        elif option == "across":  # It names a column of the taxonomy.
+            sql, kind = Sql("null::varchar"), "VARCHAR"
+        else:
+            reading = computed(work, source, text, option)
+            sql, kind = reading.sql, reading.type
+        values.append(sql)
+        lines.carried_columns.append((source.find(text) or text, kind))
+    return values
+
+
+def _check_amounts(work: Workspace, lines: Lines, carry: Sequence[Carry]) -> None:
+    for place, (option, text, is_amount) in enumerate(carry, 1):
+        if is_amount and lines.carried_columns[place - 1][1] not in WHOLE_NUMBERS:
+            with work.blame(f'Cannot work out `{option}` "{text}" in {lines.source.title}.'):
+                column = name(f"carried_{place}")
+                stray = work.value(
+                    "inputs/lines/queries.bad_amount", lines=lines.relation, column=column
+                )
+            if stray:
+                raise InputError(
+                    f'`{option}` "{text}" is {stray} on a line of {lines.source.title}, which '
+                    "cannot be added up. Correct it, or leave that line out with `where`."
+                )

@@ -1,15 +1,41 @@
-"""Items that differ only in case or spacing."""
+"""Values that can be spelled in several ways."""
 
-from sqlmine.engine.quoting import Sql, Table
+from sqlmine.engine.quoting import Sql, Table, name, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted, listing
 
+FLOATS = ("FLOAT", "DOUBLE")
 _NAMED = 5
 
 
-def settle_spellings(work: Workspace, lines: Sql, items: Table, *, merge: bool) -> Sql | None:
-    """Name such items. To `merge` them, returns the lines with each in its commonest spelling."""
+def one_spelling(work: Workspace, lines: Sql, types: dict[str, str]) -> Sql:
+    """The lines, with one spelling for the values of these columns that DuckDB holds to be equal.
+
+    Those are 0.0 and -0.0, 1 day and 24 hours, and texts under a collation. DuckDB would keep
+    whichever it met first. NaN becomes NULL.
+    """
+    floats, intervals, texts = (
+        [name(column) for column, kind in types.items() if kind in kinds]
+        for kinds in (FLOATS, ("INTERVAL",), ("VARCHAR",))
+    )
+    answers = (
+        work.row("inputs/lines/queries.compare_loosely", lines=lines, columns=texts)
+        if texts
+        else ()
+    )
+    loose = intervals + [text for text, is_loose in zip(texts, answers, strict=True) if is_loose]
+    values = {"lines": lines, "floats": floats, "loose": loose}
+    if loose:
+        return quote(work.table("inputs/lines/one_spelling", **values))
+    return subquery("inputs/lines/one_spelling", **values) if floats else lines
+
+
+def settle_spellings(work: Workspace, lines: Sql, items: Table | Sql, *, merge: bool) -> Sql | None:
+    """Name the items that differ only in case or spacing.
+
+    To `merge` them, returns the lines with each in its commonest spelling.
+    """
     groups = work.run("inputs/spelling_groups", items=items, most=_NAMED)
     if not groups:
         return None

@@ -31,7 +31,6 @@ class Source:
     types: dict[str, str]  # By column name.
     is_table: bool = False  # Stored, so cheap to scan twice and the same both times.
     is_text: bool = False  # From a text file, so every column is text, whatever it means.
-    is_workbook: bool = False
     separator: str | None = None  # Between a text file's cells.
     decimal: str | None = None  # The option, which settles what 1,234 means.
     date_format: str | None = None  # The option.

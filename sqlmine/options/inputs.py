@@ -18,7 +18,18 @@ def _separator(value: Any) -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ItemOptions(SourceOptions):
+class RowOptions(SourceOptions):
+    """Which rows of a source are data."""
+
+    totals: str | None = option(
+        kinds.choice("skip", "keep"),
+        "What to do with a file's rows that may be totals, and a one-hot column that may be. "
+        "Default: skip those that plainly add up, and stop at any in doubt.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemOptions(RowOptions):
     """A source whose rows name an item."""
 
     item: str | None = option(kinds.COLUMN, "The item column.")
@@ -32,6 +43,23 @@ class ItemOptions(SourceOptions):
     )
     quantity: str | None = option(
         kinds.COLUMN, "A quantity column. A line of zero or less is a return, and is skipped."
+    )
+    ignore_case: bool | None = option(
+        kinds.SWITCH, "Merge items that differ only in case or spacing."
+    )
+    blank_keys: str | None = option(
+        kinds.choice("fill", "skip"),
+        "What to do with a row that has an item but no basket or object: fill that in from the row "
+        "above, as for merged cells, or skip the row. Default: skip, or stop if in doubt.",
+    )
+    order_fields: tuple[str, ...] | None = option(
+        kinds.several(kinds.COLUMN),
+        "Columns that are filled on one line of an order and hold for all of its lines, or none. "
+        "Default: inferred.",
+    )
+    order_key: str | None = option(
+        kinds.COLUMN,
+        "The column that names the order for `order_fields`, if that is not the basket or object.",
     )
 
     def check(self) -> None:
@@ -52,9 +80,6 @@ class BasketOptions(BinOptions, ItemOptions):
         "How the source is laid out. lines: a row per basket and item. lists: a basket per row, in "
         "a list column or a ragged file. onehot: a column per item. attributes: an ordinary table, "
         "whose items are column=value. Default: inferred, where the source leaves no doubt.",
-    )
-    ignore_case: bool | None = option(
-        kinds.SWITCH, "Merge items that differ only in case or spacing."
     )
     max_width: int | None = option(
         kinds.whole(), "Skip baskets of more items than this, such as wholesale orders."

@@ -82,14 +82,15 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
         kinds.several(kinds.COLUMN),
         "The column that says whose event a row is; several for a compound key.",
     )
-    time: str | None = option(
-        kinds.COLUMN, "The column that says when: numbers, dates or timestamps."
+    time: tuple[str, ...] | None = option(
+        kinds.several(kinds.COLUMN),
+        "The column that says when: numbers, dates or timestamps. Or two: a date and a clock time.",
     )
     shape: str | None = option(
-        kinds.choice("lines", "lists", "strings", "spmf"),
+        kinds.choice("lines", "lists", "strings", "spmf", "cspade"),
         "How the source is laid out. lines: a row per event. lists, strings: a sequence per row, "
-        "in the column `item` or a line of a file. spmf: a file in SPMF's format. "
-        "Default: inferred.",
+        "in the column `item` or a line of a file. spmf: a file in SPMF's format. cspade: one in "
+        "that of cSPADE and arulesSequences. Default: inferred.",
     )
     min_gap: Duration | None = option(
         DURATION, "The least time from the end of one element to the start of the next."
@@ -130,6 +131,8 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
 
     def check(self) -> None:
         super().check()
+        if len(self.time or ()) > 2:
+            raise InputError("`time` takes one column, or two: a date and a time of day.")
         if self.counts_windows and self.max_span is None:
             raise InputError(
                 f"`counting` {self.counting} needs `max_span`, the length of a window. Give it."

@@ -1,60 +1,197 @@
-"""Opening a source of sequences, and finding its items."""
+"""A source of sequences as lines: its shape, and what each of its rows holds."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
 
-from sqlmine.engine.quoting import Name, Sql, quote
-from sqlmine.engine.templates import render
+from sqlmine.engine.quoting import Name, Sql, name, quote
+from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError
-from sqlmine.inputs.rows import counted_rows
-from sqlmine.inputs.shapes import items_in
+from sqlmine.errors import InputError, listing
+from sqlmine.inputs.lines import Lines, Values, is_query, select_lines
+from sqlmine.inputs.lists import is_list, items_in
+from sqlmine.inputs.roles import Roles, find_roles, names
+from sqlmine.inputs.rows import data_rows
 from sqlmine.inputs.source import open_source
-from sqlmine.inputs.table import Hints, Source, is_textual
+from sqlmine.inputs.spelling import one_spelling
+from sqlmine.inputs.stored import Rows
+from sqlmine.inputs.suggestions import suggestion
+from sqlmine.inputs.table import Hints, Source, is_nested, is_textual
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.python_objects import uniform
-from sqlmine.sequential.spmf import is_spmf, open_spmf
+from sqlmine.sequential.spmf import is_event_file, open_event_file
+from sqlmine.sequential.times import Time, check_durations, check_finite, read_time
 
 _NO_SEPARATOR = "\x1f"
+_LIST = re.compile(r"\[\d*\]$")
 
 
-def open_sequences(
+@dataclass(frozen=True)
+class TimedLines:
+    lines: Lines  # With a time, and with segment_1 and so on.
+    time: Time
+    options: SequenceOptions  # With the columns that the source names by itself.
+
+
+def read_timed_lines(work: Workspace, source: object, options: SequenceOptions) -> TimedLines:
+    opened, options = _open(work, source, options)
+    carry = [("by", column, False) for column in options.by or ()]
+    times = [("time", column, False) for column in options.time or ()]
+    roles = find_roles(opened, options, "object", options.object or (), carry + times)
+    if not roles.item:
+        likely = suggestion(work, opened, roles, with_time=not options.time)
+        raise InputError(
+            f"Give `item`, the item column of {opened.title}.{likely} "
+            f"Its columns: {listing(opened.types)}."
+        )
+    has_order = not isinstance(source, str) or not (opened.is_table or is_query(source, opened))
+    numbered = not options.time or bool(options.separator) or options.shape == "lists"
+    rows = data_rows(
+        work, opened, roles, options, numbered=numbered, is_query=is_query(source, opened)
+    )
+    item, whole_type = _item(work, rows, roles.item, options)
+    shape = _shape(work, rows.source, opened, roles, whole_type, options)
+    item_type, depth = _item_type(roles.item, whole_type, shape, options)
+    time = _time(work, rows, shape, options, has_order=has_order)
+    check_durations(time, options)
+    if shape == "strings":
+        item = render("sequential/lines.characters", text=item)
+    # Without a time, each row is an object. Without an object, all rows are one.
+    keys: list[Name | Sql] = [*names(roles.keys)] or [Sql("0") if time.sql else rows.row_number]
+    by = [str(opened.column(column, "by")) for column in options.by or ()]
+    is_parsed = opened.is_text or not options.time
+    values = Values(keys, item, names(by), time.sql, is_parsed)
+    key_columns = [(key, opened.types[key]) for key in roles.keys] or [("row_number", "BIGINT")]
+    lines = Lines(shape, key_columns, [(each, opened.types[each]) for each in by], opened)
+    lines.item_type = item_type
+    select_lines(work, rows, roles, values, lines, options.where)
+    check_finite(work, lines.relation, time)
+    return _as_events(work, lines, time, depth, options)
+
+
+def _as_events(
+    work: Workspace, lines: Lines, time: Time, depth: int, options: SequenceOptions
+) -> TimedLines:
+    """With one item to a line, and a time that can be counted in ticks."""
+    relation = lines.relation
+    if depth:
+        values = {"rows": relation, "has_time": bool(time.sql), "depth": depth}
+        relation = quote(work.table("sequential/unnest", **values))
+    types = {f"carried_{n}": kind for n, (_, kind) in enumerate(lines.carried_columns, 1)}
+    relation = one_spelling(work, relation, types | {"item": lines.item_type})
+    if time.needs_digits and not options.measures_time:
+        relation = quote(work.table("sequential/lines.ranked_times", lines=relation))
+        time = replace(time, type="BIGINT", is_rank=True)
+    lines.relation = subquery(
+        "sequential/lines.with_segments", lines=relation, segment_count=len(types)
+    )
+    return TimedLines(lines, time, options)
+
+
+def _open(
     work: Workspace, source: object, options: SequenceOptions
 ) -> tuple[Source, SequenceOptions]:
     """The source, and the options with the columns that it names by itself."""
-    if is_spmf(source, options):
-        opened = open_spmf(work, source, options)
+    if is_event_file(source, options):
+        opened = open_event_file(work, source, options)
         label = None if options.labels is not None else opened.find("label")
-        columns = {"object": ("object",), "time": "time", "item": "item", "label": label}
+        columns = {"object": ("object",), "time": ("time",), "item": "item", "label": label}
         return opened, replace(options, shape="lines", **columns)  # type: ignore[arg-type]
     source = uniform(source, options)
-    given = [*(options.object or ()), *(options.by or ()), options.time, options.item]
+    given = [*(options.object or ()), *(options.by or ()), *(options.time or ()), options.item]
     named = [column for column in [*given, options.label, options.quantity] if column]
     separator = _NO_SEPARATOR if options.shape == "strings" else options.separator
     ragged = not named and (options.shape == "lists" or bool(separator))
     opened = open_source(work, source, options, named, Hints(ragged, separator))
-    if _is_ragged(opened):
-        rows = counted_rows(work, opened, None, None, numbered=False)
-        opened = replace(rows.source, skipped=rows.skipped)
-    elif options.item or len(opened.types) > 1 or opened.is_text:
-        return opened, options
-    return opened, replace(options, item=next(iter(opened.types)))
+    if _is_ragged(opened) or not (options.item or len(opened.types) > 1 or opened.is_text):
+        options = replace(options, item=next(iter(opened.types)))
+    return opened, options
 
 
-def item_values(
-    work: Workspace, source: Source, item: Name, options: SequenceOptions
-) -> tuple[Sql, str]:
+def _is_ragged(source: Source) -> bool:
+    return source.is_text and "VARCHAR[]" in source.types.values()
+
+
+def _item(work: Workspace, rows: Rows, column: str, options: SequenceOptions) -> tuple[Sql, str]:
     """A row's item, string or list, and its type."""
-    column_type = source.types[str(item)]
+    source, item = rows.source, name(column)
+    column_type = source.types[column]
     if _is_ragged(source) and options.shape == "strings":
         work.notes.append(f"Each line of {source.title} is a string. Under a header, give `item`.")
-        return render("inputs/shapes/first", column=item), "VARCHAR"
+        return render("inputs/lists/items.joined", cells=item, separator=""), "VARCHAR"
     splits = is_textual(column_type) and (options.separator or options.shape == "lists")
     if splits or _is_ragged(source):
-        return items_in(work, source, [str(item)], options.separator).sql, "VARCHAR[]"
+        items = items_in(work, rows, [column], options.separator)
+        return items.sql, f"{items.type}[]"
     if options.separator:
         raise InputError(f'`separator` splits text, but `item` "{item}" is of type {column_type}.')
     return quote(item), column_type
 
 
-def _is_ragged(source: Source) -> bool:
-    return source.is_text and "VARCHAR[]" in source.types.values()
+def _shape(
+    work: Workspace,
+    source: Source,
+    opened: Source,
+    roles: Roles,
+    item_type: str,
+    options: SequenceOptions,
+) -> str:
+    holds = "lists" if is_list(item_type) else "strings" if is_textual(item_type) else "lines"
+    shape = options.shape or ("lines" if options.time else holds)
+    if shape not in ("lines", holds):
+        raise InputError(f'`shape` is {shape}, but `item` "{roles.item}" is of type {item_type}.')
+    if options.time and shape == "strings":
+        raise InputError("In `shape` strings, position is the time. Leave out `time`.")
+    if shape == "lines" or options.time:
+        if not roles.keys and options.counting == "cobj":
+            raise InputError(
+                "Give `object`, the column that says whose event a row is."
+                f"{suggestion(work, opened, roles)} If the source is one long sequence, give a "
+                "`counting` other than cobj, such as cdist."
+            )
+        return "lines"
+    values = {"source": source.relation, "keys": names(roles.keys)}
+    with work.blame(f"Cannot read {source.title}."):
+        repeats = roles.keys and work.value("sequential/lines.keys_repeat", **values)
+    if repeats:
+        raise InputError(
+            "An `object` has several rows, so give `time`, the column that says when. Or leave "
+            f"out `object`, and each row is a sequence. The columns: {listing(opened.types)}."
+        )
+    if shape == "strings" and not options.shape:
+        work.notes.append(
+            f'With no `time`, each "{roles.item}" was read as a sequence of characters. If it is '
+            "a list, give `shape` lists; if each row is an event, `shape` lines."
+        )
+    return shape
+
+
+def _item_type(item: str, whole: str, shape: str, options: SequenceOptions) -> tuple[str, int]:
+    """The type of one item, and how many lists it is inside."""
+    whole = "VARCHAR[]" if shape == "strings" else whole
+    item_type, depth = whole, 0
+    while depth < (1 if shape == "lines" else 2) and is_list(item_type):
+        item_type, depth = _LIST.sub("", item_type), depth + 1
+    if is_nested(item_type):
+        raise InputError(
+            f'`item` "{item}" is of type {whole}, but must hold plain items, lists of them or, '
+            "with no `time`, lists of such lists. Unnest it in a SELECT, and mine that."
+        )
+    if depth and options.label:
+        raise InputError("A row holds several items, so `label` cannot name them. Give `labels`.")
+    return item_type, depth
+
+
+def _time(
+    work: Workspace, rows: Rows, shape: str, options: SequenceOptions, *, has_order: bool
+) -> Time:
+    if shape != "lines":
+        return Time(None)
+    if options.time:
+        return read_time(work, rows.source, options.time, options.date_format)
+    if not has_order:
+        raise InputError(
+            f"Give `time`, the time column of {rows.source.title}. "
+            f"Its columns: {listing(rows.source.types)}."
+        )
+    work.notes.append("With no `time`, the order of the rows is the time.")
+    return Time(rows.row_number)

@@ -1,15 +1,18 @@
-"""Files in the format of the SPMF library: a sequence a line, as in `1 2 -1 3 -1 -2`."""
+"""Files in the formats of other sequence miners.
+
+SPMF has a sequence to a line, as in `1 2 -1 3 -1 -2`. cSPADE and R's arulesSequences have an
+element to a line: an object, a time, a number of items and those items, as in `1 10 2 tea jam`.
+"""
 
 import os
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO, Any
 
+from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.inputs.files import is_file
-from sqlmine.inputs.files.textfile import TextFile
+from sqlmine.inputs.files import is_file, text_files
 from sqlmine.inputs.source import describe
 from sqlmine.inputs.table import Source
 from sqlmine.options.sequences import SequenceOptions
@@ -18,10 +21,10 @@ _CHARACTERS_AT_ONCE = 2**22
 _TEXT_FILE = re.compile(r"(\.(txt|text|dat|spmf|seq)|(^|[/\\])[^./\\]+)(\.gz)?$", re.IGNORECASE)
 
 
-def is_spmf(source: object, options: SequenceOptions) -> bool:
+def is_event_file(source: object, options: SequenceOptions) -> bool:
     """A plain text file is taken for one if no column is named."""
     if options.shape:
-        return options.shape == "spmf"
+        return options.shape in ("spmf", "cspade")
     is_named = options.item or options.time or options.object or options.separator
     if is_named or not isinstance(source, str | os.PathLike):
         return False
@@ -30,14 +33,28 @@ def is_spmf(source: object, options: SequenceOptions) -> bool:
     return is_path and bool(_TEXT_FILE.search(path))
 
 
-def open_spmf(work: Workspace, source: object, options: SequenceOptions) -> Source:
-    """A row per event: object (the line's number), time, item and, if items are named, label."""
+def open_event_file(work: Workspace, source: object, options: SequenceOptions) -> Source:
+    """A row per event: object, time, item and, if items are named, label."""
     title = describe(source)
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"`shape` spmf needs a file, not {title}.")
-    with TextFile(Path(source).expanduser(), title, options.encoding).open() as stream:
+        raise InputError(f"`shape` {options.shape} needs a file, not {title}.")
+    file, *others = text_files(work, os.fspath(source), options)
+    if others:
+        raise InputError(f'"{title}" matches several files, but this format takes one. Name it.')
+    with file.open() as stream:
         lines = work.store(_numbered(stream))
     stray, has_names = work.row("sequential/spmf_survey", lines=lines)
+    if options.shape == "cspade" or (stray and not options.shape):
+        misfit = work.value("sequential/cspade.stray", lines=lines)
+        if not misfit:
+            return _as_source(
+                work, title, lines, work.table("sequential/cspade.events", lines=lines)
+            )
+        if options.shape or misfit > stray:
+            raise InputError(
+                f"Line {misfit:,} of {title} is not in the format of `shape` cspade: an object, a "
+                "whole-number time, a number of items, and that many items. Correct it."
+            )
     if stray:
         raise InputError(
             f"Line {stray:,} of {title} is not in SPMF's format, where -1 ends an element and -2 "
@@ -46,6 +63,10 @@ def open_spmf(work: Workspace, source: object, options: SequenceOptions) -> Sour
             "`shape` lists or strings."
         )
     events = work.table("sequential/spmf_events", lines=lines, has_names=has_names)
+    return _as_source(work, title, lines, events)
+
+
+def _as_source(work: Workspace, title: str, lines: Table, events: Table) -> Source:
     work.release(lines)
     return Source(title, events, work.columns(events), is_table=True)
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from sqlmine.engine.quoting import Name, Sql
-from sqlmine.engine.templates import render, subquery
+from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.inputs import typed
@@ -20,6 +20,7 @@ class Time:
     sql: Sql | None  # Of a row. None for a position in its list.
     type: str = "BIGINT"
     title: str = "the time, a position,"  # What messages call it.
+    is_rank: bool = False  # The lines' `time` only orders them, and `moment` has its value.
 
     @property
     def is_number(self) -> bool:
@@ -39,26 +40,40 @@ class Time:
         return self.is_float or self.type.startswith(("DATE", "TIMESTAMP"))
 
 
-def read_time(work: Workspace, source: Source, options: SequenceOptions) -> Time:
-    column = source.column(options.time, "time")
-    sql, kind = typed.time(work, source, column, options.date_format), source.types[str(column)]
+def read_time(
+    work: Workspace, source: Source, columns: tuple[str, ...], date_format: str | None
+) -> Time:
+    """From one column, or from a date and a time of day."""
+    first, *others = (source.column(column, "time") for column in columns)
+    time = _one_column(work, source, first, date_format)
+    if not others:
+        return time
+    clock = _one_column(work, source, others[0], None)
+    day, clock = (clock, time) if time.type == "TIME" else (time, clock)
+    if not day.type.startswith(("DATE", "TIMESTAMP")) or clock.type not in ("TIME", "INTERVAL"):
+        raise InputError(
+            f"Two `time` columns must be a date and a time of day, but {day.title} is of type "
+            f"{day.type}, and {clock.title} of type {clock.type}. Give one, or correct them."
+        )
+    both = render("sequential/lines.day_and_clock", day=day.sql, clock=clock.sql)
+    return Time(both, "TIMESTAMP", day.title)
+
+
+def _one_column(work: Workspace, source: Source, column: Name, date_format: str | None) -> Time:
+    sql, kind = typed.time(work, source, column, date_format), source.types[str(column)]
     if is_textual(kind):
         sql, kind = _every_digit(work, source, column, sql)
-    elif options.date_format:
-        kind = _type_of(work, source, sql)
+    elif date_format:
+        kind = typed.type_of(work, source, sql)
     title = f'`time` "{column}"'
     if not NUMBER_TYPE.fullmatch(kind) and not _MOMENT.fullmatch(kind):
         raise InputError(f"{title} is of type {kind}. Give a `time` of numbers or dates.")
     return Time(sql, kind, title)
 
 
-def _type_of(work: Workspace, source: Source, time: Sql) -> str:
-    return work.columns(subquery("sequential/time", source=source.relation, time=time))["time"]
-
-
 def _every_digit(work: Workspace, source: Source, column: Name, time: Sql) -> tuple[Sql, str]:
     """Text can hold nanoseconds, which a double or a timestamp would merge."""
-    kind = _type_of(work, source, time)
+    kind = typed.type_of(work, source, time)
     if kind == "BIGINT":
         return time, kind
     values = {"column": column, "time": time, "type": kind}
@@ -66,6 +81,16 @@ def _every_digit(work: Workspace, source: Source, column: Name, time: Sql) -> tu
         if not work.value("sequential/has_fine_digits", source=source.relation, **values):
             return time, kind
     return render("sequential/fine_time", **values), kind if kind == "DOUBLE" else "TIMESTAMP_NS"
+
+
+def check_finite(work: Workspace, lines: Sql, time: Time) -> None:
+    if time.can_be_infinite and (
+        stray := work.value("sequential/lines.infinite_time", lines=lines, time=time)
+    ):
+        raise InputError(
+            f'{time.title} holds "{stray}", which is no time. Correct that value, or leave it '
+            "out with `where`."
+        )
 
 
 def check_durations(time: Time, options: SequenceOptions) -> None:

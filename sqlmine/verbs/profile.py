@@ -6,18 +6,19 @@ from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.errors import InputError, counted
 from sqlmine.inputs.attributes import read_attributes
-from sqlmine.inputs.rows import counted_rows
+from sqlmine.inputs.roles import Roles
+from sqlmine.inputs.rows import data_rows, meeting_where
 from sqlmine.inputs.source import open_source
 from sqlmine.inputs.typed import number
 from sqlmine.options.attributes import StatisticOptions
-from sqlmine.options.source import SourceOptions
+from sqlmine.options.inputs import RowOptions
 from sqlmine.options.warehouse import WarehouseOptions
 from sqlmine.profiling.statistics import profile_table
 from sqlmine.verbs.verb import Job, Verb
 
 
 @dataclass(frozen=True, kw_only=True)
-class ProfileOptions(StatisticOptions, SourceOptions, WarehouseOptions):
+class ProfileOptions(StatisticOptions, RowOptions, WarehouseOptions):
     """The options of `profile`."""
 
 
@@ -33,10 +34,9 @@ def _build(job: Job, options: ProfileOptions) -> list[Output]:
         opened = open_source(work, job.source, options, list(filter(None, named)))
         if opened.present:
             raise InputError(f"{opened.title} has sparse columns. Profile its sparse.to_dense().")
-        rows = counted_rows(work, opened, options.where, options.missing, numbered=False)
-        # A subquery lists every column, and DuckDB would bind them all again for each one.
-        is_as_stored = opened.is_table and not (options.where or options.missing or rows.skipped)
-        source, weight = opened if is_as_stored else rows.source, None
+        rows = data_rows(work, opened, Roles(), options)
+        rows = meeting_where(work, rows, options.where, options.missing, numbered=False)
+        source, weight = rows.source, None
         if options.weight:
             weight = number(work, source, source.column(options.weight, "weight"))
             if work.value("profiling/bad_weights", rows=source.relation, weight=weight):

@@ -12,6 +12,7 @@ import zoneinfo
 from pathlib import Path
 
 import duckdb
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -21,6 +22,7 @@ from sqlmine.cluster import parts
 from sqlmine.cluster.session import session_at
 from tests import oracle
 from tests.cluster.support import MASTER, needs_spark
+from tests.inputs.reading import case
 from tests.support import COLUMNS, itemsets_of, lines, objects, random_baskets, rules_of, store
 
 LOGGED = ("basket_count", "item_count", "min_count", "rows_read", "skipped", "row_counts", "notes")
@@ -115,6 +117,14 @@ def reading_options(spark):
     options = {"where": where, "quantity": "qty", "label": "name", "max_width": 5}
     result = same_as_in_duckdb(sqlmine.rules, frame, rows, **SHOP, **options, min_count=4)
     assert len(result.run.skipped) == 5
+
+
+def fields_on_an_orders_first_line(spark):
+    rows = pa.Table.from_pandas(pd.read_csv(case("01")))
+    options = {"basket": "order", "item": "product", "where": "status = 'paid'", "by": "country"}
+    frame = spark.createDataFrame(rows)
+    result = same_as_in_duckdb(sqlmine.itemsets, frame, rows, **options, min_count=1)
+    assert result.run.skipped == {"not meeting where": 2}
 
 
 def segments_and_named_items(spark):
@@ -253,6 +263,7 @@ CHECKS = [
     matches_the_oracle,
     skewed_partitions_and_parts,
     reading_options,
+    fields_on_an_orders_first_line,
     segments_and_named_items,
     categories_and_closed_sets,
     arrays_of_decimals_under_top,

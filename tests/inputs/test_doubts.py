@@ -3,7 +3,6 @@
 from datetime import time
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 
@@ -54,13 +53,6 @@ def test_a_list_with_an_unusual_separator_is_noted(save):
     assert "`separator`" in notes(mine(file, shape="lists", item="path"))
 
 
-def test_rows_of_totals(save):
-    text = "order;item\n1;a\nSubtotal;2\n2;a\nTotal;oil\nGrand Total:;3,5\nSumme;\n"
-    result = mine(save(text), basket="order", item="item")
-    assert itemsets_of(result) == {("a",): 2, ("oil",): 1}
-    assert (result.run.basket_count, result.run.skipped) == (3, {"of totals": 3})
-
-
 def test_the_century_is_noted(save):
     result = sqlmine.profile(save("born\n13/03/68\n14/03/69\n"))
     assert "1969 to 2068" in notes(result)
@@ -96,15 +88,6 @@ def test_one_date_is_an_edge(save):
     assert itemsets_of(result) == {("d=(-inf, 2024-01-15)",): 1, ("d=[2024-01-15, inf)",): 2}
 
 
-def test_merged_cells_are_mentioned(tmp_path):
-    book = openpyxl.Workbook()
-    for row in (["order", "item"], [1, "a"], [None, "b"]):
-        book.active.append(row)
-    book.active.merge_cells("A2:A3")
-    book.save(tmp_path / "a.xlsx")
-    assert "merged" in notes(mine(tmp_path / "a.xlsx", basket="order", item="item"))
-
-
 def test_a_dict_is_a_look_up():
     assert "Tea" in str(mine([[1]], labels={1: "Tea"}).itemsets.fetchall())
     assert itemsets_of(mine([["a"], ["b"]], taxonomy={"a": "x", "b": "x"}))[("category=x",)] == 2
@@ -119,13 +102,16 @@ def test_a_spreadsheets_numbers_for_dates(save):
     file = save(
         "OrderDate,sold_at,salary,day\n45364,45364.75,45364,45364\n45376,45376,45376,45376\n"
     )
-    assert column(sqlmine.profile(file, where="day > '2024-03-14'"), "min_label") == {
+    with pytest.raises(sqlmine.InputError, match="`kinds` OrderDate=interval"):
+        sqlmine.profile(file)
+    kinds = {"OrderDate": "interval", "sold_at": "interval"}
+    assert column(sqlmine.profile(file, where="day > '2024-03-14'", kinds=kinds), "min_label") == {
         "OrderDate": "2024-03-25",
         "sold_at": "2024-03-25",
         "salary": "45376",
         "day": "45376",
     }
-    labels = column(sqlmine.profile(file, kinds={"OrderDate": "ratio"}), "min_label")
+    labels = column(sqlmine.profile(file, kinds=kinds | {"OrderDate": "ratio"}), "min_label")
     assert (labels["OrderDate"], labels["sold_at"]) == ("45364", "2024-03-13 18:00:00")
 
 

@@ -62,7 +62,9 @@ def test_an_irregular_file_leaves_the_callers_transaction_whole(con, save):
 
 
 def test_every_skipped_row_is_counted(save):
-    run = mine(save(f"Sales,\n,\n{LINES},\nbasket,item\n4,\nTotal,\n"), **COLUMNS).run
+    run = mine(
+        save(f"Sales,\n,\n{LINES},\nbasket,item\n4,\nTotal,\n"), totals="skip", **COLUMNS
+    ).run
     assert run.skipped == {
         "above the data": 2,
         "with no basket": 1,
@@ -71,7 +73,7 @@ def test_every_skipped_row_is_counted(save):
         "with no item": 1,
     }
     assert (run.basket_count, run.rows_read, run.rows_skipped) == (4, 13, 6)
-    table = sqlmine.profile(save("a,b\nx,1\n,\na,b\ny,2\nTOTAL,3\n"))
+    table = sqlmine.profile(save("a,b\nx,1\n,\na,b\ny,2\nTOTAL,3\n"), totals="skip")
     assert table.profile.filter("attribute = 'b'").select("max").fetchall() == [(2,)]
     assert table.run.rows_skipped == len(table.run.skipped) == 3
 

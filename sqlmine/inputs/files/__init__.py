@@ -39,7 +39,6 @@ def open_files(
     else:
         texts = [_as_text(file, options) for file in files]
     source = open_delimited(work, texts, title, options, named, hints)
-    source = replace(source, is_workbook=file_format == "Excel")
     return replace(source, find_line=None) if file_format == "ARFF" else source
 
 

@@ -1,0 +1,31 @@
+{% from 'inputs/totals/macros.sql' import form_of, is_figure, says_total %}
+-- One row per row of order lines that may be a total. One with no item is so if a word says it, if
+-- its key is unlike those of the orders, or if it ends an order. One with an item is so only if a
+-- word says it, and the item could be a sum.
+with lines as (
+    select
+        source_row,
+        cells,
+        cells[{{ key }}] as key,
+        cells[{{ item }}] as item,
+        lag(cells[{{ key }}]) over (order by source_row asc) as key_above,
+        {{ says_total('key' | name) }}{% if item != 1 %} or {{ says_total('cells[1]' | safe) }}{% endif %} as says_total
+    from {{ cells }}
+    where not is_header and cells[{{ key }}] is not null
+),
+
+order_keys as (select distinct key from lines where item is not null)
+
+select
+    source_row,
+    row_number() over (order by source_row asc) as place,
+    cells,
+    item is not null as has_item,
+    says_total and (has_item or key not in (from order_keys)) as is_named
+from lines
+where case
+    when item is not null then says_total and ({{ is_figure('item' | name) }} or {{ says_total('item' | name) }})
+    when key in (from order_keys) then key = key_above
+    else says_total or not regexp_matches(key, '\d')
+        or {{ form_of('key' | name) }} not in (select {{ form_of('key' | name) }} from order_keys)
+end

@@ -1,0 +1,46 @@
+{# One row per row of a text file, with its cells as a list, and whether it is the header again. #}
+{% macro cells(rows, headings, row_number) -%}
+select
+    source_row,
+    cells,
+    {{ headings | length > 1 }} and cells is not distinct from {{ headings.values() | list }}::varchar[] as is_header
+from (select {{ row_number }}, [{% for column in headings %}{{ column | name }}, {% endfor %}] from {{ rows }})
+    as listed(source_row, cells)
+{%- endmacro %}
+
+{# One row: whether some key with a letter in it has no item on any row. #}
+{% macro has_odd_key(rows, key, item) -%}
+select exists (
+    select 1
+    from (select {{ key }} from {{ rows }} where {{ item }} is null and regexp_matches({{ key }}, '\pL'))
+    anti join (select {{ key }} from {{ rows }} where {{ item }} is not null) using ({{ key }})
+)
+{%- endmacro %}
+
+{# One row per row that is not data, or may not be. #}
+{% macro skipped(cells, verdicts) -%}
+select source_row, true as is_header, false as is_doubt from {{ cells }} where is_header
+{% if verdicts %}
+union all
+select source_row, false, is_total is not true from {{ verdicts }} where is_total or may_be_total
+{% endif %}
+{%- endmacro %}
+
+{# One row: the repeated headers, the totals, and the first row in doubt, with its cells. #}
+{% macro summary(skipped, cells) -%}
+select
+    count(*) filter (where skipped.is_header),
+    count(*) filter (where not skipped.is_header),
+    min(source_row) filter (where is_doubt),
+    arg_min(cells, source_row) filter (where is_doubt)
+from {{ skipped }} as skipped
+inner join {{ cells }} using (source_row)
+{%- endmacro %}
+
+{# One row per row of data, in the file's order. #}
+{% macro data(rows, skipped, row_number) -%}
+select *
+from {{ rows }}
+where {{ row_number }} not in (select source_row from {{ skipped }})
+order by {{ row_number }} asc
+{%- endmacro %}

@@ -1,1 +1,0 @@
-select {{ time }} as time from {{ source }}
