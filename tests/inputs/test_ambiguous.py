@@ -59,6 +59,8 @@ def test_names_are_not_split_on_a_second_mark(save):
     with refused(r'Line 1 .*`separator` "\|" or `separator` ","'):
         mine(file)
     assert counts(file, separator=",") == (5, {"Tee | Blue": 3, "Cap | Red": 3, "Mug": 2})
+    with refused("Line 1 .*`separator`"):
+        mine(save("Tee | Blue\nMug\nCap | Red\n"))
     with refused('Line 2 .*`separator` ";"'):
         mine(save("tea;jam\nmilk 1,5l;tea\njam\n"))
 

@@ -126,6 +126,8 @@ def _list_separator(lines: list[str], suffix: str) -> tuple[str, str | None]:
         return " ", None if suffix == "dat" or are_codes else ","
     if may_be_spaced and count[" "] >= 4 * count[best]:
         return " ", best
+    if best == "|" and suffix == "csv" and all(" | " in line for line in bare if best in line):
+        return best, ","  # As a shop writes a product and its variant.
     if not count[second] or best == "\t":  # No name holds a tab.
         return best if count[best] else ",", None
     return best, None if best == "," and count[best] >= 2 * count[second] else second
