@@ -202,6 +202,14 @@ def test_the_options_are_checked_against_the_source(save):
             mine(BASKETS, **{option: 1})
 
 
+def test_a_look_up_keeps_to_its_own_header(save):
+    file, labels = save("Till 2\n1,5\n5\n"), save("code,name\n1,Item\n5,Tea\n", "labels.csv")
+    result = mine(file, skip_rows=1, labels=labels)
+    assert {row["label"] for row in records(result.items)} == {"Item", "Tea"}
+    with refused(r"Line 1 of .*labels\.csv.* A look-up starts with"):
+        mine(file, skip_rows=1, labels=save("1,Jam\n5,Tea\n", "labels.csv"))
+
+
 def test_recommend_skips_rows_only_of_the_file_that_was_mined(con, save):
     def offers(source):
         result = sqlmine.recommend("r", source, db=con)

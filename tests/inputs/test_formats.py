@@ -89,6 +89,13 @@ def test_a_table_comes_before_a_file_of_its_name(con, monkeypatch, tmp_path):
         assert itemsets_of(mine(source, db=con, **COLUMNS)) == EXPECTED
 
 
+def test_a_job_finds_a_file_of_any_suffix_beside_it(tmp_path):
+    (tmp_path / "orders.zip").write_bytes(saved_as("zip"))
+    job = 'kind = "itemsets"\nsource = "orders.zip"\nbasket = "basket"\nitem = "item"\n'
+    (tmp_path / "jobs.toml").write_text(f"[jobs.sets]\n{job}")
+    assert sqlmine.run(tmp_path / "jobs.toml")["sets"].basket_count == 3
+
+
 def test_a_zip_file_of_several_is_a_folder(tmp_path):
     members = {"m1.csv": TEXT[:-4], "m2.csv": b"basket,item\n3,c\n", "readme.txt": b"Hello"}
     (file := tmp_path / "a.zip").write_bytes(zipped(members))
@@ -113,7 +120,7 @@ def test_what_web_shops_call_xls(tmp_path):
 
 def test_arff(tmp_path):
     baskets = [["bread", "milk"], ["bread", "milk"], ["milk", "tea"], ["bread"]]
-    result = mine(READING / "08a_baskets.arff", shape="onehot")
+    result = mine(READING / "08a_baskets.arff")
     assert (result.run.basket_count, itemsets_of(result)) == (4, oracle.itemsets(baskets, 1))
     text = (
         "% Weather\n@RELATION w\n@ATTRIBUTE 'the sky' {sunny, 'it\\'s wet, 5%'}\n"

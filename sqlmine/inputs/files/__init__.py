@@ -35,7 +35,7 @@ def open_files(
         texts = [sheet_as_text(work, file, options.sheet, named) for file in files]
     elif file_format == "ARFF":
         texts = [arff_as_text(work, _as_text(file, options)) for file in files]
-        options, hints = SourceOptions(header_rows=1), Hints()
+        options, hints = replace(options, skip_rows=None, header_rows=1), Hints()
     else:
         texts = [_as_text(file, options) for file in files]
     source = open_delimited(work, texts, title, options, named, hints)
