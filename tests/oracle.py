@@ -28,7 +28,7 @@ def itemsets(baskets, min_count, min_size=None, max_size=None):
 
 def top_count(baskets, top, min_size=None, max_size=None):
     ranked = itemsets(baskets, 1, max(2, min_size or 2), max_size).values()
-    min_count = 10 if len(baskets) >= 100 else 2
+    min_count = next((count for count in range(2, 10) if len(baskets) <= 20 * count), 10)
     while sum(count >= min_count for count in ranked) > top:
         min_count += 1
     return min_count

@@ -68,7 +68,7 @@ class PatternOptions(Options):
         """The threshold among `total` baskets. Under `top`, the floor that it rises from."""
         if self.min_support:
             return max(1, math.ceil(self.min_support * total))
-        return self.min_count or (10 if total >= 100 else 2)
+        return self.min_count or min(max(math.ceil(total / 20), 2), 10)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,5 @@
 import inspect
+import itertools
 from decimal import Decimal
 from fractions import Fraction
 
@@ -63,3 +64,10 @@ def test_rules_of_a_result_asks_for_the_baskets():
         pytest.raises(sqlmine.InputError, match="Give rules the data itself"),
     ):
         sqlmine.rules(itemsets)
+
+
+def test_the_floor_of_top_rises_one_at_a_time_from_2_to_10():
+    floors = [RuleOptions.parse({}).least_count(total) for total in range(1000)]
+    assert {later - floor for floor, later in itertools.pairwise(floors)} == {0, 1}
+    assert (floors[0], floors[40], floors[99], floors[100]) == (2, 2, 5, 5)
+    assert set(floors[200:]) == {10}

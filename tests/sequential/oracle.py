@@ -154,7 +154,7 @@ def sequences(
         min_count = max(1, math.ceil(Fraction(str(min_support)) * total(objects, **how)))
     if min_count:
         return kept(min_count), min_count
-    threshold = 10 if len(objects) >= 100 else 2
+    threshold = next((count for count in range(2, 10) if len(objects) <= 20 * count), 10)
     while sum(size(pattern) > 1 for pattern in kept(threshold)) > top:
         threshold += 1
     return kept(threshold), threshold
