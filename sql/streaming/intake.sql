@@ -1,3 +1,5 @@
+{% from 'streaming/macros.sql' import listed %}
+
 {# No row, in the columns that a source's lines have. #}
 {% macro no_lines(lines) %}
 select basket as key_1, * exclude (basket, basket_key) from {{ lines }} limit 0
@@ -7,10 +9,15 @@ select basket as key_1, * exclude (basket, basket_key) from {{ lines }} limit 0
 {% macro every_row(keys, batch, type, source) %}
 select
 {% for key in keys %}
-    {{ key }} as {{ ('key_' ~ loop.index) | name }},
+    {{ key | name }} as {{ ('key_' ~ loop.index) | name }},
 {% endfor %}
+{% if source.is_text and keys %}
+    -- An export may give the batch on one line of each order.
+    try_cast(coalesce({{ batch }}, min({{ batch }}) over (partition by {{ listed(keys) }})) as {{ type | safe }}) as batch
+{% else %}
     try_cast({{ batch }} as {{ type | safe }}) as batch
-from {{ source }}
+{% endif %}
+from {{ source.relation }}
 {% endmacro %}
 
 {# The same rows, with some columns in wider types. #}

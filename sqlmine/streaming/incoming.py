@@ -30,10 +30,10 @@ class Incoming:
     def every_row(self, options: StreamOptions) -> tuple[Sql, Types]:
         """The source's rows, even those that do not count, and their `basket_keys`."""
         source = self.read.source
-        keys = [source.column(column, "basket") for column in options.basket or ()]
+        keys = [str(source.column(column, "basket")) for column in options.basket or ()]
         values = {"keys": keys, "batch": self.names.column, "type": self.batch_type}
-        rows = subquery("streaming/intake.every_row", source=source.relation, **values)
-        types = {f"key_{place}": source.types[str(key)] for place, key in enumerate(keys, 1)}
+        rows = subquery("streaming/intake.every_row", source=source, **values)
+        types = {f"key_{place}": source.types[key] for place, key in enumerate(keys, 1)}
         return _respelled(self.names, rows, self.known, (), strict=False), types
 
 

@@ -126,6 +126,19 @@ def test_an_order_that_stops_counting_goes_even_from_the_first_day(con):
     check(stream(con, "t", min_count=1, where="status = 'paid'"), [["a"]] * 2, 1)
 
 
+def test_an_export_that_dates_only_an_orders_first_line_is_compared_whole(con, tmp_path):
+    def export(*statuses):
+        rows = (f"{key},2024-01-30,{each},tea\n{key},,,milk\n" for key, each in enumerate(statuses))
+        (tmp_path / "a.csv").write_text("basket,day,status,item\n" + "".join(rows))
+        return tmp_path / "a.csv"
+
+    options = {"where": "status = 'paid'"}
+    stream(con, export(*["paid"] * 12), min_count=1, **options)
+    result = stream(con, export("refunded", *["paid"] * 11), min_count=1, **options)
+    check(result, [["tea", "milk"]] * 11, 1)
+    refused(con, export("refunded", *["paid"] * 5), "2024-01-30", **options)
+
+
 def test_a_changed_option_does_not_read_a_remnant_again(con):
     stream(con, DAYS, min_count=1)
     before = snapshot(con)
