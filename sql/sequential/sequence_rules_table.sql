@@ -1,6 +1,8 @@
 {% from 'sequential/macros.sql' import elements, label, look_up, sequence_id %}
--- One row per kept sequence of two or more elements whose last follows the rest often enough.
+-- One row per rule. The shortlist's rules bring their `rank`.
 select
+    {% if is_ranked %}kept.rank,{% endif %}
+
 {% for column in by %}
     segments.segment_{{ loop.index }} as {{ column | name }},
 {% endfor %}
@@ -14,12 +16,17 @@ select
     kept.count::double / segments.total as support,
     kept.count::double / antecedent_count as confidence,
 {% if has_lift %}
-    kept.count::double * segments.total / (antecedent_count::double * consequent_count) as lift
+    kept.count::double * segments.total / (antecedent_count::double * consequent_count) as lift,
 {% else %}
-    null::double as lift
+    null::double as lift,
 {% endif %}
-from {{ kept }} as kept
+    occasions,
+    followed,
+    baseline_count,
+    adjusted_lift,
+    baseline_p_value,
+    median_gap
+from {{ rules }} as kept
+left join {{ measures }} as measures using (codes)
 inner join {{ events.segments }} as segments using (segment)
 cross join {{ dictionary }}
-where antecedent_count > 0
-    and kept.count::hugeint * {{ confidence.denominator }} >= antecedent_count::hugeint * {{ confidence.numerator }}

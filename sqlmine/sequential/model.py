@@ -66,3 +66,11 @@ class Sequences:
     longest: int  # The most items in a kept pattern, or 0.
     thresholds: list[int]  # By segment.
     is_compiled: bool
+
+
+@dataclass(frozen=True)
+class Rules:
+    kept: Sql  # Those of `Sequences.kept` that give a confident rule, with the same columns.
+    shortlist: Sql  # rank, and the same columns.
+    shortlist_length: int
+    measures: Table  # codes, and the columns from `occasions` on. Rules of two elements only.

@@ -6,13 +6,14 @@ from sqlmine.frequent.segments import segments_note
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential import tables
 from sqlmine.sequential.events import read_events
-from sqlmine.sequential.model import Events, Sequences
+from sqlmine.sequential.model import Events, Rules, Sequences
 from sqlmine.verbs.verb import Job, Verb
 
 
 def _build(job: Job, options: SequenceOptions) -> list[Output]:
-    from sqlmine.sequential.counting.load import load  # These two load numpy.
+    from sqlmine.sequential.counting.load import load  # These load numpy.
     from sqlmine.sequential.mine import mine
+    from sqlmine.sequential.rules import find_rules
 
     work, run = job.work, job.run
     work.observer.stage("Reading the source")
@@ -30,11 +31,14 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
     )
     if len(loaded.chunks) > 1:
         run.algorithm_reason += f" To fit in memory, it took {len(loaded.chunks):,} chunks in turn."
-    run.notes.extend(_remarks(events, sequences, options))
-    return tables.outputs(work, events, sequences, options)
+    rules = find_rules(work, events, loaded, sequences, options) if options.writes_rules else None
+    run.notes.extend(_remarks(events, sequences, rules, options))
+    return tables.outputs(work, events, sequences, rules, options)
 
 
-def _remarks(events: Events, sequences: Sequences, options: SequenceOptions) -> list[str]:
+def _remarks(
+    events: Events, sequences: Sequences, rules: Rules | None, options: SequenceOptions
+) -> list[str]:
     if not events.count:
         reason = (
             "every row of the source was skipped" if events.rows_read else "the source has no rows"
@@ -56,6 +60,11 @@ def _remarks(events: Events, sequences: Sequences, options: SequenceOptions) -> 
         )
     elif events.count == 1:
         remarks.append("There is one object, so no count passes 1. Try `counting` cdist.")
+    elif rules and sequences.row_count and not rules.shortlist_length:
+        remarks.append(
+            "The shortlist is empty: no rule that reaches `min_confidence` stands out from "
+            "chance. A sequence can be common just because its items are."
+        )
     if options.by:
         remarks.append(segments_note(sequences.thresholds))
     return remarks

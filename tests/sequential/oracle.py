@@ -4,8 +4,9 @@ An object is a set of (time, item) pairs, and a pattern a tuple of sorted tuples
 """
 
 import math
+import statistics
 from fractions import Fraction
-from itertools import pairwise, product
+from itertools import pairwise, permutations, product
 
 
 def size(pattern):
@@ -179,3 +180,49 @@ def rules(objects, patterns, min_confidence, **limits):
                 "lift": None if limited else confidence * len(objects) / holders(pattern[-1:]),
             }
     return found
+
+
+def gaps(visits, antecedent, consequent, **limits):
+    """For each occasion, the time to the first consequent that follows it, or None.
+
+    `visits` holds an object's items by time.
+    """
+    found = []
+    for time, items in visits.items():
+        if set(antecedent) <= items:
+            events = {(t, "then") for t, held in visits.items() if set(consequent) <= held}
+            events |= {(time, "first")} | {(t, "other") for t in visits}
+            followers = occurrences(events, (("first",), ("then",)), **limits)
+            found.append(min((then - time for _, (then,) in followers), default=None))
+    return found
+
+
+def baseline(objects, antecedent, consequent, **limits):
+    """A rule's columns from `occasions` on, by dealing each object's elements in every order."""
+    seen, excesses, chances = [], [], []
+    for events in objects:
+        times = sorted({time for time, _ in events})
+        visits = {time: {item for t, item in events if t == time} for time in times}
+        own = gaps(visits, antecedent, consequent, **limits)
+        # An element matters only by the sides that it holds, so many orders are alike.
+        kinds = [(set(antecedent) <= held, set(consequent) <= held) for held in visits.values()]
+        outcomes = {}
+        for order in set(permutations(kinds)):
+            dealt = {t: set("a" * a + "b" * b) for t, (a, b) in zip(times, order, strict=True)}
+            occasions = [kind for kind in order if kind[0]]
+            for kind, gap in zip(occasions, gaps(dealt, "a", "b", **limits), strict=True):
+                outcomes.setdefault(kind, []).append(gap is not None)
+        own_chances = [Fraction(sum(outcomes[k]), len(outcomes[k])) for k in kinds if k[0]]
+        excesses.append(len(own) - own.count(None) - sum(own_chances))
+        seen += own
+        chances += own_chances
+    followed = [gap for gap in seen if gap is not None]
+    spread = max(sum(excess**2 for excess in excesses), sum(p * (1 - p) for p in chances))
+    return {
+        "occasions": len(seen),
+        "followed": len(followed),
+        "baseline_count": sum(chances),
+        "adjusted_lift": len(followed) / sum(chances) if sum(chances) else None,
+        "baseline_p_value": math.erfc(sum(excesses) / math.sqrt(2 * spread)) / 2 if spread else 1,
+        "median_gap": statistics.median(followed) if followed else None,
+    }

@@ -102,7 +102,7 @@ def test_zaki(con):
     rows = [{"object": w[0], "time": int(w[1]), "item": w[3:]} for w in lines if w]
     options = {"db": con, "min_confidence": 0.5, **COLUMNS}
     twice = sqlmine.sequences(pa.Table.from_pylist(rows), min_count=2, **options)
-    assert twice.run.row_counts == {"sequences": 18, "sequence_rules": 10}
+    assert twice.run.row_counts == {"sequences": 18, "sequence_rules": 10, "top_sequence_rules": 0}
     once = sqlmine.sequences(pa.Table.from_pylist(rows), min_count=1, **options)
     assert once.run.row_counts["sequences"] == 3917
 
@@ -120,6 +120,6 @@ def test_online_retail_with_no_threshold(tmp_path):
         cwd=tmp_path,
     )
     assert done.returncode == 0, done.stderr
-    assert "{JUMBO BAG RED RETROSPOT} -> {JUMBO BAG RED RETROSPOT}" in done.stdout
+    assert done.stdout.splitlines()[2].count("{RABBIT NIGHT LIGHT}") == 2
     assert "N = 4,372 objects" in done.stderr
     assert "Skipped 135,080 rows with no object" in done.stderr

@@ -27,6 +27,7 @@ class Loaded:
     chunks: list[Callable[[], Columns]]
     segments: Array  # By item.
     is_included: Array  # By item.
+    line_counts: Array  # By item.
     limits: Limits
     bytes: int  # To count in.
     room: int  # The bytes left for patterns. Several chunks leave as many again for candidates.
@@ -71,7 +72,15 @@ def load(work: Workspace, events: Events, *, with_rare: bool) -> Loaded:
         chunks = [partial(_columns, work, part) for part in parts]
     room = (work.spare - largest * each) // min(len(chunks), 2)
     size = work.spare - room if len(chunks) > 1 else largest * each
-    return Loaded(chunks, codes["segment"], codes["is_included"], events.limits, size, room)
+    return Loaded(
+        chunks,
+        codes["segment"],
+        codes["is_included"],
+        codes["line_count"],
+        events.limits,
+        size,
+        room,
+    )
 
 
 def without_rare_items(columns: Columns) -> Columns:

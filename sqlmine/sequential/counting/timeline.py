@@ -37,6 +37,27 @@ def build(
     columns: dict[str, Array], item_count: int, limits: Limits, run: Callable[..., Any]
 ) -> Timeline:
     """`columns` holds object, time, code and, for `contiguous`, place. `run` calls a kernel."""
+    reach, times = find_reach(columns, limits, run), columns["time"]
+    object_end, element_end = reach[:, OBJECT_END], reach[:, ELEMENT_END]
+    events = np.arange(len(times))
+    items = columns["code"].astype(np.uint32)
+    windows = np.empty((0, 2), np.int64)
+    if limits.counting == "cwin":
+        windows = _windows(times, object_end == events + 1, limits)
+    is_free = limits.max_gap is None and limits.max_span is None and not limits.contiguous
+    earliest_is_best = is_free and limits.counting == "cobj" and (element_end == events + 1).all()
+    holders, offsets = run(group_by_item, items, item_count)
+    commonest = np.argsort(-np.diff(offsets))[:WORD]
+    slots, ahead = np.full(item_count, -1, np.int8), np.empty(0, np.uint64)
+    slots[commonest] = np.arange(len(commonest))
+    if limits.counting == "cobj" and limits.max_span is None and not limits.window:
+        ahead = run(slots_ahead, items, slots, reach[:, NEXT_START], reach[:, NEXT_END])
+    bits = Bits(slots, run(event_bits, items, slots), ahead)
+    return Timeline(items, reach, windows, holders, offsets, bits, bool(earliest_is_best))
+
+
+def find_reach(columns: dict[str, Array], limits: Limits, run: Callable[..., Any]) -> Array:
+    """`Timeline.reach`, from the columns object, time and, for `contiguous`, place."""
     objects, times = columns["object"], columns["time"]
 
     def within(limit: int | None, clock: Array = times) -> Array:
@@ -56,20 +77,7 @@ def build(
     reach[:, ELEMENT_START] = (
         np.searchsorted(element_end, events, side="right") if limits.window else events + 1
     )
-    items = columns["code"].astype(np.uint32)
-    windows = np.empty((0, 2), np.int64)
-    if limits.counting == "cwin":
-        windows = _windows(times, object_end == events + 1, limits)
-    is_free = limits.max_gap is None and limits.max_span is None and not limits.contiguous
-    earliest_is_best = is_free and limits.counting == "cobj" and (element_end == events + 1).all()
-    holders, offsets = run(group_by_item, items, item_count)
-    commonest = np.argsort(-np.diff(offsets))[:WORD]
-    slots, ahead = np.full(item_count, -1, np.int8), np.empty(0, np.uint64)
-    slots[commonest] = np.arange(len(commonest))
-    if limits.counting == "cobj" and limits.max_span is None and not limits.window:
-        ahead = run(slots_ahead, items, slots, reach[:, NEXT_START], reach[:, NEXT_END])
-    bits = Bits(slots, run(event_bits, items, slots), ahead)
-    return Timeline(items, reach, windows, holders, offsets, bits, bool(earliest_is_best))
+    return reach
 
 
 def _windows(times: Array, is_last: Array, limits: Limits) -> Array:

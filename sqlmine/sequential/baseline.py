@@ -1,0 +1,168 @@
+"""Counting rules against each object's own history, one chunk of objects at a time.
+
+Every figure but the median is a sum over objects, so DuckDB adds up the chunks' rows.
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sqlmine.engine import arrays
+from sqlmine.engine.quoting import Sql, Table
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.sequential.counting import following, history, pairs
+from sqlmine.sequential.counting.bits import Array
+from sqlmine.sequential.counting.load import Loaded
+from sqlmine.sequential.counting.runner import Runner
+from sqlmine.sequential.frames import as_frame, fetch
+
+_BATCH = 100_000  # Rules or pairs that are held at once.
+_GAPS = 500_000  # Held at once, besides those of one rule.
+
+
+class _Batch(NamedTuple):
+    """Some consecutive rules, as counted in one chunk."""
+
+    ids: Array
+    sums: Array  # By rule: `following.SUMS`, each in two parts.
+    gaps: Array  # Of each followed occasion, in the order of rule and gap.
+
+    @property
+    def followed(self) -> Array:
+        return self.sums[:, following.FOLLOWED, 0]
+
+
+class Baseline:
+    """No rule with a z score under `least_z` is significant, which saves work on most."""
+
+    def __init__(self, work: Workspace, loaded: Loaded, least_z: float) -> None:
+        self._work, self._loaded, self._run = work, loaded, Runner(work.observer)
+        self._chunks = range(len(loaded.chunks))
+        self._is_whole = len(loaded.chunks) == 1  # Else no chunk alone can rule anything out.
+        self._least_z = least_z if self._is_whole else -np.inf
+        # The score of n objects is at most the root of n.
+        self._may_be_significant = loaded.line_counts >= least_z**2
+        self._in_hand: dict[int, history.History] = {}
+
+    def _history(self, chunk: int) -> history.History:
+        if chunk not in self._in_hand:
+            self._in_hand.clear()  # Two need not fit.
+            loaded = self._loaded
+            self._in_hand[chunk] = history.build(
+                loaded.chunks[chunk](), len(loaded.segments), loaded.limits, self._run
+            )
+        return self._in_hand[chunk]
+
+    def pairs(self, floors: list[int]) -> tuple[Table, Table]:
+        """Every pair that may reach its segment's floor and be significant, and its items' counts.
+
+        The first has antecedent, consequent, count, excess and squares, in a row for each chunk.
+        The second has code and count.
+        """
+        counts = np.zeros(len(self._loaded.segments), np.int64)
+        least_counts = np.array(floors, np.int64)[self._loaded.segments] * self._is_whole
+
+        def frames(chunk: int) -> Iterator[Any]:
+            past = self._history(chunk).with_items(self._may_be_significant)
+            held = pairs.holdings(past, self._run)
+            counts[:] += np.bincount(held.items, minlength=len(counts))
+            self._run.expect(int(np.diff(held.firsts).max(initial=0)), len(held.events))
+            item = 0
+            while item < len(counts):
+                found = np.empty((_BATCH + len(counts), 5))
+                item, rows = self._run(
+                    pairs.count_pairs, past, held, item, least_counts, self._least_z, found
+                )
+                first, then, count = found[:rows, :3].T.astype(np.int32)
+                excess, squares = found[:rows, 3:].T
+                yield as_frame(
+                    antecedent=first, consequent=then, count=count, excess=excess, squares=squares
+                )
+
+        found = self._work.store(frame for chunk in self._chunks for frame in frames(chunk))
+        return found, self._work.store([as_frame(code=np.arange(len(counts)), count=counts)])
+
+    def figures(self, rules: Table) -> Sql:
+        """One row per rule: `id`, the columns of `following.SUMS`, and `median_gap`.
+
+        `rules` has `id`, from 0, and `codes`: two elements of item codes, from 1.
+        """
+        work = self._work
+        parts = work.store(map(_with_middle_gaps, self._batches(rules, self._least_z)))
+        sums = subquery(
+            "sequential/rules/counting.sums",
+            parts=parts,
+            names=following.SUMS,
+            scale=following.SCALE,
+        )
+        middles = sums
+        if not self._is_whole:
+            sums = subquery("engine/select", relation=work.table("engine/select", relation=sums))
+            gaps = work.store(
+                self._clipped_gaps(batch, sums) for batch in self._batches(rules, np.inf)
+            )
+            middles = subquery("sequential/rules/counting.middles", gaps=gaps)
+        unit = self._loaded.limits.unit
+        return subquery("sequential/rules/counting.figures", sums=sums, middles=middles, unit=unit)
+
+    def _batches(self, rules: Table, least_z: float) -> Iterator[_Batch]:
+        """At least one for each chunk."""
+        for chunk in self._chunks:
+            for first in range(0, max(rules.row_count, 1), _BATCH):
+                sides = self._work.arrow(
+                    "sequential/rules/counting.sides", rules=rules, first=first, rows=_BATCH
+                )
+                past = self._history(chunk)
+                yield from self._count(past, first, *arrays.from_lists(sides[0]), least_z)
+
+    def _count(
+        self, past: history.History, first: int, sides: Array, items: Array, least_z: float
+    ) -> Iterator[_Batch]:
+        sums = np.zeros((len(sides) // 2, len(following.SUMS), 2), np.int64)
+        gaps = np.empty(len(past.objects) + _GAPS)
+        self._run.expect(1, int(np.diff(past.offsets)[items].sum()))
+        start = 0
+        while True:
+            end = self._run(following.count_rules, past, items, sides, least_z, start, sums, gaps)
+            bounds = [0, *np.cumsum(sums[start:end, following.FOLLOWED, 0]).tolist()]
+            for low, high in pairwise(bounds):
+                gaps[low:high].sort()
+            yield _Batch(first + np.arange(start, end), sums[start:end], gaps[: bounds[-1]])
+            if (start := end) == len(sums):
+                return
+
+    def _clipped_gaps(self, batch: _Batch, sums: Sql) -> Any:
+        """A row for each rule and gap, with its `occasions`.
+
+        A rule's median lies between the least and the greatest of its chunks' medians. Moving
+        the gaps beyond those up to them leaves it as it is, and leaves few distinct gaps.
+        """
+        first, rows = int(batch.ids[:1].sum()), len(batch.ids)
+        bounds = fetch(
+            self._work, "sequential/rules/counting.bounds", sums=sums, first=first, rows=rows
+        )
+        ids, lows, highs = (
+            np.repeat(column, batch.followed)
+            for column in (batch.ids, bounds["low_gap"], bounds["high_gap"])
+        )
+        gaps = batch.gaps.clip(lows, highs)
+        starts = np.flatnonzero((np.diff(ids, prepend=-1) != 0) | (np.diff(gaps, prepend=0) != 0))
+        return as_frame(
+            id=ids[starts], gap=gaps[starts], occasions=np.diff(starts, append=len(ids))
+        )
+
+
+def _with_middle_gaps(batch: _Batch) -> Any:
+    """A row for each rule: its sums, and the two gaps whose mean is the median, if it has any."""
+    followed = batch.followed
+    starts, gaps = np.cumsum(followed) - followed, np.append(batch.gaps, 0)
+    return as_frame(
+        id=batch.ids,
+        **{name: batch.sums[:, row, 0] for row, name in enumerate(following.SUMS)},
+        **{f"{name}_fraction": batch.sums[:, row, 1] for row, name in enumerate(following.SUMS)},
+        low_gap=gaps[starts + (followed - 1) // 2],
+        high_gap=gaps[starts + followed // 2],
+    )

@@ -1,0 +1,95 @@
+"""Each object's own history, which is what a sequence rule is compared with.
+
+A visit is one time of one object. Visits are numbered in the order of object and time.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.sequential.counting import timeline
+from sqlmine.sequential.counting.bits import Array
+from sqlmine.sequential.counting.load import Columns
+from sqlmine.sequential.counting.runner import Runner
+from sqlmine.sequential.model import Limits
+
+_NEGLIGIBLE = 1e-14  # A probability.
+_STEPS_PER_VISIT = 300  # About the most that `follow_chances` takes.
+
+
+class History(NamedTuple):
+    objects: Array  # By visit, from 0.
+    firsts: Array  # By object: its first visit. One more closes the last object.
+    moments: Array  # By visit: its time in ticks.
+    starts: Array  # By visit: the first later visit that the time limits allow to follow it,
+    ends: Array  # and one past the last. Both ascend.
+    back_starts: Array  # By visit: the first earlier visit that it may follow,
+    back_ends: Array  # and one past the last.
+    chances: Array  # See `follow_chances`.
+    visits: Array  # Those that hold each item, in order, grouped by item.
+    offsets: Array  # By item: where its group begins.
+
+    def with_items(self, is_wanted: Array) -> "History":
+        """The same visits, as if they held no other items."""
+        sizes = np.diff(self.offsets)
+        visits = self.visits[np.repeat(is_wanted, sizes)]
+        return self._replace(visits=visits, offsets=np.append(0, np.cumsum(sizes * is_wanted)))
+
+
+def build(columns: Columns, item_count: int, limits: Limits, run: Runner) -> History:
+    """From the events of some objects, those of rare items included."""
+    opens_object = np.diff(columns["object"], prepend=-1) != 0
+    opens_visit = opens_object | (np.diff(columns["time"], prepend=0) != 0)
+    visits = {name: column[opens_visit] for name, column in columns.items()}
+    is_first = opens_object[opens_visit]
+    firsts = np.append(np.flatnonzero(is_first), len(is_first))
+    run.expect(min(int(np.diff(firsts).max(initial=0)), _STEPS_PER_VISIT), len(is_first))
+    reach = timeline.find_reach(visits, limits, run)
+    starts = reach[:, timeline.NEXT_START].copy()
+    ends = np.minimum(reach[:, timeline.NEXT_END], reach[:, timeline.SPAN_END]).clip(min=starts)
+    is_coded = columns["code"] >= 0
+    codes = columns["code"][is_coded].astype(np.uint32)
+    by_item, offsets = run(timeline.group_by_item, codes, item_count)
+    return History(
+        objects=np.cumsum(is_first, dtype=np.int32) - 1,
+        firsts=firsts,
+        moments=visits.get("moment", visits["time"]).astype(np.float64),
+        starts=starts,
+        ends=ends,
+        back_starts=_at_most(ends),
+        back_ends=_at_most(starts),
+        chances=run(follow_chances, firsts, ends - starts),
+        visits=(np.cumsum(opens_visit, dtype=np.int32) - 1)[is_coded][by_item],
+        offsets=offsets,
+    )
+
+
+def _at_most(visits: Array) -> Array:
+    """By visit: how many of these are that one or an earlier one."""
+    return np.cumsum(np.bincount(visits, minlength=len(visits)), dtype=np.int32)[: len(visits)]
+
+
+def follow_chances(firsts: Array, in_reach: Array) -> Array:
+    """At an object's first visit plus k: the chance that a visit is followed by one of k others,
+    when all of them are dealt at random among the object's n times.
+
+    A time with m others in reach misses all k with the chance C(n - 1 - k, m) / C(n - 1, m).
+    """
+    chances = np.zeros(len(in_reach) + 1)
+    misses = np.zeros(len(in_reach))  # By m: that chance, summed over the times with m in reach.
+    for number in range(len(firsts) - 1):
+        first, n = firsts[number], firsts[number + 1] - firsts[number]
+        for m in range(n):
+            misses[m] = 0
+        for visit in range(first, first + n):
+            misses[in_reach[visit]] += 1
+        most = n - 1
+        for k in range(1, n):
+            while most and misses[most] < _NEGLIGIBLE:
+                most -= 1
+            missed = 0.0
+            for m in range(most + 1):
+                misses[m] *= max(n - k - m, 0) / (n - k)
+                missed += misses[m]
+            chances[first + k] = 1 - missed / n
+    return chances
