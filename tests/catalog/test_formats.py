@@ -35,7 +35,9 @@ def test_an_earlier_format_is_brought_up_to_date(tmp_path, version):
             assert now[: len(rows)] == rows, table
         logged = f"select min(passes) from sqlmine_levels where run_id = '{run.run_id}'"
         assert con.sql(logged).fetchall()[0][0] >= 1
-        changes = sqlmine.rules("lines", db=con, **COLUMNS, into="shop").changes
+        used = "select max(min_count) from sqlmine_runs where name = 'shop' and verb = 'rules'"
+        options = {**COLUMNS, "min_count": con.sql(used).fetchall()[0][0]}
+        changes = sqlmine.rules("lines", db=con, into="shop", **options).changes
         assert set(changes.select("status").fetchall()) == {("kept",)}
 
 
