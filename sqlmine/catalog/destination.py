@@ -10,8 +10,6 @@ from sqlmine.engine.quoting import Name, name
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, WarehouseError
 
-__all__ = ["Destination", "Existing", "resolve"]
-
 
 @dataclass(frozen=True)
 class Destination:

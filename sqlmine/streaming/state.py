@@ -5,7 +5,8 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from sqlmine.catalog.destination import Destination, Existing
+from sqlmine.catalog.destination import Destination
+from sqlmine.catalog.marks import Existing
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import declarations, subquery
 from sqlmine.engine.workspace import Row, Workspace
