@@ -114,7 +114,7 @@ def _order_fields(work: Workspace, columns: Columns, title: str) -> tuple[str, .
     if options.order_fields or not columns.keys or not (options.where or options.carried()):
         return options.order_fields or ("none",)
     some = columns.frame.limit(HEAD_ROWS).toArrow()
-    if not any(column.null_count for column in some.columns):
+    if not any(cell in (None, "") for column in some.columns for cell in column.to_pylist()):
         return ("none",)
     view = work.register(columns.baskets_of(some).toArrow().rename_columns(columns.names))
     rows = Rows(Source(title, view, work.columns(view)), {})

@@ -3,6 +3,7 @@
 Baskets (`baskets.py`) and events (`sequential/events.py`) are two encodings of these lines.
 """
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -18,12 +19,17 @@ from sqlmine.inputs.roles import ROW_NUMBER, Carry, Roles, find_roles, may_be_co
 from sqlmine.inputs.rows import NOT_MEETING_WHERE, Items, data_rows, meeting_where
 from sqlmine.inputs.shapes import READERS, choose_shape
 from sqlmine.inputs.source import open_source
-from sqlmine.inputs.spelling import FLOATS, one_spelling
+from sqlmine.inputs.spelling import FLOATS, note_key_spellings, one_spelling
 from sqlmine.inputs.stored import Rows
 from sqlmine.inputs.suggestions import suggestion
 from sqlmine.inputs.table import WHOLE_NUMBERS, Hints, Source, is_nested
 from sqlmine.inputs.typed import amount, computed, condition, number
 from sqlmine.options.inputs import BasketOptions
+
+# A function or a subquery, which may be slow, or differ each time.
+_CALL = re.compile(
+    r"(?i)\b(?!(?:in|and|or|not)\b)\w+\"?\s*\(|\b(select|from|like|ilike|similar)\b|~"
+)
 
 Columns = list[tuple[str, str]]  # Names and types.
 
@@ -148,8 +154,12 @@ def select_lines(
         others=others,
         **named,
     )
+    if source.is_text and len(roles.keys) == 1 and source.types[roles.keys[0]] == "VARCHAR":
+        note_key_spellings(work, source, roles.keys[0], roles.unit)
     lines.scratch = rows.scratch
-    is_dear = where or values.is_parsed or (source.is_text and roles.quantity)
+    is_dear = values.is_parsed or (source.is_text and roles.quantity)
+    if where and (not source.is_text or _CALL.search(skips[NOT_MEETING_WHERE])):
+        is_dear = True
     with work.blame(f"Cannot read {source.title}."):
         if is_unnested or is_dear or not source.is_table:
             template = "inputs/lines/queries.unnested" if is_unnested else "engine/select"

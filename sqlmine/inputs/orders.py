@@ -49,7 +49,8 @@ def with_whole_orders(
     if not fields:
         return whole if fills_keys else None
     amounts = [column for column in roles.amounts if column in fields]
-    values = {"fields": fields, "amounts": amounts, "lacks_amount": LACKS_AMOUNT}
+    values: dict[str, object] = {"fields": fields, "amounts": amounts, "lacks_amount": LACKS_AMOUNT}
+    values["values"] = {field: _value(whole.source, field) for field in fields}
     filled = _with_relation(
         whole, subquery("inputs/orders/filled", source=whole.source.relation, **values)
     )
@@ -94,10 +95,9 @@ def order_fields(
         return _checked(work, source, {c: order_key for c in columns if c in given})
     if not source.is_text and not roles.shared:  # In a table, a NULL key means just that.
         return {}
-    blanks = (
-        work.row("inputs/rows/queries.partly_blank", source=source.relation, columns=columns)
-        if columns
-        else ()
+    cells = [_value(source, column) for column in columns]
+    blanks = cells and work.row(
+        "inputs/rows/queries.partly_blank", source=source.relation, columns=cells
     )
     columns = [column for column, has_blanks in zip(columns, blanks, strict=True) if has_blanks]
     if not columns:
@@ -148,7 +148,7 @@ def _likely_orders(
         places, orders = [columns.index(c) for c in key], dict[Row, list[bool]]()
         for row in head:
             if None not in (order := tuple(row[place] for place in places)):
-                orders.setdefault(order, []).append(row[at] is not None)
+                orders.setdefault(order, []).append(bool(row[at]))
         return list(orders.values())
 
     if field not in order_key and set(order_key) <= set(columns):
@@ -173,7 +173,7 @@ def _belongs(
         *work.row(
             "inputs/orders/evidence",
             source=source.relation,
-            field=field,
+            field=_value(source, field),
             order_key=order_key,
             nested_in=[] if is_given else roles.keys,
             row_number=rows.row_number,
@@ -206,7 +206,7 @@ def _belongs(
 
 def _checked(work: Workspace, source: Source, fields: Fields) -> Fields:
     for field, order_key in fields.items():
-        values = {"source": source.relation, "field": field, "order_key": order_key}
+        values = {"source": source.relation, "field": _value(source, field), "order_key": order_key}
         for one, other in work.run("inputs/orders/conflict", **values):
             raise InputError(
                 f'`order_fields` names "{field}", but one {listing(order_key)} of {source.title} '
@@ -233,6 +233,12 @@ def refuse_blank_keys(work: Workspace, rows: Rows, roles: Roles) -> None:
             f"{roles.unit} above it, as with merged cells, give `blank_keys` fill. If it is in "
             "none, give `blank_keys` skip."
         )
+
+
+def _value(source: Source, column: str) -> Sql:
+    """NULL where the column is blank. A table loaded from a file may have empty text for that."""
+    may_be_empty = source.types[column] == "VARCHAR" and not source.is_text
+    return Sql(f"nullif({quote(name(column))}, '')") if may_be_empty else quote(name(column))
 
 
 def _is_empty(source: Source, roles: Roles) -> Sql:

@@ -1,9 +1,12 @@
 """Values that can be spelled in several ways."""
 
+import re
+
 from sqlmine.engine.quoting import Sql, Table, name, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted, listing
+from sqlmine.inputs.table import Source
 
 FLOATS = ("FLOAT", "DOUBLE")
 _NAMED = 5
@@ -29,6 +32,20 @@ def one_spelling(work: Workspace, lines: Sql, types: dict[str, str]) -> Sql:
     if loose:
         return quote(work.table("inputs/lines/one_spelling", **values))
     return subquery("inputs/lines/one_spelling", **values) if floats else lines
+
+
+def note_key_spellings(work: Workspace, source: Source, key: str, unit: str) -> None:
+    """Names that people type can split one customer in two. Codes are left alone."""
+    first = work.run("inputs/rows/queries.head", source=source.relation, columns=[key], most=_NAMED)
+    if all(re.search(r"\d", text) and "@" not in text for (text,) in first):
+        return
+    for group, count in work.run("inputs/key_spellings", source=source.relation, key=name(key)):
+        spellings = listing((f'"{each}"' for each in group), _NAMED)
+        work.notes.append(
+            f"Keys that differ only in case, spacing or punctuation stay apart, in "
+            f"{counted(count, 'case')}, such as {spellings}. "
+            f"If they are one {unit}, spell them alike."
+        )
 
 
 def settle_spellings(work: Workspace, lines: Sql, items: Table | Sql, *, merge: bool) -> Sql | None:

@@ -27,6 +27,7 @@ def may_hold_totals(work: Workspace, rows: Rows, roles: Roles, found: Survey) ->
     values = {
         "rows": table,
         "is_skipped": found.has_no_key if roles.has_lines else found.is_empty,
+        "most": _LAST_ROWS,
         "above": max(table.row_count - _LAST_ROWS, 0),
     }
     *above, last = work.run("inputs/rows/queries.tail", columns=names(columns), **values) or [()]
@@ -68,8 +69,8 @@ def without_totals(work: Workspace, whole: Rows, roles: Roles, options: RowOptio
     if doubt and not options.totals:
         shown = ", ".join(cell or "" for cell in its_cells)
         raise InputError(
-            f'{source.place(doubt)}, "{shown:.80}", may be a row of totals, or it may be data. '
-            "Give `totals` skip or `totals` keep."
+            f'{source.place(doubt)}, "{shown:.80}", may be a total or a footnote, or it may be '
+            "data. Give `totals` skip or `totals` keep."
         )
     if not skipped.row_count:
         work.release(rows)

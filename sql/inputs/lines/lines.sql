@@ -15,7 +15,7 @@ select
     {{ label }}::varchar as label,
 {% endif %}
 {% if unheeded %}
-    {% if source.is_text %}{{ signed(unheeded) }}{% else %}try_cast({{ unheeded }} as double){% endif %} <= 0 as may_be_return,
+    {% if source.is_text %}if({{ unheeded }} < '1', {{ signed(unheeded) }}, 1){% else %}try_cast({{ unheeded }} as double){% endif %} <= 0 as may_be_return,
 {% endif %}
     case
         when false then 0

@@ -3,12 +3,12 @@
 with orders as (
     select
         count(*) as line_count,
-        count({{ field | name }}) as filled,
+        count({{ field }}) as filled,
         min("sqlmine place") as first_row,
-        min("sqlmine place") filter (where {{ field | name }} is not null) as filled_row,
-        min("sqlmine source row") filter (where {{ field | name }} is not null) as source_row,
+        min("sqlmine place") filter (where {{ field }} is not null) as filled_row,
+        min("sqlmine source row") filter (where {{ field }} is not null) as source_row,
         max("sqlmine place") - min("sqlmine place") + 1 = count(*) as is_run,
-        min({{ field | name }}::varchar) as text,
+        min({{ field }}::varchar) as text,
         {% for key in nested_in %}count(distinct {{ key | name }}) <= 1 and {% endfor %}true as is_nested
     from (select *, row_number() over () as "sqlmine place", {{ row_number }} as "sqlmine source row" from {{ source }})
     where {% for column in order_key %}{{ column | name }} is not null and {% endfor %}true

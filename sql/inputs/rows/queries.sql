@@ -22,7 +22,7 @@ select count(*), count(*) filter (where {{ condition }}) from {{ rows }}
 
 {# One row: for each column, whether it is filled on some rows and blank on others. #}
 {% macro partly_blank(source, columns) -%}
-select {% for column in columns %}count({{ column | name }}) between 1 and count(*) - 1, {% endfor %}
+select {% for column in columns %}count({{ column }}) between 1 and count(*) - 1, {% endfor %}
 
 from {{ source }}
 {%- endmacro %}
@@ -36,10 +36,10 @@ order by "sqlmine place" asc
 {%- endmacro %}
 
 {# The same below a scratch table's first rows, less those that are skipped. #}
-{% macro tail(rows, columns, above, is_skipped) -%}
+{% macro tail(rows, columns, above, most, is_skipped) -%}
 select {% for column in columns %}{{ column }}::varchar, {% endfor %}
 
-from (select * from {{ rows }} offset {{ above }})
+from (select * from {{ rows }} limit {{ most }} offset {{ above }})
 where not {{ is_skipped }}
 {%- endmacro %}
 

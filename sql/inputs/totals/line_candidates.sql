@@ -14,14 +14,23 @@ with lines as (
     where not is_header and cells[{{ key }}] is not null
 ),
 
-order_keys as (select distinct key from lines where item is not null)
+order_keys as (select distinct key from lines where item is not null),
+
+-- Words below the last order, where every order's key is a code.
+footnotes as (
+    select source_row
+    from lines
+    where source_row > (select max(source_row) from lines where item is not null)
+        and regexp_matches(key, '\pL\PL* \PL*\pL|\d \pL')
+        and not exists (select 1 from order_keys where contains(order_keys.key, ' ') or order_keys.key ~ '\D*')
+)
 
 select
     source_row,
     row_number() over (order by source_row asc) as place,
     cells,
     item is not null as has_item,
-    says_total and (has_item or key not in (from order_keys)) as is_named
+    (says_total and (has_item or key not in (from order_keys))) or source_row in (from footnotes) as is_named
 from lines
 where case
     when item is not null then says_total and ({{ is_figure('item' | name) }} or {{ says_total('item' | name) }})

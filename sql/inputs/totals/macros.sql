@@ -1,11 +1,11 @@
 {# Whether a cell is a spreadsheet's word for a row of totals. The first letter (g, s, t or z)
    rules out most cells cheaply. #}
 {% macro is_total_word(cell) -%}
-(ascii({{ cell }}) | 32 in (103, 115, 116, 122) and rtrim(lower({{ cell }}), ':') in (
+if(ascii({{ cell }}) | 32 in (103, 115, 116, 122), list_contains([
     'total', 'totals', 'grand total', 'grand count', 'subtotal', 'sub-total', 'sub total', 'sum',
     'totaal', 'totale', 'total general', 'total général', 'sous-total', 'summe', 'zwischensumme',
     'gesamt', 'gesamtsumme', 'gesamtergebnis'
-))
+], rtrim(lower({{ cell }}), ':')), false)
 {%- endmacro %}
 
 {# The same, or the heading of a subtotal, such as "101 Total". #}
