@@ -28,7 +28,7 @@ def one_spelling(work: Workspace, lines: Sql, types: dict[str, str]) -> Sql:
         else ()
     )
     loose = intervals + [text for text, is_loose in zip(texts, answers, strict=True) if is_loose]
-    values = {"lines": lines, "floats": floats, "loose": loose}
+    values = {"lines": lines, "floats": floats, "loose": {str(c): types[str(c)] for c in loose}}
     if loose:
         return quote(work.table("inputs/lines/one_spelling", **values))
     return subquery("inputs/lines/one_spelling", **values) if floats else lines

@@ -17,8 +17,9 @@ select min({{ column }})::varchar from {{ lines }} where not abs({{ column }}::d
 {% macro compare_loosely(lines, columns) -%}
 select
 {% for column in columns %}
-    count(distinct coalesce(probe, {{ column }})) < count(*),
+    (
+        select count(*) < 4
+        from (select {{ column }} from {{ lines }} where false union select unnest(['a', 'A', 'á', 'a' || chr(769)]))
+    ),
 {% endfor %}
-from (select unnest(['a', 'A', 'á', 'a' || chr(769)]) as probe)
-left join (select * from {{ lines }} limit 0) on true
 {%- endmacro %}

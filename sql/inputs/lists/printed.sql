@@ -70,7 +70,7 @@ coalesce(
                 when regexp_full_match(entry, {{ '(?s)' + quoted }}) then {{ unquoted('entry' | name) }}
                 when entry = 'NULL' or (entry = 'NA' and starts_with({{ text }}, 'c(')) then null
                 when entry in ('None', 'nan')
-                    and ({{ text }}[1] <> '{' or contains(body, ''''))
+                    and ({{ text }}[1] <> '{' or regexp_matches(body, '(^|, )'''))
                     and regexp_full_match(body, {{ '(?:' + literal + '|[\\s,])*' }}) then null
                 else {% if is_from_r %}regexp_replace(entry, '^(\d+)L$', '\1'){% else %}entry{% endif %}
 

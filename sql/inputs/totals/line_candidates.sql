@@ -22,7 +22,7 @@ footnotes as (
     from lines
     where source_row > (select max(source_row) from lines where item is not null)
         and regexp_matches(key, '\pL\PL* \PL*\pL|\d \pL')
-        and not exists (select 1 from order_keys where contains(order_keys.key, ' ') or order_keys.key ~ '\D*')
+        and not exists (select 1 from order_keys where contains(order_keys.key, ' ') or not regexp_matches(order_keys.key, '\d'))
 )
 
 select

@@ -7,7 +7,7 @@ with judged as (
         has_item,
         is_named,
         count(position) > 0 as has_figures,
-        coalesce(max(terms) filter (where not has_item or position = {{ item }} or cells[{{ item }}] ~ '\D*'), 0) as terms
+        coalesce(max(terms) filter (where not has_item or position = {{ item }} or not regexp_matches(cells[{{ item }}], '\d')), 0) as terms
     from {{ candidates }}
     left join {{ sums }} using (place)
     group by all
