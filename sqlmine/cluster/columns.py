@@ -44,12 +44,11 @@ class Columns:
         scatter = functions.when(reduce(or_, (key.isNull() for key in keys)), item)
         return self.frame.repartition(number, *keys, scatter), number
 
-    def baskets_of(self, rows: Any) -> Any:
-        """The frame's rows that share a basket with any of these, which are an Arrow table."""
-        keys = [self.frame.columns[self.names.index(key)] for key in self.keys]
-        wanted = self.frame.sparkSession.createDataFrame(rows.select(keys))
-        joined = self.frame.join(functions.broadcast(wanted), keys, "semi")
-        return joined.select(*self.frame.columns).limit(_MOST_SAMPLED)
+    def first_baskets(self, rows: int) -> Any:
+        """All the lines of the baskets that are in so many first rows."""
+        hashed = self.frame.withColumn("key", functions.xxhash64(*map(self._column, self.keys)))
+        first = functions.broadcast(hashed.limit(rows).select("key"))
+        return hashed.join(first, "key", "semi").drop("key").limit(_MOST_SAMPLED)
 
     def _column(self, column: str) -> Any:
         return self.frame[self.names.index(column)]

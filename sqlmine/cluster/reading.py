@@ -82,7 +82,6 @@ def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) 
         columns = choose_columns(frame, title, options)
         own = {each.name: getattr(columns.options, each.name) for each in fields(BasketOptions)}
         own |= {"labels": None, "ignore_case": None}
-        own["order_fields"] = _order_fields(work, columns, title)
         reader = _Reader(
             title,
             columns.names,
@@ -92,6 +91,8 @@ def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) 
         )
         # Reading no rows checks the options before any work.
         no_tables, no_part = reader.read(columns.frame.limit(0).toArrow(), 0)
+        fills = replace(reader.options, order_fields=_order_fields(work, columns, title))
+        reader = replace(reader, options=fills)
         dealt, number = columns.dealt()
         stored = in_tasks(dealt, reader, "part int, tables binary, answer binary").persist()
     work.cleanup.callback(released, stored)
@@ -116,7 +117,7 @@ def _order_fields(work: Workspace, columns: Columns, title: str) -> tuple[str, .
     some = columns.frame.limit(HEAD_ROWS).toArrow()
     if not any(cell in (None, "") for column in some.columns for cell in column.to_pylist()):
         return ("none",)
-    view = work.register(columns.baskets_of(some).toArrow().rename_columns(columns.names))
+    view = work.register(columns.first_baskets(HEAD_ROWS).toArrow().rename_columns(columns.names))
     rows = Rows(Source(title, view, work.columns(view)), {})
     roles = find_roles(rows.source, options, "basket", columns.keys, options.carried())
     found = order_fields(work, rows, rows, roles, options)

@@ -13,8 +13,8 @@ from sqlmine.engine.quoting import Name, Sql, Table, name, quote
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted, listing
+from sqlmine.inputs.carried import check_amounts, read_carried
 from sqlmine.inputs.files import is_file
-from sqlmine.inputs.orders import LACKS_AMOUNT
 from sqlmine.inputs.roles import ROW_NUMBER, Carry, Roles, find_roles, may_be_computed, names
 from sqlmine.inputs.rows import NOT_MEETING_WHERE, Items, data_rows, meeting_where
 from sqlmine.inputs.shapes import READERS, choose_shape
@@ -23,7 +23,7 @@ from sqlmine.inputs.spelling import FLOATS, note_key_spellings, one_spelling
 from sqlmine.inputs.stored import Rows
 from sqlmine.inputs.suggestions import suggestion
 from sqlmine.inputs.table import WHOLE_NUMBERS, Hints, Source, is_nested
-from sqlmine.inputs.typed import amount, computed, condition, number
+from sqlmine.inputs.typed import condition, number
 from sqlmine.options.inputs import BasketOptions
 
 # A function or a subquery, which may be slow, or differ each time.
@@ -100,17 +100,18 @@ def read_lines(
             keys.insert(0, str(ROW_NUMBER))
             lines.key_columns.insert(0, ("row_number", "BIGINT"))
     lines.item_type, lines.resolved = items.type, items.resolved
-    carried = _carried(work, rows, carry, lines)
-    values = Values(
-        names(keys), items.sql, carried, is_parsed=opened.is_text and bool(roles.amounts)
-    )
+    carried = read_carried(work, rows, carry)
+    for (_, text, _), reading in zip(carry, carried, strict=True):
+        lines.carried_columns.append((opened.find(text) or text, reading.type))
+    is_parsed = opened.is_text and bool(roles.amounts)
+    values = Values(names(keys), items.sql, [each.sql for each in carried], is_parsed=is_parsed)
     whole_key = len(keys) == 1 and rows.source.types.get(keys[0], "BIGINT") in WHOLE_NUMBERS
     whole_item = lines.item_is_twin or items.type in WHOLE_NUMBERS
     where = options.where if shape == "lines" else None
     select_lines(
         work, rows, roles, values, lines, where, (ranged and whole_key, ranged and whole_item)
     )
-    _check_amounts(work, lines, carry)
+    check_amounts(work, lines.relation, opened.title, carry, carried)
     if not opened.is_text:
         types = {f"key_{n}": kind for n, (_, kind) in enumerate(lines.key_columns, 1)}
         spelled = {column: kind for column, kind in types.items() if kind in FLOATS}
@@ -158,8 +159,7 @@ def select_lines(
         note_key_spellings(work, source, roles.keys[0], roles.unit)
     lines.scratch = rows.scratch
     is_dear = values.is_parsed or (source.is_text and roles.quantity)
-    if where and (not source.is_text or _CALL.search(skips[NOT_MEETING_WHERE])):
-        is_dear = True
+    is_dear = is_dear or (where and (not source.is_text or _CALL.search(skips[NOT_MEETING_WHERE])))
     with work.blame(f"Cannot read {source.title}."):
         if is_unnested or is_dear or not source.is_table:
             template = "inputs/lines/queries.unnested" if is_unnested else "engine/select"
@@ -260,40 +260,3 @@ def _one_item(work: Workspace, source: Source, roles: Roles) -> Items:
             "Unnest it in a SELECT, and mine that."
         )
     return Items(quote(name(roles.item)), item_type)
-
-
-def _carried(work: Workspace, rows: Rows, carry: Sequence[Carry], lines: Lines) -> list[Sql]:
-    """Each carried column's values. Their names and types go to `lines`."""
-    source, values = rows.source, []
-    is_stream = any(option == "batch" for option, _, _ in carry)  # Its state holds doubles.
-    for option, text, is_amount in carry:
-        if is_amount:
-            reading = amount(work, source, text, exact=not is_stream)
-            sql, kind = reading.sql, reading.type
-            if LACKS_AMOUNT in rows.added:
-                sql = Sql(f"if({quote(LACKS_AMOUNT)}, null, {sql})")
-        elif column := source.find(text):
-            sql, kind = quote(name(column)), source.types[column]
-        elif option == "across":  # It names a column of the taxonomy.
-            sql, kind = Sql("null::varchar"), "VARCHAR"
-        else:
-            reading = computed(work, source, text, option)
-            sql, kind = reading.sql, reading.type
-        values.append(sql)
-        lines.carried_columns.append((source.find(text) or text, kind))
-    return values
-
-
-def _check_amounts(work: Workspace, lines: Lines, carry: Sequence[Carry]) -> None:
-    for place, (option, text, is_amount) in enumerate(carry, 1):
-        if is_amount and lines.carried_columns[place - 1][1] not in WHOLE_NUMBERS:
-            with work.blame(f'Cannot work out `{option}` "{text}" in {lines.source.title}.'):
-                column = name(f"carried_{place}")
-                stray = work.value(
-                    "inputs/lines/queries.bad_amount", lines=lines.relation, column=column
-                )
-            if stray:
-                raise InputError(
-                    f'`{option}` "{text}" is {stray} on a line of {lines.source.title}, which '
-                    "cannot be added up. Correct it, or leave that line out with `where`."
-                )
