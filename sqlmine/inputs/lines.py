@@ -158,8 +158,8 @@ def select_lines(
     if source.is_text and len(roles.keys) == 1 and source.types[roles.keys[0]] == "VARCHAR":
         note_key_spellings(work, source, roles.keys[0], roles.unit)
     lines.scratch = rows.scratch
-    is_dear = values.is_parsed or (source.is_text and roles.quantity)
-    is_dear = is_dear or (where and (not source.is_text or _CALL.search(skips[NOT_MEETING_WHERE])))
+    is_dear_where = where and (not source.is_text or _CALL.search(skips[NOT_MEETING_WHERE]))
+    is_dear = is_dear_where or values.is_parsed or (source.is_text and roles.quantity)
     with work.blame(f"Cannot read {source.title}."):
         if is_unnested or is_dear or not source.is_table:
             template = "inputs/lines/queries.unnested" if is_unnested else "engine/select"
