@@ -7,7 +7,7 @@ from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 
 LENGTH = 100  # The most rules in a segment's shortlist.
-_TIMES_PER_ITEM = 3
+TIMES_PER_ITEM = 3
 _PAGE = 400
 
 
@@ -25,12 +25,12 @@ def varied(work: Workspace, ranked: Table, exempt: Set[int] = frozenset()) -> Ta
         "frequent/variety/page",
         ranked=ranked,
         chosen=chosen,
-        spent=[code for code, times in shown.items() if times == _TIMES_PER_ITEM],
+        spent=[code for code, times in shown.items() if times == TIMES_PER_ITEM],
         full=[segment for segment, rules in taken.items() if rules == LENGTH],
         rows=_PAGE,
     ):
         for segment, place, codes in page:
-            if taken[segment] < LENGTH and all(shown[code] < _TIMES_PER_ITEM for code in codes):
+            if taken[segment] < LENGTH and all(shown[code] < TIMES_PER_ITEM for code in codes):
                 chosen.append(place)
                 shown.update(set(codes) - exempt)
                 taken[segment] += 1

@@ -21,6 +21,7 @@ from sqlmine.sequential.frames import as_frame, fetch
 
 _BATCH = 100_000  # Rules or pairs that are held at once.
 _GAPS = 500_000  # Held at once, besides those of one rule.
+_PAIR_COLUMNS = ("antecedent", "consequent", "count", "followed", "excess", "squares")
 
 
 class _Batch(NamedTuple):
@@ -59,8 +60,7 @@ class Baseline:
     def pairs(self, floors: list[int]) -> tuple[Table, Table]:
         """Every pair that may reach its segment's floor and be significant, and its items' counts.
 
-        The first has antecedent, consequent, count, excess and squares, in a row for each chunk.
-        The second has code and count.
+        The first has `_PAIR_COLUMNS`, in a row for each chunk. The second has code and count.
         """
         counts = np.zeros(len(self._loaded.segments), np.int64)
         least_counts = np.array(floors, np.int64)[self._loaded.segments] * self._is_whole
@@ -72,15 +72,12 @@ class Baseline:
             self._run.expect(int(np.diff(held.firsts).max(initial=0)), len(held.events))
             item = 0
             while item < len(counts):
-                found = np.empty((_BATCH + len(counts), 5))
+                found = np.empty((_BATCH + len(counts), len(_PAIR_COLUMNS)))
                 item, rows = self._run(
                     pairs.count_pairs, past, held, item, least_counts, self._least_z, found
                 )
-                first, then, count = found[:rows, :3].T.astype(np.int32)
-                excess, squares = found[:rows, 3:].T
-                yield as_frame(
-                    antecedent=first, consequent=then, count=count, excess=excess, squares=squares
-                )
+                whole, real = found[:rows, :4].T.astype(np.int32), found[:rows, 4:].T
+                yield as_frame(**dict(zip(_PAIR_COLUMNS, [*whole, *real], strict=True)))
 
         found = self._work.store(frame for chunk in self._chunks for frame in frames(chunk))
         return found, self._work.store([as_frame(code=np.arange(len(counts)), count=counts)])

@@ -2,10 +2,10 @@
 
 from statistics import NormalDist
 
-from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.variety import varied
+from sqlmine.frequent.variety import LENGTH, TIMES_PER_ITEM, varied
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.baseline import Baseline
 from sqlmine.sequential.counting.load import Loaded
@@ -13,51 +13,75 @@ from sqlmine.sequential.model import Events, Rules, Sequences
 
 _LEVEL = 0.05  # The chance, at most, that a search of data with no order shortlists anything.
 _ADDING_Z = 3
+_FIRST_PAIRS = 1000  # Of each segment, to measure in the first round.
 
 
 def find_rules(
     work: Workspace, events: Events, loaded: Loaded, sequences: Sequences, options: SequenceOptions
 ) -> Rules:
     work.observer.stage("Comparing the rules with chance")
-    kept = _confident(sequences.kept, options)
-    candidates: Name | Sql = kept
-    with work.lending(loaded.bytes):
-        baseline = Baseline(work, loaded, _least_z(work, events))
-        if _draws_on_every_pair(events, sequences, options):
-            found, counts = baseline.pairs(events.floors)
-            pairs = subquery(
-                "sequential/rules/pairs", found=found, counts=counts, events=events, level=_LEVEL
-            )
-            candidates = work.table(
-                "sequential/rules/choosing.both", kept=kept, pairs=_confident(pairs, options)
-            )
-        wanted = work.table("sequential/rules/choosing.wanted", rules=candidates)
-        figures = baseline.figures(wanted)
-    measures = work.table("sequential/rules/measures", wanted=wanted, figures=figures)
-    ranked = work.table(
-        "sequential/rules/ranked",
-        rules=candidates,
-        measures=measures,
-        events=events,
-        level=_LEVEL,
-        adding_z=_ADDING_Z,
+    kept = subquery(
+        "sequential/rules/choosing.confident", kept=sequences.kept, least=options.min_confidence
     )
     named = {int(code) + 1 for code in loaded.is_included.nonzero()[0]}
-    chosen = varied(work, ranked, exempt=named)
+    with work.lending(2 * loaded.bytes):  # The histories, and the events rearranged for pairs.
+        baseline = Baseline(work, loaded, _least_z(work, events))
+        rules: Name | Sql = kept
+        measures = _measures(work, baseline, rules)
+        chosen = varied(work, _ranked(work, events, rules, measures), exempt=named)
+        if _draws_on_every_pair(events, sequences, options):
+            pairs, width = _pairs(work, events, baseline, options), _FIRST_PAIRS
+            # There may be very many, so measure only those that could still change the shortlist.
+            while (more := _contenders(work, pairs, rules, chosen, named, width)).row_count:
+                rules = _union(work, rules, more)
+                measures = _union(work, measures, _measures(work, baseline, more))
+                chosen = varied(work, _ranked(work, events, rules, measures), exempt=named)
+                width *= 4
     shortlist = subquery("sequential/rules/choosing.shortlist", chosen=chosen)
     return Rules(kept, shortlist, chosen.row_count, measures)
+
+
+def _measures(work: Workspace, baseline: Baseline, rules: Name | Sql) -> Table:
+    wanted = work.table("sequential/rules/choosing.wanted", rules=rules)
+    return work.table("sequential/rules/measures", wanted=wanted, figures=baseline.figures(wanted))
+
+
+def _ranked(work: Workspace, events: Events, rules: Name | Sql, measures: Table) -> Table:
+    values = {"rules": rules, "measures": measures, "events": events}
+    return work.table("sequential/rules/ranked", level=_LEVEL, adding_z=_ADDING_Z, **values)
+
+
+def _pairs(work: Workspace, events: Events, baseline: Baseline, options: SequenceOptions) -> Table:
+    found, counts = baseline.pairs(events.floors)
+    values = {"found": found, "counts": counts, "events": events, "least": options.min_confidence}
+    pairs = work.table("sequential/rules/pairs", level=_LEVEL, **values)
+    work.release(found)
+    return pairs
+
+
+def _contenders(
+    work: Workspace, pairs: Table, rules: Name | Sql, chosen: Table, named: set[int], width: int
+) -> Table:
+    return work.table(
+        "sequential/rules/contenders",
+        pairs=pairs,
+        rules=rules,
+        chosen=chosen,
+        exempt=sorted(named),
+        times=TIMES_PER_ITEM,
+        length=LENGTH,
+        width=width,
+    )
+
+
+def _union(work: Workspace, first: Name | Sql, second: Table) -> Table:
+    return work.table("sequential/rules/choosing.either", first=first, second=second)
 
 
 def _least_z(work: Workspace, events: Events) -> float:
     """A little under the lowest score that is significant for any rule."""
     limit = work.value("sequential/rules/choosing.loosest_limit", events=events, level=_LEVEL)
     return -NormalDist().inv_cdf(limit) - 0.01
-
-
-def _confident(sequences: Name | Sql, options: SequenceOptions) -> Sql:
-    return subquery(
-        "sequential/rules/choosing.confident", sequences=sequences, least=options.min_confidence
-    )
 
 
 def _draws_on_every_pair(events: Events, sequences: Sequences, options: SequenceOptions) -> bool:

@@ -177,3 +177,21 @@ def test_the_shortlist_is_exported_reported_and_replaced_even_by_an_empty_one(co
     page = sqlmine.report("next", db=con, output=tmp_path / "next.html")
     assert "Top sequence rules" in Path(page).read_text("utf-8")
     assert listed(mine(events(shop(5)), db=con, into="next", top=5)) == []
+
+
+def test_measuring_the_pairs_in_rounds_loses_none(con, monkeypatch):
+    monkeypatch.setattr("sqlmine.sequential.rules._FIRST_PAIRS", 1)
+    draw = random.Random(1)
+    funnels = [
+        [step for step in range(90) if draw.random() < 0.3 + step % 7 / 20] for _ in range(400)
+    ]
+    for steps in (12, 90):  # With 12 the items run out, and with 90 the list is full.
+        lists = [[step for step in funnel if step < steps] for funnel in funnels]
+        every, top = (
+            records(
+                sqlmine.sequences(lists, db=con, max_size=2, **how).top_sequence_rules.order("rank")
+            )
+            for how in ({"min_count": 10}, {"top": 5})
+        )
+        assert top == every
+        assert (len(top) == 100) if steps == 90 else (10 < len(top) <= 18)

@@ -1,18 +1,28 @@
 {# Which sequences are rules, and which rules are compared with the baseline. #}
 
-{# One row per sequence of two or more elements whose last follows the rest often enough. #}
-{% macro confident(sequences, least) -%}
-select segment, codes, size, count, antecedent_count, consequent_count
-from {{ sequences }}
-where antecedent_count > 0
-    and count::hugeint * {{ least.denominator }} >= antecedent_count::hugeint * {{ least.numerator }}
+{# Whether a count is at least this fraction of its antecedent's, exactly. #}
+{% macro is_confident(count, antecedent_count, least) -%}
+{{ count | safe }}::hugeint * {{ least.denominator }} >= {{ antecedent_count | safe }}::hugeint * {{ least.numerator }}
 {%- endmacro %}
 
-{# One row per rule of two elements, of those that are kept and those found among all pairs. #}
-{% macro both(kept, pairs) -%}
-select * from {{ kept }} where len(codes) = 2
-union
-select * from {{ pairs }}
+{# One row per sequence of two or more elements whose last follows the rest often enough. #}
+{% macro confident(kept, least) -%}
+select segment, codes, size, count, antecedent_count, consequent_count
+from {{ kept }}
+where antecedent_count > 0 and {{ is_confident('count', 'antecedent_count', least) }}
+{%- endmacro %}
+
+{# One row per rule of either table. #}
+{% macro either(first, second) -%}
+select * from {{ first }}
+union all
+select * from {{ second }} anti join {{ first }} using (codes)
+{%- endmacro %}
+
+{# How strongly the columns `followed` and `excess` speak for a rule: the logarithm of their
+   likelihood ratio as a Poisson count. #}
+{% macro evidence() -%}
+if(excess > 0, followed * ln(greatest(followed / greatest(followed - excess, 1e-12), 1)) - excess, 0)
 {%- endmacro %}
 
 {# One row per rule that can be shortlisted and item that its antecedent can spare: its `codes`,

@@ -1,3 +1,4 @@
+{% from 'sequential/rules/choosing.sql' import evidence %}
 {% from 'statistics/tails.sql' import log_normal_tail %}
 -- One row per rule that was compared with the objects' own histories.
 with scored as (
@@ -25,6 +26,6 @@ select
     spread,
     antecedent_excess / sqrt(nullif(antecedent_squares, 0)) as antecedent_z,
     consequent_excess / sqrt(nullif(consequent_squares, 0)) as consequent_z,
-    if(excess > 0, followed * ln(greatest(adjusted_lift, 1)) - excess, 0) as evidence
+    {{ evidence() }} as evidence
 from scored
 inner join {{ wanted }} using (id)

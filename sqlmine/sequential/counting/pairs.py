@@ -24,31 +24,35 @@ class Holdings(NamedTuple):
     firsts: Array  # By object: its first holding. One more closes the last object.
     items: Array  # By holding.
     offsets: Array  # By holding: its first event. One more closes the last holding.
-    chances: Array  # By holding: that of following a visit without the item, and one with it.
+    places: Array  # By holding: where `History.chances` has that of being followed by it.
     # By event: its visit, and the range of visits for which it is the item's first in reach.
     events: Array
 
 
 def holdings(history: History, run: Runner) -> Holdings:
-    object_count = len(history.firsts) - 1
-    owners = history.objects[history.visits]
-    order, bounds = run(group_by_item, owners.astype(np.uint32), object_count)
-    codes = np.arange(len(history.offsets) - 1, dtype=np.uint32)
-    items = np.repeat(codes, np.diff(history.offsets))[order]
-    visits, owners = history.visits[order], owners[order]
-    is_new = (np.diff(items, prepend=items[:1]) != 0) | (np.diff(owners, prepend=-1) != 0)
-    offsets = np.append(np.flatnonzero(is_new), len(is_new))
-    low, high = history.back_starts[visits], history.back_ends[visits]
-    low = np.where(is_new, low, np.maximum(low, np.roll(high, 1)))
-    firsts = history.firsts.astype(np.int32)[owners]
-    places = firsts[is_new] + np.diff(offsets)
+    items, visits, bounds = _by_object(history, run)
+    firsts = history.firsts.astype(np.int32)[history.objects[visits]]
+    is_new = np.ones(len(items), bool)
+    is_new[1:] = (items[1:] != items[:-1]) | (firsts[1:] != firsts[:-1])
+    offsets = np.append(np.flatnonzero(is_new), len(is_new)).astype(np.int32)
+    events = np.empty((len(items), 3), np.int32)
+    events[:, 0] = visits
+    events[:, 1] = history.back_starts[visits]
+    events[:, 2] = history.back_ends[visits]
+    np.maximum(events[1:, 1], events[:-1, 2], out=events[1:, 1], where=~is_new[1:])
+    events -= firsts[:, None]
+    places = (firsts[is_new] + np.diff(offsets)).view(np.uint32)
     return Holdings(
-        firsts=np.searchsorted(offsets, bounds),
-        items=items[is_new],
-        offsets=offsets,
-        chances=np.column_stack([history.chances[places], history.chances[places - 1]]),
-        events=(np.column_stack([visits, low, high]) - firsts[:, None]).view(np.uint32),
+        np.searchsorted(offsets, bounds), items[is_new], offsets, places, events.view(np.uint32)
     )
+
+
+def _by_object(history: History, run: Runner) -> tuple[Array, Array, Array]:
+    """Each event's item and visit, and where each object's events begin."""
+    owners = history.objects[history.visits].view(np.uint32)
+    order, bounds = run(group_by_item, owners, len(history.firsts) - 1)
+    codes = np.arange(len(history.offsets) - 1, dtype=np.uint32)
+    return np.repeat(codes, np.diff(history.offsets))[order], history.visits[order], bounds
 
 
 def count_pairs(
@@ -56,12 +60,12 @@ def count_pairs(
 ) -> tuple[int, int]:
     """Take each item from `item` on as the antecedent of every item, in one scan of its objects.
 
-    A row of `found` is the two items, the objects in which one follows the other, the sum of the
-    objects' excesses, and the sum of their squares. A pair is left out if its objects are fewer
-    than `floors`, which is by item, or if its z score is under `least_z`.
-    Returns the first item that has to wait, and the rows that were filled.
+    A row of `found` is the two items, the objects in which one follows the other, the followed
+    occasions, the sum of the objects' excesses, and that of their squares.
+    A pair is left out if its objects are fewer than `floors`, which is by item, or if its z score
+    is under `least_z`. Returns the first item that has to wait, and the rows that were filled.
     """
-    totals = np.zeros((len(floors), 4))  # By consequent: those three, and the objects seen.
+    totals = np.zeros((len(floors), 5))  # By consequent: those four, and the objects seen.
     touched = np.empty(len(floors) + 1, np.uint32)
     before = np.zeros(len(history.objects) + 1, np.int32)
     running = np.zeros((len(held.events) + 1, 2), np.int64)
@@ -77,16 +81,25 @@ def count_pairs(
                 before[visit - first + 1] = place - start
             if end - first > 1:
                 count = _add_object(
-                    held, owner, place - start, before, running, totals, touched, count
+                    held,
+                    history.chances,
+                    owner,
+                    place - start,
+                    before,
+                    running,
+                    totals,
+                    touched,
+                    count,
                 )
                 steps += held.offsets[held.firsts[owner + 1]] - held.offsets[held.firsts[owner]]
         for other in touched[:count]:
-            objects, excess, squares = totals[other, 0], totals[other, 1], totals[other, 2]
+            objects, excess, squares = totals[other, 0], totals[other, 2], totals[other, 3]
             if objects >= floors[item] and stands_out(excess, squares, least_z):
-                found[rows, 0], found[rows, 1], found[rows, 2] = item, other, objects
-                found[rows, 3], found[rows, 4] = excess, squares
+                found[rows, 0], found[rows, 1] = item, other
+                for column in range(4):
+                    found[rows, 2 + column] = totals[other, column]
                 rows += 1
-            for column in range(4):
+            for column in range(5):
                 totals[other, column] = 0
         item += 1
     return item, rows
@@ -95,6 +108,7 @@ def count_pairs(
 @allocates_nothing
 def _add_object(
     held: Holdings,
+    chances: Array,
     owner: int,
     occasions: int,
     before: Array,
@@ -114,18 +128,19 @@ def _add_object(
         followed += before[high] - before[low]
         shared += before[np.uint32(visit + 1)] - before[visit]
         running[event + 1, 0], running[event + 1, 1] = followed, shared
-    items, ends, chances = held.items[first:end], held.offsets[first + 1 :], held.chances[first:end]
+    items, ends, places = held.items[first:end], held.offsets[first + 1 :], held.places[first:end]
     low = np.uint32(0)
     for holding in range(len(items)):
         item, high = items[holding], np.uint32(ends[holding] - base)
         followed, shared = running[high, 0] - running[low, 0], running[high, 1] - running[low, 1]
-        p, q = chances[holding, 0], chances[holding, 1]
+        p, q = chances[places[holding]], chances[np.uint32(places[holding] - 1)]
         excess = followed - expected_count(occasions - shared, shared, p, q)
         touched[np.uint32(count)] = item
-        count += int(totals[item, 3] == 0)
+        count += int(totals[item, 4] == 0)
         totals[item, 0] += followed > 0
-        totals[item, 1] += excess
-        totals[item, 2] += excess * excess
-        totals[item, 3] += 1
+        totals[item, 1] += followed
+        totals[item, 2] += excess
+        totals[item, 3] += excess * excess
+        totals[item, 4] += 1
         low = high
     return count
