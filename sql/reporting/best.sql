@@ -15,8 +15,8 @@ select
     {% endif %}
 {% endfor %}
 from {{ table }} as stored
-{% if status %}
-where status = {{ status }}
+{% if where %}
+where {{ where[0] | name }} = {{ where[1] }}
 {% endif %}
 {% if order %}
 order by

@@ -1,1 +1,1 @@
-select count(*) from {{ table }}{% if status %} where status = {{ status }}{% endif %}
+select count(*) from {{ table }}{% if where %} where {{ where[0] | name }} = {{ where[1] }}{% endif %}

@@ -1,30 +1,52 @@
-"""NAME_changes: a run's rules beside those that they replace."""
+"""NAME_changes: a run's rules beside those that they replace, and which of them really moved."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
+from sqlmine.catalog import comparable, runlog
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.marks import Existing
+from sqlmine.catalog.marks import Existing, folded
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, leading_columns
-from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import counted
 
 KIND = "changes"
-_THRESHOLDS = "segments"  # The kind of table that holds each segment's min_count.
+_BESIDE = ("segments", "items", "itemsets")  # The tables that a comparison reads, beside the rules.
+_LEVEL = 0.05  # The chance of any false `change` in a run.
+
+# Takes distinct rows of segment and items, and adds their count in this run's baskets. A set with
+# an item that the baskets lack counts 0 if the second argument is true, and otherwise has no row.
+Recount = Callable[[Table, bool], Sql]
+
+
+@dataclass(frozen=True)
+class _Side:
+    """One of the two runs. sql/catalog/changes/runs.sql describes the relations."""
+
+    run: Run | None  # None if it is not in the log.
+    kinds: set[str]  # Which of `_BESIDE` it wrote.
+    segments: dict[str, str]  # The columns that lead its tables, with their types.
+    rules: Name | Sql
+    sizes: Name | Sql
+    counts: Name | Sql | None
+    is_estimate: bool
 
 
 @dataclass(frozen=True)
 class _Segment:
-    """A column that leads the new rules, the old ones or both, with its type in each."""
+    """A column that leads the new rules, the old ones or both, with its place and type in each."""
 
     name: str
-    types: dict[str, str]
+    places: dict[str, int] = field(default_factory=dict)
+    types: set[str] = field(default_factory=set)
 
     @property
     def is_retyped(self) -> bool:
-        return len(set(self.types.values())) > 1
+        return len(self.types) > 1
 
 
 def compared_kind() -> str:
@@ -32,64 +54,113 @@ def compared_kind() -> str:
 
 
 class Comparison:
-    """Sets the old rules aside, so it must be made before they are replaced."""
+    """Sets the old run's figures aside, so it must be made before its tables are replaced."""
 
     def __init__(
         self, work: Workspace, destination: Destination, existing: dict[str, Existing]
     ) -> None:
-        old_run_id = destination.writer(existing, compared_kind())
-        self._work, self._destination, self._old_run_id = work, destination, old_run_id
+        self._work, self._destination = work, destination
+        run_id = self._old_run_id = destination.writer(existing, compared_kind())
         rules = destination.table(compared_kind())
-        types = work.columns(rules) if old_run_id else {}
-        if old_run_id and "rule_id" not in types:
+        types = work.columns(rules) if run_id else {}
+        if run_id and "rule_id" not in types:
             work.notes.append("The run before kept no rule_id in `columns`, so every rule is new.")
             types = {}
-        self._segments = _segments(types)
-        self._old = work.table(
-            "catalog/compared", rules=rules, types=types, segments=self._segments
-        )
-        self._old_thresholds: Name | Sql
-        if self._segments and destination.writer(existing, _THRESHOLDS) == old_run_id:
-            self._old_thresholds = work.table(
-                "engine/select", relation=destination.table(_THRESHOLDS)
-            )
-        else:
-            self._old_thresholds = self._threshold(self._segments, run_id=old_run_id)
-
-    def _threshold(
-        self, segments: Mapping[str, str], run_id: str | None = None, min_count: int | None = None
-    ) -> Sql:
-        log = self._destination.beside("sqlmine_runs")
-        run_id = None if self._destination.is_temporary else run_id  # Such a run is in no log.
-        return subquery(
-            "catalog/threshold", segments=segments, log=log, run_id=run_id, min_count=min_count
-        )
+        self._has_old_rules = bool(types)
+        logged = runlog.read(work, destination, existing, [run_id]) if run_id else []
+        run = next((each for each in logged if each.run_id == run_id), None)
+        beside = {
+            kind: destination.table(kind)
+            for kind in _BESIDE
+            if types and destination.writer(existing, kind) == run_id
+        }
+        self._old = _side(work.table, run, rules, types, beside)
 
     def against(
-        self, rules: Name | Sql, run: Run, written: Collection[str]
+        self, rules: Name | Sql, run: Run, recount: Recount | None
     ) -> tuple[Sql, dict[str, str]]:
         """The query of NAME_changes, and its columns with their comments."""
-        types, own = self._work.columns(rules), declared(KIND)["columns"]
-        leading = _segments(types)
-        found: dict[str, _Segment] = {}
-        for side, columns in {"new": leading, "old": self._segments}.items():
-            for column, kind in columns.items():
-                found.setdefault(column.lower(), _Segment(column, {})).types[side] = kind
-        segments = {f"segment_{key}" if key in own else s.name: s for key, s in found.items()}
-        thresholds: Name | Sql = self._threshold(leading, min_count=run.min_count)
-        if _THRESHOLDS in written:
-            thresholds = self._destination.table(_THRESHOLDS)
-        query = subquery(
-            "catalog/changes",
-            new=subquery("catalog/compared", rules=rules, types=types, segments=leading),
-            old=self._old,
-            segments=segments,
-            thresholds={"old": self._old_thresholds, "new": thresholds},
-            old_run_id=self._old_run_id,
+        work, old, own = self._work, self._old, declared(KIND)["columns"]
+        beside = {kind: self._destination.table(kind) for kind in _BESIDE if kind in run.row_counts}
+        new = _side(subquery, run, rules, work.columns(rules), beside)
+        segments = _segments_of_both(old, new)
+        paired = work.table(
+            "catalog/changes/paired",
+            segments=list(segments.values()),
+            rules={"old": old.rules, "new": new.rules},
+            sizes={"old": old.sizes, "new": new.sizes},
+            counted={"old": _new_then(old, new), "new": _dropped_now(work, old, new, recount)},
         )
+        moved = None
+        if self._has_old_rules and paired.row_count and not (old.is_estimate or new.is_estimate):
+            # Options such as `min_confidence` pick the rules from among all the itemsets.
+            tests = max(paired.row_count, run.row_counts.get("itemsets", 0))
+            level = math.log(_LEVEL / 2 / tests)
+            moved = work.table("catalog/changes/beyond_chance", paired=paired, log_level=level)
+        values = {"paired": paired, "moved": moved, "old_run_id": self._old_run_id}
+        query = subquery("catalog/changes/table.rows", segments=segments, **values)
         return query, dict.fromkeys(segments, "The rule's segment.") | own
 
+    def remark(self) -> None:
+        """Once NAME_changes is written, put its totals in the summary."""
+        if not self._has_old_rules:
+            return
+        table = self._destination.table(KIND)
+        stronger, weaker, *statuses = self._work.row("catalog/changes/table.totals", table=table)
+        moved = f"{counted(stronger, 'rule')} grew stronger and {weaker:,} weaker"
+        self._work.notes.append(
+            f"Since the run before, {moved if stronger or weaker else 'no rule moved'} by more "
+            "than chance; {:,} new, {:,} dropped, {:,} kept.".format(*statuses)
+        )
 
-def _segments(types: Mapping[str, str]) -> dict[str, str]:
-    """The columns before a rule's own, which `columns` may have put in any order."""
-    return {column: types[column] for column in leading_columns(compared_kind(), types)}
+
+def _side(
+    keep: Callable[..., Name | Sql],
+    run: Run | None,
+    rules: Name | Sql,
+    types: Mapping[str, str],
+    beside: Mapping[str, Name],
+) -> _Side:
+    """`keep` turns a template into a table, or into a query."""
+    segments = {column: types[column] for column in leading_columns(compared_kind(), types)}
+    sizes: Name | Sql = subquery("catalog/changes/runs.one_size", run=None if segments else run)
+    if "segments" in beside:
+        sizes = keep("catalog/changes/runs.sizes", table=beside["segments"], segments=segments)
+    counts = None
+    if "items" in beside:
+        tables = {"items": beside["items"], "itemsets": beside.get("itemsets")}
+        counts = keep("catalog/changes/runs.counts", segments=segments, **tables)
+    rules = keep("catalog/changes/runs.rules", table=rules, types=types, segments=segments)
+    return _Side(run, set(beside), segments, rules, sizes, counts, "is_estimate" in types)
+
+
+def _new_then(old: _Side, new: _Side) -> Sql:
+    """The new rules' counts, as far as the earlier run wrote them."""
+    sets = subquery("catalog/changes/unmatched.sets", rules=new.rules, others=old.rules)
+    counts = [old.counts] if old.counts else []
+    listing = comparable.listing(old.run, new.run, old.kinds)
+    return subquery("catalog/changes/unmatched.figures", sets=sets, counts=counts, listing=listing)
+
+
+def _dropped_now(work: Workspace, old: _Side, new: _Side, recount: Recount | None) -> Sql:
+    """The dropped rules' counts in this run's baskets, if it has the same kind of segments."""
+    sets = work.table("catalog/changes/unmatched.sets", rules=old.rules, others=new.rules)
+    counts: list[Name | Sql] = []
+    if sets.row_count and [*map(folded, old.segments)] == [*map(folded, new.segments)]:
+        counts += [new.counts] if new.counts else []
+        unknown = work.table("catalog/changes/unmatched.uncounted", sets=sets, counts=new.counts)
+        if recount and unknown.row_count:
+            counts.append(recount(unknown, comparable.missing_is_unsold(new.run, old.run)))
+    return subquery("catalog/changes/unmatched.figures", sets=sets, counts=counts, listing=None)
+
+
+def _segments_of_both(old: _Side, new: _Side) -> dict[str, _Segment]:
+    """By their names in NAME_changes."""
+    found: dict[str, _Segment] = {}
+    for run, side in {"new": new, "old": old}.items():
+        for place, (column, kind) in enumerate(side.segments.items(), 1):
+            segment = found.setdefault(folded(column), _Segment(column))
+            segment.places[run] = place
+            segment.types.add(kind)
+    own = declared(KIND)["columns"]
+    return {f"segment_{key}" if key in own else each.name: each for key, each in found.items()}

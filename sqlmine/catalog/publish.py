@@ -36,6 +36,7 @@ class Output:
     columns: Mapping[str, str]
     macros: Sequence[Macro] = ()
     alongside: Callable[[], None] | None = None  # Further writes, for the same transaction.
+    recount: changes.Recount | None = None  # For rules: how NAME_changes counts the dropped ones.
 
 
 def publish(
@@ -78,9 +79,9 @@ def publish(
             rules = outputs[kinds.index(compared)]
             # The table is quicker to read than its query, unless `columns` left the id out.
             new = destination.table(compared) if "rule_id" in rules.columns else rules.query
-            _write(
-                work, destination, run, Output(changes.KIND, *comparison.against(new, run, kinds))
-            )
+            query, columns = comparison.against(new, run, rules.recount)
+            _write(work, destination, run, Output(changes.KIND, query, columns))
+            comparison.remark()
         run.finish("done")
         runlog.append(work, destination, run)
     return {kind: destination.table(kind) for kind in kinds}

@@ -78,8 +78,14 @@ class Findings:
         return f"From another run: sqlmine {run.verb}, of {began(run)}."
 
     def best(
-        self, kind: str, limit: int = MOST_ROWS, *, status: str = "", order: Sequence[str] = ()
+        self,
+        kind: str,
+        limit: int = MOST_ROWS,
+        *,
+        where: tuple[str, str] | None = None,
+        order: Sequence[str] = (),
     ) -> Rows:
+        """`where` is a column, and the value that it must have."""
         table, work = self.tables[kind], self.stored.work
         wanted = order or declared(kind).get("order", ["-count", "label"])
         keys = [
@@ -92,10 +98,10 @@ class Findings:
             numbers=numbers(table),
             segments=table.segments,
             order=keys,
-            status=status,
+            where=where,
             limit=limit,
         )
-        total = work.value("reporting/count", table=table.name, status=status)
+        total = work.value("reporting/count", table=table.name, where=where)
         return Rows(table, [dict(zip(table.types, row, strict=True)) for row in found], total, keys)
 
     @cached_property

@@ -1,10 +1,12 @@
 """The `rules` verb."""
 
 from dataclasses import replace
+from functools import partial
 
 from sqlmine.association import tables
 from sqlmine.association.macros import stored_macros
 from sqlmine.association.model import Sets
+from sqlmine.association.recount import recount
 from sqlmine.association.select import Selection, select_rules
 from sqlmine.association.sets import store_sets
 from sqlmine.association.shortlist import shortlist
@@ -51,6 +53,7 @@ def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
     main = finish(
         Output("rules", tables.rules_query(sets, rules.relation, options, columns), columns)
     )
+    main = replace(main, recount=partial(recount, work, mined.population))
     if options.columns:
         return [main]
 

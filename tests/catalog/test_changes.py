@@ -11,7 +11,7 @@ MEASURES = ("count", "support", "confidence", "lift")
 
 
 def mine(db, baskets=("ab", "ab", "c"), **options):
-    options = {"min_count": 1, "into": "x"} | options
+    options = {"min_count": 1, "into": "x", "allow_empty": True} | options
     return sqlmine.rules(lines(baskets), **COLUMNS, db=db, **options)
 
 
@@ -33,8 +33,8 @@ def test_changes_are_the_difference_of_two_runs(before, after):
         was, now = old.get(row["rule_id"], {}), new.get(row["rule_id"], {})
         assert row["status"] == ("kept" if was and now else "new" if now else "dropped")
         assert row["antecedent_label"] == (now or was)["antecedent_label"]
-        assert [row[f"old_{m}"] for m in MEASURES] == [was.get(m) for m in MEASURES]
-        assert [row[f"new_{m}"] for m in MEASURES] == [now.get(m) for m in MEASURES]
+        for run, rule in {"old": was, "new": now}.items():
+            assert not rule or [row[f"{run}_{m}"] for m in MEASURES] == [rule[m] for m in MEASURES]
         assert (row["old_min_count"], row["new_min_count"]) == (1, 2)
         assert str(row["old_run_id"]) == first.run.run_id
 

@@ -259,6 +259,17 @@ def failures_on_the_executors(spark):
             sqlmine.itemsets(frame, **COLUMNS)
 
 
+def dropped_rules_are_counted_on_the_executors(spark):
+    rows, found = shop_rows(), []
+    for source in (spark.createDataFrame(rows), rows):
+        options = {**SHOP, "db": duckdb.connect(), "into": "x", "min_count": 20}
+        sqlmine.rules(shop_rows(6), changes=True, **options)
+        dropped = sqlmine.rules(source, **options).changes.filter("status = 'dropped'")
+        found.append(sorted(dropped.select("rule_id, new_count, new_lift").fetchall()))
+    assert found[0] == found[1]
+    assert len({count for _, count, _ in found[0]}) > 3
+
+
 CHECKS = [
     matches_the_oracle,
     skewed_partitions_and_parts,
@@ -268,6 +279,7 @@ CHECKS = [
     categories_and_closed_sets,
     arrays_of_decimals_under_top,
     no_rows,
+    dropped_rules_are_counted_on_the_executors,
     jobs_by_master_address,
     a_catalog_table_into_a_new_database,
     refusals,

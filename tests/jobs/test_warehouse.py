@@ -62,6 +62,8 @@ def failures(results):
 
 
 def test_the_jobs_run_and_every_query_finds_rows(warehouse):
+    earlier = {"where": "month(ordered_at) in (1, 2)", "basket": "order_id", "item": "product"}
+    sqlmine.rules("order_lines", db=warehouse / "demo.duckdb", into="cross_sell", **earlier).close()
     ran = command("run", "warehouse/jobs.toml", cwd=warehouse.parent)
     assert ran.returncode == 0, ran.stderr
     assert (warehouse / "exports/csv/cross_sell_changes.csv").exists()

@@ -119,6 +119,18 @@ def test_what_changed_and_a_failed_run(con, report):
     assert rows(page, "#changes")[0][:6] == ["a", "b", "3", "4", "100.0%", "50.0%"]
 
 
+def test_what_changed_opens_with_what_moved(con, report):
+    mine(con, [["a", "b"]] * 80 + [["c"]] * 200, changes=True)
+    mine(con, [["x", "y"]] * 80 + [["c"]] * 200)
+    page = report()
+    assert [row[:4] for row in rows(page, "#changes")] == [
+        ["x", "y", "", "80"],
+        ["y", "x", "", "80"],
+    ]
+    page.click("#changes .tabs >> text=Weaker")
+    assert rows(page, "#changes")[0][:4] == ["a", "b", "80", "0"]
+
+
 def test_segments_lead_the_table_and_filter_it(con, report):
     con.register("lines", lines(BASKETS))
     source = 'select * from (values (2024), (null)) as stores("<store>"), lines'

@@ -1,5 +1,6 @@
--- Which rules came, went or moved most since the run before?
-select status, antecedent_label, consequent_label, old_confidence, new_confidence
+-- Which rules moved by more than chance since the run before, and which moved furthest?
+select change, antecedent_label, consequent_label, old_count, new_count, old_confidence, new_confidence
 from cross_sell_changes
-order by abs(coalesce(new_confidence, 0) - coalesce(old_confidence, 0)) desc
+where change is not null
+order by abs(change_z) desc
 limit 20
