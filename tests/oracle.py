@@ -123,29 +123,9 @@ def significant(found, baskets, min_count, level, max_size=None, max_consequent=
     return {
         sides: rule
         for sides, rule in found.items()
-        if rule["p_value"] <= level / (sizes * could_form(rule["size"]))
+        if max(rule["p_value"], rule.get("baseline_p_value", 0) * (1 - 1e-9))
+        <= level / (sizes * could_form(rule["size"]))
     }
-
-
-def wilson_low(hits, trials, z=3):
-    share = hits / trials
-    spread = z * math.sqrt(share * (1 - share) / trials + z * z / (4 * trials * trials))
-    return (share + z * z / (2 * trials) - spread) / (1 + z * z / trials)
-
-
-def shortlist(baskets, min_count):
-    passing = rules(baskets, min_count, significance=Fraction(1, 20))
-    best = {}
-    for (left, right), rule in sorted(passing.items(), key=lambda e: (e[1]["confidence"], e[0][1])):
-        low = wilson_low(rule["f11"], rule["f11"] + rule["f10"])
-        if len(right) == 1 and low > rule["confidence"] - rule["improvement"]:
-            best[tuple(sorted(left + right))] = (left, right)
-    shown, chosen = Counter(), []
-    for itemset in sorted(best, key=lambda itemset: (-passing[best[itemset]]["leverage"], itemset)):
-        if all(shown[item] < 3 for item in itemset):
-            shown.update(itemset)
-            chosen.append(best[itemset])
-    return chosen[:100]
 
 
 def fingerprint(items):

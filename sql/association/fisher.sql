@@ -1,5 +1,6 @@
 -- One row per rule, with log_p: the logarithm of Fisher's one-sided p-value. Given the tests that
--- could have been made, only the rules that are significant instead.
+-- could have been made, only the rules that are significant instead. Given `only`, log_p is NULL
+-- where that column is false.
 --
 -- The tail is summed away from the mean, where each term is the one before times a falling
 -- ratio. Under the mean, that is the other tail, and the p-value is what it leaves.
@@ -22,8 +23,10 @@ first_terms as (
         lgamma(x + 1) + lgamma(n - x + 1) + lgamma(y + 1) + lgamma(n - y + 1) - lgamma(n + 1)
         - lgamma(a + 1) - lgamma(b + 1) - lgamma(c + 1) - lgamma(d + 1) as log_first,
         b * c / ((a + 1) * (d + 1)) as first_ratio,
-        -- Later terms are too small to change a double.
-        least(b, c, 40 / (1 - first_ratio), 10 * sqrt(least(a, b, c, d)) + 40)::bigint as terms
+        -- Term j is under first_ratio^j exp(-j² / (2 spread)) of the first: later ones are too small to matter.
+        -ln(greatest(first_ratio, 1e-9)) as decay,
+        b * c / greatest(b + c, 1) as spread,
+        least(b, c, sqrt((decay * spread) ** 2 + 64 * spread) - decay * spread + 2, 10 * sqrt(least(a, d)) + 40)::bigint as terms
     from tails
 )
 
@@ -39,6 +42,10 @@ first_terms as (
 {% set log_p %}
 case
         when {{ f11 }} = 0 or {{ f00 }} = 0 then 0
+{% if not tests %}
+        when is_above and log_first < -800 then log_first  -- Too small for a double either way.
+{% endif %}
+        when not is_above and log_first < -50 then 0
         when is_above then least({{ log_tail }}, 0)
         else ln(1 - exp({{ log_tail }}))
     end
@@ -55,6 +62,6 @@ where case  -- The tail lies between its first term and a geometric series: most
     else {{ log_p }} <= {{ log_limit }}
 end
 {% else %}
-select *, {{ log_p }} as log_p
+select *, if({{ only or true }}, {{ log_p }}, null) as log_p
 from first_terms
 {% endif %}

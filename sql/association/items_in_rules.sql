@@ -1,8 +1,24 @@
--- The number of items that appear in a rule.
-select count(distinct item)
-from (
-    select distinct unnest(codes) as code
-    from {{ sets }}
-    where id in (select itemset from {{ rules }})
+-- One row: the number of items that appear in a rule. Then, of the items that no option names,
+-- the one whose rules most outnumber its baskets: its label, its rules and its support.
+with codes as (
+    select code, sum(rules) as rules
+    from (select unnest(codes) as code, id from {{ sets }})
+    inner join (select itemset as id, count(*) as rules from {{ rules }} group by itemset) using (id)
+    group by code
+),
+
+items as (
+    select min(label) as label, sum(rules) as rules, sum(count) / sum(basket_count) as support, bit_or(flags) as flags
+    from codes
+    inner join {{ dictionary }} using (code)
+    group by item
 )
-inner join {{ dictionary }} using (code)
+
+select (select count(*) from items), label, rules, support
+from (select 1)
+left join (
+    select * from items
+    where flags = 0
+    order by rules / (select count(*) from {{ rules }}) - {{ times }} * support desc, label asc
+    limit 1
+) on true

@@ -1,14 +1,18 @@
 {% from 'association/macros.sql' import rule_key, share %}
--- One row per rule that `keep` and `having` leave.
-select *
-from {{ rules }} as rules
-where
-{% if keep == 'productive' %}
-    {{ share('count', 'antecedent_count', scaled) }} > best_general
-{% else %}
-    {% if keep == 'nonredundant' %}not is_redundant{% else %}true{% endif %}
 
+{% macro kept(rules, keep, scaled) %}
+-- One row per rule that `keep` leaves.
+select *
+from {{ rules }}
+{% if keep == 'productive' %}
+where {{ share('count', 'antecedent_count', scaled) }} > best_general
+{% else %}
+where not is_redundant
 {% endif %}
-{% if meeting %}
-    and {{ rule_key('antecedent', 'consequent') }} in (select sqlmine_rule from {{ meeting }})
-{% endif %}
+{% endmacro %}
+
+{% macro meeting(rules, meeting) %}
+-- One row per rule that `having` leaves.
+select * from {{ rules }}
+where {{ rule_key('antecedent', 'consequent') }} in (select sqlmine_rule from {{ meeting }})
+{% endmacro %}

@@ -34,6 +34,9 @@ select
     ({{ over }})::double / ({{ under }})
     {%- endif %} as {{ measure | name }},
 {% endfor %}
+{% if 'max_p_value' in columns %}
+    exp(greatest(log_p, log_baseline_p)) as max_p_value,
+{% endif %}
 {% if compared %}
     {{ as_double(share('count', 'antecedent_count', scaled) ~ ' - best_general', scaled) }} as improvement,
     improvement > 0 as is_productive,

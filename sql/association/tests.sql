@@ -6,8 +6,7 @@ with items as (
 
 widths as (
 {% if widest is none %}
-{% include 'association/widest.sql' %}
-
+    select segment, max(widest) as widest from {{ by_segment }} group by segment
 {% else %}
     select 1 as segment, {{ widest }} as widest
 {% endif %}

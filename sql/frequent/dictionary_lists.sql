@@ -1,4 +1,4 @@
-{% set columns = ['item', 'label', 'fingerprint', 'count', 'segment', 'basket_count', 'flags'] %}
+{% set columns = ['rank', 'item', 'label', 'fingerprint', 'count', 'segment', 'basket_count', 'flags'] %}
 -- One row. Element c of each list belongs to the item whose code is c. One sort serves them all.
 select
 {% for column in columns %}

@@ -11,6 +11,9 @@
 {% if totals %}
         totals.* exclude (itemset_id),
 {% endif %}
+{% if 'excess_value' in scaled %}
+        totals.value * (1 - rows.baseline_count / rows.count) as excess_value,
+{% endif %}
     from {{ rows }} as rows
 {% if segments %}
     inner join {{ segments.table }} as segments using (segment)

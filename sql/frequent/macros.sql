@@ -8,6 +8,11 @@ if(try_cast(1::uhugeint as uuid) is null, ({{ fingerprint }})::bit::blob::uuid, 
 list_transform(codes, lambda code: {{ list | name }}[code])
 {%- endmacro %}
 
+{# Whether no two of an itemset's items share an element of their lists. #}
+{% macro all_differ(lists) -%}
+len(flatten({{ look_up(lists) }})) = list_unique(flatten({{ look_up(lists) }}))
+{%- endmacro %}
+
 {# A list of whole numbers. As text, since a long literal list is slow to parse. #}
 {% macro numbers(list) -%}
 ({{ list.__str__() }}::bigint[])

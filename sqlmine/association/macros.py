@@ -71,7 +71,7 @@ def _source_lines(
     if not isinstance(source, str) or is_file(source) or looks_like_statement(source):
         return None
     as_stored = population.baskets.shape == "lines"
-    if not as_stored or population.ancestry or options.ignore_case:
+    if not as_stored or population.parents or options.ignore_case:
         return None
     if options.where and has_subquery(options.where, "`where`"):
         return None  # Its subquery could read a namesake.

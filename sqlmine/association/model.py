@@ -47,7 +47,8 @@ class Sets:
 @dataclass(frozen=True)
 class Rules:
     # antecedent, consequent, itemset (their numbers), antecedent_size, size, count and
-    # antecedent_count; once compared with the more general rules, best_general and is_redundant.
+    # antecedent_count; once compared with the more general rules, best_general and is_redundant;
+    # and once compared with the baseline, baseline_count, baseline_z and is_one_stratum.
     relation: Name | Sql
     row_count: int
 

@@ -64,6 +64,7 @@ def recommendations(
             nodes=nodes.relation,
             rules=rules.name,
             items=stored.items,
+            is_float=item_type == "FLOAT",
         )
         nodes = replace(nodes, relation=respelled)
     numbers = [is_number(rules.types[column]) for column in rules.segments]

@@ -22,9 +22,15 @@ class Selection:
 
 
 def select_rules(
-    work: Workspace, test: Test, finish: Finish, options: AnyRuleOptions, columns: Collection[str]
+    work: Workspace,
+    test: Test,
+    finish: Finish,
+    options: AnyRuleOptions,
+    columns: Collection[str],
+    *,
+    has_baseline: bool = True,
 ) -> Selection:
-    """The cheap filters go first, since comparing with more general rules is dear."""
+    """The cheap filters go first, since more general rules and the baseline are dear."""
     sets, read = test.sets, {*columns, *having_columns(options)}
     limit = options.work_limit if options.filters_rules else options.max_patterns
     compared = options.keep != "all" or not tables.GENERAL_COLUMNS.isdisjoint(read)
@@ -38,17 +44,20 @@ def select_rules(
         if compared:
             work.observer.stage("Comparing rules with simpler ones")
             rules = compare(rules)
-    if options.keep != "all" or options.having:
+    if options.keep != "all":
+        kept = work.table(
+            "association/keep.kept", rules=rules.relation, keep=options.keep, scaled=sets.is_scaled
+        )
+        rules = Rules(kept, kept.row_count)
+    if has_baseline and (options.significance or not tables.BASELINE_COLUMNS.isdisjoint(read)):
+        rules = test.with_baseline(rules)
+        if options.significance:
+            rules = test.significant(rules, options.significance)
+    if options.having:
         query = tables.rules_query(sets, rules.relation, options, having_columns(options))
-        meeting = options.having and finish(Output("rules", query, {}), having=True).query
+        meeting = finish(Output("rules", query, {}), having=True).query
         with blame_having(work, options):
-            kept = work.table(
-                "association/keep",
-                rules=rules.relation,
-                keep=options.keep,
-                meeting=meeting,
-                scaled=sets.is_scaled,
-            )
+            kept = work.table("association/keep.meeting", rules=rules.relation, meeting=meeting)
         rules = Rules(kept, kept.row_count)
     if rules.row_count > options.max_patterns:
         raise _too_many(options.max_patterns, options)
@@ -59,7 +68,7 @@ def _by_counts(work: Workspace, test: Test, rules: Rules, options: AnyRuleOption
     cells = test.sets.cells(rules.relation, widest=options.max_consequent)
     table = work.table(
         "association/by_counts",
-        cells=test.passing(cells, options.significance) if options.significance else cells,
+        cells=test.passing_fisher(cells, options.significance) if options.significance else cells,
         min_lift=options.min_lift,
         antecedent_flag=options.antecedent_in and int(Named.antecedent_in),
         **test.sets.values(),

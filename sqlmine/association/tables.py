@@ -11,13 +11,17 @@ from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import declarations, subquery
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.frequent.finish import chosen_columns, total_columns
-from sqlmine.frequent.population import Segments
+from sqlmine.frequent.segments import Segments
 from sqlmine.options.rules import AnyRuleOptions
 
 GENERAL_COLUMNS = frozenset({"improvement", "is_productive", "is_redundant"})
+BASELINE_COLUMNS = frozenset(
+    {"baseline_count", "adjusted_lift", "baseline_p_value", "max_p_value", "excess_value"}
+)
 # What a rule's columns need to know of its two sides.
 _SIDES = {
-    "fingerprint": {"rule_id", "itemset_id", "pair_id", "value", "basket_value", "customer_count"},
+    "fingerprint": {"rule_id", "itemset_id", "pair_id", "customer_count"}
+    | {"value", "basket_value", "excess_value"},
     "items": {"antecedent", "consequent", "items_a", "items_b"},
     "absent": {"antecedent_absent", "consequent_absent"},
     "label": {"antecedent_label", "consequent_label", "label_a", "label_b"},
@@ -37,7 +41,12 @@ def every_column(kind: str, options: AnyRuleOptions) -> dict[str, str]:
         every[column] = comment
         if column == "f00":
             every |= {measure: entry["meaning"] for measure, entry in measures().items()}
-    return every | total_columns(options)
+    every |= total_columns(options)
+    if "value" in every:
+        every["excess_value"] = "The value above the baseline: value (1 - 1 / adjusted_lift)."
+    if kind == "negative_rules":  # A basket's width says nothing of how an absence came about.
+        return {column: every[column] for column in every if column not in BASELINE_COLUMNS}
+    return every
 
 
 def usual_columns(kind: str, options: AnyRuleOptions) -> dict[str, str]:
@@ -51,7 +60,7 @@ def usual_columns(kind: str, options: AnyRuleOptions) -> dict[str, str]:
 def main_columns(kind: str, options: AnyRuleOptions) -> dict[str, str]:
     every = every_column(kind, options)
     chosen = chosen_columns(options, kind, every, usual_columns(kind, options))
-    return chosen | {measure: every[measure] for measure in _further(options)}
+    return chosen | {measure: every[measure] for measure in _further(options) if measure in every}
 
 
 def _further(options: AnyRuleOptions) -> list[str]:
@@ -80,8 +89,13 @@ def rules_query(
     """The rules with at least these columns. Negative `pairs` are tested in the lower tail."""
     sides = side_columns({"rule_id", *columns})  # NAME_changes may read the id unasked.
     cells = sets.cells(rules, sides, widest=None if pairs else options.max_consequent)
-    if "p_value" in columns:
-        cells = subquery("association/fisher", cells=cells, tests=None, lower=pairs)
+    if "p_value" in columns or "baseline_p_value" in columns:
+        only = None if "p_value" in columns else name("is_one_stratum")
+        cells = subquery("association/fisher", cells=cells, tests=None, lower=pairs, only=only)
+    if "baseline_p_value" in columns:
+        cells = subquery("association/baseline.with_p_value", cells=cells)
+    if "excess_value" in columns:
+        columns = {*columns, "baseline_count"}
     return subquery(
         "association/rules_table",
         cells=cells,

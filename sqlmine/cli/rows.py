@@ -36,6 +36,8 @@ PARAMETERS = [
 ]
 _SMALLEST_FIRST = (
     "p_value",
+    "baseline_p_value",
+    "max_p_value",
     "rank",
     "position",
     "attribute",

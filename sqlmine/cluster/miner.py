@@ -1,7 +1,6 @@
 """SON, with a chunk for each part of the baskets on the executors."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -10,12 +9,10 @@ from sqlmine.cluster.session import session_for
 from sqlmine.cluster.site import Executors
 from sqlmine.engine import arrays
 from sqlmine.engine.quoting import Table
-from sqlmine.engine.site import HERE
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.frequent import son
 from sqlmine.frequent.fpgrowth.chunk import Chunk
-from sqlmine.frequent.mine import Mined
 from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.mining import MiningOptions
@@ -49,17 +46,6 @@ class SparkMiner:
         deal = partial(work.arrow, "cluster/part", lines=lines, slots=slots, number=number)
         parts = send(work, session, ({"lines": deal(part=part)} for part in range(number)))
         return Executors(parts, {"lines": lines})
-
-
-def with_widths_here(work: Workspace, mined: Mined) -> Mined:
-    """All that rules still read of the lines is how wide each segment's widest basket is."""
-    population, baskets = mined.population, mined.population.baskets
-    if not population.segments or baskets.site is HERE:
-        return mined
-    widest = baskets.site.tally(work, "association/widest", baskets=baskets)
-    lines = work.table("cluster/as_wide", items=baskets.items, widest=widest)
-    here = replace(baskets, lines=lines, carried=None, site=HERE)
-    return replace(mined, population=replace(population, baskets=here))
 
 
 class _Chunks:

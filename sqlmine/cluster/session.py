@@ -14,6 +14,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from sqlmine.engine.interrupts import GLANCE_SECONDS
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, SqlmineError
 from sqlmine.version import VERSION
@@ -63,7 +64,8 @@ def session_at(master: str) -> Iterator[Any]:
         stack.enter_context(_quiet())
         starting = starter.submit(_start, master)
         stack.callback(_stop, starting, with_java=not SparkContext._gateway)
-        if not wait([starting], _PATIENCE).done:
+        glances = range(round(_PATIENCE / GLANCE_SECONDS))
+        if not any(wait([starting], GLANCE_SECONDS).done for _ in glances):
             raise SqlmineError(
                 f'The cluster at "{master}" gave no executor within {_PATIENCE} s. Check `spark`, '
                 "and that its workers have room for spark.executor.memory and can reach this host."

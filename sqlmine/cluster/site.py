@@ -33,7 +33,6 @@ class Executors(Site):
         return Table(table.parts, sum(count[0][0].as_py() for count in counts))
 
     def define(self, work: Workspace, template: str, /, **values: Any) -> Name:
-        """`table`, without the pass that counts its rows."""
         table = work.new_name(template.rpartition("/")[2])
         self._derived[table] = subquery(template, **values)
         return table

@@ -14,6 +14,16 @@ def chunks(table: Any) -> list[Any]:
     return [columns(batch) for batch in table.to_batches() if len(batch)]
 
 
+def whole(table: Any) -> list[NDArray[Any]]:
+    """An Arrow table of numbers without NULLs: a copy of each column, as one array."""
+    return [
+        np.concatenate([np.from_dlpack(chunk) for chunk in column.chunks if len(chunk)])
+        if len(table)
+        else np.zeros(0, str(column.type))
+        for column in table.columns
+    ]
+
+
 def from_chunks(batches: list[Any], names: list[str]) -> Any:
     return pa.Table.from_batches(
         pa.record_batch(list(map(to_arrow, each)), names) for each in batches

@@ -14,6 +14,10 @@ class Site:
         """Rows that each come from one basket. They stay at the site."""
         return work.table(template, **values)
 
+    def define(self, work: Workspace, template: str, /, **values: Any) -> Name:
+        """The same, where nothing needs the number of rows."""
+        return work.table(template, **values)
+
     def tally(self, work: Workspace, template: str, /, **values: Any) -> Name | Sql:
         """Counts for any statement to read. It must add up the rows that share a key."""
         return subquery(template, **values)

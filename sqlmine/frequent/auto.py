@@ -20,6 +20,7 @@ Miner = Callable[[Workspace, Baskets, Goal, MiningOptions], Itemsets]
 _SQL_BYTES_PER_LINE = 400
 _LINES_PER_FREQUENT = 6  # With this many, SQL is the slower even if few items are frequent.
 _SQL_SECONDS_PER_LINE = 900e-9  # A whole job, on most data.
+_BASELINE_SECONDS_PER_LINE = 3000e-9  # What the rules' baseline adds to that.
 
 
 def named(algorithm: str) -> Miner:
@@ -33,7 +34,7 @@ def held_lines(work: Workspace, options: MiningOptions) -> range:
     if options.algorithm not in ("auto", "fpgrowth"):
         return range(0)
     is_sure = options.algorithm == "fpgrowth" or fpgrowth.is_loaded()
-    fewest = 1 if is_sure else _most_lines_for_sql(work) * _LINES_PER_FREQUENT
+    fewest = 1 if is_sure else _most_lines_for_sql(work, options) * _LINES_PER_FREQUENT
     return range(fewest, fpgrowth.lines_that_fit(work) * 2 // 3)
 
 
@@ -53,7 +54,7 @@ def mine(
         reason = "Its compiled code was loaded already, and the baskets fit in memory."
         return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
     is_held = isinstance(baskets.lines, Held)
-    if is_held or fpgrowth.times_over(work, baskets, goal, _most_lines_for_sql(work)) > 1:
+    if is_held or fpgrowth.times_over(work, baskets, goal, _most_lines_for_sql(work, options)) > 1:
         reason = "The baskets fit in memory as a tree, and are too many for SQL to be quicker."
         return fpgrowth.mine(work, baskets, goal, options), "fpgrowth", reason
     budget = fpgrowth.estimated_seconds(baskets)
@@ -71,9 +72,10 @@ def mine(
     return itemsets, "apriori", reason
 
 
-def _most_lines_for_sql(work: Workspace) -> int:
+def _most_lines_for_sql(work: Workspace, options: MiningOptions) -> int:
     in_memory = max(work.memory_limit, 10**7) // _SQL_BYTES_PER_LINE
-    return min(in_memory, int(fpgrowth.start_up_seconds() / _SQL_SECONDS_PER_LINE))
+    per_line = _SQL_SECONDS_PER_LINE + options.has_baseline * _BASELINE_SECONDS_PER_LINE
+    return min(in_memory, int(fpgrowth.start_up_seconds() / per_line))
 
 
 def _past_memory(

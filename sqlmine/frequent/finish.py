@@ -20,7 +20,8 @@ from sqlmine.options.mining import MiningOptions
 
 # The columns that grow with the number of baskets, and whether each is a whole number.
 _SCALED = dict.fromkeys(("count", "f11", "f10", "f01", "f00"), True)
-_SCALED |= dict.fromkeys(("expected_count", "value", "basket_value"), False)
+_SCALED |= dict.fromkeys(("expected_count", "baseline_count"), False)
+_SCALED |= dict.fromkeys(("value", "basket_value", "excess_value"), False)
 _LINE_BYTES = 1000  # What a line takes in the hash tables of one statement, with room to spare.
 
 
@@ -28,6 +29,10 @@ def total_columns(options: MiningOptions) -> dict[str, str]:
     """The columns that `value` and `customer` add, with their comments."""
     added = declarations("frequent/totals")
     return {k: v for option in added if carried(options, option) for k, v in added[option].items()}
+
+
+def reads_totals(options: MiningOptions, columns: Collection[str]) -> bool:
+    return not {*total_columns(options), "excess_value"}.isdisjoint(columns)
 
 
 def chosen_columns(
@@ -39,6 +44,7 @@ def chosen_columns(
         adders = [
             name for name, added in declarations("frequent/totals").items() if column in added
         ]
+        adders += ["value"] * (column == "excess_value" and kind == "rules")
         hint = f" `{adders[0]}` adds it." if adders else did_you_mean(column, every)
         raise InputError(
             f'`having` names "{column}", which the {kind} table lacks.'
@@ -152,7 +158,7 @@ class Finish:
         segments, options = self.population.segments, self.options
         condition = having and options.having and parse_condition(options.having, "`having`")
         read = {*output.columns, *(having_columns(options) if having else ())}
-        added = total_columns(options).keys() & read
+        added = reads_totals(options, read)
         scale = self.population.baskets.scale
         query = subquery(
             "frequent/finish",

@@ -20,7 +20,7 @@ def keyed(work: Workspace, itemsets: Name | Sql, vocabulary: Table) -> Table:
     return work.table("frequent/keyed_sets", itemsets=itemsets, vocabulary=vocabulary)
 
 
-def holders(sets: Name | Sql, words: Table) -> Sql:
+def holders(sets: Name | Sql, words: Name) -> Sql:
     """For sets of id and keys: id, word and bits."""
     return subquery("frequent/holders", sets=sets, words=words)
 

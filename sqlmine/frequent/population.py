@@ -10,8 +10,9 @@ from enum import IntFlag
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.segments import Segments as Segments
-from sqlmine.frequent.segments import number_segments
+from sqlmine.errors import listing
+from sqlmine.frequent.across import item_columns, node_classes
+from sqlmine.frequent.segments import Segments, number_segments
 from sqlmine.frequent.taxonomy import Nodes, own_nodes, with_ancestors
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.inputs.table import is_number
@@ -33,8 +34,25 @@ class Population:
     floors: list[int]  # Per segment: the threshold or, under `top`, the least that it may be.
     is_reshaped: bool = False
     segments: Segments | None = None
-    ancestry: Table | None = None  # node, ancestor.
     valued_lines: Sql | None = None  # basket, rank, value.
+    parents: Table | None = None  # Under a taxonomy: see `Nodes`.
+    overlaps: Table | None = None
+    classes: Table | None = None  # Under `across`: node, classes.
+
+    @property
+    def forbids(self) -> bool:
+        """Whether some items may not be in one pattern."""
+        return bool(self.overlaps or self.classes)
+
+
+def permitted_only(itemsets: Name | Sql, population: Population, vocabulary: Table) -> Sql:
+    return subquery(
+        "frequent/permitted",
+        itemsets=itemsets,
+        vocabulary=vocabulary,
+        overlaps=population.overlaps,
+        classes=population.classes,
+    )
 
 
 def named_items(options: MiningOptions) -> dict[Named, tuple[str, ...]]:
@@ -56,10 +74,13 @@ def populate(work: Workspace, baskets: Baskets, options: MiningOptions) -> Popul
     named = named_items(options)
     needs_counts = bool(options.max_item_support or options.support_ratio)
     has_taxonomy = options.taxonomy is not None
-    if not (named or needs_counts or has_taxonomy or options.by or carried(options, "value")):
+    across = carried(options, "across")
+    if not (
+        named or needs_counts or has_taxonomy or options.by or across or carried(options, "value")
+    ):
         return Population(baskets, [options.least_count(baskets.count)])
     nodes = with_ancestors(work, baskets, options) if has_taxonomy else own_nodes(baskets)
-    segments = _segments(work, baskets, len(options.by)) if options.by else None
+    segments = _segments(work, baskets, options) if options.by else None
     basket_counts = segments.basket_counts if segments else [baskets.count]
     floors = [options.least_count(count) for count in basket_counts]
     flagged = _flag(work, nodes, baskets.item_type, named)
@@ -90,13 +111,30 @@ def populate(work: Workspace, baskets: Baskets, options: MiningOptions) -> Popul
         labels=items,
         item_type=nodes.item_type,
     )
-    return Population(reshaped, floors, True, segments, nodes.ancestry, encoded)
+    classes = node_classes(work, baskets, nodes, str(options.across), across) if across else None
+    return Population(
+        reshaped, floors, True, segments, encoded, nodes.parents, nodes.overlaps, classes
+    )
 
 
-def _segments(work: Workspace, baskets: Baskets, width: int) -> Segments:
-    values = {"lines": baskets.carried, "width": width}
+def _segments(work: Workspace, baskets: Baskets, options: MiningOptions) -> Segments:
+    columns = baskets.carried_columns[: len(options.by or ())]
+    values = {"lines": baskets.carried, "width": len(columns)}
     sizes = baskets.site.tally(work, "frequent/population/segment_sizes", **values)
-    return number_segments(work, sizes, baskets.carried_columns[:width])
+    key_count = len(options.basket or ())
+    if options.counts_absence and (places := item_columns(work, baskets, len(columns), key_count)):
+        sizes = subquery(
+            "frequent/across.whole_sizes",
+            keys=baskets.keys,
+            key_count=key_count,
+            of_items=places,
+            **values,
+        )
+        work.notes.append(
+            f"{listing(columns[place - 1][0] for place in places)} describes the items, so a "
+            "segment's N also counts the baskets with none of its items."
+        )
+    return number_segments(work, sizes, columns)
 
 
 def _flag(

@@ -9,7 +9,7 @@ from sqlmine.frequent import auto
 from sqlmine.frequent.auto import Miner
 from sqlmine.frequent.condense import condense, sizes_of
 from sqlmine.frequent.model import LARGEST_SIZE, Goal, Itemsets
-from sqlmine.frequent.population import Named, Population
+from sqlmine.frequent.population import Named, Population, permitted_only
 from sqlmine.options.mining import MiningOptions
 
 
@@ -29,7 +29,7 @@ class Question:
         """Whether the miner's itemsets must be sorted through: see frequent/mark.sql."""
         has_ratio = self.options.support_ratio and self.goal.keep != "all"
         return bool(
-            self.required or self.population.segments or self.population.ancestry or has_ratio
+            self.required or self.population.segments or self.population.forbids or has_ratio
         )
 
     @cached_property
@@ -54,12 +54,14 @@ class Question:
         if most and goal.keep == "all":  # What a miner holds on the way to closed sets is no sign.
             goal = replace(goal, max_found=most)
         by_miner = replace(goal, item_limits=self._item_limits(thresholds))
-        if self.population.ancestry and goal.keep != "all":  # Judged among the permitted ones.
+        if self.population.forbids and goal.keep != "all":  # Judged among the permitted ones.
             by_miner = replace(by_miner, keep="all", max_size=LARGEST_SIZE, max_rows=goal.max_found)
         lines = self._lines(thresholds, narrow)
         itemsets = self._mine(by_miner, lines)
-        if self.population.ancestry:
-            itemsets = self._step("frequent/permitted", itemsets, ancestry=self.population.ancestry)
+        if self.population.forbids:
+            permitted = permitted_only(itemsets.relation, self.population, goal.vocabulary)
+            table = self.work.table("engine/select", relation=permitted)
+            itemsets = replace(itemsets, relation=table, sizes=sizes_of(self.work, table))
         if by_miner.keep != goal.keep:
             itemsets = condense(self.work, itemsets, goal)
         if self.is_marked:

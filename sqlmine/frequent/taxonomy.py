@@ -7,10 +7,9 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
 from sqlmine.inputs.baskets import Baskets
-from sqlmine.inputs.source import open_source
+from sqlmine.inputs.source import open_look_up
 from sqlmine.inputs.table import is_number
 from sqlmine.options.mining import TaxonomyOptions
-from sqlmine.options.source import SourceOptions
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,16 @@ class Nodes:
     relation: Name | Sql  # node, item, text, label.
     item_type: str
     parents: Table | None = None  # rank, node: each item's own node, and its ancestors'.
-    ancestry: Table | None = None  # node, ancestor: the pairs that no pattern may hold.
+    overlaps: Table | None = None  # node, other: the pairs that share a product.
+    links: Table | None = None  # rank, ancestor.
+    levels: tuple[str, ...] = ()
+
+    def level(self, title: str) -> Sql | None:
+        """rank and class: each item's category in this column of the taxonomy, if it has one."""
+        for level in self.levels:
+            if level.strip().lower() == title.strip().lower():
+                return subquery("frequent/across.in_taxonomy", links=self.links, level=level)
+        return None
 
 
 def own_nodes(baskets: Baskets) -> Nodes:
@@ -34,7 +42,7 @@ def own_nodes(baskets: Baskets) -> Nodes:
 
 
 def with_ancestors(work: Workspace, baskets: Baskets, options: TaxonomyOptions) -> Nodes:
-    source = open_source(work, options.taxonomy, SourceOptions(encoding=options.encoding), [])
+    source = open_look_up(work, options.taxonomy, options)
     item, *levels = source.types
     if not levels:
         raise InputError(
@@ -58,6 +66,5 @@ def with_ancestors(work: Workspace, baskets: Baskets, options: TaxonomyOptions) 
     parents = work.table("frequent/taxonomy/parents", own=own, links=links, nodes=nodes)
     if orphans := work.value("frequent/taxonomy/orphans", parents=parents):
         work.notes.append(f"`taxonomy` has no category for {counted(orphans, 'item')}.")
-    return Nodes(
-        nodes, "VARCHAR", parents, work.table("frequent/taxonomy/ancestry", parents=parents)
-    )
+    overlaps = work.table("frequent/taxonomy/overlaps", parents=parents)
+    return Nodes(nodes, "VARCHAR", parents, overlaps, links, tuple(levels))

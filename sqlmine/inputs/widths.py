@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import counted
+from sqlmine.errors import counted, listing
 from sqlmine.inputs.baskets import Baskets
 
 _VERY_WIDE = 50  # Items.
@@ -49,6 +49,12 @@ def note_overview(work: Workspace, baskets: Baskets) -> None:
         rows = _most_common(work, baskets, rival)
     common = ", ".join(f"{label} ({count / baskets.count:.1%})" for label, count, _ in rows)
     work.notes.append(f"Most common: {common}.")
+    everywhere = [f'"{label}"' for label, count, _ in rows if count == baskets.count]
+    if everywhere and baskets.count > 2:
+        work.notes.append(
+            f"{listing(everywhere)} {'is' if len(everywhere) == 1 else 'are'} in every basket. "
+            "If that is no real item, `exclude` it."
+        )
 
 
 def _widths(work: Workspace, baskets: Baskets) -> list[tuple[int, ...]]:

@@ -13,7 +13,7 @@ from sqlmine.errors import TooManyPatterns
 from sqlmine.frequent import holders
 from sqlmine.frequent.condense import sizes_of
 from sqlmine.frequent.mine import Mined
-from sqlmine.frequent.population import required_flags
+from sqlmine.frequent.population import permitted_only, required_flags
 from sqlmine.frequent.tables import Dictionary, listed
 from sqlmine.options.rules import NegativeOptions
 
@@ -62,13 +62,9 @@ def negative_itemsets(
         )
         if parents.row_count > room:
             raise too_many(limit)
-        if ancestry := mined.population.ancestry:
-            parents = work.table(
-                "frequent/permitted",
-                itemsets=parents,
-                ancestry=ancestry,
-                vocabulary=mined.vocabulary,
-            )
+        if mined.population.forbids:
+            permitted = permitted_only(parents, mined.population, mined.vocabulary)
+            parents = work.table("engine/select", relation=permitted)
         levels.append(parents)
     literals = listed(work, work.table("negatives/literals", **values), absent_after=last_code or 1)
     relation = subquery(

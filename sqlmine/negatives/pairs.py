@@ -1,20 +1,22 @@
 """Negatively correlated pairs: frequent itemsets that meet less often than chance would have it."""
 
 from sqlmine.association import tables
+from sqlmine.association.model import Rules
 from sqlmine.association.significance import Test
-from sqlmine.engine.quoting import Sql, Table
+from sqlmine.association.ties import tied_attributes
+from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent import holders
 from sqlmine.frequent.mine import Mined
-from sqlmine.frequent.population import Named
+from sqlmine.frequent.population import Named, permitted_only
 from sqlmine.negatives.itemsets import too_many
 from sqlmine.options.rules import NegativeOptions
 
 
 def negative_pairs(
     work: Workspace, mined: Mined, test: Test, words: Table, options: NegativeOptions
-) -> Table:
+) -> Name | Sql:
     """The pairs, laid out as rules from A to B. A union need not be frequent, so it is counted."""
     work.observer.stage("Counting pairs that avoid each other")
     candidates = subquery(
@@ -29,22 +31,25 @@ def negative_pairs(
     unions = holders.keyed(work, candidates, mined.vocabulary)
     if unions.row_count > options.work_limit:
         raise too_many(options.work_limit, "pairs to count")
-    permitted: Table | Sql = unions
-    if ancestry := mined.population.ancestry:
-        permitted = subquery(
-            "frequent/permitted", itemsets=unions, ancestry=ancestry, vocabulary=mined.vocabulary
-        )
-    pairs = subquery("negatives/pairs", unions=permitted, counts=holders.counts(unions, words))
+    permitted = subquery(
+        "negatives/pairs.untied",
+        unions=permitted_only(unions, mined.population, mined.vocabulary),
+        ties=tied_attributes(work, mined.population, test.sets),
+    )
+    pairs = subquery("negatives/pairs.rare", unions=permitted, counts=holders.counts(unions, words))
     cells = test.sets.cells(pairs)
     if options.significance:
-        cells = test.passing(cells, options.significance, lower=True)
+        cells = test.passing_fisher(cells, options.significance)
     table = work.table("association/by_counts", cells=cells, min_lift=None, antecedent_flag=None)
-    if table.row_count > options.max_patterns:
+    rules = test.with_baseline(Rules(table, table.row_count))
+    if options.significance:
+        rules = test.significant(rules, options.significance)
+    if rules.row_count > options.max_patterns:
         raise too_many(options.max_patterns, "negative pairs")
-    return table
+    return rules.relation
 
 
-def pairs_query(test: Test, pairs: Table, options: NegativeOptions) -> Sql:
+def pairs_query(test: Test, pairs: Name | Sql, options: NegativeOptions) -> Sql:
     columns = tables.every_column("negative_pairs", options)
     rules = tables.rules_query(test.sets, pairs, options, columns, pairs=True)
     return subquery("negatives/pairs_table", rules=rules)

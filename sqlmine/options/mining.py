@@ -76,7 +76,9 @@ class SelectionOptions(Options):
     """Which items and segments a run is about."""
 
     include: tuple[str, ...] | None = option(
-        kinds.several(kinds.ITEM), "Keep only patterns that hold at least one of these items."
+        kinds.several(kinds.ITEM),
+        "Keep only patterns that hold at least one of these items. Here and in the like options, "
+        "column=* names every value of an attribute or a taxonomy level.",
     )
     exclude: tuple[str, ...] | None = option(
         kinds.several(kinds.ITEM), "Remove these items from the data. N stays as it is."
@@ -111,6 +113,11 @@ class MiningOptions(
         kinds.share(zero=False),
         "Remove items that are in more than this fraction of the baskets, such as carrier bags.",
     )
+    across: str | None = option(
+        kinds.COLUMN,
+        "Keep only patterns whose items all differ in this column of the source or the taxonomy, "
+        "such as their category.",
+    )
     having: str | None = option(
         kinds.text("CONDITION", "a SQL condition"),
         "Keep only the rows of the main table that meet this SQL condition on its columns.",
@@ -132,9 +139,20 @@ class MiningOptions(
     def support_ratio(self) -> Fraction | None:
         return None
 
+    @property
+    def counts_absence(self) -> bool:
+        """Whether the findings rest on baskets that lack the items."""
+        return False
+
+    @property
+    def has_baseline(self) -> bool:
+        """Whether the run is sure to compare its patterns with a baseline."""
+        return False
+
     def carried(self) -> list[tuple[str, str, bool]]:
         """The further columns to read, segments first: option, column, and if it is a number."""
-        return [("by", column, False) for column in self.by or ()]
+        across = [("across", self.across, False)] if self.across else []
+        return [("by", column, False) for column in self.by or ()] + across
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -146,7 +164,8 @@ class PositiveOptions(ClusterOptions, MiningOptions):
         "Keep patterns whose rarest item has at least this fraction of their commonest's count.",
     )
     value: str | None = option(
-        kinds.COLUMN, "A column to total for each pattern, such as revenue or margin."
+        kinds.COLUMN,
+        "A column to total for each pattern, such as revenue, or arithmetic: Quantity*UnitPrice.",
     )
     customer: str | None = option(
         kinds.COLUMN, "A column whose distinct values to count behind each pattern."

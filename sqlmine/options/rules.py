@@ -36,8 +36,13 @@ class AnyRuleOptions(MiningOptions):
     )
     significance: Fraction | None = option(
         kinds.share(zero=False),
-        "Keep rules that pass Fisher's exact test at this level, corrected for every rule that "
-        "could have been formed. Adds the column p_value.",
+        "Keep rules whose p_value and baseline_p_value both pass this level, corrected for every "
+        "rule that could have been formed. Adds the column p_value.",
+    )
+    within: tuple[str, ...] | None = option(
+        kinds.several(kinds.COLUMN),
+        "Compare a rule only among baskets that agree in these columns or expressions, such as "
+        "store or month(ordered_at).",
     )
     cross_support: Fraction = option(
         kinds.share(zero=True),
@@ -55,11 +60,19 @@ class AnyRuleOptions(MiningOptions):
             raise InputError("A rule holds at least two items. Raise `max_size` to 2 or more.")
         if self.include and self.antecedent_in and self.consequent_in:
             allowed = {*self.antecedent_in, *self.consequent_in}
-            if allowed.isdisjoint(self.include):
+            has_star = any(name.endswith("=*") for name in (*allowed, *self.include))
+            if allowed.isdisjoint(self.include) and not has_star:
                 raise InputError(
                     "No item of `include` is in `antecedent_in` or `consequent_in`, so no rule "
                     "could hold one. Add it to a side."
                 )
+
+    @property
+    def has_baseline(self) -> bool:
+        return not self.columns or bool(self.significance)
+
+    def carried(self) -> list[tuple[str, str, bool]]:
+        return super().carried() + [("within", column, False) for column in self.within or ()]
 
     @property
     def rule_size(self) -> int:
@@ -75,12 +88,25 @@ class AnyRuleOptions(MiningOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class RuleOptions(ChangeOptions, AnyRuleOptions, PositiveOptions):
-    pass
+    rank_by: str = option(
+        kinds.choice("evidence", "value"),
+        "What orders the shortlist. value: the `value` that a bundle takes above its baseline.",
+        default="evidence",
+    )
+
+    def check(self) -> None:
+        super().check()
+        if self.rank_by == "value" and not self.value:
+            raise InputError("`rank_by` value needs `value`, the column of revenue or margin.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class NegativeOptions(AnyRuleOptions):
     max_absent: int = option(kinds.whole(), "The most absent items in one itemset.", default=1)
+
+    @property
+    def counts_absence(self) -> bool:
+        return True
 
     def check(self) -> None:
         super().check()

@@ -40,13 +40,13 @@ def _on_spark(
     job: Job, options: PositiveOptions, need: Need, columns: Collection[str], *, limited: bool
 ) -> Mined:
     from sqlmine.cluster import sources
-    from sqlmine.cluster.miner import SparkMiner, with_widths_here
+    from sqlmine.cluster.miner import SparkMiner
 
     options = sources.with_look_ups_here(options)
     baskets, miner = sources.read(job.work, job.source, options), SparkMiner(str(options.spark))
     mined = mine_baskets(job, baskets, options, need, columns, limited=limited, miner=miner)
     job.run.algorithm, job.run.algorithm_reason = "son", miner.reason
-    return with_widths_here(job.work, mined) if need is Need.SUBSETS else mined
+    return mined
 
 
 def mine_baskets(

@@ -9,6 +9,7 @@ from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
+from sqlmine.errors import counted
 from sqlmine.frequent import holders
 from sqlmine.frequent import tables as itemset_tables
 from sqlmine.frequent.condense import sizes_of
@@ -50,15 +51,22 @@ def _build(job: Job, options: NegativeOptions) -> list[Output]:
     if "negative_pairs" in written:
         described = itemset_tables.described(mined.itemsets.relation, items, marked=False)
         sets = store_sets(work, mined, described, items, ["pair_id", "items_a", "label_a"])
-        test = Test(work, mined.population, sets, options)
+        test = Test(work, mined.population, sets, options, lower=True)
         query = pairs_query(test, negative_pairs(work, mined, test, words, options), options)
         pairs = Output("negative_pairs", query, written["negative_pairs"])
         outputs.append(finish(pairs, having="negative_rules" not in written))
-        if options.having and not finish.count(work, outputs[-1]):
-            work.notes.append("No pair is left.")
+        if not finish.count(work, outputs[-1]):
+            work.notes.append(_no_pairs(mined, options))
     if "segments" in written:
         outputs += map(finish, itemset_tables.segments_outputs(mined))
     return outputs
+
+
+def _no_pairs(mined: Mined, options: NegativeOptions) -> str:
+    if options.having or options.significance:
+        return "No pair is left."
+    expected = counted(min(mined.thresholds, default=1), "basket")
+    return f"No pair that chance would put in {expected} or more meets less often than by chance."
 
 
 def _itemsets_and_rules(
@@ -72,7 +80,12 @@ def _itemsets_and_rules(
     sets = Sets(table, literals.dictionary, literals.sizes, mined.population.baskets.count)
     finish = Finish(mined.population, options)
     rules = select_rules(
-        work, Test(work, mined.population, sets, options), finish, options, columns
+        work,
+        Test(work, mined.population, sets, options),
+        finish,
+        options,
+        columns,
+        has_baseline=False,
     ).rules
     query = tables.rules_query(sets, rules.relation, options, columns)
     main = finish(Output("negative_rules", query, columns))

@@ -15,11 +15,15 @@ from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.errors import counted
 from sqlmine.frequent import tables as itemset_tables
-from sqlmine.frequent.finish import Finish, having_columns, total_columns, totals
+from sqlmine.frequent.finish import Finish, having_columns, reads_totals, total_columns, totals
 from sqlmine.frequent.mine import Mined, Need
 from sqlmine.options.rules import RuleOptions
 from sqlmine.verbs.baskets import lower_threshold, read_and_mine, segment_tables
 from sqlmine.verbs.verb import Job, Verb
+
+# The summary names an item that is in this many rules, this share of them, and so many times its
+# share of the baskets.
+_MANY_RULES, _LARGE_SHARE, _TIMES_SUPPORT = 200, 0.15, 5
 
 
 def rule_tables(options: RuleOptions) -> dict[str, dict[str, str]]:
@@ -41,7 +45,9 @@ def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
     items = itemset_tables.dictionary(work, mined)
     described = itemset_tables.described(mined.itemsets.relation, items, marked=mined.is_marked)
     sets = store_sets(work, mined, described, items, read)
-    summed = None if read.isdisjoint(added) else totals(work, mined, sets.table, items, options)
+    summed = None
+    if reads_totals(options, read):
+        summed = totals(work, mined, sets.table, items, options)
     finish, test = (
         Finish(mined.population, options, summed),
         Test(work, mined.population, sets, options),
@@ -57,7 +63,7 @@ def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
     if options.columns:
         return [main]
 
-    chosen = shortlist(work, sets, rules, test)
+    chosen = shortlist(work, rules, test, summed if options.rank_by == "value" else None)
     if rules.row_count:
         _remark(job, sets, selection, chosen.row_count)
     top_columns = declared("top_rules")["columns"] | columns
@@ -88,12 +94,19 @@ def _why_none(mined: Mined, selection: Selection, options: RuleOptions) -> str:
 
 
 def _remark(job: Job, sets: Sets, selection: Selection, shortlisted: int) -> None:
-    in_rules = job.work.value(
+    in_rules, label, rules, support = job.work.row(
         "association/items_in_rules",
         sets=sets.table,
         rules=selection.rules.relation,
         dictionary=sets.dictionary.rows,
+        times=_TIMES_SUPPORT,
     )
+    share = (rules or 0) / selection.rules.row_count
+    if label and rules >= _MANY_RULES and share >= max(_LARGE_SHARE, _TIMES_SUPPORT * support):
+        job.work.notes.append(
+            f"{label} is in {share:.0%} of the rules, but only {support:.1%} of the baskets. If it "
+            "is no product, as postage or a bag is not, `exclude` it."
+        )
     of = f" of the {job.run.item_count:,}" if in_rules <= (job.run.item_count or 0) else ""
     job.work.notes.insert(0, f"{in_rules:,}{of} items appear in a rule.")
     if not shortlisted:

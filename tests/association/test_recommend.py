@@ -182,3 +182,14 @@ def test_the_macros_go_with_their_rules(con, mined):
 def test_unknown_items_are_noted(con):
     sqlmine.rules([["Nappies", "Wipes"]] * 2, db=con, into="x")
     assert "Did you mean Nappies?" in sqlmine.recommend("x", [["nappies"]], db=con).run.notes[-1]
+
+
+def test_a_float_item_is_known_by_the_value_that_was_returned_for_it(con):
+    con.execute(
+        "create table sold as select i // 2 as basket, (0.1 * (1 + i % 2))::float as item "
+        "from range(8) t(i)"
+    )
+    rules = sqlmine.rules("sold", db=con, basket="basket", item="item", into="shop")
+    first, second = sorted(item for (item,) in rules.items.select("item").fetchall())
+    offers = sqlmine.recommend("shop", [[first]], db=con).recommendations
+    assert offers.select("item").fetchall() == [(second,)]

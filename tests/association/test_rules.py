@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import sqlmine
 from tests import oracle
+from tests.oracle_baseline import Shop
 from tests.support import (
     COLUMNS,
     close,
@@ -46,7 +47,7 @@ def assert_agrees(result, expected):
 def test_every_column_agrees_with_brute_force(miner, baskets, min_count, min_confidence, limits):
     options = {"min_count": min_count, "min_confidence": min_confidence, **limits}
     result = mine(baskets, measures="p_value", **options, **miner)
-    assert_agrees(result, oracle.rules(baskets, **options))
+    assert_agrees(result, Shop(baskets).rules(**options))
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -54,15 +55,15 @@ def test_every_column_agrees_with_brute_force(miner, baskets, min_count, min_con
 def test_significance_agrees_with_brute_force(seed, limits):
     baskets = random_baskets(seed, 400, 15, 4, bundles=4)
     options = {"min_count": 4, "significance": Fraction(1, 20), **limits}
-    expected = oracle.rules(baskets, **options)
+    expected = Shop(baskets).rules(**options)
     assert 0 < len(expected) < len(oracle.rules(baskets, 4, **limits))
     assert_agrees(mine(baskets, **options), expected)
 
 
 def test_a_p_value_exactly_on_the_limit_passes():
-    baskets = ["ab"] * 3 + [""] * 3  # p = 1/20, and two rules could have been formed.
-    assert len(rules_of(mine(baskets, min_count=1, significance=0.1))) == 2
-    assert len(rules_of(mine(baskets, min_count=1, significance=0.0999))) == 0
+    baskets = ["ab"] * 3 + ["cd", "ef", "gh"]  # p = 1/20, and two rules could have been formed.
+    assert len(rules_of(mine(baskets, min_count=2, significance=0.1))) == 2
+    assert len(rules_of(mine(baskets, min_count=2, significance=0.0999))) == 0
 
 
 def test_independent_items_seldom_give_a_significant_rule(con):
@@ -83,7 +84,7 @@ def test_the_shortlist_follows_its_recipe(miner, seed):
     result = mine(baskets, min_count=10, **miner)
     shortlist, every = rules_of(result, "top_rules"), rules_of(result)
     assert len(shortlist) > 5
-    assert list(shortlist) == oracle.shortlist(baskets, 10)
+    assert list(shortlist) == Shop(baskets).shortlist(10)
     for rank, (sides, rule) in enumerate(shortlist.items(), 1):
         assert rule == {"rank": rank, **every[sides]}
 

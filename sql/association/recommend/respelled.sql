@@ -16,4 +16,7 @@ with mined as (
 select node, coalesce(first(spelling order by spelling = text desc, spelling asc), text) as text
 from {{ nodes }}
 left join mined on {{ by_value('spelling' | name) }} = {{ by_value('text' | name) }}
+{% if is_float %}
+    or try_cast(spelling as float) = try_cast(text as float)
+{% endif %}
 group by node, text

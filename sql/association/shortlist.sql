@@ -1,0 +1,75 @@
+{% from 'frequent/macros.sql' import all_differ, as_uuid %}
+{% from 'statistics/tails.sql' import log_normal_tail %}
+
+{% macro one_item(rules) %}
+select * from {{ rules }} where size = antecedent_size + 1
+{% endmacro %}
+
+{% macro candidates(rules, sets, ties) %}
+-- One row per significant rule that is not true by construction.
+select
+    antecedent, consequent, itemset, antecedent_size, rules.size, rules.count, antecedent_count,
+    best_general, is_redundant, baseline_count, baseline_z, is_one_stratum,
+    whole.segment, whole.codes, whole.fingerprint
+from {{ rules }} as rules
+inner join {{ sets }} as whole on whole.id = rules.itemset
+{% if ties %}
+cross join {{ ties }}
+where {{ all_differ('ties_of') }}
+{% endif %}
+{% endmacro %}
+
+{% macro item_tests(candidates, sets, dictionary) %}
+-- One row per rule and item of its antecedent, if that has several: among the baskets with the
+-- other items, does this one make the consequent likelier?
+with items as (
+    select antecedent, consequent, rules.count, rules.segment,
+        rules.fingerprint as whole_print, side.fingerprint as side_print, unnest(side.codes) as code
+    from {{ candidates }} as rules
+    inner join {{ sets }} as side on side.id = rules.antecedent
+    where antecedent_size > 1
+)
+
+select antecedent, consequent, items.count, items.segment, others.id as given, simpler.id as outcome
+from items
+inner join (select code, fingerprint as item_print from {{ dictionary }}) using (code)
+inner join {{ sets }} as others on others.fingerprint = xor(side_print, item_print)
+inner join {{ sets }} as simpler on simpler.fingerprint = xor(whole_print, item_print)
+{% endmacro %}
+
+{% macro padded(scored, least_z, level) %}
+-- One row per item that adds nothing to its rule, or too little to tell among so many tests.
+select antecedent, consequent
+from (select *, least(basket_z, customer_z) as z from {{ scored }})
+qualify z <= {{ least_z }} or {{ log_normal_tail('z') }} > ln({{ level }} / count(*) over (partition by segment))
+{% endmacro %}
+
+{% macro ranked(candidates, padded, sets, totals) %}
+-- One row per itemset, as its most confident rule, placed by evidence or by excess value.
+with directed as (
+    select rules.*
+    from {{ candidates }} as rules
+    anti join {{ padded }} using (antecedent, consequent)
+    inner join {{ sets }} as side on side.id = rules.consequent and side.size = 1
+    qualify row_number() over (partition by itemset order by antecedent_count asc, side.codes[1] desc) = 1
+)
+
+select
+    row_number() over (
+        order by
+{% if totals %}
+            totals.value * (1 - baseline_count / count) desc,
+{% endif %}
+            count * ln(count / baseline_count) - (count - baseline_count) desc,
+            codes asc
+    ) as place,
+    directed.* exclude (itemset, fingerprint)
+from directed
+{% if totals %}
+inner join {{ totals }} as totals on totals.itemset_id = {{ as_uuid('fingerprint' | name) }}
+{% endif %}
+{% endmacro %}
+
+{% macro named(dictionary) %}
+select code from {{ dictionary }} where flags <> 0
+{% endmacro %}

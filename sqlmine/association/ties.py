@@ -1,0 +1,36 @@
+"""Attributes that say the same thing twice, so that a pattern between them is no finding."""
+
+from fractions import Fraction
+
+from sqlmine.association.model import Sets
+from sqlmine.engine.quoting import Table
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import listing
+from sqlmine.frequent.population import Population
+
+# One attribute all but determines another if knowing it leaves this share of the wrong guesses.
+_ERRORS_LEFT = Fraction(1, 20)
+
+
+def tied_attributes(work: Workspace, population: Population, sets: Sets) -> Table | None:
+    """One row: `ties_of`, by code. Two items share a tie if their attributes are one, or tied."""
+    baskets = population.baskets
+    if baskets.shape != "attributes":
+        return None
+    columns = list(baskets.resolved["kinds"])
+    attributes = work.table("association/ties.attributes", items=baskets.items, columns=columns)
+    values = {"attributes": attributes, "dictionary": sets.dictionary.rows}
+    suspects = subquery("association/ties.suspects", sets=sets.table, **values)
+    tied = work.table(
+        "association/ties.tied",
+        suspects=suspects,
+        attributes=attributes,
+        lines=baskets.lines,
+        errors_left=_ERRORS_LEFT,
+    )
+    if tied.row_count:
+        pairs = sorted(work.run("engine/select", relation=tied))
+        named = listing(f"{columns[low - 1]} and {columns[high - 1]}" for low, high in pairs)
+        work.notes.append(f"Not shown together, as one all but determines the other: {named}.")
+    return work.table("association/ties.by_code", tied=tied, **values)

@@ -1,0 +1,1 @@
+"""What chance would give a rule among comparable baskets. docs/baseline.md has the method."""

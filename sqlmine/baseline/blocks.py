@@ -1,0 +1,83 @@
+"""The baskets in memory: a part at a time as lists of keys, and a block at a time as bits."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from sqlmine.baseline import kernels
+from sqlmine.baseline.kernels import Array, Block, Part
+from sqlmine.baseline.strata import Lines
+from sqlmine.engine import arrays
+from sqlmine.engine.workspace import Workspace
+
+_BYTES_PER_LINE = 24
+_FEWEST_LINES = 20_000
+_BLOCK_BYTES = 8 << 20  # A block's bits stay in the processor's cache.
+_FEWEST_WORDS, _MOST_WORDS = 16, 2048
+
+
+@dataclass(frozen=True)
+class Read:
+    baskets: range
+    part: Part
+    widths: Array  # Per basket.
+    held: Array  # Per key: the baskets that hold it, if it is a product.
+
+
+class Parts:
+    """All the lines, in parts that fit in memory. A single part is read only once."""
+
+    def __init__(self, work: Workspace, lines: Lines, is_product: Array, span: int) -> None:
+        self._work, self._lines, self._is_product = work, lines, is_product
+        room = max(work.spare // 2 // _BYTES_PER_LINE, _FEWEST_LINES)
+        step = math.ceil(span / math.ceil(lines.row_count / room))
+        self._ranges = [range(first, min(first + step, span)) for first in range(0, span, step)]
+        self.bytes = min(lines.row_count, room) * _BYTES_PER_LINE
+        self._only = self._read(self._ranges[0]) if len(self._ranges) == 1 else None
+
+    def __iter__(self) -> Iterator[Read]:
+        return (self._only or self._read(baskets) for baskets in self._ranges)
+
+    def _read(self, baskets: range) -> Read:
+        values = {"lines": self._lines.relation, "first": baskets.start, "end": baskets.stop}
+        (lines,) = arrays.whole(self._work.arrow("baseline/arrays.lines", **values))
+        lines.sort()
+        part = Part(np.zeros(len(baskets) + 1, np.int64), np.empty(len(lines), np.int32))
+        widths, held = np.zeros(len(baskets), np.int32), np.zeros(len(self._is_product), np.int64)
+        kernels.split(lines, part, self._is_product, widths, held)
+        return Read(baskets, part, widths, held)
+
+
+def block_words(rows: int) -> int:
+    return min(max(_BLOCK_BYTES // 8 // rows, _FEWEST_WORDS), _MOST_WORDS)
+
+
+def by_cell(part: Part, cells: Array, row_of: Array, bits: Array) -> Iterator[Block]:
+    """A part's baskets in the order of their cells. Each block overwrites the one before."""
+    present = np.flatnonzero(cells >= 0)
+    ordered = np.sort(cells[present].astype(np.int64) << 32 | present)
+    baskets, cells = ordered & 0xFFFFFFFF, ordered >> 32
+    firsts = np.flatnonzero(np.diff(cells, prepend=-1))
+    sizes = np.diff(firsts, append=len(cells))
+    run_starts = np.concatenate([[0], np.cumsum((sizes + 63) >> 6)])
+    places = np.arange(len(cells)) + np.repeat(64 * run_starts[:-1] - firsts, sizes)
+    for low in range(0, run_starts[-1], bits.shape[1]):
+        high = low + bits.shape[1]
+        own = slice(*np.searchsorted(places, [64 * low, 64 * high]))
+        bits.fill(0)
+        kernels.fill(part, baskets[own], places[own] - 64 * low, row_of, bits)
+        starts = run_starts.clip(low, high) - low
+        runs = np.flatnonzero(np.diff(starts))
+        yield Block(bits, starts[runs[0] : runs[-1] + 2], cells[firsts[runs]])
+
+
+def in_order(part: Part, row_of: Array, bits: Array) -> Iterator[slice]:
+    """Fill `bits` with a part's baskets as they lie, and yield which those are."""
+    total, size = len(part.starts) - 1, 64 * bits.shape[1]
+    for low in range(0, total, size):
+        baskets = np.arange(low, min(low + size, total))
+        bits.fill(0)
+        kernels.fill(part, baskets, baskets - low, row_of, bits)
+        yield slice(low, low + len(baskets))

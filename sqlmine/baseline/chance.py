@@ -1,0 +1,84 @@
+"""What chance gives each of some tests: the one entry to this package."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlmine.baseline.in_sql import SqlCounter
+from sqlmine.baseline.strata import Counter, Lines, Strata, baseline_lines, stratify
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.site import HERE
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.frequent import fpgrowth
+from sqlmine.frequent.population import Population
+from sqlmine.options.rules import AnyRuleOptions
+
+# In SQL: for each line, and for each test and word of 64 baskets.
+_SECONDS_PER_LINE = 150e-9
+_SECONDS_PER_WORD = 200e-9
+
+
+@dataclass
+class Baseline:
+    """The strata are worked out on first use, and serve all later tests of the run."""
+
+    work: Workspace
+    population: Population
+    options: AnyRuleOptions
+    dictionary: Name  # As lists, by code.
+    lower: bool  # Whether to look for counts under the baseline.
+    _test_count: int = 0
+
+    def scored(self, tests: Name | Sql, sets: Name | Sql) -> Sql:
+        """The tests, each with its baseline_count and the z scores of baseline/z_scores.sql.
+
+        A test has a count, and the ids of three `sets`: see baseline/tests.sql.
+        """
+        return subquery("baseline/z_scores", tests=self._compared(tests, sets), lower=self.lower)
+
+    def _compared(self, tests: Name | Sql, sets: Name | Sql) -> Sql:
+        work = self.work
+        work.observer.stage("Comparing with baskets that are alike")
+        numbered = work.table("baseline/tests.numbered", tests=tests)
+        self._test_count = numbered.row_count
+        if not numbered.row_count or not self._strata:
+            return subquery("baseline/tests.from_counts", tests=numbered, sets=sets)
+        named = work.table(
+            "baseline/tests.named_sets", tests=numbered, sets=sets, dictionary=self.dictionary
+        )
+        sums = self._counter.sums(self._strata, numbered, named)
+        return subquery(
+            "baseline/tests.from_strata", tests=numbered, sums=sums, strata=self._strata, sets=named
+        )
+
+    @cached_property
+    def _lines(self) -> Lines:
+        return baseline_lines(self.work, self.population, self.options)
+
+    @cached_property
+    def _strata(self) -> Strata | None:
+        return stratify(
+            self.work,
+            self.population,
+            self._lines,
+            self._counter,
+            self.options,
+            for_substitutes=self.lower,
+        )
+
+    @cached_property
+    def _counter(self) -> Counter:
+        site = self.population.baskets.site
+        if site is HERE and self._compiled_pays():
+            from sqlmine.baseline.compiled import CompiledCounter
+
+            return CompiledCounter(self.work, self._lines)
+        return SqlCounter(self.work, site, self._lines)
+
+    def _compiled_pays(self) -> bool:
+        if self.options.algorithm != "auto":
+            return self.options.algorithm not in ("apriori", "pcy")
+        baskets = self.population.baskets
+        words = self._test_count * baskets.count / 64 / len(self.population.floors)
+        in_sql = baskets.lines.row_count * _SECONDS_PER_LINE + words * _SECONDS_PER_WORD
+        return fpgrowth.is_loaded() or in_sql > fpgrowth.start_up_seconds()

@@ -1,0 +1,176 @@
+"""Counting the strata in compiled code: the same rows as in_sql.py gives, many times faster."""
+
+import math
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from sqlmine.baseline import blocks, kernels
+from sqlmine.baseline.kernels import Array, Batch, Sets
+from sqlmine.baseline.strata import Lines, Strata
+from sqlmine.engine import arrays
+from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.threads import share
+from sqlmine.engine.workspace import Workspace
+
+_BYTES_PER_TEST = 160
+_COUNT_BYTES_PER_BLOCK = 16 << 20  # More baskets make it dearer to go through them again.
+_TASKS_PER_THREAD = 4
+
+
+class CompiledCounter:
+    def __init__(self, work: Workspace, lines: Lines) -> None:
+        self._work = work
+        self._span = work.value("baseline/arrays.span", baskets=lines.traits or lines.relation)
+        ranks, keys, weights = arrays.whole(work.arrow("baseline/arrays.terms", terms=lines.terms))
+        self._terms = np.searchsorted(ranks, np.arange(lines.key_count + 1)), keys, weights
+        is_product = np.zeros(lines.key_count, np.uint8)
+        is_product[keys[keys == ranks]] = 1
+        self._parts = blocks.Parts(work, lines, is_product, self._span)
+
+    def widths(self) -> tuple[Name | Sql, Name | Sql]:
+        held = np.zeros(len(self._terms[0]) - 1, np.int64)
+
+        def frames() -> Iterator[Any]:
+            for read in self._parts:
+                held[:] += read.held
+                filled = np.flatnonzero(np.diff(read.part.starts))
+                yield _frame(basket=filled + read.baskets.start, width=read.widths[filled])
+
+        widths = self._work.store(frames())
+        return widths, self._work.register(_frame(rank=np.arange(len(held)), held=held))
+
+    def sums(self, strata: Strata, tests: Table, sets: Table) -> Table:
+        work = self._work
+        cells, customers = np.full(self._span, -1, np.int32), np.zeros(self._span, np.int32)
+        for baskets, *values in arrays.chunks(work.arrow("engine/select", relation=strata.cells)):
+            cells[baskets], customers[baskets] = values
+        table = work.arrow("baseline/arrays.sets", sets=sets, segments=strata.segments)
+        sweep = _Sweep(work, self._parts, strata, *_sets(table, *self._terms), cells, customers)
+        turns = math.ceil(tests.row_count * _BYTES_PER_TEST / (work.spare // 4))
+        with work.lending(work.spare if turns > 1 else self._parts.bytes):
+            return work.store(
+                sweep.sums(work.arrow("baseline/arrays.tests", tests=tests, turn=turn, turns=turns))
+                for turn in range(turns)
+            )
+
+
+def _sets(table: Any, term_starts: Array, keys: Array, weights: Array) -> tuple[Sets, Array]:
+    """The sets, and the place of each id among them. The empty set's, -1, is the last element."""
+    starts, ranks = arrays.from_lists(table["keys"])
+    ids, segments, first, last, by_width = arrays.whole(table.drop_columns("keys"))
+    place_of = np.zeros(ids.max() + 2, np.int64)
+    place_of[ids] = np.arange(len(ids))
+    segment_of = np.zeros(len(term_starts) - 1, np.int64)  # Per key, if a set needs it.
+    segment_of[ranks] = np.repeat(segments, np.diff(starts))
+    segment_of[keys] = np.repeat(segment_of, np.diff(term_starts))
+    # No basket is in two segments, so the segments share the rows.
+    needed = np.flatnonzero(segment_of)
+    needed = needed[np.argsort(segment_of[needed], kind="stable")]
+    row_of = np.zeros(len(segment_of), np.int32)
+    firsts = np.searchsorted(segment_of[needed], segment_of[needed])
+    row_of[needed] = 2 + np.arange(len(needed)) - firsts
+    row_of[0] = 1
+    starts, ranks = starts.astype(np.int64), ranks.copy()
+    return Sets(starts, ranks, first, last, by_width, term_starts, keys, weights, row_of), place_of
+
+
+class _Sweep:
+    """Goes through all the baskets, for as many tests at a time as there is room to count."""
+
+    def __init__(
+        self, work: Workspace, parts: blocks.Parts, strata: Strata, sets: Sets, place_of: Array,
+        cells: Array, customers: Array,
+    ) -> None:  # fmt: skip
+        self._threads, self._parts, self._strata = work.threads, parts, strata
+        self._sets, self._place_of, self._cells, self._customers = sets, place_of, cells, customers
+        rows = int(sets.row_of.max()) + 1
+        self._bits = np.empty((rows, blocks.block_words(rows)), np.uint64)
+        self._stratum_count = int((sets.last_cells - sets.first_cells).max()) + 1
+        wanted = _COUNT_BYTES_PER_BLOCK * (len(cells) // (64 * self._bits.shape[1]) + 1)
+        self._most_probes = min(wanted, work.spare // 4) // (4 * self._stratum_count) + 1
+        weights = np.diff(np.cumsum([0, *sets.term_weights])[sets.term_starts])
+        deepest = np.add.reduceat(weights[sets.ranks], sets.starts[:-1]).max()
+        self._shift_count = min(int(deepest) + 1, self._stratum_count)
+
+    def sums(self, tests: Any) -> Any:
+        """An Arrow table of each test's number and its sums."""
+        numbers, *ids = arrays.whole(tests)
+        order = np.argsort(self._place_of[ids[0]], kind="stable")
+        antecedents, given, outcome = (self._place_of[each[order]] for each in ids)
+        firsts = np.flatnonzero(np.diff(antecedents, prepend=-1))
+        probes, probe_of = np.unique(
+            np.stack([antecedents, given, outcome]) | antecedents << 32, return_inverse=True
+        )
+        probe_starts = np.searchsorted(probes, np.append(antecedents[firsts] << 32, 2**62))
+        test_starts, sums = np.append(firsts, len(order)), np.zeros((3, len(order)), np.int64)
+        cuts = np.flatnonzero(np.diff(probe_starts[:-1] // self._most_probes, prepend=-1))
+        for first, last in pairwise([*cuts, len(firsts)]):
+            low, high = probe_starts[first], probe_starts[last]
+            own = slice(test_starts[first], test_starts[last])
+            batch = Batch(
+                antecedents=antecedents[firsts[first:last]],
+                probe_starts=probe_starts[first : last + 1] - low,
+                probe_sets=probes[low:high] & 0xFFFFFFFF,
+                counts=np.zeros((high - low, self._stratum_count), np.int32),
+                test_starts=test_starts[first : last + 1] - own.start,
+                own=probe_of[0, firsts[first:last]] - low,
+                given=probe_of[1, own] - low,
+                outcome=probe_of[2, own] - low,
+            )
+            self._count(batch)
+            self._add_up(batch, sums[0, own], sums[1, own])
+            if self._strata.by_customer:
+                sums[2, own] = self._squares(batch)
+        return _frame(test=numbers[order], expected=sums[0], variance=sums[1], squares=sums[2])
+
+    def _count(self, batch: Batch) -> None:
+        words = self._bits.shape[1]
+
+        def count(first: int, last: int) -> None:
+            room = words * self._shift_count
+            scratch = np.empty(words, "u8"), np.empty(room, "u8"), np.empty((room, 4), np.int64)
+            kernels.count(self._sets, block, batch, first, last, *scratch)
+
+        for read in self._parts:
+            cells = self._cells[read.baskets.start : read.baskets.stop]
+            for block in blocks.by_cell(read.part, cells, self._sets.row_of, self._bits):  # noqa: B007
+                self._share(batch, count)
+
+    def _add_up(self, batch: Batch, expected: Array, variance: Array) -> None:
+        def add_up(first: int, last: int) -> None:
+            strata, scale = np.empty(self._stratum_count, np.int64), float(self._strata.scale)
+            kernels.add_up(batch, first, last, scale, strata, expected, variance)
+
+        self._share(batch, add_up)
+
+    def _squares(self, batch: Batch) -> Array:
+        words, tally = self._bits.shape[1], np.zeros((len(batch.given), 3), np.int64)
+        scale, square_scale = float(self._strata.scale), float(self._strata.square_scale)
+
+        def add(first: int, last: int) -> None:
+            scratch = np.empty(words, "u8"), np.empty((64 * words, 2), np.int64)
+            block = self._sets, self._bits, cells[own], customers[own]
+            kernels.add_customers(*block, batch, first, last, scale, square_scale, *scratch, tally)
+
+        for read in self._parts:
+            baskets = slice(read.baskets.start, read.baskets.stop)
+            cells, customers = self._cells[baskets], self._customers[baskets]
+            for own in blocks.in_order(read.part, self._sets.row_of, self._bits):  # noqa: B007
+                self._share(batch, add)
+        last = tally[:, 1] / scale
+        squares: Array = tally[:, 2] + (last * last * square_scale + 0.5).astype(np.int64)
+        return squares
+
+    def _share(self, batch: Batch, do: Callable[[int, int], None]) -> None:
+        """Share a batch's antecedents among the threads, in runs with about as many probes."""
+        do(0, 0)  # Any compiling happens here, where Ctrl-C ends it.
+        goals = np.linspace(0, batch.probe_starts[-1], self._threads * _TASKS_PER_THREAD + 1)
+        cuts = np.unique(np.searchsorted(batch.probe_starts, goals)).tolist()
+        share(pairwise(cuts), self._threads, lambda: lambda task: do(*task))
+
+
+def _frame(**columns: Array) -> Any:
+    return arrays.frame(**{name: arrays.to_arrow(values) for name, values in columns.items()})

@@ -1,0 +1,131 @@
+"""Sorting the baskets into cells of comparable ones.
+
+A group is the baskets of one segment with the same values of `within`. A cell is the baskets of
+one group and one width. Cells are numbered so that one item fewer is one cell lower: a basket's
+stratum, for an antecedent, is its cell less the number of the antecedent's products that it holds.
+"""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
+from sqlmine.frequent.population import Population, carried
+from sqlmine.options.rules import AnyRuleOptions
+
+
+@dataclass(frozen=True)
+class Lines:
+    """The baskets, as the baseline reads them."""
+
+    # basket, key. A key is an item's rank or, past the ranks, a binary digit of the number of
+    # products that the basket holds in one category. A line may repeat.
+    relation: Name | Sql
+    row_count: int
+    key_count: int  # No key is as high.
+    # rank, key, weight: how much of a basket's width an item takes up, if the basket has that key.
+    # The products are the items that are their own key.
+    terms: Table
+    traits: Name | None  # basket, segment, within, customer. A customer's baskets are adjacent.
+
+
+@dataclass(frozen=True)
+class Strata:
+    cells: Name  # basket, cell, customer.
+    segments: Table  # segment, first_cell, last_cell, by_width.
+    by_customer: bool
+    scale: int  # Fractions are added as whole numbers of 1 / scale, so that order cannot matter.
+    square_scale: int  # The same for the squares of customers' excesses.
+
+
+class Counter(Protocol):
+    """The two steps that read every line."""
+
+    def widths(self) -> tuple[Name | Sql, Name | Sql]:
+        """basket and width, for each basket with a line; rank and held, for each product."""
+
+    def sums(self, strata: Strata, tests: Table, sets: Table) -> Table:
+        """The rows of baseline/sums.sql. `sets` has the id, segment and keys of the tests' sets."""
+
+
+def baseline_lines(work: Workspace, population: Population, options: AnyRuleOptions) -> Lines:
+    baskets, site = population.baskets, population.baskets.site
+    lines: Name | Sql = baskets.lines
+    traits = _traits(work, population, options)
+    if carried(options, "customer"):
+        lines = subquery("baseline/strata.renumbered", lines=lines, traits=traits)
+    if not population.parents:
+        terms = work.table("baseline/strata.product_terms", items=baskets.items)
+        keyed = subquery("baseline/strata.keyed", lines=lines)
+        return Lines(keyed, baskets.lines.row_count, terms.row_count + 1, terms, traits)
+    values = {"items": baskets.items, "parents": population.parents}
+    held = site.define(work, "baseline/categories.products_held", lines=lines, **values)
+    most = site.tally(work, "baseline/categories.most_held", held=held)
+    terms = work.table("baseline/categories.terms", most=most, **values)
+    keyed = subquery("baseline/categories.keyed", lines=lines, held=held, terms=terms)
+    key_count = baskets.items.row_count + terms.row_count + 1
+    return Lines(keyed, 2 * baskets.lines.row_count, key_count, terms, traits)
+
+
+def _traits(work: Workspace, population: Population, options: AnyRuleOptions) -> Name | None:
+    baskets, customer = population.baskets, carried(options, "customer")
+    within = {
+        column: Sql(f"carried_{place}")
+        for place, (option, column, _) in enumerate(options.carried(), 1)
+        if option == "within"
+    }
+    if not (within or customer or population.segments):
+        return None
+    traits = baskets.site.define(
+        work,
+        "baseline/strata.traits",
+        lines=baskets.carried,
+        segments=population.segments,
+        within=within,
+        customer=customer,
+    )
+    if within:
+        mixed = baskets.site.tally(work, "baseline/strata.mixed", traits=traits)
+        for ((column, low, high),) in work.run("engine/select", relation=mixed):
+            raise InputError(
+                f'`within` needs one value for each basket, but "{column}" is both "{low}" and '
+                f'"{high}" in one. Name a column of the basket, such as its store or month. For '
+                "a column of the items, such as their category, see `across`."
+            )
+    return traits
+
+
+def stratify(
+    work: Workspace,
+    population: Population,
+    lines: Lines,
+    counter: Counter,
+    options: AnyRuleOptions,
+    *,
+    for_substitutes: bool,
+) -> Strata | None:
+    """None if each segment is one stratum, and its baskets are the units of evidence."""
+    baskets, site = population.baskets, population.baskets.site
+    widths, item_counts = counter.widths()
+    described = subquery("baseline/strata.described", widths=widths, traits=lines.traits)
+    sizes = work.table(
+        "engine/select", relation=site.tally(work, "baseline/strata.sizes", baskets=described)
+    )
+    groups = work.table(
+        "baseline/groups",
+        sizes=sizes,
+        item_counts=item_counts,
+        items=baskets.items if population.segments else None,
+        basket_counts=population.segments.basket_counts if population.segments else [baskets.count],
+        for_substitutes=for_substitutes,
+        has_widths=baskets.shape != "attributes",
+    )
+    segments = work.table("baseline/strata.segments", groups=groups)
+    by_customer = bool(carried(options, "customer"))
+    if not by_customer and not work.value("baseline/strata.any_divided", segments=segments):
+        return None
+    cells = site.define(work, "baseline/strata.cells", baskets=described, groups=groups)
+    bits = baskets.count.bit_length()
+    return Strata(cells, segments, by_customer, 1 << 62 - bits, 1 << max(62 - 2 * bits, 0))
