@@ -38,7 +38,3 @@ from {{ keyed }}
 left join (select id, sum(count) as count from {{ counts }} group by id) using (id)
 where is_stocked or {{ missing_is_unsold }}
 {% endmacro %}
-
-{% macro none_counted() %}
-select '' as segment, []::varchar[] as items, 0::bigint as count limit 0
-{% endmacro %}

@@ -11,8 +11,6 @@ def recount(work: Workspace, population: Population, sets: Table, missing_is_uns
     """See `Recount` in catalog/changes.py. The sets' items need not be frequent."""
     work.observer.stage("Counting the dropped rules")
     baskets = population.baskets
-    if population.segments and not baskets.carried:  # Spark has handed over only their widths.
-        return subquery("association/recount.none_counted")
     keyed = work.table(
         "association/recount.keyed", sets=sets, items=baskets.items, segments=population.segments
     )

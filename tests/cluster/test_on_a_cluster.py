@@ -262,7 +262,7 @@ def failures_on_the_executors(spark):
 def dropped_rules_are_counted_on_the_executors(spark):
     rows, found = shop_rows(), []
     for source in (spark.createDataFrame(rows), rows):
-        options = {**SHOP, "db": duckdb.connect(), "into": "x", "min_count": 20}
+        options = {**SHOP, "db": duckdb.connect(), "into": "x", "by": "store", "min_count": 9}
         sqlmine.rules(shop_rows(6), changes=True, **options)
         dropped = sqlmine.rules(source, **options).changes.filter("status = 'dropped'")
         found.append(sorted(dropped.select("rule_id, new_count, new_lift").fetchall()))
