@@ -29,7 +29,8 @@ class Shop:
     def by_width(self):
         n, widths = len(self.baskets), [len(goods) for goods in self._goods]
         if self.for_substitutes:
-            return any(width and width + 1 in widths for width in set(widths))
+            sizes = Counter(filter(None, widths))
+            return sum(min(sizes[w], sizes[w - 1]) for w in sizes) >= min(20, sizes.total() / 10)
         shares = [Fraction(c, n) for c in Counter(i for b in self._goods for i in b).values()]
         variance = Fraction(sum(w * w for w in widths), n) - Fraction(sum(widths), n) ** 2
         return variance > sum(p * (1 - p) for p in shares)

@@ -6,14 +6,12 @@ with widths as (
 ),
 
 {% if for_substitutes %}
--- A basket with an item is compared with one of an item fewer, so there must be such widths.
+-- A basket with an item is compared with one of an item fewer. More than a stray few must have one.
 segments as (
-    select segment, bool_or(is_next) as by_width
-    from (
-        select segment, width = 1 + lag(width) over (partition by segment order by width asc) as is_next
-        from widths
-        where width > 0
-    )
+    select segment, sum(least(own.baskets, coalesce(narrower.baskets, 0))) >= least(20, sum(own.baskets) / 10) as by_width
+    from (select * from widths where width > 0) as own
+    left join (select segment, width + 1 as width, baskets from widths where width > 0) as narrower
+        using (segment, width)
     group by segment
 ),
 {% else %}

@@ -1,9 +1,7 @@
 """The shortlist: distinct rules that stand out from chance, and from their simpler versions."""
 
-from fractions import Fraction
-
 from sqlmine.association.model import Rules
-from sqlmine.association.significance import Test
+from sqlmine.association.significance import LEVEL, Test
 from sqlmine.association.ties import tied_attributes
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
@@ -11,7 +9,6 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.population import named_items
 from sqlmine.frequent.variety import varied
 
-_LEVEL = Fraction(1, 20)
 _LEAST_Z = 3
 
 
@@ -21,7 +18,7 @@ def shortlist(work: Workspace, rules: Rules, test: Test, totals: Table | None) -
     cells = sets.cells(subquery("association/shortlist.one_item", rules=rules.relation), widest=1)
     candidates = work.table(
         "association/shortlist.candidates",
-        rules=test.passing_baseline(test.passing_fisher(cells, _LEVEL), _LEVEL),
+        rules=test.passing_baseline(test.passing_fisher(cells, LEVEL), LEVEL),
         sets=sets.table,
         ties=tied_attributes(work, test.population, sets),
     )
@@ -51,5 +48,5 @@ def _padded(candidates: Table, test: Test) -> Sql:
     )
     scored = test.baseline.scored(tests, sets.table)
     return subquery(
-        "association/shortlist.padded", scored=scored, least_z=_LEAST_Z, level=float(_LEVEL)
+        "association/shortlist.padded", scored=scored, least_z=_LEAST_Z, level=float(LEVEL)
     )

@@ -15,6 +15,8 @@ from sqlmine.frequent.population import Population
 from sqlmine.inputs.widths import widest_basket
 from sqlmine.options.rules import AnyRuleOptions
 
+LEVEL = Fraction(1, 20)  # What it takes to stand out from chance, where the user has not said.
+
 
 @dataclass
 class Test:

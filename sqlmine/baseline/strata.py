@@ -127,5 +127,6 @@ def stratify(
     if not by_customer and not work.value("baseline/strata.any_divided", segments=segments):
         return None
     cells = site.define(work, "baseline/strata.cells", baskets=described, groups=groups)
-    bits = baskets.count.bit_length()
-    return Strata(cells, segments, by_customer, 1 << 62 - bits, 1 << max(62 - 2 * bits, 0))
+    bits = baskets.count.bit_length()  # A sum is at most N, and one of squares at most N².
+    scale, square_scale = 1 << min(62 - bits, 42), 1 << min(max(62 - 2 * bits, 0), 34)
+    return Strata(cells, segments, by_customer, scale, square_scale)

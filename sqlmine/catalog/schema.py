@@ -3,6 +3,7 @@
 A table has a `comment`, and `columns` in order with theirs. The texts become COMMENTs and the
 manual's reference. `view_of` marks a view, and names the table that it reads. The command prints
 the `shown` columns in `order` (a minus descends), from the table's `shortlist` if that has rows.
+Those `also_shown` follow, if the table has them.
 The user's own columns break ties or, if the table is `grouped`, sort first.
 A table that `stands_in_for` another is declared as that one is: see sharing.py.
 """

@@ -89,7 +89,7 @@ def print_rows(result: Result, kind: str, view: View) -> str | None:
         keys = [(column, False) for column in leading]
         usual = keys + usual if entry.get("grouped") else usual + keys
         order = [key for key in [view.order, *usual] if key and key[0] in types]
-        shown = leading + [column for column in entry["shown"] if column in types]
+        shown = leading + [c for c in (*entry["shown"], *entry.get("also_shown", ())) if c in types]
         if (
             len(shown) < len(leading) + 2
             or len(types) <= len(entry["shown"])

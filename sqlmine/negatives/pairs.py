@@ -2,7 +2,7 @@
 
 from sqlmine.association import tables
 from sqlmine.association.model import Rules
-from sqlmine.association.significance import Test
+from sqlmine.association.significance import LEVEL, Test
 from sqlmine.association.ties import tied_attributes
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
@@ -44,6 +44,13 @@ def negative_pairs(
     rules = test.with_baseline(Rules(table, table.row_count))
     if options.significance:
         rules = test.significant(rules, options.significance)
+    elif rules.row_count and not options.columns:
+        cells = test.passing_fisher(test.sets.cells(rules.relation), LEVEL)
+        passing = work.value("catalog/count", table=test.passing_baseline(cells, LEVEL))
+        work.notes.append(
+            f"Pairs that stand out from chance: {passing:,} of {rules.row_count:,}. "
+            f"`significance` {float(LEVEL)} keeps only those."
+        )
     if rules.row_count > options.max_patterns:
         raise too_many(options.max_patterns, "negative pairs")
     return rules.relation

@@ -37,7 +37,8 @@ def shown(best: Rows) -> list[str]:
     usual, present = declared(best.table.kind).get("shown"), list(best.table.types)
     if usual and set(usual) <= set(present):
         totals = [column for each in declarations("frequent/totals").values() for column in each]
-        return [*usual, *(column for column in totals if column in numbers(best.table))]
+        others = [*declared(best.table.kind).get("also_shown", ()), *totals]
+        return [*usual, *(column for column in others if column in numbers(best.table))]
     if "item" in present and all(row["item"] == row.get("label") for row in best.rows):
         return [column for column in present if column != "label"]
     return present

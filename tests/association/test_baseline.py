@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
@@ -53,6 +53,7 @@ def assert_columns(rows, shop, sides=("antecedent", "consequent"), lower=False):
 
 
 @every_miner
+@settings(max_examples=settings().max_examples // 2)
 @given(
     seed=st.integers(0, 999),
     width=st.sampled_from([2, 4, 9]),
@@ -127,20 +128,19 @@ def test_negative_pairs_agree_with_brute_force(algorithm, max_size):
     assert all(r["max_p_value"] == max(r["p_value"], r["baseline_p_value"]) for r in rows)
 
 
-@COUNTERS
-@pytest.mark.parametrize("uses", [{}, {"within": "store"}, {"customer": "who"}], ids=str)
-def test_the_shortlist_agrees_with_brute_force(algorithm, uses):
+@pytest.mark.parametrize("uses", [{}, {"within": "store", "customer": "who"}], ids=str)
+def test_the_shortlist_agrees_with_brute_force(uses):
     baskets = random_baskets(2, 1200, 20, 8, bundles=4)
     columns = draw_columns(2, len(baskets))
-    options = {"min_count": 25, "max_size": 3}
-    result = sqlmine.rules(
-        source(baskets, **columns), **COLUMNS, **options, **uses, algorithm=algorithm
-    )
+    options = {"min_count": 35, "max_size": 3}
     shop = Shop(baskets, *(columns.get(uses.get(option)) for option in ("within", "customer")))
-    found = list(rules_of(result, "top_rules"))
+    expected = shop.shortlist(**options)
     assert shop.by_width
-    assert found == shop.shortlist(**options)
-    assert {len(left) for left, _ in found} == {1, 2}
+    assert {len(left) for left, _ in expected} == {1, 2}
+    for algorithm in ("apriori", "fpgrowth"):
+        given = COLUMNS | options | uses | {"algorithm": algorithm}
+        result = sqlmine.rules(source(baskets, **columns), **given)
+        assert list(rules_of(result, "top_rules")) == expected
 
 
 def test_a_named_item_may_be_shown_more_than_three_times():

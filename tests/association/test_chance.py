@@ -135,7 +135,9 @@ def test_substitutes_come_before_what_is_bought_alone():
     second_milk = (item == 6) & np.isin(basket, basket[item == 5])
     petrol = np.arange(6000, 9000)
     lines = np.append(basket[~second_milk], petrol), np.append(item[~second_milk], [99] * 3000)
-    pairs = sqlmine.negative(table(lines), **COLUMNS, top=1500).negative_pairs
+    result = sqlmine.negative(table(lines), **COLUMNS, top=1500)
+    assert "Pairs that stand out from chance: 1 of" in " ".join(result.run.notes)
+    pairs = result.negative_pairs
     sides = pairs.select("items_a || items_b as items, p_value, max_p_value")
     assert 99 in sides.order("p_value").fetchall()[0][0]
     first, second = sides.order("max_p_value").limit(2).fetchall()

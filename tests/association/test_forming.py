@@ -7,11 +7,11 @@ import pytest
 
 import sqlmine
 from sqlmine.association import forming, general, lattice, model
-from tests import oracle
+from tests.oracle_baseline import Shop
 from tests.support import COLUMNS, close, lines, random_baskets, rules_of
 
 BASKETS = random_baskets(3, 80, 7, 5, bundles=2)
-EXPECTED = oracle.rules(BASKETS, 3, Fraction(1, 3))
+EXPECTED = Shop(BASKETS).rules(3, min_confidence=Fraction(1, 3))
 both_ways = pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
 
 

@@ -36,7 +36,7 @@ def test_products_of_counts_stay_exact(con, n):
     query = render(
         "association/rules_table",
         cells=cells(f11, x, y, n),
-        measures={name: entry for name, entry in measures().items() if entry["standard"]},
+        measures={name: entry for name, entry in measures().items() if name in expected},
         cross_support=RuleOptions().cross_support,
         sides=[],
         columns=[],
@@ -52,7 +52,9 @@ def test_products_of_counts_stay_exact(con, n):
 def test_p_values_match_scipy(con, x, y, n, deviations):
     law = stats.hypergeom(n, x, y)
     f11 = round(law.mean() + deviations * law.std())
-    tested = subquery("association/fisher", cells=cells(f11, x, y, n), tests=None, lower=False)
+    tested = subquery(
+        "association/fisher", cells=cells(f11, x, y, n), tests=None, lower=False, only=None
+    )
     ((log_p,),) = con.sql(f"select log_p from {tested}").fetchall()
     assert math.exp(log_p) == pytest.approx(law.sf(f11 - 1), rel=1e-6, abs=0)
 
@@ -65,7 +67,7 @@ def test_is_productive_where_doubles_cannot_tell_two_confidences_apart():
     values = ", ".join(f"({list(codes)}, {count}::bigint)" for codes, count in counts.items())
     itemsets = Sql(f"(from (values {values}) as v(codes, count))")
     items = Sql(f"""(
-        select codes[1] as code, code as item, '' as label, (1 << code)::uhugeint as fingerprint,
+        select codes[1] as code, code as rank, code as item, '' as label, (1 << code)::uhugeint as fingerprint,
             count, 1 as segment, {n} as basket_count, 0 as flags
         from {itemsets!s} where len(codes) = 1
     )""")

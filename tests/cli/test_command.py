@@ -29,7 +29,7 @@ def query(path, sql):
 def test_rows_go_to_standard_output_and_the_summary_to_standard_error(folder):
     ran = command(*RULES, cwd=folder)
     assert ran.returncode == 0
-    assert ran.stdout.splitlines()[2].split() == ["b", "a", "2", "50.00%", "100.0%", "1.33"]
+    assert ran.stdout.splitlines()[2].split() == ["b", "a", "2", "50.00%", "100.0%", "1.33", "1.33"]
     for fact in ("N = 4 baskets", "count of 1", "Skipped 1 row", "2 of the 3 items", "stands out"):
         assert fact in ran.stderr
     assert query(folder / "warehouse.duckdb", "select count(*) from a_rules") == [(2,)]

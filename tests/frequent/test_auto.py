@@ -18,7 +18,7 @@ def mine(**options):
 def test_a_fresh_process_goes_by_the_lines_of_frequent_items(monkeypatch, min_count, chosen):
     monkeypatch.setattr(fpgrowth, "is_loaded", lambda: False)
     monkeypatch.setattr(fpgrowth, "estimated_seconds", lambda baskets: 1000)
-    monkeypatch.setattr(auto, "_most_lines_for_sql", lambda work: 1000)
+    monkeypatch.setattr(auto, "_most_lines_for_sql", lambda work, options: 1000)
     assert mine(min_count=min_count).algorithm == chosen
 
 

@@ -30,13 +30,14 @@ def sales(con):
     ("options", "is_incremental"),
     [
         ({}, True),
-        ({"min_support": 0.05, "label": "name", "significance": 0.5, "min_confidence": 0}, True),
+        ({"min_support": 0.05, "label": "name", "significance": 1, "max_size": 2}, True),
         (
             {"labels": "kinds", "where": "price > 1", "keep": "productive", "having": "lift > 1"},
             True,
         ),
         ({"min_count": 8, "min_size": 3, "columns": ["rule_id", "count"]}, True),
         ({"by": "shop", "value": "price", "customer": "member", "top": 20}, False),
+        ({"within": "shop", "taxonomy": "kinds", "across": "kind", "top": 20}, False),
         (
             {"taxonomy": "kinds", "exclude": "i0", "consequent_in": "i1", "min_size": 3, "top": 9},
             False,

@@ -114,7 +114,9 @@ def sold(con, days):
 
 def test_format_1_goes_on_from_batches_that_the_source_has_lost(format_1):
     con, options = format_1, {"min_count": 2, "last": 5}
-    assert not stream(con, {}, **options).run.algorithm
+    upgraded = stream(con, {}, **options)
+    check(upgraded, sold(con, (2, 3, 4, 5, 6)), 2)
+    assert "adjusted_lift" in upgraded.rules.columns
     check(stream(con, {7: [["jam"]]}, **options), [*sold(con, (3, 4, 5, 6)), ["jam"]], 2)
     assert con.sql("select format_version from s_stream").fetchall() == [(2,)]
     assert not con.sql("from duckdb_columns() where table_name ^@ 's_stream' and comment is null")
