@@ -67,8 +67,8 @@ def test_is_productive_where_doubles_cannot_tell_two_confidences_apart():
     values = ", ".join(f"({list(codes)}, {count}::bigint)" for codes, count in counts.items())
     itemsets = Sql(f"(from (values {values}) as v(codes, count))")
     items = Sql(f"""(
-        select codes[1] as code, code as rank, code as item, '' as label, (1 << code)::uhugeint as fingerprint,
-            count, 1 as segment, {n} as basket_count, 0 as flags
+        select codes[1] as code, code as rank, code as item, '' as label, count,
+            (1 << code)::uhugeint as fingerprint, 1 as segment, {n} as basket_count, 0 as flags
         from {itemsets!s} where len(codes) = 1
     )""")
     options, columns = RuleOptions(), ["antecedent", "consequent", "improvement", "is_productive"]
