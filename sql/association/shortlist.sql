@@ -70,6 +70,39 @@ inner join {{ totals }} as totals on totals.itemset_id = {{ as_uuid('fingerprint
 {% endif %}
 {% endmacro %}
 
+{% macro specific(ranked, overlaps, items, dictionary, depth) %}
+-- One row per rule that does not just restate a better one with broader categories. Only a
+-- segment's first rules, to this depth, are compared.
+with nodes as (select code, node, nodes.segment, count from {{ items }} as nodes inner join {{ dictionary }} using (rank)),
+
+broader as (
+    select wide.code, narrow.code as narrower
+    from (select node, other from {{ overlaps }} union all select other, node from {{ overlaps }}) as pairs
+    inner join nodes as wide on wide.node = pairs.node
+    inner join nodes as narrow on narrow.node = pairs.other and narrow.segment = wide.segment
+    where (wide.count, wide.node) > (narrow.count, narrow.node)
+    union all
+    select code, code from nodes
+),
+
+items as (
+    select place, size, count, baseline_count, unnest(codes) as code
+    from (select * from {{ ranked }} qualify row_number() over (partition by segment order by place asc) <= {{ depth }})
+),
+
+restating as (
+    select own.place
+    from items as own
+    inner join broader using (code)
+    inner join items as better on better.code = narrower and better.size = own.size and better.place <> own.place
+    where better.place < own.place or (better.count, better.baseline_count) = (own.count, own.baseline_count)
+    group by own.place, better.place
+    having count(distinct own.code) = any_value(own.size)
+)
+
+select * from {{ ranked }} anti join restating using (place)
+{% endmacro %}
+
 {% macro named(dictionary) %}
 select code from {{ dictionary }} where flags <> 0
 {% endmacro %}

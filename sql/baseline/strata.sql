@@ -32,7 +32,7 @@ with baskets as (
 select
     basket as old_number,
     (row_number() over (order by customer asc, basket asc) - 1)::integer as basket,
-    segment, within, mixed,
+    segment, within, mixed, customer::varchar as customer_name,
     (dense_rank() over (order by customer asc, if(customer is null, basket, 0) asc))::integer as customer
 from baskets
 {% else %}
@@ -92,4 +92,25 @@ select bool_or(first_cell < last_cell) from {{ segments }}
 select basket, (first_cell + if(by_width, width, 0))::integer as cell, customer
 from {{ baskets }}
 inner join {{ groups }} using (segment, within)
+{% endmacro %}
+
+{% macro isolated(groups, sizes, few) %}
+-- One row: the share of the baskets that are in a cell of only a few.
+select sum(if(baskets < {{ few }}, baskets, 0)) / sum(baskets)
+from (
+    select sum(baskets) as baskets
+    from {{ sizes }}
+    inner join {{ groups }} using (segment, within)
+    group by segment, within, if(by_width, width, 0)
+)
+{% endmacro %}
+
+{% macro walk_ins(traits) %}
+-- One row, if a customer has a tenth of the baskets, and twenty times as many as the usual one.
+select any_value(customer_name), count(*) / sum(count(*)) over () as share
+from {{ traits }}
+group by customer
+qualify share >= 0.1 and count(*) >= 20 * median(count(*)) over ()
+order by share desc, customer asc
+limit 1
 {% endmacro %}

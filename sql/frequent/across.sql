@@ -1,4 +1,3 @@
-{% from 'inputs/macros.sql' import key_columns %}
 {# An item's class is its value in a column that describes the items, such as their category. #}
 
 {% macro line_counts(lines, column) %}
@@ -32,31 +31,4 @@ from (select rank, dense_rank() over (order by class asc) as number from {{ item
 inner join {{ parents }} using (rank)
 {% endif %}
 group by node
-{% endmacro %}
-
-{% macro explained(counts) %}
--- One row: how much of the error in guessing a line's class goes away once its item is known.
-with counts as (select * from {{ counts }} qualify sum(lines) over (partition by rank) > 1)
-
-select 1 - (
-    select sum(errors) from (select sum(lines) - max(lines) as errors from counts group by rank)
-) / nullif(sum(lines) - max(lines), 0)
-from (select sum(lines) as lines from counts group by class)
-{% endmacro %}
-
-{% macro whole_baskets(keys, key_count) %}
-select count(distinct row({{ key_columns(key_count) }})) from {{ keys }}
-{% endmacro %}
-
-{% macro whole_sizes(lines, width, keys, key_count, of_items) %}
--- One row per segment, with all the baskets that agree with it in the columns of the baskets.
-{% set places = range(1, width + 1) %}
-select distinct
-    {% for place in places %}carried_{{ place }}, {% endfor %}
-
-    count(distinct row({{ key_columns(key_count) }})) over (
-        partition by {% for place in places if place not in of_items %}carried_{{ place }}, {% endfor %}1
-    ) as basket_count
-from (select distinct basket, {% for place in places %}carried_{{ place }}, {% endfor %} from {{ lines }})
-inner join {{ keys }} using (basket)
 {% endmacro %}

@@ -10,6 +10,7 @@ from sqlmine.frequent.population import named_items
 from sqlmine.frequent.variety import varied
 
 _LEAST_Z = 3
+_COMPARED = 3000  # Rules of a segment, each with every other. The shortlist seldom reaches as far.
 
 
 def shortlist(work: Workspace, rules: Rules, test: Test, totals: Table | None) -> Table:
@@ -31,6 +32,15 @@ def shortlist(work: Workspace, rules: Rules, test: Test, totals: Table | None) -
         sets=sets.table,
         totals=totals,
     )
+    if test.population.overlaps:
+        ranked = work.table(
+            "association/shortlist.specific",
+            ranked=ranked,
+            overlaps=test.population.overlaps,
+            items=test.population.baskets.items,
+            dictionary=sets.dictionary.rows,
+            depth=_COMPARED,
+        )
     named = named_items(test.options) and work.run(
         "association/shortlist.named", dictionary=sets.dictionary.rows
     )

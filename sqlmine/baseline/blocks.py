@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from sqlmine.baseline import kernels
 from sqlmine.baseline.kernels import Array, Block, Part
 from sqlmine.baseline.strata import Lines
 from sqlmine.engine import arrays
+from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 
 _BYTES_PER_LINE = 24
@@ -54,7 +56,7 @@ def block_words(rows: int) -> int:
     return min(max(_BLOCK_BYTES // 8 // rows, _FEWEST_WORDS), _MOST_WORDS)
 
 
-def by_cell(part: Part, cells: Array, row_of: Array, bits: Array) -> Iterator[Block]:
+def by_cell(part: Part, cells: Array, row_of: Array, bits: Array, threads: int) -> Iterator[Block]:
     """A part's baskets in the order of their cells. Each block overwrites the one before."""
     present = np.flatnonzero(cells >= 0)
     ordered = np.sort(cells[present].astype(np.int64) << 32 | present)
@@ -66,18 +68,30 @@ def by_cell(part: Part, cells: Array, row_of: Array, bits: Array) -> Iterator[Bl
     for low in range(0, run_starts[-1], bits.shape[1]):
         high = low + bits.shape[1]
         own = slice(*np.searchsorted(places, [64 * low, 64 * high]))
-        bits.fill(0)
-        kernels.fill(part, baskets[own], places[own] - 64 * low, row_of, bits)
+        _fill(part, baskets[own], places[own] - 64 * low, row_of, bits, threads)
         starts = run_starts.clip(low, high) - low
         runs = np.flatnonzero(np.diff(starts))
         yield Block(bits, starts[runs[0] : runs[-1] + 2], cells[firsts[runs]])
 
 
-def in_order(part: Part, row_of: Array, bits: Array) -> Iterator[slice]:
+def in_order(part: Part, row_of: Array, bits: Array, threads: int) -> Iterator[slice]:
     """Fill `bits` with a part's baskets as they lie, and yield which those are."""
     total, size = len(part.starts) - 1, 64 * bits.shape[1]
     for low in range(0, total, size):
         baskets = np.arange(low, min(low + size, total))
-        bits.fill(0)
-        kernels.fill(part, baskets, baskets - low, row_of, bits)
+        _fill(part, baskets, baskets - low, row_of, bits, threads)
         yield slice(low, low + len(baskets))
+
+
+def _fill(
+    part: Part, baskets: Array, places: Array, row_of: Array, bits: Array, threads: int
+) -> None:
+    """Each thread takes a run of whole words."""
+    bits.fill(0)
+    kernels.fill(part, baskets[:0], places[:0], row_of, bits)  # Any compiling happens here.
+    cuts = np.searchsorted(places, 64 * np.linspace(0, bits.shape[1], threads + 1, dtype=np.int64))
+
+    def fill(own: slice) -> None:
+        kernels.fill(part, baskets[own], places[own], row_of, bits)
+
+    share(starmap(slice, pairwise(cuts)), threads, lambda: fill)

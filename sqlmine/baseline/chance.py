@@ -1,6 +1,6 @@
 """What chance gives each of some tests: the one entry to this package."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sqlmine.baseline.in_sql import SqlCounter
@@ -29,6 +29,19 @@ class Baseline:
     lower: bool  # Whether to look for counts under the baseline.
     _test_count: int = 0
 
+    def __post_init__(self) -> None:
+        """Segments that hold parts of the same baskets are compared as one."""
+        whole, segments = self.population.whole, self.population.segments
+        if whole and segments:
+            table = self.work.table(
+                "frequent/whole.merged_segments",
+                segments=segments.table,
+                columns=whole.basket_columns,
+            )
+            baskets = whole.joined_up(self.work, self.population.baskets)
+            merged = replace(segments, table=table)
+            self.population = replace(self.population, baskets=baskets, segments=merged)
+
     def scored(self, tests: Name | Sql, sets: Name | Sql) -> Sql:
         """The tests, each with its baseline_count and the z scores of baseline/z_scores.sql.
 
@@ -43,6 +56,8 @@ class Baseline:
         self._test_count = numbered.row_count
         if not numbered.row_count or not self._strata:
             return subquery("baseline/tests.from_counts", tests=numbered, sets=sets)
+        if self.population.whole and (segments := self.population.segments):
+            sets = subquery("frequent/whole.merged_sets", sets=sets, segments=segments.table)
         named = work.table(
             "baseline/tests.named_sets", tests=numbered, sets=sets, dictionary=self.dictionary
         )

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sqlmine.baseline import blocks, kernels
-from sqlmine.baseline.kernels import Array, Batch, Sets
+from sqlmine.baseline.kernels import Array, Batch, Block, Sets
 from sqlmine.baseline.strata import Lines, Strata
 from sqlmine.engine import arrays
 from sqlmine.engine.quoting import Name, Sql, Table
@@ -88,6 +88,8 @@ class _Sweep:
         self._sets, self._place_of, self._cells, self._customers = sets, place_of, cells, customers
         rows = int(sets.row_of.max()) + 1
         self._bits = np.empty((rows, blocks.block_words(rows)), np.uint64)
+        self._layout = sets.row_of, self._bits, work.threads
+        self._only: list[Block] | None = None
         self._stratum_count = int((sets.last_cells - sets.first_cells).max()) + 1
         wanted = _COUNT_BYTES_PER_BLOCK * (len(cells) // (64 * self._bits.shape[1]) + 1)
         self._most_probes = min(wanted, work.spare // 4) // (4 * self._stratum_count) + 1
@@ -131,13 +133,21 @@ class _Sweep:
 
         def count(first: int, last: int) -> None:
             room = words * self._shift_count
-            scratch = np.empty(words, "u8"), np.empty(room, "u8"), np.empty((room, 4), np.int64)
+            scratch = np.empty(words, "u8"), np.empty(room, "u8"), np.empty((room + 1, 4), np.int32)
             kernels.count(self._sets, block, batch, first, last, *scratch)
 
+        for block in self._only or self._blocks():  # noqa: B007
+            self._share(batch, count)
+
+    def _blocks(self) -> Iterator[Block]:
+        """If all the baskets make one block, it is kept for the next batch."""
+        made = []
         for read in self._parts:
             cells = self._cells[read.baskets.start : read.baskets.stop]
-            for block in blocks.by_cell(read.part, cells, self._sets.row_of, self._bits):  # noqa: B007
-                self._share(batch, count)
+            for block in blocks.by_cell(read.part, cells, *self._layout):
+                made.append(block)
+                yield block
+        self._only = made if len(made) == 1 and not self._strata.by_customer else None
 
     def _add_up(self, batch: Batch, expected: Array, variance: Array) -> None:
         def add_up(first: int, last: int) -> None:
@@ -158,7 +168,7 @@ class _Sweep:
         for read in self._parts:
             baskets = slice(read.baskets.start, read.baskets.stop)
             cells, customers = self._cells[baskets], self._customers[baskets]
-            for own in blocks.in_order(read.part, self._sets.row_of, self._bits):  # noqa: B007
+            for own in blocks.in_order(read.part, *self._layout):  # noqa: B007
                 self._share(batch, add)
         last = tally[:, 1] / scale
         squares: Array = tally[:, 2] + (last * last * square_scale + 0.5).astype(np.int64)

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from sqlmine.engine.compile import helper, kernel, popcount, signed, unsigned
+from sqlmine.engine.compile import helper, kernel, popcount, prefetch, signed, unsigned
 
 Array = NDArray[Any]
-_ONE = unsigned(1)
+_ONE, _LONG_RUN = unsigned(1), unsigned(8)
 
 
 class Part(NamedTuple):
@@ -70,26 +70,35 @@ def split(lines: Array, part: Part, is_product: Array, widths: Array, held: Arra
 
 @kernel
 def fill(part: Part, baskets: Array, places: Array, row_of: Array, bits: Array) -> None:
+    last = len(baskets) - 1
     for i in range(len(baskets)):
-        word, bit = places[i] >> 6, _ONE << unsigned(places[i] & 63)
+        prefetch(part.starts, baskets[min(i + 16, last)])
+        prefetch(part.keys, part.starts[baskets[min(i + 8, last)]])
+        word, bit = unsigned(places[i] >> 6), _ONE << unsigned(places[i] & 63)
         bits[1, word] |= bit
-        for line in range(part.starts[baskets[i]], part.starts[baskets[i] + 1]):
-            bits[row_of[part.keys[line]], word] |= bit
+        for line in range(unsigned(part.starts[baskets[i]]), unsigned(part.starts[baskets[i] + 1])):
+            bits[unsigned(row_of[unsigned(part.keys[line])]), word] |= bit
 
 
 @kernel
 def count(
     sets: Sets, block: Block, batch: Batch, first: int, last: int,
-    cover: Array, strata_bits: Array, pieces: Array,
+    spare: Array, strata_bits: Array, pieces: Array,
 ) -> None:  # fmt: skip
     """Add a block's baskets to the counts of these antecedents. The last three are scratch."""
     for a in range(first, last):
         total = _stratify(sets, block, batch.antecedents[a], strata_bits, pieces)
         if not total:
             continue
-        low, high = pieces[0, 0], pieces[total - 1, 0] + pieces[total - 1, 1]
+        low, high = len(spare), 0
+        for piece in range(total):
+            low, high = min(low, pieces[piece, 0]), max(high, pieces[piece, 0] + pieces[piece, 1])
         for probe in range(batch.probe_starts[a], batch.probe_starts[a + 1]):
-            _intersect(sets, block.bits, batch.probe_sets[probe], low, high, cover)
+            chosen = batch.probe_sets[probe]
+            cover = block.bits[sets.row_of[sets.ranks[sets.starts[chosen]]]]
+            if sets.starts[chosen + 1] - sets.starts[chosen] > 1:
+                _intersect(sets, block.bits, chosen, low, high, spare)
+                cover = spare
             counts = batch.counts[probe]
             for piece in range(total):
                 word, offset = unsigned(pieces[piece, 0]), unsigned(pieces[piece, 2])
@@ -132,11 +141,17 @@ def _stratify(sets: Sets, block: Block, antecedent: int, strata_bits: Array, pie
                         moving = strata_bits[source + word] & block.bits[row, start + word]
                         strata_bits[target + word] |= moving
                         strata_bits[source + word] ^= moving
+        # A short run goes word by word, since a loop of unforeseeable length costs more.
+        step = length if length >= _LONG_RUN else _ONE
         for shift in range(deepest + 1):
-            if length > _ONE or strata_bits[used]:
-                pieces[total, 0], pieces[total, 1], pieces[total, 2] = start, length, used
+            for word in range(unsigned(0), length, step):
+                pieces[total, 0], pieces[total, 1], pieces[total, 2] = (
+                    start + word,
+                    step,
+                    used + word,
+                )
                 pieces[total, 3] = block.run_cells[run] - first_cell - shift
-                total += 1
+                total += step > _ONE or strata_bits[used + word] != 0
             used += length
     return total
 
@@ -144,11 +159,11 @@ def _stratify(sets: Sets, block: Block, antecedent: int, strata_bits: Array, pie
 @helper
 def _intersect(sets: Sets, bits: Array, chosen: int, low: int, high: int, cover: Array) -> None:
     """Set these words of `cover` to the baskets that hold one set."""
-    first = sets.starts[chosen]
-    row = sets.row_of[sets.ranks[first]]
+    first, last = sets.starts[chosen], sets.starts[chosen + 1] - 1
+    row, other = sets.row_of[sets.ranks[first]], sets.row_of[sets.ranks[last]]
     for word in range(unsigned(low), unsigned(high)):
-        cover[word] = bits[row, word]
-    for place in range(first + 1, sets.starts[chosen + 1]):
+        cover[word] = bits[row, word] & bits[other, word]
+    for place in range(first + 1, last):
         row = sets.row_of[sets.ranks[place]]
         for word in range(unsigned(low), unsigned(high)):
             cover[word] &= bits[row, word]

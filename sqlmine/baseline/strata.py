@@ -15,6 +15,8 @@ from sqlmine.errors import InputError
 from sqlmine.frequent.population import Population, carried
 from sqlmine.options.rules import AnyRuleOptions
 
+_FEW_BASKETS, _ISOLATED_SHARE = 5, 1 / 3
+
 
 @dataclass(frozen=True)
 class Lines:
@@ -127,6 +129,25 @@ def stratify(
     if not by_customer and not work.value("baseline/strata.any_divided", segments=segments):
         return None
     cells = site.define(work, "baseline/strata.cells", baskets=described, groups=groups)
+    _note_weak_evidence(work, groups, sizes, lines.traits if by_customer else None, options)
     bits = baskets.count.bit_length()  # A sum is at most N, and one of squares at most N².
     scale, square_scale = 1 << min(62 - bits, 42), 1 << min(max(62 - 2 * bits, 0), 34)
     return Strata(cells, segments, by_customer, scale, square_scale)
+
+
+def _note_weak_evidence(
+    work: Workspace, groups: Table, sizes: Table, traits: Name | None, options: AnyRuleOptions
+) -> None:
+    if options.within:
+        share = work.value("baseline/strata.isolated", groups=groups, sizes=sizes, few=_FEW_BASKETS)
+        if share > _ISOLATED_SHARE:
+            work.notes.append(
+                f"`within` leaves {share:.0%} of the baskets with under {_FEW_BASKETS} comparable "
+                "ones, which pulls adjusted lifts towards 1 and hides real rules. Make it coarser."
+            )
+    if traits:
+        for customer, share in work.run("baseline/strata.walk_ins", traits=traits):
+            work.notes.append(
+                f'The customer "{customer}" has {share:.0%} of the baskets, and so hides real '
+                "rules. If it stands for unknown customers, make it NULL in a SELECT."
+            )

@@ -82,6 +82,8 @@ def print_rows(result: Result, kind: str, view: View) -> str | None:
     shortlist = declared(kind).get("shortlist")
     if counts.get(shortlist or "") and not view.order:
         kind = str(shortlist)
+    elif shortlist in counts and counts[kind] and not view.order:
+        click.echo("Nothing made the shortlist, so what follows may be chance.", err=True)
     with Workspace(WarehouseOptions(db=result.connection)) as work:
         types = work.columns(result.tables[kind])
         entry, leading = declared(kind), leading_columns(kind, types)

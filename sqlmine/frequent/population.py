@@ -10,10 +10,10 @@ from enum import IntFlag
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import listing
-from sqlmine.frequent.across import item_columns, node_classes
+from sqlmine.frequent.across import node_classes
 from sqlmine.frequent.segments import Segments, number_segments
 from sqlmine.frequent.taxonomy import Nodes, own_nodes, with_ancestors
+from sqlmine.frequent.whole import Whole
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.inputs.table import is_number
 from sqlmine.options.mining import MiningOptions
@@ -38,6 +38,7 @@ class Population:
     parents: Table | None = None  # Under a taxonomy: see `Nodes`.
     overlaps: Table | None = None
     classes: Table | None = None  # Under `across`: node, classes.
+    whole: Whole | None = None
 
     @property
     def forbids(self) -> bool:
@@ -70,7 +71,9 @@ def carried(options: MiningOptions, option: str) -> Sql | None:
     return Sql(f"carried_{places[0]}") if places else None
 
 
-def populate(work: Workspace, baskets: Baskets, options: MiningOptions) -> Population:
+def populate(
+    work: Workspace, baskets: Baskets, options: MiningOptions, whole: Whole | None = None
+) -> Population:
     named = named_items(options)
     needs_counts = bool(options.max_item_support or options.support_ratio)
     has_taxonomy = options.taxonomy is not None
@@ -80,7 +83,7 @@ def populate(work: Workspace, baskets: Baskets, options: MiningOptions) -> Popul
     ):
         return Population(baskets, [options.least_count(baskets.count)])
     nodes = with_ancestors(work, baskets, options) if has_taxonomy else own_nodes(baskets)
-    segments = _segments(work, baskets, options) if options.by else None
+    segments = _segments(work, baskets, len(options.by), whole) if options.by else None
     basket_counts = segments.basket_counts if segments else [baskets.count]
     floors = [options.least_count(count) for count in basket_counts]
     flagged = _flag(work, nodes, baskets.item_type, named)
@@ -113,28 +116,16 @@ def populate(work: Workspace, baskets: Baskets, options: MiningOptions) -> Popul
     )
     classes = node_classes(work, baskets, nodes, str(options.across), across) if across else None
     return Population(
-        reshaped, floors, True, segments, encoded, nodes.parents, nodes.overlaps, classes
+        reshaped, floors, True, segments, encoded, nodes.parents, nodes.overlaps, classes, whole
     )
 
 
-def _segments(work: Workspace, baskets: Baskets, options: MiningOptions) -> Segments:
-    columns = baskets.carried_columns[: len(options.by or ())]
-    values = {"lines": baskets.carried, "width": len(columns)}
+def _segments(work: Workspace, baskets: Baskets, width: int, whole: Whole | None) -> Segments:
+    values = {"lines": baskets.carried, "width": width}
     sizes = baskets.site.tally(work, "frequent/population/segment_sizes", **values)
-    key_count = len(options.basket or ())
-    if options.counts_absence and (places := item_columns(work, baskets, len(columns), key_count)):
-        sizes = subquery(
-            "frequent/across.whole_sizes",
-            keys=baskets.keys,
-            key_count=key_count,
-            of_items=places,
-            **values,
-        )
-        work.notes.append(
-            f"{listing(columns[place - 1][0] for place in places)} describes the items, so a "
-            "segment's N also counts the baskets with none of its items."
-        )
-    return number_segments(work, sizes, columns)
+    if whole:
+        sizes = subquery("frequent/whole.segment_sizes", whole=whole, **values)
+    return number_segments(work, sizes, baskets.carried_columns[:width])
 
 
 def _flag(

@@ -168,7 +168,9 @@ class PositiveOptions(ClusterOptions, MiningOptions):
         "A column to total for each pattern, such as revenue, or arithmetic: Quantity*UnitPrice.",
     )
     customer: str | None = option(
-        kinds.COLUMN, "A column whose distinct values to count behind each pattern."
+        kinds.COLUMN,
+        "The customer column. Each pattern's customers are counted, and a rule needs many to be "
+        "significant or shortlisted.",
     )
 
     @property

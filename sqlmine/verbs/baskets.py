@@ -10,6 +10,7 @@ from sqlmine.frequent.finish import try_having
 from sqlmine.frequent.mine import Mined, Need, mine
 from sqlmine.frequent.population import carried, populate
 from sqlmine.frequent.segments import segments_note
+from sqlmine.frequent.whole import whole_baskets
 from sqlmine.inputs.baskets import Baskets, read_baskets
 from sqlmine.inputs.widths import note_overview
 from sqlmine.options.mining import MiningOptions, PositiveOptions
@@ -67,11 +68,13 @@ def mine_baskets(
             f"`value` needs an amount on each line, which a source of the {baskets.shape} shape "
             "does not have. Mine order lines, or leave `value` out."
         )
+    if whole := whole_baskets(work, baskets, options):
+        run.basket_count = whole.count
     if not options.columns:
-        note_overview(work, baskets)
+        note_overview(work, whole.joined_up(work, baskets) if whole else baskets)
     if not options.verify:
         baskets, options = estimate.sample(work, baskets, options)
-    population = populate(work, baskets, options)
+    population = populate(work, baskets, options, whole)
     try_having(work, population, options, columns)
     mined = mine(work, population, options, need, limited=limited, miner=miner)
     run.algorithm, run.algorithm_reason = mined.algorithm, mined.reason

@@ -153,6 +153,15 @@ def test_a_category_s_pairs_are_judged_in_all_the_baskets():
     result = sqlmine.negative(source, **COLUMNS, by="kind", top=100)
     assert result.negative_pairs.select("kind, items_a || items_b").fetchall() == [(1, [2, 3])]
     assert result.segments.select("basket_count").distinct().fetchall() == [(n,)]
+    assert result.run.basket_count == n
+    figures, options = "count, lift, adjusted_lift, max_p_value", {"within": "store", **COLUMNS}
+    whole = sqlmine.negative(source, top=1500, **options).negative_pairs
+    for algorithm in ("apriori", "fpgrowth"):
+        split = sqlmine.negative(source, by="kind", top=100, algorithm=algorithm, **options)
+        assert (
+            split.negative_pairs.select(figures).fetchall()
+            == whole.filter("items_a || items_b = [2, 3]").select(figures).fetchall()
+        )
     both = sqlmine.negative(source, **COLUMNS, by=["store", "kind"], top=100).segments
     assert dict(both.select("store, basket_count").fetchall()) == {
         store: len({key for key in basket if key % 2 == store}) for store in (0, 1)
@@ -182,3 +191,35 @@ def test_the_summary_names_a_line_that_is_in_many_rules_and_few_baskets():
 
     assert [note.split()[0] for note in remarks(lines)] == ["99"]
     assert remarks((basket, item)) == []
+
+
+def test_the_summary_says_what_hides_real_rules():
+    lines, keys = unequal_shop(7), np.arange(3000)
+    source = table(lines, fair=keys // 5, walk_in=np.where(keys % 3, keys // 5, -1), half=keys % 2)
+
+    def notes(**options):
+        return " ".join(sqlmine.rules(source, **COLUMNS, top=50, **options).run.notes)
+
+    assert 'The customer "-1" has 33% of the baskets' in notes(customer="walk_in")
+    assert "under 5 comparable ones" in notes(within="fair")
+    assert "hides real rules" not in notes(customer="fair", within="half")
+
+
+def test_a_rule_is_not_said_again_at_each_level_of_a_taxonomy():
+    items = np.arange(40)
+    aisles = np.where(items == 30, 99, items // 3)  # One aisle is just that product.
+    taxonomy = pa.table({"item": items, "aisle": aisles, "floor": items // 24})
+    source = table(planted(unequal_shop(8), [(20, 30)], 8, share=0.1))
+    assert shortlisted(sqlmine.rules(source, **COLUMNS, taxonomy=taxonomy, top=3000)) == [
+        {"20", "30"}
+    ]
+
+
+def test_larger_baskets_make_no_rule_stronger(con):
+    random = np.random.default_rng(0)
+    for spread in (0.3, 1.2):
+        odds = np.outer(random.lognormal(0, spread, 20_000), 1.5 / (np.arange(15) + 4))
+        source = table(np.nonzero(random.random(odds.shape) < odds / (1 + odds)))
+        result = sqlmine.rules(source, db=con, into="s", **COLUMNS, max_size=2, changes=True)
+    assert result.changes.filter("new_confidence > 1.5 * old_confidence").fetchall()
+    assert result.changes.filter("change is not null").fetchall() == []

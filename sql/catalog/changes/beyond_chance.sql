@@ -92,7 +92,9 @@ checked as (
         *,
         ({{ log_odds_ratio('high_cells') }} - {{ log_odds_ratio('low_cells') }}) / sqrt(list_sum(
             list_transform(high_cells || low_cells, lambda cell: 1 / (cell + 0.5::double))
-        )) as odds_z
+        )) as odds_z,
+        -- Larger baskets raise every confidence, and more unequal ones every odds ratio.
+        coalesce(high.baseline_p_value, 0) <= exp({{ log_level }}) as is_real
     from {{ with_z(
         'moved' | name,
         'other_z',
@@ -107,8 +109,8 @@ select rule_id, arg_max(if(has_risen, z, -z), by_confidence) as z
 from checked
 where if(
     by_confidence,
-    other_z < 2 or {{ log_normal_tail('odds_z') }} <= {{ log_level }},
-    {{ log_normal_tail('other_z') }} <= {{ log_level }} and coalesce(high.baseline_p_value, 0) <= exp({{ log_level }})
+    other_z < 2 or (is_real and {{ log_normal_tail('odds_z') }} <= {{ log_level }}),
+    is_real and {{ log_normal_tail('other_z') }} <= {{ log_level }}
     -- A rule that sells less, but plainly has kept half of its confidence, is not weaker.
     and (low.x >= 10 and low.count::double / low.x > high.count::double / high.x / 2) is not true
 )
