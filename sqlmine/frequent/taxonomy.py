@@ -42,7 +42,7 @@ def own_nodes(baskets: Baskets) -> Nodes:
 
 
 def with_ancestors(work: Workspace, baskets: Baskets, options: TaxonomyOptions) -> Nodes:
-    source = open_look_up(work, options.taxonomy, options)
+    source = open_look_up(work, options.taxonomy, options, items=(baskets.items, baskets.item_type))
     item, *levels = source.types
     if not levels:
         raise InputError(

@@ -24,7 +24,9 @@ def find_labels(
 
 
 def _look_up(work: Workspace, items: Table, item_type: str, options: ItemOptions) -> Sql:
-    source = open_look_up(work, options.labels, options, [options.item or "item"])
+    source = open_look_up(
+        work, options.labels, options, [options.item or "item"], (items, item_type)
+    )
     columns = list(source.types)
     if len(columns) < 2:
         raise InputError(f"`labels` needs two columns, item and name, but {source.title} has one.")

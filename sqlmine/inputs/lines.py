@@ -228,7 +228,7 @@ def _open(
     named += [column for column, kind in options.kinds or () if kind != "ignore"]
     ragged: bool | None = False
     if not any(named) and not options.bins and options.shape in (None, "lists"):
-        ragged = True if options.shape else None
+        ragged = True if options.shape or options.separator else None
     twins: tuple[str, ...] = ()
     if (
         hasty

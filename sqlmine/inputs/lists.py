@@ -15,6 +15,7 @@ from sqlmine.options.inputs import BasketOptions
 
 _SEPARATORS = {",": ",", ";": ";", "|": "|", "\t": "tab"}  # And how `separator` spells each.
 _NO_LISTS = "Each row is read as one item. If it holds a list, give its `separator`."
+_BRACKETED = r"\((?:\([^()]*\)|[^()])*\)|\[[^\[\]]*\]|\{[^{}]*\}"
 _LIST = re.compile(r"\[\d*\]$")
 
 
@@ -96,9 +97,12 @@ def _from_text(work: Workspace, rows: Rows, cell: Sql, separator: str | None) ->
     ):
         return _split(cell, separator)
     values |= {"separators": list(_SEPARATORS), "row_number": rows.row_number}
+    values["bracketed"] = _BRACKETED
     survey = _Survey(*work.row("inputs/lists/survey", **values))
     found = {k: row for k, row in zip(_SEPARATORS, survey.separator_rows, strict=True) if row}
-    if survey.printed_count == survey.cell_count or (survey.printed_row and "," not in found):
+    # R prints a list of one item as that item, whatever it holds.
+    are_others_single = survey.printed_row and (survey.is_from_r or "," not in found)
+    if survey.printed_count == survey.cell_count or are_others_single:
         return _printed(rows, cell, survey)
     if separator:
         return _split(cell, separator)
@@ -120,7 +124,10 @@ def _from_text(work: Workspace, rows: Rows, cell: Sql, separator: str | None) ->
 
 
 def _split(cell: Sql, separator: str) -> Items:
-    return Items(render("inputs/lists/items.split", text=cell, separator=separator))
+    """A mark between brackets is part of its item, as in Pizza (ham, cheese)."""
+    is_mark = len(separator) == 1 and separator not in " ()[]{}"
+    item = rf"(?:{_BRACKETED}|[^\x{{{ord(separator):x}}}])+" if is_mark else None
+    return Items(render("inputs/lists/items.split", text=cell, separator=separator, item=item))
 
 
 def _printed(rows: Rows, cell: Sql, survey: _Survey) -> Items:

@@ -111,7 +111,8 @@ def _is_total(
     adds_up, sums_of_several, says_total = work.row("inputs/shapes/total_column", **values)
     if not adds_up or not (sums_of_several or says_total):
         return False
-    if sums_of_several < 2 and not options.totals:
+    is_sure = sums_of_several > 1 and (says_total or "of totals" in rows.skipped)
+    if not is_sure and not options.totals:
         raise InputError(
             f'The column "{columns[-1]}" of {rows.source.title} may be each row\'s total, or it '
             "may be an item. Give `totals` skip or `totals` keep."

@@ -1,6 +1,7 @@
 """Fields that an export writes once for each order, and leaves blank on the order's other lines."""
 
-from collections.abc import Iterator, Sequence
+import shlex
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from sqlmine.engine.quoting import Sql, name, quote
@@ -24,15 +25,27 @@ Fields = dict[str, list[str]]  # For each field of an order, the columns that na
 class _Evidence:
     """How a column is filled within the orders. A long order has several lines."""
 
-    is_once: bool  # On no more than one line of any order.
-    is_first: bool  # Only ever on an order's first line.
     are_runs: bool  # Each order's lines are together, and have one key.
     is_in_all: bool  # In every order.
     long_count: int
-    filled_long_count: int
-    odds: float  # Against a line's own field being on first lines only, as a logarithm.
+    first_count: int  # The long orders that have it on their first line alone.
+    late_count: int  # Those that have it, but not on their first line.
+    repeat_count: int  # Those that have it on several lines.
+    conflict_count: int  # Those that have two values of it.
+    shown: int  # Those that have it at all.
+    odds: float  # Against a line's own field being on those first lines alone, as a logarithm.
     varies: bool  # It has several values, unlike a flag.
-    example: int | None  # The row that fills it in the first long order.
+    example: int | None  # The first row that has it, in an order with other lines that do not.
+    conflict: int | None  # The last row that has it, in the first order with two values.
+
+
+@dataclass(frozen=True)
+class _Doubt:
+    """A column that may be the field of these orders, or each line's own."""
+
+    field: str
+    order_key: list[str]
+    found: _Evidence
 
 
 def with_whole_orders(
@@ -44,7 +57,8 @@ def with_whole_orders(
     """
     fills_keys = options.blank_keys == "fill" and bool(roles.keys)
     if fills_keys:
-        rows, whole = _keys_filled(rows, roles), _keys_filled(whole, roles)
+        order = options.order_key and str(whole.source.column(options.order_key, "order_key"))
+        rows, whole = _keys_filled(rows, roles, order), _keys_filled(whole, roles, order)
     fields = order_fields(work, rows, whole, roles, options)
     if not fields:
         return whole if fills_keys else None
@@ -57,11 +71,14 @@ def with_whole_orders(
     return replace(filled, added=filled.added + (LACKS_AMOUNT,) * bool(amounts))
 
 
-def _keys_filled(rows: Rows, roles: Roles) -> Rows:
-    values = {"keys": names(roles.keys), "is_empty": _is_empty(rows.source, roles)}
-    return _with_relation(
-        rows, subquery("inputs/orders/keys_filled", source=rows.source.relation, **values)
-    )
+def _keys_filled(rows: Rows, roles: Roles, order: str | None) -> Rows:
+    """Where `order` names the orders, none of them takes the key of another."""
+    steps = [([order], None), (roles.keys, order)] if order else [(roles.keys, None)]
+    for keys, within in steps:
+        values = {"keys": names(keys), "within": within, "is_empty": _is_empty(rows.source, roles)}
+        filled = subquery("inputs/orders/keys_filled", source=rows.source.relation, **values)
+        rows = _with_relation(rows, filled)
+    return rows
 
 
 def _with_relation(rows: Rows, relation: Sql) -> Rows:
@@ -107,28 +124,28 @@ def order_fields(
         "inputs/rows/queries.head", source=whole.relation, columns=plain, most=HEAD_ROWS
     )
     others = [] if options.order_key else [c for c in plain if c not in {*own, *roles.amounts}]
-    fields = {}
+    fields, doubts = {}, []
     for column in columns:
+        unsure = []
         for key in _likely_orders(head, plain, column, order_key, others, is_ordered=whole.is_text):
-            if _belongs(
-                work,
-                rows if key == order_key else every_column,
-                column,
-                key,
-                roles,
-                key == order_key,
-            ):
+            is_given = key == order_key
+            scanned = rows if is_given else every_column
+            found = _evidence(work, scanned, column, key, [] if is_given else roles.keys)
+            belongs = _belongs(found, is_given=is_given, is_file=source.is_text)
+            if belongs:
                 fields[column] = key
                 break
-    note_fields(work, list(fields))
-    return fields
-
-
-def note_fields(work: Workspace, columns: Sequence[str]) -> None:
-    if columns:
+            if belongs is None and not (column in roles.keys and options.blank_keys):
+                unsure.append(_Doubt(column, key, found))
+        if unsure and column not in fields:
+            doubts.append(min(unsure, key=lambda each: each.found.shown - each.found.first_count))
+    if doubts:
+        raise _refusal(source, doubts, fields, roles)
+    if fields:
         work.notes.append(
-            f"Read as the whole order's, since only one of its lines has it: {listing(columns)}."
+            f"Read as the whole order's, since only one of its lines has it: {listing(fields)}."
         )
+    return fields
 
 
 def _likely_orders(
@@ -143,65 +160,88 @@ def _likely_orders(
     """The columns that may name the orders of a field, as far as the first rows show."""
     at = columns.index(field)
 
-    def orders_by(key: list[str]) -> list[list[bool]]:
-        """For each order, which of its lines have the field."""
+    def tally(key: list[str]) -> tuple[int, int]:
+        """The long orders that have the field as an order's would be, and those that do not."""
         places, orders = [columns.index(c) for c in key], dict[Row, list[bool]]()
         for row in head:
             if None not in (order := tuple(row[place] for place in places)):
                 orders.setdefault(order, []).append(bool(row[at]))
-        return list(orders.values())
+        shown = [lines for lines in orders.values() if len(lines) > 1 and any(lines)]
+        in_any_order = key == order_key and not is_ordered
+        fitting = sum(sum(lines) == 1 and (lines[0] or in_any_order) for lines in shown)
+        return fitting, len(shown) - fitting
 
     if field not in order_key and set(order_key) <= set(columns):
-        orders = orders_by(order_key)
-        if all(sum(lines) <= (lines[0] or not is_ordered) for lines in orders):
+        fitting, odd = tally(order_key)
+        if odd <= max(fitting, 1):
             yield order_key
     for other in others:  # A customer's lines, say, may be those of several orders.
         if other != field and [other] != order_key:
-            orders = orders_by([other])
-            if all(sum(lines) == lines[0] for lines in orders) and any(
-                lines[0] and len(lines) > 1 for lines in orders
-            ):
+            fitting, odd = tally([other])
+            if fitting >= max(2 * odd, 1):
                 yield [other]
 
 
-def _belongs(
-    work: Workspace, rows: Rows, field: str, order_key: list[str], roles: Roles, is_given: bool
-) -> bool:
-    """Whether a column is a field of these orders. It is refused if it could be either."""
-    source = rows.source
-    found = _Evidence(
-        *work.row(
-            "inputs/orders/evidence",
-            source=source.relation,
-            field=_value(source, field),
-            order_key=order_key,
-            nested_in=[] if is_given else roles.keys,
-            row_number=rows.row_number,
-        )
-    )
-    shown = found.filled_long_count
-    if not (found.is_once and shown):
+def _evidence(
+    work: Workspace, rows: Rows, field: str, order_key: list[str], nested_in: list[str]
+) -> _Evidence:
+    values = {"order_key": order_key, "nested_in": nested_in, "row_number": rows.row_number}
+    source, cell = rows.source.relation, _value(rows.source, field)
+    return _Evidence(*work.row("inputs/orders/evidence", source=source, field=cell, **values))
+
+
+def _belongs(found: _Evidence, *, is_given: bool, is_file: bool) -> bool | None:
+    """Whether a column is a field of these orders. None if it could be either."""
+    shown, first = found.shown, found.first_count
+    if not shown or not (is_given or found.are_runs):
         return False
-    is_in_most = shown > max(found.long_count / 2, 1) and found.varies
-    if not is_given:
-        is_sure = found.odds > _BEYOND_CHANCE or (shown > 1 and found.is_in_all)
-        return found.is_first and found.are_runs and is_sure
-    if found.is_first:
-        is_in_all = found.is_in_all and (shown > 1 or source.is_text)
+    is_in_most = is_given and shown > max(found.long_count / 2, 1) and found.varies
+    if first == shown:
+        is_in_all = found.is_in_all and (shown > 1 or (is_file and is_given))
         if is_in_all or is_in_most or found.odds > _BEYOND_CHANCE:
             return True
-        in_doubt = source.is_text
-    else:  # A table's rows may be in any order, and a file's are not.
-        if not source.is_text and is_in_most and (found.is_in_all or shown >= _MANY_ORDERS):
+        return None if is_file else False
+    if is_given and not is_file:  # A table's rows may be in any order, and a file's are not.
+        if not found.repeat_count and is_in_most and (found.is_in_all or shown >= _MANY_ORDERS):
             return True
-        in_doubt = not source.is_text and found.is_in_all and shown > 1
-    if in_doubt:
-        raise InputError(
-            f'{source.place(found.example or 1)} has a "{field}", and the other lines of its order '
-            f"have none. If that is the whole order's, give `order_fields` {field}. If it is that "
-            "line's alone, give `order_fields` none."
-        )
-    return False
+        if found.is_in_all and shown - found.repeat_count > max(found.repeat_count, 1):
+            return None
+    # A few stray cells do not make it each line's own.
+    is_plain = found.odds > _BEYOND_CHANCE * max(found.late_count + found.conflict_count, 1)
+    is_likely = is_file and not found.late_count and first >= found.repeat_count
+    return None if is_plain or is_likely else False
+
+
+def _refusal(source: Source, doubts: list[_Doubt], sure: Fields, roles: Roles) -> InputError:
+    """`order_fields` replaces all that is inferred, so the advice names the `sure` fields too."""
+
+    def advice(fields: Fields) -> str:
+        order = next((key[0] for key in fields.values() if key != roles.keys), None)
+        options = [("order_key", order)] if order else []
+        options += [("order_fields", field) for field in fields or ["none"]]
+        return "give " + " and ".join(f"`{option}` {shlex.quote(text)}" for option, text in options)
+
+    doubt, *others = doubts
+    conflict = next(filter(None, (each.found.conflict for each in doubts)), None)
+    sentences = [
+        f'{source.place(doubt.found.example or 1)} has its "{doubt.field}", and the other lines of '
+        "the order have none.",
+        others and f"The same goes for {listing(each.field for each in others)}.",
+        "If that is the whole order's, "
+        f"{advice(sure | {each.field: each.order_key for each in doubts})}.",
+        conflict and f"{source.place(conflict)} has a second value for its order: correct it too.",
+        _blank_keys_advice(roles)
+        if doubt.field in roles.keys
+        else f"If it is that line's alone, {advice(sure)}.",
+    ]
+    return InputError(" ".join(str(each) for each in sentences if each))
+
+
+def _blank_keys_advice(roles: Roles) -> str:
+    return (
+        f"If every line without one is in the {roles.unit} above it, as with merged cells, give "
+        "`blank_keys` fill. If such lines are in none, give `blank_keys` skip."
+    )
 
 
 def _checked(work: Workspace, source: Source, fields: Fields) -> Fields:
@@ -229,9 +269,8 @@ def refuse_blank_keys(work: Workspace, rows: Rows, roles: Roles) -> None:
     )
     if row:
         raise InputError(
-            f"{source.place(row)} has an item, but no {listing(roles.keys)}. If it is in the "
-            f"{roles.unit} above it, as with merged cells, give `blank_keys` fill. If it is in "
-            "none, give `blank_keys` skip."
+            f"{source.place(row)} has an item, but no {listing(roles.keys)}. "
+            + _blank_keys_advice(roles)
         )
 
 

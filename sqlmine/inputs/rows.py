@@ -15,7 +15,7 @@ from sqlmine.inputs.orders import refuse_blank_keys, with_whole_orders
 from sqlmine.inputs.roles import ROW_NUMBER, Roles, names
 from sqlmine.inputs.stored import Rows, store, survey
 from sqlmine.inputs.table import Source, is_textual
-from sqlmine.inputs.totals import may_hold_totals, without_totals
+from sqlmine.inputs.totals import without_totals
 from sqlmine.inputs.typed import condition
 from sqlmine.options.inputs import ItemOptions, RowOptions
 
@@ -65,18 +65,16 @@ def _of_text(
     """Most files are read once, for the columns in use. One that seems irregular is read again."""
     rows = store(work, whole, roles, numbered=numbered)
     found = survey(work, rows.source, roles)
-    if found.may_repeat_header or (
-        options.totals != "keep" and may_hold_totals(work, rows, roles, found)
-    ):
-        data = without_totals(work, whole, roles, options)
-        if data:
-            whole, rows = data, store(work, data, roles, numbered=True)
-            found = survey(work, rows.source, roles)
+    if data := without_totals(work, rows, whole, roles, found, options):
+        whole, rows = data, store(work, data, roles, numbered=True)
+        found = survey(work, rows.source, roles)
     if isinstance(options, ItemOptions):
         if filled := with_whole_orders(work, rows, whole, roles, options):
             rows = store(work, filled, roles, numbered=numbered)
             found = survey(work, rows.source, roles)
-        if found.keyless_count and not options.blank_keys:
+        # A line then has the key of its own order, and not of the one above.
+        has_own_order = options.order_key and whole.source.find(options.order_key) not in roles.keys
+        if found.keyless_count and not options.blank_keys and not has_own_order:
             refuse_blank_keys(work, rows, roles)
     blank = {
         "with every cell empty": found.empty_count,

@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sqlmine.engine.parsing import found_in, looks_like_statement, parse_name, parse_select
+from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing, redact
 from sqlmine.inputs.files import is_file, looks_like_path, open_files
 from sqlmine.inputs.files.doubts import AmbiguousFile
 from sqlmine.inputs.frames import open_object
-from sqlmine.inputs.table import Hints, Source
+from sqlmine.inputs.table import Hints, Source, is_number
+from sqlmine.options.inputs import RowOptions
 from sqlmine.options.source import SourceOptions
 
 if TYPE_CHECKING:
@@ -28,7 +30,9 @@ def open_source(
     hints: Hints | None = None,
 ) -> Source:
     """`named` holds the columns that the options name: in a file, they tell the header row."""
-    opened = _open(work, source, options, named, hints or Hints())
+    skips_footer = isinstance(options, RowOptions) and options.totals == "skip"
+    hints = replace(hints or Hints(), skips_footer=skips_footer)
+    opened = _open(work, source, options, named, hints)
     for option in ("skip_rows", "skip_columns"):
         if getattr(options, option) and not opened.is_text:
             raise InputError(
@@ -39,12 +43,31 @@ def open_source(
 
 
 def open_look_up(
-    work: Workspace, source: object, options: SourceOptions, named: Sequence[str] = ()
+    work: Workspace,
+    source: object,
+    options: SourceOptions,
+    named: Sequence[str] = (),
+    items: tuple[Table, str] | None = None,
 ) -> Source:
-    """Labels or a taxonomy. Of the options that describe the main source, only `encoding` holds."""
-    own = SourceOptions(encoding=options.encoding)
-    try:
+    """Labels or a taxonomy. Of the options that describe the main source, only `encoding` holds.
+
+    `items` is the table of the data's items, and their type. A file that starts with one of them
+    has no header. Without `items`, the first row is the header.
+    """
+
+    def opened(header_rows: int | None) -> Source:
+        own = SourceOptions(encoding=options.encoding, header_rows=header_rows)
         return open_source(work, source, own, named, Hints(is_look_up=True))
+
+    try:
+        table = opened(1)
+        if not items or not table.is_text:
+            return table
+        first, (relation, item_type) = next(iter(table.types)), items
+        values = {"items": relation, "item_type": item_type, "as_number": is_number(item_type)}
+        is_named = any(map(table.find, named))
+        is_data = not is_named and work.value("inputs/is_item", text=first, **values)
+        return opened(0 if is_data else None)
     except AmbiguousFile as error:
         raise InputError(
             f"{error.doubt} A look-up starts with one row that names each column, in words that "

@@ -21,6 +21,7 @@ class Hints:
     # The caller can start again if a statement fails, so the file is not checked first, and those
     # of these columns that seem to hold whole numbers get twins of that type.
     hasty: tuple[str, ...] = ()
+    skips_footer: bool = False  # Short rows of words at a table's end are left out.
     is_look_up: bool = False  # It need not have the named columns, so they tell no header.
 
 

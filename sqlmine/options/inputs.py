@@ -23,8 +23,8 @@ class RowOptions(SourceOptions):
 
     totals: str | None = option(
         kinds.choice("skip", "keep"),
-        "What to do with a file's rows that may be totals, and a one-hot column that may be. "
-        "Default: skip those that plainly add up, and stop at any in doubt.",
+        "What to do with a file's rows that may be totals or a footer, and a one-hot column that "
+        "may be a total. Default: skip those that plainly add up, and stop at any in doubt.",
     )
 
 

@@ -207,7 +207,50 @@ def test_a_look_up_keeps_to_its_own_header(save):
     result = mine(file, skip_rows=1, labels=labels)
     assert {row["label"] for row in records(result.items)} == {"Item", "Tea"}
     with refused(r"Line 1 of .*labels\.csv.* A look-up starts with"):
-        mine(file, skip_rows=1, labels=save("1,Jam\n5,Tea\n", "labels.csv"))
+        mine(file, skip_rows=1, labels=save("2,Jam\n5,Tea\n", "labels.csv"))
+
+
+@pytest.mark.parametrize("items", [("007", "NA"), (7, 8)])
+def test_a_look_up_that_starts_with_an_item_has_no_header(save, items):
+    look_up = save("{},Bond\n{},Salt\n".format(*items))
+    assert {row["label"] for row in records(mine([items], labels=look_up).items)} == {
+        "Bond",
+        "Salt",
+    }
+    assert {"column_2=Bond", "column_2=Salt"} < set(counts([items], taxonomy=look_up)[1])
+
+
+def test_a_first_column_of_ids_is_refused(save):
+    baskets = [[key, *basket] for key, basket in zip(["T1", "T20", "T5"], BASKETS, strict=True)]
+    file = save("".join(",".join(basket) + "\n" for basket in baskets))
+    with refused("Line 1 .*`skip_columns` 1"):
+        mine(file)
+    assert holds(mine(file, skip_columns=1), BASKETS)
+    assert counts(save("I1,I2\nI2\nI3,I1,I2\n"))[1] == {"I1": 2, "I2": 3, "I3": 1}
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.dat"])
+def test_a_separator_alone_settles_a_file_of_names(save, name):
+    file = save("green tea\noat milk\ngreen tea\n", name)
+    with refused('Line 1 .*`separator` ","'):
+        mine(file)
+    assert counts(file, separator=",") == (3, {"green tea": 2, "oat milk": 1})
+
+
+def test_commas_in_names_do_not_outvote_another_mark(save):
+    file = save("Cheese, mature;bread\nCheese, mature\nHam, smoked\nbread\n")
+    with refused('Line 1 .*`separator` ";"'):
+        mine(file)
+    assert counts(file, separator=";")[1] == {"Cheese, mature": 2, "Ham, smoked": 1, "bread": 2}
+
+
+def test_a_separator_between_brackets_is_refused(save):
+    file = save("Cola\nPizza (ham, cheese),Cola\n")
+    with refused('Line 2 .*in quotes.*`separator` ","'):
+        mine(file)
+    assert len(counts(file, separator=",")[1]) == 3
+    quoted = save('Cola\n"Pizza (ham, cheese)",Cola\n')
+    assert counts(quoted)[1] == {"Cola": 2, "Pizza (ham, cheese)": 1}
 
 
 def test_recommend_skips_rows_only_of_the_file_that_was_mined(con, save):
@@ -234,6 +277,6 @@ def test_no_word_costs_a_ragged_file_an_item(tmp_path_factory, baskets):
     try:
         result = mine(file, shape="lists")
     except sqlmine.InputError as error:
-        assert "`skip_" in str(error)
-        result = mine(file, shape="lists", skip_rows=0, skip_columns=0)
+        assert "`skip_" in str(error) or "`totals`" in str(error)
+        result = mine(file, shape="lists", skip_rows=0, skip_columns=0, totals="keep")
     assert holds(result, baskets)

@@ -185,7 +185,7 @@ def test_a_workbook(tmp_path, save):
         ("a.csv", '"a,b"\n"b,c"\nb\n', ["ab", "bc", "b"]),
         ("a.csv", "a,b; c\nd,a\n", [["a", "b; c"], "da"]),
         ("a.tsv", "a\tb, c\nd\ta\n", [["a", "b, c"], "da"]),
-        ("a.dat", "milk tea\ntea\n", [["milk", "tea"], ["tea"]]),
+        ("a.dat", "A1 B2\nB2\n", [["A1", "B2"], ["B2"]]),
         ("a.csv", "1,5\n2\n3,5,6\n", ["15", "2", "356"]),
     ],
 )

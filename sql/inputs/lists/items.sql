@@ -13,8 +13,16 @@ list_filter(
 )
 {%- endmacro %}
 
-{% macro split(text, separator) -%}
-{% set cells %}string_split({{ text }}::varchar, {{ separator }}){% endset %}
+{# `item` is a pattern for one item of a text that has brackets. #}
+{% macro split(text, separator, item) -%}
+{% set cells %}
+case
+{% if item %}
+    when regexp_matches({{ text }}::varchar, '[(\[{]') then regexp_extract_all({{ text }}::varchar, {{ item }})
+{% endif %}
+    when true then string_split({{ text }}::varchar, {{ separator }})
+end
+{% endset %}
 {{ clean_list(cells) }}
 {%- endmacro %}
 

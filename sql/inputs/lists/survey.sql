@@ -1,7 +1,10 @@
 {% from 'inputs/lists/printed.sql' import is_cut_short, is_printed %}
 -- One row on a column of lists in text. Its columns are the fields of `_Survey`.
 with texts as (
-    select *, if(text[-1] in (']', '}', ')'), {{ is_printed('text' | name) }}, false) as is_printed
+    select
+        *,
+        if(text[-1] in (']', '}', ')'), {{ is_printed('text' | name) }}, false) as is_printed,
+        regexp_replace(text, {{ bracketed }}, '', 'g') as outside_brackets
     from (select trim({{ cell }}::varchar) as text, {{ row_number }} as source_row from {{ source }})
     where text <> ''
 )
@@ -16,7 +19,7 @@ select
     min(source_row) filter (where if(is_printed and contains(text, '...'), {{ is_cut_short('text' | name) }}, false)),
     [
 {% for separator in separators %}
-        min(source_row) filter (where not is_printed and contains(text, {{ separator }})),
+        min(source_row) filter (where not is_printed and contains(outside_brackets, {{ separator }})),
 {% endfor %}
     ]
 from texts

@@ -35,12 +35,12 @@ from (select *, row_number() over () as "sqlmine place" from {{ source }} limit 
 order by "sqlmine place" asc
 {%- endmacro %}
 
-{# The same below a scratch table's first rows, less those that are skipped. #}
-{% macro tail(rows, columns, above, most, is_skipped) -%}
-select {% for column in columns %}{{ column }}::varchar, {% endfor %}
+{# One row per row below a scratch table's first rows, with its cells as a list of text. #}
+{% macro tail(rows, columns, above, most, is_ragged) -%}
+select {% if is_ragged %}items{% else %}[{% for column in columns %}{{ column }}::varchar, {% endfor %}]{% endif %}
 
-from (select * from {{ rows }} limit {{ most }} offset {{ above }})
-where not {{ is_skipped }}
+from {{ rows }}
+limit {{ most }} offset {{ above }}
 {%- endmacro %}
 
 {% macro any_null(columns) -%}

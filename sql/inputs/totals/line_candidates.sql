@@ -9,6 +9,8 @@ with lines as (
         cells[{{ key }}] as key,
         cells[{{ item }}] as item,
         lag(cells[{{ key }}]) over (order by source_row asc) as key_above,
+        last_value(if(item is null, null, key) ignore nulls) over (order by source_row asc) as order_above,
+        last_value(if(item is null, null, key) ignore nulls) over (order by source_row desc) as order_below,
         {{ says_total('key' | name) }}{% if item != 1 %} or {{ says_total('cells[1]' | safe) }}{% endif %} as says_total
     from {{ cells }}
     where not is_header and cells[{{ key }}] is not null
@@ -20,7 +22,7 @@ order_keys as (select distinct key from lines where item is not null),
 footnotes as (
     select source_row
     from lines
-    where source_row > (select max(source_row) from lines where item is not null)
+    where order_below is null
         and regexp_matches(key, '\pL\PL* \PL*\pL|\d \pL')
         and not exists (select 1 from order_keys where contains(order_keys.key, ' ') or not regexp_matches(order_keys.key, '\d'))
 )
@@ -30,6 +32,11 @@ select
     row_number() over (order by source_row asc) as place,
     cells,
     item is not null as has_item,
+    order_below is null as is_below_orders,
+    -- Its key is that of the order beside it and one more word, as in "101 Average".
+    key not in (from order_keys) and not has_item and list_has_any(
+        [order_above, order_below], [regexp_replace(key, ' \pL+$', ''), regexp_replace(key, '^\pL+ ', '')]
+    ) as extends_key,
     (says_total and (has_item or key not in (from order_keys))) or source_row in (from footnotes) as is_named
 from lines
 where case

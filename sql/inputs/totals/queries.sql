@@ -1,10 +1,10 @@
 {# One row per row of a text file, with its cells as a list, and whether it is the header again. #}
-{% macro cells(rows, headings, row_number) -%}
+{% macro cells(rows, headings, row_number, is_ragged) -%}
 select
     source_row,
     cells,
     {{ headings | length > 1 }} and cells is not distinct from {{ headings.values() | list }}::varchar[] as is_header
-from (select {{ row_number }}, [{% for column in headings %}{{ column | name }}, {% endfor %}] from {{ rows }})
+from (select {{ row_number }}, {% if is_ragged %}items{% else %}[{% for column in headings %}{{ column | name }}, {% endfor %}]{% endif %} from {{ rows }})
     as listed(source_row, cells)
 {%- endmacro %}
 
@@ -18,12 +18,23 @@ select exists (
 {%- endmacro %}
 
 {# One row per row that is not data, or may not be. #}
-{% macro skipped(cells, verdicts) -%}
-select source_row, true as is_header, false as is_doubt from {{ cells }} where is_header
+{% macro skipped(cells, verdicts, footer) -%}
+select source_row, bool_or(is_header) as is_header, bool_and(is_doubt) as is_doubt
+from (
+    select source_row, true as is_header, false as is_doubt from {{ cells }} where is_header
+    union all
+    select unnest({{ footer }}::bigint[]), false, true
 {% if verdicts %}
-union all
-select source_row, false, is_total is not true from {{ verdicts }} where is_total or may_be_total
+    union all
+    select source_row, false, is_total is not true from {{ verdicts }} where is_total or may_be_total
 {% endif %}
+)
+group by source_row
+{%- endmacro %}
+
+{# One row: how many rows have this text in a column, or in its list. #}
+{% macro uses(rows, column, text, is_list) -%}
+select count(*) from {{ rows }} where {% if is_list %}list_contains({{ column }}, {{ text }}){% else %}{{ column }}::varchar = {{ text }}{% endif %}
 {%- endmacro %}
 
 {# One row: the repeated headers, the totals, and the first row in doubt, with its cells. #}

@@ -1,9 +1,11 @@
 -- One row per candidate in a table: whether it is a total, and whether it may be one. A few small
--- numbers add up by chance, so some total must sum at least three rows, and five cells.
+-- numbers add up by chance, so some total must sum at least three rows, and five cells. Even
+-- then it is only a doubt, unless a word marks one such row, or it has the last column's heading.
 with judged as (
     select
         source_row,
         is_named,
+        any_value(cells[1]) = {{ last_heading }} as is_corner,
         bool_and(adds_up) as adds_up,
         max(row_count) as row_count,
         coalesce(sum(terms) filter (where terms > 1), 0) as terms,
@@ -11,16 +13,23 @@ with judged as (
     from {{ candidates }}
     inner join {{ sums }} using (place)
     group by source_row, is_named, is_last
+),
+
+compared as (
+    select
+        *,
+        adds_up and row_count > 0 and bool_or(adds_up and row_count >= 3 and terms >= 5) over ()
+            and (bool_and(adds_up) over () or (row_count >= 3 and terms >= 5 and ends_with_greatest)) as is_sum
+    from judged
 )
 
 select
     source_row,
-    adds_up and row_count > 0 and bool_or(adds_up and row_count >= 3 and terms >= 5) over ()
-        and (bool_and(adds_up) over () or (row_count >= 3 and terms >= 5 and ends_with_greatest)) as is_total,
-    is_named and (
+    is_sum and bool_or(is_sum and (is_named or is_corner)) over () as is_total,
+    is_sum or (is_named and (
         (bool_and(adds_up) over named and max(row_count) over named > 1)
         or (ends_with_greatest and row_count > 1)
         or (ends_with_greatest and not adds_up and count(*) over named = 1)
-    ) as may_be_total
-from judged
+    )) as may_be_total
+from compared
 window named as (partition by is_named)

@@ -38,7 +38,8 @@ def open_delimited(
         if hints.ragged or is_ragged(layouts[0]):
             for layout in layouts:
                 check_ragged(layout, options, hints)
-            return _source(title, scan_files(work, layouts, hints), {"items": "VARCHAR[]"}, layouts)
+            rows, _ = scan_files(work, layouts, hints)
+            return _source(title, rows, {"items": "VARCHAR[]"}, layouts)
     named = () if hints.is_look_up else named
     layouts = [table_layout(*each, options, named, hints) for each in heads]
     for layout in layouts:
@@ -65,10 +66,12 @@ def _open_table(
     # A test for each of a thousand columns takes DuckDB seconds, but lets it skip those not used.
     as_one_list = len(spelling) > _WIDE and len(named) < 2
     values = {"columns": spelling.values(), "twins": twins, "as_one_list": as_one_list}
-    rows = subquery("inputs/files/clean", cells=scan_files(work, layouts, hints), **values)
+    cells, footer_count = scan_files(work, layouts, hints)
+    rows = subquery("inputs/files/clean", cells=cells, **values)
     source = _source(title, rows, dict.fromkeys(spelling.values(), "VARCHAR"), layouts)
     headings = dict(zip(first.columns, first.headings, strict=True))
-    return replace(source, headings=headings, whole_twins=twins)
+    skipped = source.skipped | ({"of totals": footer_count} if footer_count else {})
+    return replace(source, headings=headings, whole_twins=twins, skipped=skipped)
 
 
 def _source(title: str, rows: Sql, types: dict[str, str], layouts: list[Layout]) -> Source:

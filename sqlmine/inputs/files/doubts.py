@@ -109,7 +109,7 @@ def _are_numbers(cells: list[str]) -> bool:
 
 
 def check_ragged(layout: Layout, options: SourceOptions, hints: Hints) -> None:
-    """Refuse a file with two likely separators, a likely title, or likely numbers of rows."""
+    """Refuse a file with two likely separators, a likely title, or likely names of rows."""
     if not layout.sample:
         return
     if options.skip_rows is None and options.header_rows is None:
@@ -119,10 +119,22 @@ def check_ragged(layout: Layout, options: SourceOptions, hints: Hints) -> None:
         one, other = (_MARKS.get(mark, f'"{mark}"') for mark in (layout.separator, rival))
         fix = f"Give `separator` {one} or `separator` {other}."
         raise _refusal(layout, layout.number(row), "can be split into items in two ways", fix)
-    if options.skip_columns is None and hints.separator != " " and _are_numbered(layout.sample):
-        doubt = "starts with what may be the number of the row or of its items, as do those below"
+    if not hints.separator and layout.separator != " ":
+        _check_brackets(layout)
+    if options.skip_columns is None and _are_numbered(layout.sample):
+        doubt = "starts with what may be the row's id or its number of items, as do those below"
         fix = "Give `skip_columns` 1 to leave those out, or `skip_columns` 0 if they are items."
         raise _refusal(layout, layout.number(layout.sample[0]), doubt, fix)
+
+
+def _check_brackets(layout: Layout) -> None:
+    """Without quotes, Pizza (ham, cheese) would be two items."""
+    for row in layout.sample:
+        opens = (at for at, cell in enumerate(row) if re.search(r"\w \([^()'\"]*$", cell))
+        if any(re.match(r"[^(]*\)", "".join(row[at + 1 :])) for at in opens):
+            mark = _MARKS.get(layout.separator, f'"{layout.separator}"')
+            fix = f"If that is one item, put it in quotes. If not, give `separator` {mark}."
+            raise _refusal(layout, layout.number(row), f"has {mark} between brackets", fix)
 
 
 def _check_titles(layout: Layout) -> None:
@@ -181,10 +193,17 @@ def _is_met_again(layout: Layout, words: set[str], row: int) -> bool:
 
 
 def _are_numbered(rows: list[Row]) -> bool:
-    if len(rows) < 2 or not all(re.fullmatch(r"\d{1,18}", row[0]) for row in rows):
-        return False
-    numbers = [int(row[0]) for row in rows]
+    """Whether the first cells are ids, such as 17 or T17, or count each row's items."""
+    firsts = [row[0] for row in rows]
     items = [[cell for cell in row[1:] if cell] for row in rows]
+    form, *other_forms = {re.sub(r"\d+", "9", cell) for cell in firsts} or {""}
+    if len(rows) < 2 or other_forms or "9" not in form:
+        return False
+    stand_out = any(items) and all(re.sub(r"\d+", "9", c) != form for row in items for c in row)
+    if stand_out and len(set(firsts)) == len(rows):
+        return True
+    if form != "9" or max(map(len, firsts)) > 18:
+        return False
+    numbers = list(map(int, firsts))
     runs = numbers == list(range(numbers[0], numbers[0] + len(rows)))
-    are_words = any(items) and not any(cell.isdecimal() for row in items for cell in row)
-    return (runs or numbers == list(map(len, items))) and (are_words or len(rows) >= _NO_CHANCE)
+    return (runs or numbers == list(map(len, items))) and (stand_out or len(rows) >= _NO_CHANCE)

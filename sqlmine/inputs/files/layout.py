@@ -15,6 +15,7 @@ from sqlmine.options.source import SourceOptions
 
 Row = list[str]
 SEPARATORS = "\t;|,"  # On a tie the first wins: commas are the likeliest to be part of a value.
+FOOTER_ROWS = 10  # At most.
 _ROWS_SEEN = 200
 _MOST_EMPTY = 20  # Columns at the right.
 _TITLE_WITHIN = 12  # Rows.
@@ -112,6 +113,11 @@ def is_remark(row: Row) -> bool:
     return bool(row) and row[0].startswith("# ")
 
 
+def is_words(cell: str) -> bool:
+    """Whether it is a word or a phrase, and not a number or a code such as A12."""
+    return any(map(str.isalpha, cell)) and (" " in cell or not any(map(str.isdigit, cell)))
+
+
 def _list_separator(lines: list[str], suffix: str) -> tuple[str, str | None]:
     """The likeliest separator of a ragged file, and another if that one is as plausible."""
     bare = [re.sub(r'"[^"]*"', "", line).strip() for line in lines]
@@ -123,14 +129,16 @@ def _list_separator(lines: list[str], suffix: str) -> tuple[str, str | None]:
     if may_be_spaced and not count[best]:  # Words may be one name, as in green tea. Codes are not.
         words = (word for line in bare for word in line.split())
         are_codes = all(len(word) == 1 or re.search(r"\d", word) for word in words)
-        return " ", None if suffix == "dat" or are_codes else ","
+        return " ", None if are_codes else ","
     if may_be_spaced and count[" "] >= 4 * count[best]:
         return " ", best
     if best == "|" and suffix == "csv" and all(" | " in line for line in bare if best in line):
         return best, ","  # As a shop writes a product and its variant.
     if not count[second] or best == "\t":  # No name holds a tab.
         return best if count[best] else ",", None
-    return best, None if best == "," and count[best] >= 2 * count[second] else second
+    # A name may have a comma before a space or a digit, as in Cheese, mature or Cola 1,5 l.
+    between_items = sum(bool(re.search(r",[^\s\d]", line)) for line in bare)
+    return best, None if best == "," and between_items >= 2 * count[second] else second
 
 
 def _declared(lines: list[str]) -> str | None:

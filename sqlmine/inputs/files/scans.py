@@ -16,7 +16,7 @@ from sqlmine.engine.quoting import Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
-from sqlmine.inputs.files.layout import Layout
+from sqlmine.inputs.files.layout import FOOTER_ROWS, Layout, is_words
 from sqlmine.inputs.files.textfile import is_gzipped, scratch_file
 from sqlmine.inputs.table import Hints
 from sqlmine.options.warehouse import WarehouseOptions
@@ -39,12 +39,13 @@ class _Scan:
         return subquery(template, scan=self, paths=[glob.escape(str(path)) for path in paths])
 
 
-def scan_files(work: Workspace, layouts: Sequence[Layout], hints: Hints) -> Sql:
-    """The rows of data in these files, in order."""
-    scans = [_scan(work, layout, hints) for layout in layouts]
+def scan_files(work: Workspace, layouts: Sequence[Layout], hints: Hints) -> tuple[Sql, int]:
+    """The rows of data in these files, in order, and how many rows of footers were left out."""
+    footers: list[int] = []
+    scans = [_scan(work, layout, hints, footers) for layout in layouts]
     runs = itertools.groupby(scans, key=lambda each: each[0])
     parts = [scan.over(*(path for _, path in run)) for scan, run in runs]
-    return subquery("inputs/files/union", parts=parts)
+    return subquery("inputs/files/union", parts=parts), len(footers)
 
 
 def place_in(layouts: Sequence[Layout], position: int) -> str:
@@ -59,7 +60,7 @@ def place_in(layouts: Sequence[Layout], position: int) -> str:
     return f"Line {line:,} of {title}"
 
 
-def _scan(work: Workspace, layout: Layout, hints: Hints) -> tuple[_Scan, Path]:
+def _scan(work: Workspace, layout: Layout, hints: Hints, footers: list[int]) -> tuple[_Scan, Path]:
     file, columns = layout.file, layout.columns
     scan = _Scan(layout.separator, columns, layout.skip_columns)
     in_place = replace(scan, skip=layout.start, is_gzipped=is_gzipped(file.path))
@@ -67,7 +68,7 @@ def _scan(work: Workspace, layout: Layout, hints: Hints) -> tuple[_Scan, Path]:
     is_odd = file.encoding or any('  "' in line for line in layout.head)
     if not is_odd and ((hints.hasty and columns) or _is_regular(in_place, file.path)):
         return in_place, file.path
-    return replace(scan, separator="," if columns else None), _copy(work, layout, hints.padded)
+    return replace(scan, separator="," if columns else None), _copy(work, layout, hints, footers)
 
 
 def _is_regular(scan: _Scan, path: Path) -> bool:
@@ -81,32 +82,42 @@ def _is_regular(scan: _Scan, path: Path) -> bool:
     return True
 
 
-def _copy(work: Workspace, layout: Layout, padded: bool) -> Path:
-    rows, width = layout.data(), len(layout.columns)
+def _copy(work: Workspace, layout: Layout, hints: Hints, footers: list[int]) -> Path:
     with (
         scratch_file(work) as path,
         path.open("w", encoding="utf-8", errors="surrogatepass", newline="") as out,
     ):
-        if width:
-            csv.writer(out).writerows(_even_rows(rows, width, layout.file.title, padded))
+        if layout.columns:
+            csv.writer(out).writerows(_even_rows(layout, hints, footers))
         else:
-            out.writelines(f"{_AS_JSON(cells)}\n" for _, cells in rows)
+            out.writelines(f"{_AS_JSON(cells)}\n" for _, cells in layout.data())
     return path
 
 
-def _even_rows(
-    rows: Iterator[tuple[int, list[str]]], width: int, title: str, padded: bool
-) -> Iterator[list[str]]:
+def _even_rows(layout: Layout, hints: Hints, footers: list[int]) -> Iterator[list[str]]:
+    """The lines of a footer that is left out are added to `footers`."""
+    rows, width = layout.data(), len(layout.columns)
     for line, cells in rows:
         if len(cells) == width:
             yield cells
         elif not "".join(cells).strip():
             yield [""] * width if len(cells) > 1 else []
-        elif padded if len(cells) < width else not "".join(cells[width:]).strip():
+        elif hints.padded if len(cells) < width else not "".join(cells[width:]).strip():
             yield (cells + [""] * width)[:width]
         else:
+            filled = ((at, row) for at, row in rows if "".join(row).strip())
+            rest = dict([(line, cells), *itertools.islice(filled, FOOTER_ROWS)])
+            is_short = len(rest) <= FOOTER_ROWS and max(map(len, rest.values())) < width
+            fix = (
+                "Correct it: a value that holds the separator needs quotes. If each row is a "
+                "basket, give `shape` lists and no columns."
+            )
+            if is_short and is_words(cells[0]) and not hints.is_look_up:
+                if hints.skips_footer:
+                    footers += rest
+                    return
+                fix = "If it starts a footer, give `totals` skip. If it is data, complete it."
             raise InputError(
-                f"Line {line:,} of {title} has {counted(len(cells), 'cell')}, but the table has "
-                f"{width}. Correct it: a value that holds the separator needs quotes. If each row "
-                "is a basket, give `shape` lists and no columns."
+                f"Line {line:,} of {layout.file.title} has {counted(len(cells), 'cell')}, but the "
+                f"table has {width}. {fix}"
             )
