@@ -69,12 +69,13 @@ def _of_text(
         whole, rows = data, store(work, data, roles, numbered=True)
         found = survey(work, rows.source, roles)
     if isinstance(options, ItemOptions):
+        keyless_before = found.keyless_count
         if filled := with_whole_orders(work, rows, whole, roles, options):
             rows = store(work, filled, roles, numbered=numbered)
             found = survey(work, rows.source, roles)
-        # A line then has the key of its own order, and not of the one above.
-        has_own_order = options.order_key and whole.source.find(options.order_key) not in roles.keys
-        if found.keyless_count and not options.blank_keys and not has_own_order:
+        # Once lines have the keys of their own orders, those that still have none are guests'.
+        are_guests = options.order_key and found.keyless_count < keyless_before
+        if found.keyless_count and not options.blank_keys and not are_guests:
             refuse_blank_keys(work, rows, roles)
     blank = {
         "with every cell empty": found.empty_count,
