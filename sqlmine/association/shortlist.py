@@ -7,31 +7,41 @@ from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.population import named_items
-from sqlmine.frequent.variety import varied
+from sqlmine.frequent.variety import LENGTH, varied
 
 _LEAST_Z = 3
+_FIRST_DEPTH = 1000
 _COMPARED = 3000  # Rules of a segment, each with every other. The shortlist seldom reaches as far.
 
 
 def shortlist(work: Workspace, rules: Rules, test: Test, totals: Table | None) -> Table:
     """The chosen rules, with their `rank`: by evidence or, given `totals`, by excess value."""
     sets = test.sets
-    cells = sets.cells(subquery("association/shortlist.one_item", rules=rules.relation), widest=1)
+    one_item = subquery("association/shortlist.one_item", rules=rules.relation)
+    cells = sets.cells(one_item, ["fingerprint"], widest=1)
     candidates = work.table(
         "association/shortlist.candidates",
         rules=test.passing_baseline(test.passing_fisher(cells, LEVEL), LEVEL),
         sets=sets.table,
         ties=tied_attributes(work, test.population, sets),
-    )
-    padded = _padded(candidates, test)
-    work.observer.stage("Choosing the shortlist")
-    ranked = work.table(
-        "association/shortlist.ranked",
-        candidates=candidates,
-        padded=padded,
-        sets=sets.table,
         totals=totals,
     )
+    # Testing a longer rule's items is dear, and the first such rules mostly fill the list.
+    chosen = _choose(work, candidates, test, _FIRST_DEPTH)
+    values = {"candidates": candidates, "chosen": chosen, "depth": _FIRST_DEPTH, "length": LENGTH}
+    if work.value("association/shortlist.goes_deeper", **values):
+        return _choose(work, candidates, test, candidates.row_count)
+    return chosen
+
+
+def _choose(work: Workspace, candidates: Table, test: Test, depth: int) -> Table:
+    """From each segment's candidates, down to this many longer rules."""
+    sets = test.sets
+    leading = subquery("association/shortlist.leading", candidates=candidates, depth=depth)
+    padded = _padded(leading, test)
+    work.observer.stage("Choosing the shortlist")
+    values = {"candidates": leading, "padded": padded, "sets": sets.table, "depth": depth}
+    ranked = work.table("association/shortlist.ranked", **values)
     if test.population.overlaps:
         ranked = work.table(
             "association/shortlist.specific",
@@ -47,7 +57,7 @@ def shortlist(work: Workspace, rules: Rules, test: Test, totals: Table | None) -
     return varied(work, ranked, exempt={code for (code,) in named or ()})
 
 
-def _padded(candidates: Table, test: Test) -> Sql:
+def _padded(candidates: Sql, test: Test) -> Sql:
     """The rules with an antecedent item that adds nothing."""
     sets = test.sets
     tests = subquery(

@@ -14,7 +14,7 @@ from sqlmine.engine import arrays
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 
-_BYTES_PER_LINE = 24
+_BYTES_PER_LINE = 32
 _FEWEST_LINES = 20_000
 _BLOCK_BYTES = 8 << 20  # A block's bits stay in the processor's cache.
 _FEWEST_WORDS, _MOST_WORDS = 16, 2048

@@ -18,6 +18,7 @@ from sqlmine.engine.workspace import Workspace
 _BYTES_PER_TEST = 160
 _COUNT_BYTES_PER_BLOCK = 16 << 20  # More baskets make it dearer to go through them again.
 _TASKS_PER_THREAD = 4
+_BATCH = 1 << 18  # Baskets.
 
 
 class CompiledCounter:
@@ -39,18 +40,23 @@ class CompiledCounter:
                 filled = np.flatnonzero(np.diff(read.part.starts))
                 yield _frame(basket=filled + read.baskets.start, width=read.widths[filled])
 
-        widths = self._work.store(frames())
+        with self._work.lending(self._parts.bytes):
+            widths = self._work.store(frames())
         return widths, self._work.register(_frame(rank=np.arange(len(held)), held=held))
 
     def sums(self, strata: Strata, tests: Table, sets: Table) -> Table:
         work = self._work
         cells, customers = np.full(self._span, -1, np.int32), np.zeros(self._span, np.int32)
-        for baskets, *values in arrays.chunks(work.arrow("engine/select", relation=strata.cells)):
+        for batch in work.arrow_batches("engine/select", _BATCH, relation=strata.cells):
+            baskets, *values = arrays.columns(batch)
             cells[baskets], customers[baskets] = values
         table = work.arrow("baseline/arrays.sets", sets=sets, segments=strata.segments)
         sweep = _Sweep(work, self._parts, strata, *_sets(table, *self._terms), cells, customers)
         turns = math.ceil(tests.row_count * _BYTES_PER_TEST / (work.spare // 4))
-        with work.lending(work.spare if turns > 1 else self._parts.bytes):
+        held = (
+            self._parts.bytes + cells.nbytes + customers.nbytes + tests.row_count * _BYTES_PER_TEST
+        )
+        with work.lending(held + _COUNT_BYTES_PER_BLOCK):
             return work.store(
                 sweep.sums(work.arrow("baseline/arrays.tests", tests=tests, turn=turn, turns=turns))
                 for turn in range(turns)

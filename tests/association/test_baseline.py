@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
+from sqlmine.association import shortlist
 from sqlmine.baseline import blocks, compiled
 from tests import oracle_options
 from tests.oracle_baseline import Shop
@@ -141,6 +142,24 @@ def test_the_shortlist_agrees_with_brute_force(uses):
         given = COLUMNS | options | uses | {"algorithm": algorithm}
         result = sqlmine.rules(source(baskets, **columns), **given)
         assert list(rules_of(result, "top_rules")) == expected
+
+
+@pytest.mark.parametrize("depth", [1, 140])
+def test_the_shortlist_does_not_depend_on_how_deep_it_first_looks(con, monkeypatch, depth):
+    bundles = [list(range(3 * bundle, 3 * bundle + 3)) for bundle in range(50)]
+    draw = random.Random(0)
+    baskets = [draw.choice(bundles) + draw.sample(range(150), 5) for _ in range(4000)]
+    lines = source(baskets, store=[key % 2 for key in range(4000)])
+
+    def chosen():
+        result = sqlmine.rules(lines, db=con, **COLUMNS, min_count=20, by="store")
+        return result.top_rules.select("store, rank, rule_id, size").fetchall()
+
+    whole = chosen()
+    assert len(whole) == 200
+    assert {size for *_, size in whole} == {2, 3}
+    monkeypatch.setattr(shortlist, "_FIRST_DEPTH", depth)
+    assert chosen() == whole
 
 
 def test_a_named_item_may_be_shown_more_than_three_times():
