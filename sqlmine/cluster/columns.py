@@ -10,7 +10,7 @@ from pyspark.sql import functions
 from sqlmine.cluster.parts import number_of_parts
 from sqlmine.engine.quoting import name
 from sqlmine.errors import InputError
-from sqlmine.inputs.roles import QUANTITY_NAMES, columns_named, reads_any_column
+from sqlmine.inputs.roles import QUANTITY_NAMES, columns_named, columns_of, reads_any_column
 from sqlmine.inputs.table import Source
 from sqlmine.options.mining import MiningOptions
 
@@ -64,7 +64,7 @@ def choose_columns(frame: Any, title: str, options: MiningOptions) -> Columns:
     keys = [str(source.column(column, "basket")) for column in options.basket or ()]
     others = [(option, column) for option, column, _ in options.carried()]
     others += [(option, getattr(options, option)) for option in ("label", "quantity")]
-    taken = keys + [str(source.column(column, option)) for option, column in others if column]
+    taken = keys + [c for option, text in others if text for c in columns_of(source, option, text)]
     item = str(source.column(options.item or _only_array(source, taken, options), "item"))
     if options.shape == "lists" and not options.separator and not _is_array(source.types[item]):
         raise InputError(

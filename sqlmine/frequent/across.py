@@ -2,7 +2,7 @@
 
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError
+from sqlmine.errors import InputError, did_you_mean
 from sqlmine.frequent.taxonomy import Nodes
 from sqlmine.inputs.baskets import Baskets
 
@@ -20,7 +20,10 @@ def node_classes(work: Workspace, baskets: Baskets, nodes: Nodes, title: str, co
         agreement = work.value("frequent/across.agreement", commonest=items)
         if agreement is None and baskets.lines.row_count:
             where = "the taxonomy or the source" if nodes.parents else "the source"
-            raise InputError(f'`across` finds no values of "{title}" in {where}. Check its name.')
+            raise InputError(
+                f'`across` finds no values of "{title}" in {where}. Check its name.'
+                + did_you_mean(title, nodes.levels)
+            )
         if agreement and agreement < LEAST_AGREEMENT:
             raise InputError(
                 f'`across` needs a column of the items, such as their category, but "{title}" '

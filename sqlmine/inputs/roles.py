@@ -65,9 +65,8 @@ def find_roles(
         raise InputError(f'"{item}" is both `{unit}` and `item`. They must be different columns.')
     amounts, own, read = list[str](), list[str](), list[str]()
     for option, text, is_amount in carry:
-        if option != "across" or source.find(text) or getattr(options, "taxonomy", None) is None:
-            group = amounts if is_amount else own if option == "across" else read
-            group += _columns_of(source, option, text)
+        group = amounts if is_amount else own if option == "across" else read
+        group += columns_of(source, option, text)
     read += columns_named(source, options.where, "`where`")
     if options.order_key:
         read += [str(source.column(options.order_key, "order_key"))]
@@ -108,7 +107,10 @@ def may_be_computed(option: str, text: str) -> bool:
     return option in ("value", "within") and not set(text).isdisjoint("*/+-(|<>=")
 
 
-def _columns_of(source: Source, option: str, text: str) -> list[str]:
+def columns_of(source: Source, option: str, text: str) -> list[str]:
+    """The source's columns that a carried option reads."""
+    if option == "across" and not source.find(text):  # It may name one of the taxonomy's.
+        return []
     is_computed = may_be_computed(option, text) and not source.find(text)
     columns = columns_named(source, text, f"`{option}`") if is_computed else []
     return columns or [str(source.column(text, option))]

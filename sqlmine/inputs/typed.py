@@ -42,6 +42,7 @@ def computed(work: Workspace, source: Source, text: str, option: str) -> Reading
     with work.blame(
         f"`{option}` is no column of {source.title}, nor an expression on them: {text}\n"
     ):
+        work.run("inputs/try_condition", source=source.relation, condition=Sql(f"({sql} is null)"))
         return Reading(sql, type_of(work, source, sql))
 
 

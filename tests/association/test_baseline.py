@@ -224,3 +224,5 @@ def test_within_refuses_a_column_that_varies_in_a_basket():
     lines = pa.table({"basket": [1, 1, 2, 2], "item": list("abab"), "aisle": list("xyxy")})
     with pytest.raises(sqlmine.InputError, match=r'"aisle" is both "x" and "y".*across'):
         sqlmine.rules(lines, **COLUMNS, within="aisle")
+    with pytest.raises(sqlmine.InputError, match=r"`within` is no column .* nor an expression"):
+        sqlmine.rules(lines, **COLUMNS, within="max(aisle)")

@@ -129,6 +129,12 @@ def fields_on_an_orders_first_line(spark):
 
 def segments_and_named_items(spark):
     rows = shop_rows()
+    kinds = pa.table({"product": ["tea", "milk", "jam", "bun"], "kind": list("aabb")})
+    options = {"within": "store = 'north'", "taxonomy": kinds, "across": "kind", "max_size": 2}
+    result = same_as_in_duckdb(
+        sqlmine.rules, spark.createDataFrame(rows), rows, **SHOP, **options, min_count=9
+    )
+    assert result.rules.filter("adjusted_lift <> lift").fetchall()
     options = {"by": "store", "exclude": "bag", "include": "milk", "ignore_case": True}
     result = same_as_in_duckdb(
         sqlmine.rules, spark.createDataFrame(rows), rows, **SHOP, **options, min_support=0.05
