@@ -53,24 +53,51 @@ from {{ holders }}
 inner join (select place >> 6 as word, cell from {{ places }} where place & 63 = 0) using (word)
 {% endmacro %}
 
-{% macro shifts(tests, sets, lines, terms, segments) %}
--- One row per antecedent and basket that holds any of it, with how much of the width that is.
-with weights as (
-    select id as antecedent, key, weight
-    from (select id, segment, unnest(keys) as rank from {{ sets }} where id in (select antecedent from {{ tests }}))
-    inner join {{ terms }} using (rank)
-    where segment in (select segment from {{ segments }} where by_width)
-)
-
-select antecedent, basket as place, sum(weight)::integer as shift
-from {{ lines }}
-inner join weights using (key)
-group by antecedent, basket
+{% macro steps(tests, sets, terms, segments) %}
+-- One row per antecedent and key by which it takes up some of a basket's width.
+select
+    id as antecedent, key, weight,
+    row_number() over (partition by id order by key asc) as step,
+    count(*) over (partition by id) as last_step
+from (select id, segment, unnest(keys) as rank from {{ sets }} where id in (select antecedent from {{ tests }}))
+inner join {{ terms }} using (rank)
+where segment in (select segment from {{ segments }} where by_width)
 {% endmacro %}
 
-{% macro moves(shifts) %}
--- One row per antecedent, word and shift: the baskets whose stratum is that far under their cell.
-select antecedent, place >> 6 as word, shift, bit_or(1::ubigint << (place & 63)::ubigint) as bits
-from {{ shifts }}
+{% macro step_count(steps) %}
+select coalesce(max(step), 1) from {{ steps }}
+{% endmacro %}
+
+{% macro touched(steps, words) %}
+-- One row per antecedent and word, with the baskets that have any of its keys.
+select antecedent, word, 0 as shift, bit_or(bits) as bits, any_value(last_step) as last_step
+from {{ steps }}
+inner join {{ words }} using (key)
+group by antecedent, word
+{% endmacro %}
+
+{% macro shifted(before, steps, step, words) %}
+-- One row per antecedent, word and shift: the baskets of which its keys, up to this step, take up
+-- that much of the width. Each row before is split in two by this step's key.
+select antecedent, word, shift, bit_or(bits) as bits, any_value(last_step) as last_step
+from (
+    select
+        before.antecedent, before.word, before.last_step,
+        unnest([shift, shift + weight]) as shift,
+        unnest([before.bits & ~coalesce(words.bits, 0), before.bits & words.bits]) as bits
+    from {{ before }} as before
+    inner join {{ steps }} as steps on steps.antecedent = before.antecedent and step = {{ step }}
+    left join {{ words }} as words on words.key = steps.key and words.word = before.word
+)
+where bits <> 0
 group by antecedent, word, shift
+{% endmacro %}
+
+{% macro moves(levels) %}
+-- One row per antecedent, word and shift: the baskets whose stratum is that far under their cell.
+{% for level in levels %}
+select antecedent, word, shift, bits from {{ level }} where last_step = {{ loop.index }}
+{% if not loop.last %}union all{% endif %}
+
+{% endfor %}
 {% endmacro %}

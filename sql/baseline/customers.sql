@@ -8,9 +8,11 @@ with held as (
 ),
 
 baskets as (
-    select antecedent, place, word, cell - coalesce(shift, 0) as stratum, customer
+    select held.antecedent, place, held.word, cell - coalesce(shift, 0) as stratum, customer
     from held
-    left join {{ shifts }} using (antecedent, place)
+    left join {{ moves }} as moves
+        on moves.antecedent = held.antecedent and moves.word = held.word
+        and (moves.bits >> (place & 63)::ubigint) & 1 = 1
 ),
 
 excesses as (

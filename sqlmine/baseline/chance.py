@@ -15,7 +15,7 @@ from sqlmine.options.rules import AnyRuleOptions
 
 # In SQL: for each line, and for each test and word of 64 baskets.
 _SECONDS_PER_LINE = 150e-9
-_SECONDS_PER_WORD = 200e-9
+_SECONDS_PER_WORD = 900e-9
 
 
 @dataclass

@@ -28,23 +28,38 @@ class SqlCounter:
 
     def sums(self, strata: Strata, tests: Table, sets: Table) -> Table:
         work, site = self.work, self.site
-        named = {"sets": sets, "terms": self.lines.terms}
         places = site.define(work, "baseline/bitmaps.places", cells=strata.cells)
-        lines = site.define(
-            work, "baseline/bitmaps.placed", lines=self._distinct, places=places, **named
+        lines = subquery(
+            "baseline/bitmaps.placed",
+            lines=self._distinct,
+            places=places,
+            sets=sets,
+            terms=self.lines.terms,
         )
-        held = holders.holders(sets, site.define(work, "frequent/words", lines=lines))
+        words = site.define(work, "frequent/words", lines=lines)
+        held = holders.holders(sets, words)
         covers = site.define(work, "baseline/bitmaps.covers", holders=held, places=places)
-        shifts = subquery(
-            "baseline/bitmaps.shifts", tests=tests, lines=lines, segments=strata.segments, **named
-        )
-        moves = site.define(work, "baseline/bitmaps.moves", shifts=shifts)
+        moves = self._moves(strata, tests, sets, words)
         counts = site.tally(work, "baseline/count", tests=tests, moves=moves, covers=covers)
         cells = work.table("baseline/cells", tests=tests, counts=counts)
         values = {"tests": tests, "cells": cells, "strata": strata}
         customers = strata.by_customer and subquery(
-            "baseline/customers", covers=covers, places=places, shifts=shifts, **values
+            "baseline/customers", covers=covers, places=places, moves=moves, **values
         )
-        sums = work.table("baseline/sums", customers=customers, **values)
-        work.release(*(each for each in (lines, covers, moves, cells) if isinstance(each, Table)))
-        return sums
+        return work.table("baseline/sums", customers=customers, **values)
+
+    def _moves(self, strata: Strata, tests: Table, sets: Table, words: Name) -> Sql:
+        """Each antecedent's baskets, by how much of their width it takes up."""
+        work, site = self.work, self.site
+        steps = work.table(
+            "baseline/bitmaps.steps",
+            tests=tests,
+            sets=sets,
+            terms=self.lines.terms,
+            segments=strata.segments,
+        )
+        levels: list[Name | Sql] = [subquery("baseline/bitmaps.touched", steps=steps, words=words)]
+        for step in range(1, work.value("baseline/bitmaps.step_count", steps=steps) + 1):
+            values = {"before": levels[-1], "steps": steps, "step": step, "words": words}
+            levels.append(site.define(work, "baseline/bitmaps.shifted", **values))
+        return subquery("baseline/bitmaps.moves", levels=levels[1:])
