@@ -37,11 +37,8 @@ def sections(findings: Findings) -> Iterator[Section]:
 def _chosen(findings: Findings) -> dict[tuple[str, str], Row]:
     """A rule for each link, between single items if there are such: shortlisted, or strong."""
     pairs = [rule for rule in findings.charted if rule.get("size") == 2] or findings.charted
-    strong = [
-        rule
-        for rule in pairs
-        if "rank" in rule or rule.get("adjusted_lift", rule["lift"]) >= _STRONG_LIFT
-    ]
+    lift = "adjusted_lift" if pairs and "adjusted_lift" in pairs[0] else "lift"
+    strong = [rule for rule in pairs if "rank" in rule or rule[lift] >= _STRONG_LIFT]
     if findings.shortlist:
         strong.sort(key=lambda rule: -rule["leverage"])
     chosen: dict[tuple[str, str], Row] = {}
