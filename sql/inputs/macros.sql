@@ -35,9 +35,17 @@ if(
 list_filter(list_transform({{ texts }}, lambda cell: {{ clean('cell' | name) }}), lambda cell: cell is not null)
 {%- endmacro %}
 
-{# What items have in common that differ only in case or spacing. #}
+{# Text in lower case, with full-width letters and digits as plain ones. ASCII needs no more. #}
+{% macro plain_lower(text) -%}
+if(strlen({{ text }}) = length({{ text }}), lower({{ text }}), translate(
+    lower(nfc_normalize({{ text }})),
+    'ａｂｃｄｅｆｇｈｉｊｋｌｍｎｏｐｑｒｓｔｕｖｗｘｙｚ０１２３４５６７８９', 'abcdefghijklmnopqrstuvwxyz0123456789'
+))
+{%- endmacro %}
+
+{# What items have in common that differ only in case, spacing, width or a closing full stop. #}
 {% macro folded(item) -%}
-trim(regexp_replace(lower(nfc_normalize({{ item }})), '[\s\p{Z}]+', ' ', 'g'))
+trim(regexp_replace({{ plain_lower(item) }}, '[\s\p{Z}]+|\.[\s\p{Z}]*$', ' ', 'g'))
 {%- endmacro %}
 
 {# Text as a number, good for its sign alone. NULL if it is none. #}

@@ -49,7 +49,7 @@ def note_key_spellings(work: Workspace, source: Source, key: str, unit: str) -> 
 
 
 def settle_spellings(work: Workspace, lines: Sql, items: Table | Sql, *, merge: bool) -> Sql | None:
-    """Name the items that differ only in case or spacing.
+    """Name the items that differ only in case, spacing, width or a closing full stop.
 
     To `merge` them, returns the lines with each in its commonest spelling.
     """
@@ -63,7 +63,7 @@ def settle_spellings(work: Workspace, lines: Sql, items: Table | Sql, *, merge: 
         work.notes.append(f"Merged the spellings of {found}, under the first of each: {named}.")
         return subquery("inputs/respell", lines=lines, items=items)
     work.notes.append(
-        f"Spellings that differ only in case or spacing stay apart, for {found}: {named}. "
+        f"Spellings that are nearly alike stay apart, for {found}: {named}. "
         "`ignore_case` merges them."
     )
     return None

@@ -45,7 +45,7 @@ class ItemOptions(RowOptions):
         kinds.COLUMN, "A quantity column. A line of zero or less is a return, and is skipped."
     )
     ignore_case: bool | None = option(
-        kinds.SWITCH, "Merge items that differ only in case or spacing."
+        kinds.SWITCH, "Merge items that differ only in case, spacing or a closing full stop."
     )
     blank_keys: str | None = option(
         kinds.choice("fill", "skip"),

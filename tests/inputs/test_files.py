@@ -113,6 +113,16 @@ def test_case_keeps_items_apart_unless_ignored(save):
     assert itemsets_of(merged) == {("tea",): 3, ("rye",): 1, ("rye", "tea"): 1}
 
 
+@pytest.mark.parametrize("typed", ["7up.", "7up . ", "\uff17\uff55\uff50", "7\uff35\uff30."])
+def test_a_closing_stop_or_wide_letters_are_named_and_can_be_merged(save, typed):
+    file = save(f"basket,item\n1,7up\n2,7up\n3,{typed}\n4,1.5l\n5,15l\n")
+    apart = mine(file, **COLUMNS)
+    assert itemsets_of(apart)["7up",] == 2
+    assert f'for 1 item: "7up", "{typed.strip()}".' in " ".join(apart.run.notes)
+    merged = mine(file, ignore_case=True, **COLUMNS)
+    assert itemsets_of(merged) == {("7up",): 3, ("1.5l",): 1, ("15l",): 1}
+
+
 def test_where_and_quantity_read_local_spellings(save):
     file = save(
         "basket;item;qty;day\n1;a;0,5;13.01.2024\n2;b;-1,5;14.02.2024\n3;c;1.000;01.03.2024"
