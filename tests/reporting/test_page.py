@@ -135,7 +135,7 @@ def test_segments_lead_the_table_and_filter_it(con, report):
     con.register("lines", lines(BASKETS))
     source = 'select * from (values (2024), (null)) as stores("<store>"), lines'
     for min_count in (2, 3):
-        options = {"by": "<store>", "min_count": min_count, "changes": True}
+        options = {"by": "<store>", "order_fields": "none", "min_count": min_count, "changes": True}
         sqlmine.rules(source, db=con, into="t", **options, **COLUMNS)
     page = report()
     page.click("#rules >> text=All rules")
