@@ -112,7 +112,7 @@ class Lattice:
         return self._as_rules(columns | {"best_general": best, "is_redundant": is_redundant})
 
     def _as_rules(self, columns: dict[str, Array]) -> Rules:
-        frame = arrays.frame(**{name: arrays.to_arrow(values) for name, values in columns.items()})
+        frame = arrays.frame(**columns)
         work = self._work
         found = work.store([frame]) if frame.nbytes > work.spare // 8 else work.register(frame)
         relation = subquery("association/lattice/found", found=found, columns=columns)

@@ -38,11 +38,11 @@ class CompiledCounter:
             for read in self._parts:
                 held[:] += read.held
                 filled = np.flatnonzero(np.diff(read.part.starts))
-                yield _frame(basket=filled + read.baskets.start, width=read.widths[filled])
+                yield arrays.frame(basket=filled + read.baskets.start, width=read.widths[filled])
 
         with self._work.lending(self._parts.bytes):
             widths = self._work.store(frames())
-        return widths, self._work.register(_frame(rank=np.arange(len(held)), held=held))
+        return widths, self._work.register(arrays.frame(rank=np.arange(len(held)), held=held))
 
     def sums(self, strata: Strata, tests: Table, sets: Table) -> Table:
         work = self._work
@@ -132,7 +132,9 @@ class _Sweep:
             self._add_up(batch, sums[0, own], sums[1, own])
             if self._strata.by_customer:
                 sums[2, own] = self._squares(batch)
-        return _frame(test=numbers[order], expected=sums[0], variance=sums[1], squares=sums[2])
+        return arrays.frame(
+            test=numbers[order], expected=sums[0], variance=sums[1], squares=sums[2]
+        )
 
     def _count(self, batch: Batch) -> None:
         words = self._bits.shape[1]
@@ -186,7 +188,3 @@ class _Sweep:
         goals = np.linspace(0, batch.probe_starts[-1], self._threads * _TASKS_PER_THREAD + 1)
         cuts = np.unique(np.searchsorted(batch.probe_starts, goals)).tolist()
         share(pairwise(cuts), self._threads, lambda: lambda task: do(*task))
-
-
-def _frame(**columns: Array) -> Any:
-    return arrays.frame(**{name: arrays.to_arrow(values) for name, values in columns.items()})

@@ -58,7 +58,11 @@ def to_lists(offsets: NDArray[Any], values: NDArray[Any]) -> Any:
 
 
 def frame(**columns: Any) -> Any:
-    """An Arrow table in batches, since DuckDB gives each thread a batch at a time."""
-    whole = pa.Table.from_arrays(list(columns.values()), names=list(columns))
+    """Arrow or numpy arrays as a table in batches, since DuckDB gives a thread one at a time."""
+    values = [
+        to_arrow(np.ascontiguousarray(each)) if isinstance(each, np.ndarray) else each
+        for each in columns.values()
+    ]
+    whole = pa.Table.from_arrays(values, names=list(columns))
     rows = 2 * _ROW_GROUP if len(whole) > 8 * _ROW_GROUP else _ROW_GROUP // 4
     return pa.Table.from_batches(whole.to_batches(rows), whole.schema)

@@ -44,7 +44,7 @@ def hold(work: Workspace, numbered: Sql, span: int, lines: Lines) -> tuple[int, 
 
     columns = {"rank": np.arange(1, len(by_rank) + 1), "item": by_rank + low}
     columns["line_count"] = line_counts[by_rank]
-    ranked = work.register(arrays.frame(**{k: arrays.to_arrow(v) for k, v in columns.items()}))
+    ranked = work.register(arrays.frame(**columns))
     items = work.table("inputs/held/items", items=ranked, item_type=lines.item_type)
     frame = work.register(arrays.from_chunks(batches, ["basket", "slot"]))
     held = Held(frame.parts, lines.count, subquery("inputs/held/lines", frame=frame), batches)

@@ -17,7 +17,7 @@ from sqlmine.sequential.counting import following, history, pairs
 from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.load import Loaded
 from sqlmine.sequential.counting.runner import Runner
-from sqlmine.sequential.frames import as_frame, fetch
+from sqlmine.sequential.frames import fetch
 
 _BATCH = 100_000  # Rules or pairs that are held at once.
 _GAPS = 500_000  # Held at once, besides those of one rule.
@@ -77,10 +77,10 @@ class Baseline:
                     pairs.count_pairs, past, held, item, least_counts, self._least_z, found
                 )
                 whole, real = found[:rows, :4].T.astype(np.int32), found[:rows, 4:].T
-                yield as_frame(**dict(zip(_PAIR_COLUMNS, [*whole, *real], strict=True)))
+                yield arrays.frame(**dict(zip(_PAIR_COLUMNS, [*whole, *real], strict=True)))
 
         found = self._work.store(frame for chunk in self._chunks for frame in frames(chunk))
-        return found, self._work.store([as_frame(code=np.arange(len(counts)), count=counts)])
+        return found, self._work.store([arrays.frame(code=np.arange(len(counts)), count=counts)])
 
     def figures(self, rules: Table) -> Sql:
         """One row per rule: `id`, the columns of `following.SUMS`, and `median_gap`.
@@ -147,7 +147,7 @@ class Baseline:
         )
         gaps = batch.gaps.clip(lows, highs)
         starts = np.flatnonzero((np.diff(ids, prepend=-1) != 0) | (np.diff(gaps, prepend=0) != 0))
-        return as_frame(
+        return arrays.frame(
             id=ids[starts], gap=gaps[starts], occasions=np.diff(starts, append=len(ids))
         )
 
@@ -156,7 +156,7 @@ def _with_middle_gaps(batch: _Batch) -> Any:
     """A row for each rule: its sums, and the two gaps whose mean is the median, if it has any."""
     followed = batch.followed
     starts, gaps = np.cumsum(followed) - followed, np.append(batch.gaps, 0)
-    return as_frame(
+    return arrays.frame(
         id=batch.ids,
         **{name: batch.sums[:, row, 0] for row, name in enumerate(following.SUMS)},
         **{f"{name}_fraction": batch.sums[:, row, 1] for row, name in enumerate(following.SUMS)},

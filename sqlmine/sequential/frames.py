@@ -25,7 +25,7 @@ def fetch(work: Workspace, template: str, /, **values: Any) -> dict[str, Array]:
 
 
 def send(work: Workspace, **columns: Array) -> Name:
-    frame = as_frame(**columns)
+    frame = arrays.frame(**columns)
     return work.register(frame) if frame.nbytes * _SHARE < work.spare else work.store([frame])
 
 
@@ -53,7 +53,7 @@ def _pattern_frame(levels: list[Patterns], segments: Array, first: int) -> Any:
     offsets = np.concatenate([[0], np.cumsum(sizes)])
     element_offsets = np.append(np.flatnonzero(steps & 1), len(steps))
     elements = arrays.to_lists(element_offsets, (steps >> 1) + 1)
-    return as_frame(
+    return arrays.frame(
         id=first + np.arange(len(sizes)),
         segment=segments[steps[offsets[:-1]] >> 1],
         steps=arrays.to_lists(offsets, steps),
@@ -65,15 +65,4 @@ def _pattern_frame(levels: list[Patterns], segments: Array, first: int) -> Any:
         strength=np.concatenate([level.strengths for level in levels]),
         antecedent_count=np.concatenate([level.antecedent_counts for level in levels]),
         consequent_count=np.concatenate([level.consequent_counts for level in levels]),
-    )
-
-
-def as_frame(**columns: Any) -> Any:
-    return arrays.frame(
-        **{
-            name: arrays.to_arrow(np.ascontiguousarray(column))
-            if isinstance(column, np.ndarray)
-            else column
-            for name, column in columns.items()
-        }
     )

@@ -84,5 +84,5 @@ def _numbered(stream: IO[str]) -> Iterator[Any]:
         # From buffers, since pyarrow would import pandas to read a list.
         buffers = np.cumsum([0, *map(len, lines)], dtype=np.int64), b"".join(lines)
         texts = pa.LargeStringArray.from_buffers(len(lines), *map(pa.py_buffer, buffers))
-        yield arrays.frame(number=arrays.to_arrow(first + np.arange(len(lines))), line=texts)
+        yield arrays.frame(number=first + np.arange(len(lines)), line=texts)
         first, is_done = first + len(lines), not lines

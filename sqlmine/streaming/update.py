@@ -101,7 +101,7 @@ class _Update:
             return self._store(slots, chunk.count(slots))
 
     def _store(self, slots: Any, counts: Any) -> Table:
-        return self.work.store([arrays.frame(slots=slots, count=arrays.to_arrow(counts))])
+        return self.work.store([arrays.frame(slots=slots, count=counts)])
 
     @contextmanager
     def _chunk(

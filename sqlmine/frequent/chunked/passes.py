@@ -87,7 +87,7 @@ class Passes:
             ):
                 counts += part
         ids = np.arange(first, first + len(batch))
-        return arrays.frame(id=arrays.to_arrow(ids), count=arrays.to_arrow(counts))
+        return arrays.frame(id=ids, count=counts)
 
     def _read(self, task: Callable[[Chunk], T], doing: str, only: int | None = None) -> Iterator[T]:
         self.work.observer.stage(f"{doing} chunks, pass {int(self.made) + 1}")

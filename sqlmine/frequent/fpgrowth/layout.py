@@ -81,7 +81,7 @@ class Lists(NamedTuple):
 
     def frame(self) -> Any:
         lists = arrays.to_lists(self.offsets, self.values)
-        return arrays.frame(slots=lists, count=arrays.to_arrow(self.counts))
+        return arrays.frame(slots=lists, count=self.counts)
 
 
 def numbers(length: int) -> Numbers:
