@@ -21,7 +21,7 @@ from sqlmine.inputs.shapes import READERS, choose_shape
 from sqlmine.inputs.source import open_source
 from sqlmine.inputs.spelling import FLOATS, note_key_spellings, one_spelling
 from sqlmine.inputs.stored import Rows
-from sqlmine.inputs.suggestions import suggestion
+from sqlmine.inputs.suggestions import no_item, suggestion
 from sqlmine.inputs.table import WHOLE_NUMBERS, Hints, Source, is_nested
 from sqlmine.inputs.typed import condition, number
 from sqlmine.options.inputs import BasketOptions
@@ -250,10 +250,7 @@ def _one_item(work: Workspace, source: Source, roles: Roles) -> Items:
             f"Its columns: {listing(source.types)}."
         )
     if not roles.item:
-        raise InputError(
-            f"Give `item`, the item column of {source.title}.{suggestion(work, source, roles)} "
-            f"Its columns: {listing(source.types)}."
-        )
+        raise no_item(work, source, roles)
     if is_nested(item_type := source.types[roles.item]):
         raise InputError(
             f'`item` "{roles.item}" is of type {item_type}, but a line names one plain item. '

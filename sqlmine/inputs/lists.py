@@ -10,13 +10,12 @@ from sqlmine.errors import InputError, listing
 from sqlmine.inputs.roles import names
 from sqlmine.inputs.rows import Items
 from sqlmine.inputs.stored import Rows
-from sqlmine.inputs.table import is_nested, is_textual
+from sqlmine.inputs.table import element_type, is_list, is_nested, is_textual
 from sqlmine.options.inputs import BasketOptions
 
 _SEPARATORS = {",": ",", ";": ";", "|": "|", "\t": "tab"}  # And how `separator` spells each.
 _NO_LISTS = "Each row is read as one item. If it holds a list, give its `separator`."
 _BRACKETED = r"\((?:\([^()]*\)|[^()])*\)|\[[^\[\]]*\]|\{[^{}]*\}"
-_LIST = re.compile(r"\[\d*\]$")
 
 
 @dataclass(frozen=True)
@@ -31,10 +30,6 @@ class _Survey:
     printed_row: int | None  # The first with a printed list of several items.
     cut_row: int | None  # The first with a list that numpy cut short.
     separator_rows: list[int | None]  # For each separator, the first other row that holds it.
-
-
-def is_list(column_type: str) -> bool:
-    return column_type.endswith("]")
 
 
 def list_items(work: Workspace, rows: Rows, free: list[str], options: BasketOptions) -> Items:
@@ -70,7 +65,7 @@ def items_in(work: Workspace, rows: Rows, columns: list[str], separator: str | N
         return _from_text(work, rows, quote(name(columns[0])), separator)
     if lists and source.is_text and (line := _unparted_line(work, rows, lists[0])):
         return _from_text(work, rows, line, ",")
-    kinds = {_LIST.sub("", source.types[column]) for column in lists or columns}
+    kinds = {element_type(source.types[column]) for column in lists or columns}
     item_type = min(kinds) if len(kinds) == 1 else next(filter(is_nested, kinds), "VARCHAR")
     values = {"columns": names(lists or columns), "is_list": bool(lists), "type": item_type}
     return Items(render("inputs/lists/items.of_columns", **values), item_type)

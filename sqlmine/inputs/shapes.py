@@ -5,13 +5,13 @@ from collections.abc import Callable
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
 from sqlmine.inputs.attributes import attribute_items
-from sqlmine.inputs.lists import is_list, list_items
+from sqlmine.inputs.lists import list_items
 from sqlmine.inputs.onehot import is_one_hot, one_hot_items
 from sqlmine.inputs.roles import Roles
 from sqlmine.inputs.rows import Items
 from sqlmine.inputs.stored import Rows
 from sqlmine.inputs.suggestions import suggestion
-from sqlmine.inputs.table import Source
+from sqlmine.inputs.table import Source, is_list
 from sqlmine.options.inputs import BasketOptions
 
 _ONLY_FOR = {

@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 
 from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, listing
 from sqlmine.inputs.roles import Roles
 from sqlmine.inputs.table import Source, is_nested
 
@@ -19,6 +20,16 @@ _NAMES = {
 }
 _MEASURE = re.compile(r"-?\d*[.,]\d*[1-9]\d*|-\d+")
 _MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|\d+:\d\d.*")
+
+
+def no_item(
+    work: Workspace, source: Source, roles: Roles, *, with_time: bool = False
+) -> InputError:
+    likely = suggestion(work, source, roles, with_time=with_time)
+    return InputError(
+        f"Give `item`, the item column of {source.title}.{likely} "
+        f"Its columns: {listing(source.types)}."
+    )
 
 
 def suggestion(work: Workspace, source: Source, roles: Roles, *, with_time: bool = False) -> str:

@@ -41,6 +41,11 @@ class Source:
     whole_twins: dict[str, Name] = field(default_factory=dict)  # See `Hints.hasty`.
     find_line: Callable[[int], str] | None = None  # See `place`.
 
+    @property
+    def is_ragged(self) -> bool:
+        """Whether it is a text file with a list to a row, under no header."""
+        return self.is_text and "VARCHAR[]" in self.types.values()
+
     def place(self, row: int) -> str:
         """Where a message finds the row at this position, from 1. It may read the file again."""
         return self.find_line(row) if self.find_line else f"Row {row:,} of {self.title}"
@@ -91,6 +96,15 @@ def is_textual(column_type: str) -> bool:
 
 def is_number(column_type: str) -> bool:
     return bool(re.fullmatch(r"U?(\w+INT|INTEGER)|FLOAT|DOUBLE|DECIMAL\(.*\)", column_type))
+
+
+def is_list(column_type: str) -> bool:
+    return column_type.endswith("]")
+
+
+def element_type(column_type: str) -> str:
+    """The type of a list's elements. Any other type is its own."""
+    return re.sub(r"\[\d*\]$", "", column_type)
 
 
 def is_nested(column_type: str) -> bool:

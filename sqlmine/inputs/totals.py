@@ -42,16 +42,12 @@ def without_totals(
         (table,) = rows.scratch
         columns = [roles.keys[0], str(roles.item)] if roles.has_lines else list(rows.source.types)
         above = max(table.row_count - _LAST_ROWS, 0)
-        values = {"above": above, "most": _LAST_ROWS, "is_ragged": _is_ragged(rows.source)}
+        values = {"above": above, "most": _LAST_ROWS, "is_ragged": rows.source.is_ragged}
         last = work.run("inputs/rows/queries.tail", rows=table, columns=names(columns), **values)
         tail = {row: cells or [None] for row, (cells,) in enumerate(last, above + 1)}
         footer = _footer(work, rows.source, columns, tail)
         has_signs = has_signs or _may_hold_totals(work, rows.source, columns, tail, roles, found)
     return _data(work, whole, roles, options, footer) if has_signs or footer else None
-
-
-def _is_ragged(source: Source) -> bool:
-    return source.types == {"items": "VARCHAR[]"}
 
 
 def _footer(
@@ -61,7 +57,7 @@ def _footer(
 
     A row whose first cell is in another row too is data.
     """
-    is_ragged = _is_ragged(stored)
+    is_ragged = stored.is_ragged
     ending = dict(list(tail.items())[-FOOTER_ROWS:])
     empty = {row for row, cells in ending.items() if not any(cells) and (is_ragged or cells[1:])}
     marked = {
@@ -128,7 +124,7 @@ def _data(
     values: dict[str, object] = {"columns": names(source.types), "row_number": ROW_NUMBER}
     rows = work.table("inputs/rows/queries.columns_of", source=source.relation, **values)
     headings = {column: source.headings.get(column, column) or None for column in source.types}
-    is_ragged = _is_ragged(source)
+    is_ragged = source.is_ragged
     values = {"headings": headings, "row_number": ROW_NUMBER, "is_ragged": is_ragged}
     cells = subquery("inputs/totals/queries.cells", rows=rows, **values)
     has_figures = options.totals != "keep" and not is_ragged

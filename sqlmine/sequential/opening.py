@@ -1,6 +1,5 @@
 """A source of sequences as lines: its shape, and what each of its rows holds."""
 
-import re
 from dataclasses import dataclass, replace
 
 from sqlmine.engine.quoting import Name, Sql, name, quote
@@ -8,21 +7,20 @@ from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
 from sqlmine.inputs.lines import Lines, Values, is_query, select_lines
-from sqlmine.inputs.lists import is_list, items_in
+from sqlmine.inputs.lists import items_in
 from sqlmine.inputs.roles import Roles, find_roles, names
 from sqlmine.inputs.rows import data_rows
 from sqlmine.inputs.source import open_source
 from sqlmine.inputs.spelling import one_spelling
 from sqlmine.inputs.stored import Rows
-from sqlmine.inputs.suggestions import suggestion
-from sqlmine.inputs.table import Hints, Source, is_nested, is_textual
+from sqlmine.inputs.suggestions import no_item, suggestion
+from sqlmine.inputs.table import Hints, Source, element_type, is_list, is_nested, is_textual
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.python_objects import uniform
 from sqlmine.sequential.spmf import is_event_file, open_event_file
 from sqlmine.sequential.times import Time, check_durations, check_finite, read_time
 
 _NO_SEPARATOR = "\x1f"
-_LIST = re.compile(r"\[\d*\]$")
 
 
 @dataclass(frozen=True)
@@ -38,16 +36,11 @@ def read_timed_lines(work: Workspace, source: object, options: SequenceOptions) 
     times = [("time", column, False) for column in options.time or ()]
     roles = find_roles(opened, options, "object", options.object or (), carry + times)
     if not roles.item:
-        likely = suggestion(work, opened, roles, with_time=not options.time)
-        raise InputError(
-            f"Give `item`, the item column of {opened.title}.{likely} "
-            f"Its columns: {listing(opened.types)}."
-        )
-    has_order = not isinstance(source, str) or not (opened.is_table or is_query(source, opened))
+        raise no_item(work, opened, roles, with_time=not options.time)
+    is_select = is_query(source, opened)
+    has_order = not isinstance(source, str) or not (opened.is_table or is_select)
     numbered = not options.time or bool(options.separator) or options.shape == "lists"
-    rows = data_rows(
-        work, opened, roles, options, numbered=numbered, is_query=is_query(source, opened)
-    )
+    rows = data_rows(work, opened, roles, options, numbered=numbered, is_query=is_select)
     item, whole_type = _item(work, rows, roles.item, options)
     shape = _shape(work, rows.source, opened, roles, whole_type, options)
     item_type, depth = _item_type(roles.item, whole_type, shape, options)
@@ -102,24 +95,20 @@ def _open(
     separator = _NO_SEPARATOR if options.shape == "strings" else options.separator
     ragged = not named and (options.shape == "lists" or bool(separator))
     opened = open_source(work, source, options, named, Hints(ragged, separator))
-    if _is_ragged(opened) or not (options.item or len(opened.types) > 1 or opened.is_text):
+    if opened.is_ragged or not (options.item or len(opened.types) > 1 or opened.is_text):
         options = replace(options, item=next(iter(opened.types)))
     return opened, options
-
-
-def _is_ragged(source: Source) -> bool:
-    return source.is_text and "VARCHAR[]" in source.types.values()
 
 
 def _item(work: Workspace, rows: Rows, column: str, options: SequenceOptions) -> tuple[Sql, str]:
     """A row's item, string or list, and its type."""
     source, item = rows.source, name(column)
     column_type = source.types[column]
-    if _is_ragged(source) and options.shape == "strings":
+    if source.is_ragged and options.shape == "strings":
         work.notes.append(f"Each line of {source.title} is a string. Under a header, give `item`.")
         return render("inputs/lists/items.joined", cells=item, separator=""), "VARCHAR"
     splits = is_textual(column_type) and (options.separator or options.shape == "lists")
-    if splits or _is_ragged(source):
+    if splits or source.is_ragged:
         items = items_in(work, rows, [column], options.separator)
         return items.sql, f"{items.type}[]"
     if options.separator:
@@ -170,7 +159,7 @@ def _item_type(item: str, whole: str, shape: str, options: SequenceOptions) -> t
     whole = "VARCHAR[]" if shape == "strings" else whole
     item_type, depth = whole, 0
     while depth < (1 if shape == "lines" else 2) and is_list(item_type):
-        item_type, depth = _LIST.sub("", item_type), depth + 1
+        item_type, depth = element_type(item_type), depth + 1
     if is_nested(item_type):
         raise InputError(
             f'`item` "{item}" is of type {whole}, but must hold plain items, lists of them or, '
