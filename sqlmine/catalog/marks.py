@@ -15,7 +15,8 @@ from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 
-_RUN = r"Written by sqlmine run ([0-9a-f-]{36}) into "
+OPENING = "Written by sqlmine run "
+_RUN = OPENING + r"([0-9a-f-]{36}) into "
 _IN_COMMENT = re.compile(_RUN + r"(.*)\.\Z", re.DOTALL)
 _IN_DEFINITION = re.compile(rf"'{_RUN}((?:[^']|'')*)\.'")
 _VIEW = re.compile(r'CREATE (?:TEMP )?VIEW (?:"[^"]*"|[^" ])+ AS (.*);\s*', re.DOTALL)
@@ -33,7 +34,7 @@ class Mark:
     prefix: str
 
     def __str__(self) -> str:
-        return f"Written by sqlmine run {self.run_id} into {self.prefix}."
+        return f"{OPENING}{self.run_id} into {self.prefix}."
 
     @classmethod
     def in_comment(cls, comment: str) -> Self | None:

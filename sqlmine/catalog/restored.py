@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from sqlmine.catalog.marks import Existing, Mark, folded
-from sqlmine.catalog.schema import leading_columns, own_columns, result_tables
+from sqlmine.catalog.schema import leading_columns, result_tables, writable_columns
 from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
 
@@ -59,6 +59,6 @@ def _is_as_written(work: Workspace, table: Existing, kind: str, row_count: int |
     return (
         table.is_view == ("view_of" in result_tables()[kind])
         and bool(own)
-        and {*own_columns(kind), *own_columns("rules"), "is_estimate"}.issuperset(own)
+        and writable_columns(kind).issuperset(own)
         and (table.is_view or row_count == work.value("catalog/count", table=table.name))
     )

@@ -37,6 +37,11 @@ def own_columns(kind: str) -> set[str]:
     return {*declared(kind)["columns"], *declarations("association/measures")}.union(*totals)
 
 
+def writable_columns(kind: str) -> set[str]:
+    """`own_columns`, and those that a table takes from the rules or from a sample."""
+    return {*own_columns(kind), *own_columns("rules"), "is_estimate"}
+
+
 def leading_columns(kind: str, columns: Iterable[str]) -> list[str]:
     """Those of a table's columns that are the user's: its segment, or its basket's key."""
     own = own_columns(kind)

@@ -4,17 +4,17 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 
-from sqlmine.catalog.schema import leading_columns, own_columns
+from sqlmine.catalog.marks import OPENING
+from sqlmine.catalog.schema import leading_columns, writable_columns
 from sqlmine.catalog.stored import StoredTable
 
-_MARK = "Written by sqlmine run "
-_LIST = re.compile(r"Exported columns: (\[.*?\])\. " + _MARK)
+_LIST = re.compile(r"Exported columns: (\[.*?\])\. " + OPENING)
 
 
 def listing_them(comment: str, columns: Iterable[str]) -> str:
     """A table's comment, with the list before the mark that ends it."""
     listed = json.dumps(list(columns), ensure_ascii=False)
-    return comment.replace(_MARK, f"Exported columns: {listed}. {_MARK}", 1)
+    return comment.replace(OPENING, f"Exported columns: {listed}. {OPENING}", 1)
 
 
 def exported(table: StoredTable, comment: str, columns: Mapping[str, str | None]) -> set[str]:
@@ -22,7 +22,7 @@ def exported(table: StoredTable, comment: str, columns: Mapping[str, str | None]
     if listed := _LIST.search(comment):
         return set(json.loads(listed[1]))
     # Before format 3 there was no list, but an export commented on each of its columns.
-    names = {*own_columns(table.kind), *own_columns("rules"), "is_estimate"}
+    names = writable_columns(table.kind)
     names.update(leading_columns(table.kind, columns), table.segments)
     return {
         column
