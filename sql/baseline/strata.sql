@@ -1,3 +1,4 @@
+{% from 'frequent/macros.sql' import join_segments %}
 {# The small steps from lines to cells of comparable baskets. #}
 
 {% macro traits(lines, segments, within, customer) %}
@@ -18,11 +19,7 @@ with baskets as (
         {% if customer %}min(lines.{{ customer }}){% else %}null{% endif %} as customer
     from {{ lines }} as lines
     {% if segments %}
-    inner join {{ segments.table }} as segments
-        on true
-        {% for column in segments.columns %}
-        and lines.carried_{{ loop.index }} is not distinct from segments.carried_{{ loop.index }}
-        {% endfor %}
+    {{ join_segments(segments, 'lines.carried') }}
     {% endif %}
     group by basket
 )

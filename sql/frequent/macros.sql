@@ -13,6 +13,12 @@ list_transform(codes, lambda code: {{ list | name }}[code])
 len(flatten({{ look_up(lists) }})) = list_unique(flatten({{ look_up(lists) }}))
 {%- endmacro %}
 
+{# Joins each row to its segment. The row's values are `prefix`_1 and so on. #}
+{% macro join_segments(segments, prefix) -%}
+inner join {{ segments.table }} as segments
+    on {% for column in segments.columns %}{{ prefix | safe }}_{{ loop.index }} is not distinct from segments.carried_{{ loop.index }}{% if not loop.last %} and {% endif %}{% endfor %}
+{%- endmacro %}
+
 {# A list of whole numbers. As text, since a long literal list is slow to parse. #}
 {% macro numbers(list) -%}
 ({{ list.__str__() }}::bigint[])

@@ -1,3 +1,4 @@
+{% from 'frequent/macros.sql' import join_segments %}
 {# One row per line, with its segment's values under the names that events have for them. #}
 {% macro with_segments(lines, segment_count) -%}
 select *{% for place in range(1, segment_count + 1) %}, carried_{{ place }} as segment_{{ place }}{% endfor %} from {{ lines }}
@@ -47,11 +48,7 @@ from {{ objects }}
 {% macro in_segments(objects, segments) -%}
 select objects.* replace (segments.segment - 1 as segment)
 from {{ objects }} as objects
-inner join {{ segments.table }} as segments
-    on true
-{% for column in segments.columns %}
-    and objects.segment_{{ loop.index }} is not distinct from segments.carried_{{ loop.index }}
-{% endfor %}
+{{ join_segments(segments, 'objects.segment') }}
 {%- endmacro %}
 
 {% macro characters(text) -%}

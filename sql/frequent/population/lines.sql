@@ -1,3 +1,4 @@
+{% from 'frequent/macros.sql' import join_segments %}
 -- One row per line and node that it counts for: its item's, and each ancestor's.
 select
     lines.basket,
@@ -9,9 +10,7 @@ from {{ lines }} as lines
 inner join {{ parents }} as parents on parents.rank = lines.rank
 {% endif %}
 {% if segments %}
-inner join {{ segments.table }} as segments
-    on {% for column in segments.columns %}lines.carried_{{ loop.index }} is not distinct from segments.carried_{{ loop.index }}{% if not loop.last %} and {% endif %}{% endfor %}
-
+{{ join_segments(segments, 'lines.carried') }}
 {% endif %}
 where
     lines.rank is not null
