@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import sqlmine
 from tests import oracle
-from tests.support import CASES, COLUMNS, itemsets_of, records
+from tests.inputs.reading import READING, mine, refused
+from tests.support import COLUMNS, itemsets_of, records
 
-READING = CASES / "reading"
 BASKETS = [["milk", "tea"], ["milk"], ["tea", "jam", "milk"]]
 RAGGED = "milk,tea\nmilk\ntea,jam,milk\n"
 
@@ -24,18 +24,10 @@ def save(tmp_path):
     return write
 
 
-def mine(source, **options):
-    return sqlmine.itemsets(source, min_count=1, **options)
-
-
 def counts(source, **options):
     """N, and each item's count."""
     result = mine(source, **options)
     return result.run.basket_count, {row["item"]: row["count"] for row in records(result.items)}
-
-
-def refused(message):
-    return pytest.raises(sqlmine.InputError, match=message)
 
 
 def holds(result, baskets):

@@ -19,21 +19,13 @@ from sqlmine.inputs.table import Hints
 from sqlmine.options.source import SourceOptions
 from sqlmine.options.warehouse import WarehouseOptions
 from tests import oracle
-from tests.support import CASES, COLUMNS, itemsets_of, lines, store
+from tests.inputs.reading import READING, mine, refused
+from tests.support import COLUMNS, itemsets_of, lines, store
 
-READING = CASES / "reading"
 ORDERS = {"basket": "order_id", "item": "product"}
 BASKETS = ["ab", "ab", "c"]
 EXPECTED = oracle.itemsets(BASKETS, 1)
 TEXT = b"basket,item\n1,a\n1,b\n2,a\n2,b\n3,c\n"
-
-
-def mine(source, **options):
-    return sqlmine.itemsets(source, min_count=1, **options)
-
-
-def refused(message):
-    return pytest.raises(sqlmine.InputError, match=message)
 
 
 def zipped(members):
