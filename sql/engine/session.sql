@@ -7,3 +7,34 @@ select name, value from duckdb_settings() where list_contains({{ settings }}, na
 {% macro change(setting, value=none) %}
 {% if value is none %}reset session {{ setting | name }}{% else %}set session {{ setting | name }} = {{ value }}{% endif %}
 {% endmacro %}
+
+{# For every connection to the database. #}
+{% macro set_for_all(setting, value) %}
+set {{ setting }} = {{ value }}
+{% endmacro %}
+
+{% macro state() %}
+-- One row. The transaction number changes from one statement to the next unless one is open.
+select txid_current(), current_setting('threads'), current_setting('memory_limit')
+{% endmacro %}
+
+{% macro temp_directory() %}
+select current_setting('temp_directory')
+{% endmacro %}
+
+{% macro transaction(step) %}
+{{ step }} transaction
+{% endmacro %}
+
+{% macro attached() %}
+-- One row per database: its name, and its file if it has one.
+select database_name, path from duckdb_databases()
+{% endmacro %}
+
+{% macro attach(path, database) %}
+attach {{ path }} as {{ database }} (type duckdb, read_only)
+{% endmacro %}
+
+{% macro detach(database) %}
+detach database if exists {{ database }}
+{% endmacro %}

@@ -40,15 +40,15 @@ def forming(
     """Up to `most` rules. `compared`: whether the comparing step will be called."""
     work.observer.stage("Forming rules")
     held = bytes_to_hold(work, sets.sizes)
-    room = min((work.spare - held) // _BYTES_PER_RULE, _MOST_ROWS)
+    room = min((work.budget.spare - held) // _BYTES_PER_RULE, _MOST_ROWS)
     if room > 0 and _compiled_pays(sets, baskets, options, compared):
         from sqlmine.association.lattice import Lattice
 
-        with work.lending(held):
+        with work.budget.lending(held):
             lattice = Lattice(work, sets, options)
             count = lattice.count(min(most, room))
             if count <= room or count > most:
-                with work.lending(count * _BYTES_PER_RULE):
+                with work.budget.lending(count * _BYTES_PER_RULE):
                     yield None if count > most else lattice.generate(), lattice.compare_with_general
                 return
             del lattice
@@ -57,7 +57,7 @@ def forming(
 
 def bytes_to_hold(work: Workspace, sizes: dict[int, int]) -> int:
     """The memory that compiled code needs for these numbers of itemsets, by size."""
-    per_set = _BYTES_PER_SET + _BYTES_PER_SET_AND_THREAD * work.threads
+    per_set = _BYTES_PER_SET + _BYTES_PER_SET_AND_THREAD * work.budget.threads
     return sum(number * (per_set + size * _BYTES_PER_CODE) for size, number in sizes.items())
 
 

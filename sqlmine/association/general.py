@@ -23,7 +23,7 @@ def compare_with_general(work: Workspace, sets: Sets, rules: Rules) -> Rules:
         size: work.table("association/general/sides", size=size, **values)
         for size in range(2, longest + 1)
     }
-    turns = math.ceil(rules.row_count * _BYTES_PER_RULE / work.memory_limit)
+    turns = math.ceil(rules.row_count * _BYTES_PER_RULE / work.budget.memory)
     tables = []
     for turn in range(max(turns, 1)):
         part = None

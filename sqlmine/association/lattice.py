@@ -60,7 +60,7 @@ class Lattice:
 
     def _share(self, do: Callable[[int], Any]) -> None:
         do(0)  # Any compiling happens here, where Ctrl-C ends it.
-        share(range(1, len(self._tasks)), self._work.threads, lambda: do)
+        share(range(1, len(self._tasks)), self._work.budget.threads, lambda: do)
 
     def _link(self, task: int) -> None:
         if kernels.link(self._arrays, *self._tasks[task]):
@@ -108,13 +108,19 @@ class Lattice:
             return lambda own: kernels.compare(self._arrays, own, *given, *room, best, is_redundant)
 
         worker()(consequents[:0])  # Any compiling happens here, where Ctrl-C ends it.
-        share(np.array_split(consequents, work.threads * _TASKS_PER_THREAD), work.threads, worker)
+        share(
+            np.array_split(consequents, work.budget.threads * _TASKS_PER_THREAD),
+            work.budget.threads,
+            worker,
+        )
         return self._as_rules(columns | {"best_general": best, "is_redundant": is_redundant})
 
     def _as_rules(self, columns: dict[str, Array]) -> Rules:
         frame = arrays.frame(**columns)
         work = self._work
-        found = work.store([frame]) if frame.nbytes > work.spare // 8 else work.register(frame)
+        found = (
+            work.store([frame]) if frame.nbytes > work.budget.spare // 8 else work.register(frame)
+        )
         relation = subquery("association/lattice/found", found=found, columns=columns)
         return Rules(relation, len(frame))
 

@@ -70,7 +70,7 @@ def _source_lines(
     """How to read the lines again, if they are those of a table or view in the same database."""
     if not isinstance(source, str) or is_file(source) or looks_like_statement(source):
         return None
-    as_stored = population.baskets.shape == "lines"
+    as_stored = population.baskets.reading.shape == "lines"
     if not as_stored or population.parents or options.ignore_case:
         return None
     if options.where and has_subquery(options.where, "`where`"):
@@ -90,7 +90,7 @@ def _source_lines(
     opened = open_source(work, source, options, [])
     return {
         "source": _within(place, place.prefix),
-        "keys": [name(column) for column, _ in population.baskets.key_columns],
+        "keys": [name(column) for column, _ in population.baskets.reading.key_columns],
         "required": [opened.column(column, "basket") for column in options.basket or ()],
         "item": opened.column(options.item, "item"),
         "where": options.where and condition(work, opened, options.where),

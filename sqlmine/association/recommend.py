@@ -12,7 +12,7 @@ from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted, did_you_mean, listing
-from sqlmine.frequent import holders
+from sqlmine.frequent import cover
 from sqlmine.frequent.taxonomy import Nodes
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.inputs.table import is_number
@@ -52,7 +52,7 @@ def recommendations(
     """Items match by text, and numbers by value, so the rules and baskets may differ in type."""
     work.observer.stage("Matching rules to baskets")
     rules, own = stored.rules, declared("recommendations")["columns"]
-    keys = [column for column, _ in baskets.key_columns]
+    keys = [column for column, _ in baskets.reading.key_columns]
     for column in set(map(str.lower, keys)).intersection(own):
         raise InputError(
             f'The key "{column}" has the name of a result column. Rename it in a SELECT.'
@@ -78,12 +78,12 @@ def recommendations(
     values["antecedents"] = work.table("association/recommend/antecedents", **values)
     values["offers"] = offers = work.table("association/recommend/offers", **values)
     values["contenders"] = work.table("association/recommend/contenders", **values)
-    words = holders.bitmaps(
+    words = cover.bitmaps(
         work, subquery("association/recommend/keyed_lines", lines=lines, known=known)
     )
     best = work.table(
         "association/recommend/best",
-        holders=holders.holders(work.table("association/recommend/needed", **values), words),
+        holders=cover.covers(work.table("association/recommend/needed", **values), words),
         words=words,
         per_basket=per_basket,
         **values,
@@ -96,7 +96,7 @@ def recommendations(
         "association/recommend/table",
         best=best,
         offers=offers,
-        keys=baskets.keys,
+        keys=baskets.reading.keys,
         names=keys,
         items=stored.items,
     )

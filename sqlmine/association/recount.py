@@ -3,7 +3,7 @@
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent import holders
+from sqlmine.frequent import cover
 from sqlmine.frequent.population import Population
 
 
@@ -16,11 +16,13 @@ def recount(work: Workspace, population: Population, sets: Table, missing_is_uns
     )
     stocked = work.table("association/recount.stocked", keyed=keyed)
     lines = subquery("association/recount.lines", lines=baskets.lines, sets=stocked)
-    words = baskets.site.table(work, "frequent/words", lines=lines)
+    words = baskets.executor.table(work, "frequent/words", lines=lines)
     return subquery(
         "association/recount.counts",
         keyed=keyed,
-        counts=baskets.site.tally(work, "engine/select", relation=holders.counts(stocked, words)),
+        counts=baskets.executor.tally(
+            work, "engine/tables.select", relation=cover.counts(stocked, words)
+        ),
         scale=baskets.scale and float(baskets.scale),
         missing_is_unsold=missing_is_unsold,
     )

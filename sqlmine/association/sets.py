@@ -21,8 +21,12 @@ def store_sets(
 ) -> Sets:
     """The itemsets, with what these columns of a rule need."""
     itemsets = mined.itemsets
-    is_small = 0 < bytes_to_hold(work, itemsets.sizes) < work.spare // 2
-    if mined.algorithm == "fpgrowth" and is_small and "fingerprint" not in side_columns(columns):
+    is_small = 0 < bytes_to_hold(work, itemsets.sizes) < work.budget.spare // 2
+    if (
+        mined.plan.algorithm == "fpgrowth"
+        and is_small
+        and "fingerprint" not in side_columns(columns)
+    ):
         # They are in memory, and only the statement that writes the rules will describe them.
         numbered = _numbered(work, itemsets.relation)
         table = tables.described(numbered, items, marked=mined.is_marked, numbered=True)
@@ -42,5 +46,5 @@ def _numbered(work: Workspace, itemsets: Name | Sql) -> Name:
 
     from sqlmine.engine.arrays import to_arrow
 
-    table = work.arrow("engine/select", relation=itemsets)
+    table = work.arrow("engine/tables.select", relation=itemsets)
     return work.register(table.append_column("id", to_arrow(np.arange(len(table), dtype="i4"))))

@@ -68,7 +68,8 @@ class Test:
         return work.table(
             "association/tests",
             dictionary=self.sets.dictionary.rows,
-            by_segment=segments and baskets.site.tally(work, "association/widest", baskets=baskets),
+            by_segment=segments
+            and baskets.executor.tally(work, "association/widest", baskets=baskets),
             widest=None if segments else widest_basket(work, baskets),
             more_width=getattr(options, "max_absent", 0),
             max_size=options.max_size,

@@ -16,9 +16,9 @@ _ERRORS_LEFT = Fraction(1, 20)
 def tied_attributes(work: Workspace, population: Population, sets: Sets) -> Table | None:
     """One row: `ties_of`, by code. Two items share a tie if their attributes are one, or tied."""
     baskets = population.baskets
-    if baskets.shape != "attributes":
+    if baskets.reading.shape != "attributes":
         return None
-    columns = list(baskets.resolved["kinds"])
+    columns = list(baskets.reading.resolved["kinds"])
     attributes = work.table("association/ties.attributes", items=baskets.items, columns=columns)
     values = {"attributes": attributes, "dictionary": sets.dictionary.rows}
     suspects = subquery("association/ties.suspects", sets=sets.table, **values)
@@ -30,7 +30,7 @@ def tied_attributes(work: Workspace, population: Population, sets: Sets) -> Tabl
         errors_left=_ERRORS_LEFT,
     )
     if tied.row_count:
-        pairs = sorted(work.run("engine/select", relation=tied))
+        pairs = sorted(work.run("engine/tables.select", relation=tied))
         named = listing(f"{columns[low - 1]} and {columns[high - 1]}" for low, high in pairs)
         work.notes.append(f"Not shown together, as one all but determines the other: {named}.")
     return work.table("association/ties.by_code", tied=tied, **values)

@@ -33,7 +33,7 @@ class Parts:
 
     def __init__(self, work: Workspace, lines: Lines, is_product: Array, span: int) -> None:
         self._work, self._lines, self._is_product = work, lines, is_product
-        room = max(work.spare // 2 // _BYTES_PER_LINE, _FEWEST_LINES)
+        room = max(work.budget.spare // 2 // _BYTES_PER_LINE, _FEWEST_LINES)
         step = math.ceil(span / math.ceil(lines.row_count / room))
         self._ranges = [range(first, min(first + step, span)) for first in range(0, span, step)]
         self.bytes = min(lines.row_count, room) * _BYTES_PER_LINE

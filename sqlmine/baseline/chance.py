@@ -5,8 +5,8 @@ from functools import cached_property
 
 from sqlmine.baseline.in_sql import SqlCounter
 from sqlmine.baseline.strata import Counter, Lines, Strata, baseline_lines, stratify
+from sqlmine.engine.executor import LOCAL
 from sqlmine.engine.quoting import Name, Sql
-from sqlmine.engine.site import HERE
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent import fpgrowth
@@ -83,12 +83,12 @@ class Baseline:
 
     @cached_property
     def _counter(self) -> Counter:
-        site = self.population.baskets.site
-        if site is HERE and self._compiled_pays():
+        executor = self.population.baskets.executor
+        if executor is LOCAL and self._compiled_pays():
             from sqlmine.baseline.compiled import CompiledCounter
 
             return CompiledCounter(self.work, self._lines)
-        return SqlCounter(self.work, site, self._lines)
+        return SqlCounter(self.work, executor, self._lines)
 
     def _compiled_pays(self) -> bool:
         if self.options.algorithm != "auto":

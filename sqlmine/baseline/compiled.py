@@ -40,23 +40,23 @@ class CompiledCounter:
                 filled = np.flatnonzero(np.diff(read.part.starts))
                 yield arrays.frame(basket=filled + read.baskets.start, width=read.widths[filled])
 
-        with self._work.lending(self._parts.bytes):
+        with self._work.budget.lending(self._parts.bytes):
             widths = self._work.store(frames())
         return widths, self._work.register(arrays.frame(rank=np.arange(len(held)), held=held))
 
     def sums(self, strata: Strata, tests: Table, sets: Table) -> Table:
         work = self._work
         cells, customers = np.full(self._span, -1, np.int32), np.zeros(self._span, np.int32)
-        for batch in work.arrow_batches("engine/select", _BATCH, relation=strata.cells):
+        for batch in work.arrow_batches("engine/tables.select", _BATCH, relation=strata.cells):
             baskets, *values = arrays.columns(batch)
             cells[baskets], customers[baskets] = values
         table = work.arrow("baseline/arrays.sets", sets=sets, segments=strata.segments)
         sweep = _Sweep(work, self._parts, strata, *_sets(table, *self._terms), cells, customers)
-        turns = math.ceil(tests.row_count * _BYTES_PER_TEST / (work.spare // 4))
+        turns = math.ceil(tests.row_count * _BYTES_PER_TEST / (work.budget.spare // 4))
         held = (
             self._parts.bytes + cells.nbytes + customers.nbytes + tests.row_count * _BYTES_PER_TEST
         )
-        with work.lending(held + _COUNT_BYTES_PER_BLOCK):
+        with work.budget.lending(held + _COUNT_BYTES_PER_BLOCK):
             return work.store(
                 sweep.sums(work.arrow("baseline/arrays.tests", tests=tests, turn=turn, turns=turns))
                 for turn in range(turns)
@@ -90,15 +90,15 @@ class _Sweep:
         self, work: Workspace, parts: blocks.Parts, strata: Strata, sets: Sets, place_of: Array,
         cells: Array, customers: Array,
     ) -> None:  # fmt: skip
-        self._threads, self._parts, self._strata = work.threads, parts, strata
+        self._threads, self._parts, self._strata = work.budget.threads, parts, strata
         self._sets, self._place_of, self._cells, self._customers = sets, place_of, cells, customers
         rows = int(sets.row_of.max()) + 1
         self._bits = np.empty((rows, blocks.block_words(rows)), np.uint64)
-        self._layout = sets.row_of, self._bits, work.threads
+        self._layout = sets.row_of, self._bits, work.budget.threads
         self._only: list[Block] | None = None
         self._stratum_count = int((sets.last_cells - sets.first_cells).max()) + 1
         wanted = _COUNT_BYTES_PER_BLOCK * (len(cells) // (64 * self._bits.shape[1]) + 1)
-        self._most_probes = min(wanted, work.spare // 4) // (4 * self._stratum_count) + 1
+        self._most_probes = min(wanted, work.budget.spare // 4) // (4 * self._stratum_count) + 1
         weights = np.diff(np.cumsum([0, *sets.term_weights])[sets.term_starts])
         deepest = np.add.reduceat(weights[sets.ranks], sets.starts[:-1]).max()
         self._shift_count = min(int(deepest) + 1, self._stratum_count)

@@ -53,7 +53,7 @@ class Counter(Protocol):
 
 
 def baseline_lines(work: Workspace, population: Population, options: AnyRuleOptions) -> Lines:
-    baskets, site = population.baskets, population.baskets.site
+    baskets, executor = population.baskets, population.baskets.executor
     lines: Name | Sql = baskets.lines
     traits = _traits(work, population, options)
     if carried(options, "customer"):
@@ -63,8 +63,8 @@ def baseline_lines(work: Workspace, population: Population, options: AnyRuleOpti
         keyed = subquery("baseline/strata.keyed", lines=lines)
         return Lines(keyed, baskets.lines.row_count, terms.row_count + 1, terms, traits)
     values = {"items": baskets.items, "parents": population.parents}
-    held = site.define(work, "baseline/categories.products_held", lines=lines, **values)
-    most = site.tally(work, "baseline/categories.most_held", held=held)
+    held = executor.define(work, "baseline/categories.products_held", lines=lines, **values)
+    most = executor.tally(work, "baseline/categories.most_held", held=held)
     terms = work.table("baseline/categories.terms", most=most, **values)
     keyed = subquery("baseline/categories.keyed", lines=lines, held=held, terms=terms)
     key_count = baskets.items.row_count + terms.row_count + 1
@@ -80,7 +80,7 @@ def _traits(work: Workspace, population: Population, options: AnyRuleOptions) ->
     }
     if not (within or customer or population.segments):
         return None
-    traits = baskets.site.define(
+    traits = baskets.executor.define(
         work,
         "baseline/strata.traits",
         lines=baskets.carried,
@@ -89,8 +89,8 @@ def _traits(work: Workspace, population: Population, options: AnyRuleOptions) ->
         customer=customer,
     )
     if within:
-        mixed = baskets.site.tally(work, "baseline/strata.mixed", traits=traits)
-        for ((column, low, high),) in work.run("engine/select", relation=mixed):
+        mixed = baskets.executor.tally(work, "baseline/strata.mixed", traits=traits)
+        for ((column, low, high),) in work.run("engine/tables.select", relation=mixed):
             raise InputError(
                 f'`within` needs one value for each basket, but "{column}" is both "{low}" and '
                 f'"{high}" in one. Name a column of the basket, such as its store or month. For '
@@ -109,11 +109,12 @@ def stratify(
     for_substitutes: bool,
 ) -> Strata | None:
     """None if each segment is one stratum, and its baskets are the units of evidence."""
-    baskets, site = population.baskets, population.baskets.site
+    baskets, executor = population.baskets, population.baskets.executor
     widths, item_counts = counter.widths()
     described = subquery("baseline/strata.described", widths=widths, traits=lines.traits)
     sizes = work.table(
-        "engine/select", relation=site.tally(work, "baseline/strata.sizes", baskets=described)
+        "engine/tables.select",
+        relation=executor.tally(work, "baseline/strata.sizes", baskets=described),
     )
     groups = work.table(
         "baseline/groups",
@@ -122,13 +123,13 @@ def stratify(
         items=baskets.items if population.segments else None,
         basket_counts=population.segments.basket_counts if population.segments else [baskets.count],
         for_substitutes=for_substitutes,
-        has_widths=baskets.shape != "attributes",
+        has_widths=baskets.reading.shape != "attributes",
     )
     segments = work.table("baseline/strata.segments", groups=groups)
     by_customer = bool(carried(options, "customer"))
     if not by_customer and not work.value("baseline/strata.any_divided", segments=segments):
         return None
-    cells = site.define(work, "baseline/strata.cells", baskets=described, groups=groups)
+    cells = executor.define(work, "baseline/strata.cells", baskets=described, groups=groups)
     _note_weak_evidence(work, groups, sizes, lines.traits if by_customer else None, options)
     bits = baskets.count.bit_length()  # A sum is at most N, and one of squares at most N².
     scale, square_scale = 1 << min(62 - bits, 42), 1 << min(max(62 - 2 * bits, 0), 34)

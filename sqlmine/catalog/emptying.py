@@ -31,7 +31,7 @@ def check(
     as_empty = {each.run_id for each in logged if _had_no_data(each)}  # A profile still has rows.
     for kind, writer in writers.items():
         table = destination.table(kind)
-        if writer not in as_empty and work.value("catalog/count", table=table):
+        if writer not in as_empty and work.count(table):
             raise refusal(run, table.parts[-1])
 
 

@@ -10,8 +10,8 @@ from sqlmine.catalog.marks import Existing, folded
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, result_tables
 from sqlmine.catalog.sharing import with_own_side_tables
+from sqlmine.engine.locks import lock
 from sqlmine.engine.quoting import Name, Sql
-from sqlmine.engine.turns import turn
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 
@@ -49,7 +49,7 @@ def publish(
 ) -> dict[str, Name]:
     """Returns the tables written, by kind. NAME_changes, once there, follows its rules unasked."""
     work.observer.stage("Writing the tables")
-    with turn("into", str(destination.table("")).lower()), _all_or_nothing(work):
+    with lock("into", str(destination.table("")).lower()), _all_or_nothing(work):
         existing = destination.existing(work)
         kinds = [output.kind for output in outputs]
         destination = with_own_side_tables(destination, existing, kinds)
@@ -93,7 +93,7 @@ def leave_as_they_are(
     """Log a run that found its tables up to date. Returns them, by kind."""
     for kind in kinds:
         if "view_of" not in declared(kind):
-            run.row_counts[kind] = work.value("catalog/count", table=destination.table(kind))
+            run.row_counts[kind] = work.count(destination.table(kind))
     run.notes.append(UNCHANGED)
     run.finish("done")
     with work.transaction():

@@ -60,5 +60,5 @@ def _is_as_written(work: Workspace, table: Existing, kind: str, row_count: int |
         table.is_view == ("view_of" in result_tables()[kind])
         and bool(own)
         and writable_columns(kind).issuperset(own)
-        and (table.is_view or row_count == work.value("catalog/count", table=table.name))
+        and (table.is_view or row_count == work.count(table.name))
     )

@@ -8,10 +8,10 @@ import duckdb
 
 from sqlmine.catalog.marks import Mark
 from sqlmine.catalog.runlog import Run
+from sqlmine.engine.locks import connection_lock
 from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name, name
 from sqlmine.engine.templates import render
-from sqlmine.engine.turns import connection_turn
 from sqlmine.errors import InputError, listing
 
 
@@ -59,8 +59,10 @@ class Result:
                 f'This run wrote no "{kind}" table, only: {listing(self.tables)}. '
                 "With `columns`, a run writes its main table alone."
             )
-        with connection_turn(self.connection):
-            return self.connection.sql(str(render("engine/select", relation=self.tables[kind])))
+        with connection_lock(self.connection):
+            return self.connection.sql(
+                str(render("engine/tables.select", relation=self.tables[kind]))
+            )
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.tables]
@@ -96,7 +98,7 @@ class Result:
 def drop_temporary(connection: duckdb.DuckDBPyConnection, run_id: str) -> None:
     """Drop a run's temporary tables, but for any that the user or a later run has replaced."""
     # It fails on a closed connection or an aborted transaction, which drop them anyway.
-    with connection_turn(connection), suppress(duckdb.Error):
+    with connection_lock(connection), suppress(duckdb.Error):
         listed = render("catalog/existing", database="temp", schema="main")
         for table, _, definition, is_view in connection.execute(str(listed)).fetchall():
             if (mark := Mark.in_definition(definition)) and mark.run_id == run_id:

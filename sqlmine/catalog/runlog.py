@@ -56,6 +56,7 @@ class Run:
     sqlmine_version: str = VERSION
     duckdb_version: str = duckdb.__version__
     format_version: int = FORMAT_VERSION
+    levels: list[Level] = field(default_factory=list, repr=False)  # Its rows of sqlmine_levels.
 
     def finish(self, status: str, error: str | None = None) -> None:
         self.status, self.error, self.finished_at = status, error, now()
@@ -110,9 +111,10 @@ def append(work: Workspace, destination: Destination, run: Run) -> None:
     if destination.is_temporary:
         return
     row = {k: json.dumps(v) if isinstance(v, dict) else v for k, v in vars(run).items()}
+    del row["levels"]
     work.run("catalog/append", table=destination.beside("sqlmine_runs"), rows=[row])
-    if work.levels:
-        rows = [_level_row(run, level) for level in work.levels]
+    if run.levels:
+        rows = [_level_row(run, level) for level in run.levels]
         work.run("catalog/append", table=destination.beside("sqlmine_levels"), rows=rows)
 
 
@@ -123,11 +125,11 @@ def read(
     if destination.is_temporary or "sqlmine_runs" not in existing:
         return []
     values = {"log": destination.beside("sqlmine_runs"), "name": folded(destination.prefix)}
-    runs = []
+    runs, columns = [], [each.name for each in dataclasses.fields(Run) if each.name != "levels"]
     for (row,) in work.run("catalog/logged_runs", ids=run_ids, **values):
         row["run_id"] = str(row["run_id"])
         row |= {column: json.loads(row[column]) for column in ("skipped", "row_counts")}
-        runs.append(Run(**{each.name: row[each.name] for each in dataclasses.fields(Run)}))
+        runs.append(Run(**{column: row[column] for column in columns}))
     return runs
 
 

@@ -14,9 +14,9 @@ import pyarrow as pa
 from pyspark import TaskContext
 
 from sqlmine.cluster.columns import Columns, choose_columns
+from sqlmine.cluster.executor import SparkExecutor, task_workspace
 from sqlmine.cluster.parts import Parts, Tables, gather, in_tasks, send
 from sqlmine.cluster.session import explained, released
-from sqlmine.cluster.site import Executors, task_workspace
 from sqlmine.engine.quoting import Sql, Table, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
@@ -62,7 +62,9 @@ class _Reader:
         carry = [*self.by, ("label", label, False)] if label else self.by
         with task_workspace() as work:
             if self.time_zone:
-                work.run("engine/set", setting=name("TimeZone"), value=self.time_zone)
+                work.run(
+                    "engine/session.set_for_all", setting=name("TimeZone"), value=self.time_zone
+                )
             try:
                 baskets = read_baskets(work, rows.rename_columns(self.names), self.options, carry)
             except InputError as error:
@@ -70,7 +72,7 @@ class _Reader:
             kept = {"lines": baskets.lines, "items": baskets.items}
             if self.by and baskets.carried:
                 kept["carried"] = baskets.carried
-            tables = {key: work.arrow("engine/select", relation=kept[key]) for key in kept}
+            tables = {key: work.arrow("engine/tables.select", relation=kept[key]) for key in kept}
             names = label and Sql(f"carried_{len(carry)}")
             stock = work.arrow("cluster/stock", baskets=baskets, label=names)
         return tables, _Part(number, baskets, stock)
@@ -104,9 +106,9 @@ def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) 
 
     stock = work.store(chain([no_part.stock], map(stock_of, gather(stored, number))))
     parts = Parts(stored, sorted(found)) if found else send(work, frame.sparkSession, [no_tables])
-    site = Executors(parts, {key: work.new_name(key) for key in no_tables})
+    executor = SparkExecutor(parts, {key: work.new_name(key) for key in no_tables})
     whole = _added_up(work, no_part.baskets, list(found.values()), options)
-    return _with_items(work, replace(whole, site=site), site, stock, columns.options)
+    return _with_items(work, replace(whole, executor=executor), executor, stock, columns.options)
 
 
 def _order_fields(work: Workspace, columns: Columns, title: str) -> tuple[str, ...]:
@@ -134,24 +136,33 @@ def _added_up(
     work: Workspace, blank: Baskets, parts: list[Baskets], options: BasketOptions
 ) -> Baskets:
     skipped = Counter[str]()
-    wide_count = sum(part.wide_count for part in parts)
+    wide_count = sum(part.reading.wide_count for part in parts)
     for part in parts:
-        whole = {too_wide(part.wide_count, options): too_wide(wide_count, options)}
-        skipped.update({whole.get(reason, reason): rows for reason, rows in part.skipped.items()})
-    note_returns(work, sum((Counter(part.returns) for part in parts), Counter()))
+        whole = {too_wide(part.reading.wide_count, options): too_wide(wide_count, options)}
+        skipped.update(
+            {whole.get(reason, reason): rows for reason, rows in part.reading.skipped.items()}
+        )
+    note_returns(work, sum((Counter(part.reading.returns) for part in parts), Counter()))
     carried_count = sum(part.carried.row_count for part in parts if part.carried)
     return replace(
         blank,
         lines=replace(blank.lines, row_count=sum(part.lines.row_count for part in parts)),
         carried=blank.carried and replace(blank.carried, row_count=carried_count),
         count=sum(part.count for part in parts),
-        rows_read=sum(part.rows_read for part in parts),
-        skipped=dict(skipped),
+        reading=replace(
+            blank.reading,
+            rows_read=sum(part.reading.rows_read for part in parts),
+            skipped=dict(skipped),
+        ),
     )
 
 
 def _with_items(
-    work: Workspace, baskets: Baskets, site: Executors, pieces: Table, options: BasketOptions
+    work: Workspace,
+    baskets: Baskets,
+    executor: SparkExecutor,
+    pieces: Table,
+    options: BasketOptions,
 ) -> Baskets:
     """Rank and name the items of all the parts, and number the lines by those ranks."""
     stock = subquery("cluster/spelled", stock=pieces)
@@ -159,17 +170,21 @@ def _with_items(
     if baskets.item_type == "VARCHAR":
         if merged := settle_spellings(work, stock, items, merge=bool(options.ignore_case)):
             stock, items = merged, work.table("cluster/items", stock=merged)
-        line_count = baskets.rows_read - sum(baskets.skipped.values())
-        if baskets.count == line_count and baskets.shape == "lines" and not options.shape:
+        line_count = baskets.reading.rows_read - sum(baskets.reading.skipped.values())
+        if baskets.count == line_count and baskets.reading.shape == "lines" and not options.shape:
             note_lists(work, items)
     names = subquery("cluster/names", stock=stock)
     ranks = work.table("cluster/ranks", stock=stock, items=items)
 
     def renumbered(key: str, table: Table | None) -> Table | None:
-        if not table or key not in site.stored:
+        if not table or key not in executor.stored:
             return None
-        values = {"lines": site.stored[key], "own_items": site.stored["items"], "ranks": ranks}
-        return Table(site.define(work, "cluster/renumber", **values).parts, table.row_count)
+        values = {
+            "lines": executor.stored[key],
+            "own_items": executor.stored["items"],
+            "ranks": ranks,
+        }
+        return Table(executor.define(work, "cluster/renumber", **values).parts, table.row_count)
 
     return replace(
         baskets,

@@ -66,3 +66,16 @@ def frame(**columns: Any) -> Any:
     whole = pa.Table.from_arrays(values, names=list(columns))
     rows = 2 * _ROW_GROUP if len(whole) > 8 * _ROW_GROUP else _ROW_GROUP // 4
     return pa.Table.from_batches(whole.to_batches(rows), whole.schema)
+
+
+def histogram(
+    segments: NDArray[Any], counts: NDArray[Any], numbers: NDArray[Any]
+) -> list[tuple[int, int, float]]:
+    """For the top-k collector: each distinct segment and count, with the sum of its `numbers`."""
+    order = np.lexsort((counts, segments))
+    segments, counts = segments[order], counts[order]
+    firsts = np.flatnonzero(np.diff(segments, prepend=-1) | np.diff(counts, prepend=-1))
+    totals = np.add.reduceat(numbers[order], firsts)
+    return list(
+        zip(segments[firsts].tolist(), counts[firsts].tolist(), totals.tolist(), strict=True)
+    )

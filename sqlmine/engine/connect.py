@@ -11,10 +11,10 @@ import duckdb
 
 from sqlmine.engine.failures import cannot_open
 from sqlmine.engine.forks import refuse_inherited
+from sqlmine.engine.locks import at_work, connection_lock, lock, when_unlocked
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.quoting import name
 from sqlmine.engine.templates import render
-from sqlmine.engine.turns import at_work, connection_turn, turn, when_unlocked
 from sqlmine.errors import InputError
 
 # DuckDB 2 would otherwise create files that 1.5, which BI drivers embed, cannot open.
@@ -39,14 +39,14 @@ def hold(db: Any, wait: int | None, observer: Observer) -> Iterator[duckdb.DuckD
     A connection runs one statement at a time, and all connections to a file share its settings.
     """
     if hasattr(db, "execute"):
-        with connection_turn(db):
+        with connection_lock(db):
             yield db
     elif db in (None, ":memory:"):
         # DuckDB 1.5 gives the spill files of every database in memory the same names.
         config: dict[str, Any] = {"temp_directory": f".sqlmine-{uuid.uuid4().hex}.tmp"}
         yield _quiet(duckdb.connect(config=config))
     elif db.startswith(":memory:"):
-        with turn("database", db):
+        with lock("database", db):
             yield _quiet(duckdb.connect(db))
     else:
         with _file_turn(db):
@@ -64,7 +64,7 @@ def hold_to_read(path: str, wait: int | None) -> Iterator[duckdb.DuckDBPyConnect
 
 def _file_turn(path: str) -> AbstractContextManager[object]:
     refuse_inherited(path)
-    return turn("database", Path(path).expanduser().resolve())
+    return lock("database", Path(path).expanduser().resolve())
 
 
 def _connect(path: str, wait: int | None, observer: Observer) -> duckdb.DuckDBPyConnection:
@@ -107,6 +107,6 @@ def _connect_to_read(path: str, wait: int | None) -> duckdb.DuckDBPyConnection:
 
 def _quiet(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyConnection:
     """DuckDB's own progress bar would go to standard output, among the rows."""
-    sql = render("engine/set", setting=name("enable_progress_bar"), value=False)
+    sql = render("engine/session.set_for_all", setting=name("enable_progress_bar"), value=False)
     connection.execute(str(sql)).fetchall()
     return connection

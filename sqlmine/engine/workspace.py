@@ -11,16 +11,16 @@ from typing import Any, Self, TypeVar
 
 import duckdb
 
+from sqlmine.engine.budget import allot
 from sqlmine.engine.connect import database_name, hold
 from sqlmine.engine.failures import explain
 from sqlmine.engine.forks import has_inherited, refuse_inherited
 from sqlmine.engine.interrupts import uninterrupted, wait_for
-from sqlmine.engine.limits import Limits
+from sqlmine.engine.locks import lock, when_unlocked
 from sqlmine.engine.observer import Level, Observer
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.settings import Settings
 from sqlmine.engine.templates import render
-from sqlmine.engine.turns import turn, when_unlocked
 from sqlmine.errors import InputError, SqlmineError, needing_threads
 from sqlmine.options.warehouse import WarehouseOptions
 
@@ -56,7 +56,7 @@ class Workspace:
         try:
             self._take_stock()
             if self._options.attach:  # All connections to a database share what is attached.
-                self.cleanup.enter_context(turn("attach"))
+                self.cleanup.enter_context(lock("attach"))
             for path in self._options.attach or ():
                 self._attach(path)
         except BaseException:
@@ -81,19 +81,21 @@ class Workspace:
 
     def _take_stock(self) -> None:
         if self.borrowed and has_inherited():
-            for _, path in self.run("engine/attached"):
+            for _, path in self.run("engine/session.attached"):
                 refuse_inherited(path or "")
         self._settings.standardise()
-        first, threads, memory = self.row("engine/state")
-        self.in_transaction = self.in_callers_transaction = first == self.row("engine/state")[0]
-        limits = Limits(self._options, threads, memory, None if self.borrowed else self._set)
-        self.threads, self.memory_limit = limits.threads, limits.memory
-        self.spare, self.lending = limits.spare, limits.lending
+        first, threads, memory = self.row("engine/session.state")
+        self.in_transaction = self.in_callers_transaction = (
+            first == self.row("engine/session.state")[0]
+        )
+        self.budget = allot(self._options, threads, memory, None if self.borrowed else self._set)
 
     def _set(self, setting: str, value: object, back_to: object) -> None:
         """Settings belong to the instance, which this process's other connections may share."""
-        self.cleanup.callback(self.run, "engine/set", setting=name(setting), value=back_to)
-        self.run("engine/set", setting=name(setting), value=value)
+        self.cleanup.callback(
+            self.run, "engine/session.set_for_all", setting=name(setting), value=back_to
+        )
+        self.run("engine/session.set_for_all", setting=name(setting), value=value)
 
     def _attach(self, path: str) -> None:
         """Open another file read-only, under its own name, until the run ends."""
@@ -101,7 +103,7 @@ class Workspace:
         if not file.is_file():
             raise InputError(f'`attach` names "{path}", which is not a file. Check the path.')
         database = name(database_name(path))
-        for attached, its_path in self.run("engine/attached"):
+        for attached, its_path in self.run("engine/session.attached"):
             if attached.lower() == str(database).lower():
                 if its_path and Path(its_path).resolve() == file.resolve():
                     return
@@ -111,10 +113,12 @@ class Workspace:
                 )
         if self.in_callers_transaction:  # DuckDB could not detach it before that ends.
             raise InputError(f'`attach` cannot work inside a transaction. Attach "{path}" first.')
-        self.cleanup.callback(self.run, "engine/detach", database=database)
+        self.cleanup.callback(self.run, "engine/session.detach", database=database)
         with self.blame(f'Cannot `attach` "{path}".'):
             when_unlocked(
-                lambda: self.run("engine/attach", path=str(file.resolve()), database=database),
+                lambda: self.run(
+                    "engine/session.attach", path=str(file.resolve()), database=database
+                ),
                 path,
                 self._options.wait,
                 self.observer,
@@ -131,6 +135,9 @@ class Workspace:
 
     def value(self, template: str, /, **values: Any) -> Any:
         return self.row(template, **values)[0]
+
+    def count(self, relation: Name | Sql) -> int:
+        return int(self.value("engine/tables.count", relation=relation))
 
     def batches(self, template: str, /, **values: Any) -> Iterator[list[Row]]:
         """A template's rows, a few thousand at a time. Run nothing else until they are read."""
@@ -161,8 +168,8 @@ class Workspace:
         for number, frame in enumerate(frames):
             try:
                 self.call(partial(self.connection.register, view.parts[-1], frame))
-                query = render("engine/select", relation=view)
-                template = "engine/insert" if number else "engine/create"
+                query = render("engine/tables.select", relation=view)
+                template = "engine/tables.insert" if number else "engine/tables.create"
                 row_count += self.value(template, table=table, query=query)
             finally:
                 self._unregister(view.parts[-1])
@@ -171,14 +178,20 @@ class Workspace:
 
     def table(self, template: str, /, **values: Any) -> Table:
         """A template's rows in a new scratch table."""
-        table = self.new_name(template.rpartition("/")[2])
+        table = self.new_name(template)
         self._scratch[table.parts] = table
-        row_count = self.value("engine/create", table=table, query=render(template, **values))
+        row_count = self.value(
+            "engine/tables.create", table=table, query=render(template, **values)
+        )
         return Table(table.parts, row_count)
+
+    def materialise(self, relation: Name | Sql) -> Table:
+        """A query's rows in a new scratch table."""
+        return self.table("engine/tables.select", relation=relation)
 
     def columns(self, relation: Name | Sql) -> dict[str, str]:
         """Each column's name and type."""
-        return {row[0]: row[1] for row in self.run("engine/describe", relation=relation)}
+        return {row[0]: row[1] for row in self.run("engine/tables.describe", relation=relation)}
 
     def register(self, frame: object) -> Name:
         """Make a Python object readable by SQL until the run ends."""
@@ -197,7 +210,9 @@ class Workspace:
             self.connection.unregister(view)
 
     def new_name(self, purpose: str) -> Name:
-        return name("temp", "main", f"{self._prefix}_{next(self._numbers)}_{purpose}")
+        """`purpose` may be a template, whose last word then ends the name."""
+        word = purpose.replace(".", "/").rpartition("/")[2]
+        return name("temp", "main", f"{self._prefix}_{next(self._numbers)}_{word}")
 
     def release(self, *tables: Table | None) -> None:
         """No later step reads these. Small ones wait for the end, which saves a statement."""
@@ -205,7 +220,7 @@ class Workspace:
 
     def _drop(self, tables: Sequence[Name]) -> None:
         if tables:
-            self.run("engine/drop", tables=tables)
+            self.run("engine/tables.drop", tables=tables)
         for table in tables:
             self._scratch.pop(table.parts, None)
 
@@ -221,12 +236,12 @@ class Workspace:
             return
         try:
             self.in_transaction = True
-            self.run("engine/transaction", step=Sql("begin"))
+            self.run("engine/session.transaction", step=Sql("begin"))
             yield
-            self.run("engine/transaction", step=Sql("commit"))
+            self.run("engine/session.transaction", step=Sql("commit"))
         except BaseException:
             with suppress(SqlmineError):  # A failed commit has rolled back by itself.
-                self.run("engine/transaction", step=Sql("rollback"))
+                self.run("engine/session.transaction", step=Sql("rollback"))
             raise
         finally:
             self.in_transaction = False

@@ -13,7 +13,7 @@ def node_classes(work: Workspace, baskets: Baskets, nodes: Nodes, title: str, co
     """node and classes. `column` holds the source's values, for where the taxonomy has none."""
     items: Name | Sql | None = nodes.level(title)
     if items is None:
-        counts = baskets.site.tally(
+        counts = baskets.executor.tally(
             work, "frequent/across.line_counts", lines=baskets.carried, column=column
         )
         items = work.table("frequent/across.commonest", counts=counts)

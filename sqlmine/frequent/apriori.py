@@ -172,7 +172,7 @@ class Search:
         return min(self.deepest - len(self.levels), 1.5 + min(growth, 4) ** 2 / 2)
 
     def afford(self, thread_seconds: float) -> None:
-        seconds = thread_seconds / math.sqrt(self.work.threads)
+        seconds = thread_seconds / math.sqrt(self.work.budget.threads)
         # The longer SQL has run past its estimates, the less they are trusted.
         if seconds + (time.perf_counter() - self.started) / 2 > self.budget:
             raise OverBudget(len(self.levels) + 1, seconds, self.min_count)

@@ -73,7 +73,7 @@ def mine(
 
 
 def _most_lines_for_sql(work: Workspace, options: MiningOptions) -> int:
-    in_memory = max(work.memory_limit, 10**7) // _SQL_BYTES_PER_LINE
+    in_memory = max(work.budget.memory, 10**7) // _SQL_BYTES_PER_LINE
     per_line = _SQL_SECONDS_PER_LINE + options.has_baseline * _BASELINE_SECONDS_PER_LINE
     return min(in_memory, int(fpgrowth.start_up_seconds() / per_line))
 
@@ -82,7 +82,7 @@ def _past_memory(
     work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions, chunks: int
 ) -> tuple[Itemsets, str, str]:
     """SON reads the baskets the fewest times, but needs a threshold that can be shared out."""
-    reason = f"The baskets are {chunks:,} times what fits in {work.spare / 1e6:,.0f} MB"
+    reason = f"The baskets are {chunks:,} times what fits in {work.budget.spare / 1e6:,.0f} MB"
     suits_son = goal.keep == "all" and (goal.top or goal.min_count >= chunks * LEAST_SHARE)
     if options.algorithm == "fpgrowth" or not suits_son:
         with suppress(fpgrowth.TooCommon):

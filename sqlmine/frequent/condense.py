@@ -6,7 +6,7 @@ The itemsets are taken as baskets: one that only a single basket holds has no su
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent import holders
+from sqlmine.frequent import cover
 from sqlmine.frequent.model import Goal, Itemsets
 
 
@@ -14,15 +14,15 @@ def condense(work: Workspace, itemsets: Itemsets, goal: Goal) -> Itemsets:
     work.observer.stage(f"Keeping the {goal.keep} itemsets")
     sets = work.table(
         "frequent/as_baskets",
-        sets=holders.keyed(work, itemsets.relation, goal.vocabulary),
+        sets=cover.keyed(work, itemsets.relation, goal.vocabulary),
         closed=goal.keep == "closed",
         vocabulary=goal.vocabulary,
     )
-    words = holders.bitmaps(work, subquery("frequent/set_lines", sets=sets))
+    words = cover.bitmaps(work, subquery("frequent/set_lines", sets=sets))
     kept = work.table(
         "frequent/without_supersets",
         sets=sets,
-        counts=holders.counts(sets, words),
+        counts=cover.counts(sets, words),
         max_size=goal.max_size,
     )
     work.release(sets, words)

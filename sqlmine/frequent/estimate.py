@@ -40,7 +40,7 @@ def sample(work: Workspace, baskets: Baskets, options: AnyOptions) -> tuple[Bask
         baskets,
         lines=lines,
         count=keys.row_count,
-        keys=subquery("engine/select", relation=keys),
+        reading=replace(baskets.reading, keys=subquery("engine/tables.select", relation=keys)),
         carried=carried,
         scale=scale,
     )

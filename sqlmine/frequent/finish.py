@@ -11,7 +11,7 @@ from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import declarations, render, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
-from sqlmine.frequent import holders
+from sqlmine.frequent import cover
 from sqlmine.frequent.mine import Mined
 from sqlmine.frequent.population import Population, carried
 from sqlmine.frequent.segments import segment_columns
@@ -89,7 +89,7 @@ def totals(
 ) -> Table:
     """For described itemsets, and each item: itemset_id, and the columns of `total_columns`."""
     work.observer.stage("Adding up each pattern's baskets")
-    sets = holders.keyed(
+    sets = cover.keyed(
         work, subquery("frequent/wanted", itemsets=itemsets, items=items.rows), mined.vocabulary
     )
     gathered: dict[str, Table] = {}
@@ -97,7 +97,9 @@ def totals(
         for column in total_columns(options):
             template = f"frequent/totals/{column}"
             if table := gathered.get(column):
-                added = work.value("engine/insert", table=table, query=render(template, **part))
+                added = work.value(
+                    "engine/tables.insert", table=table, query=render(template, **part)
+                )
                 gathered[column] = Table(table.parts, table.row_count + added)
             else:
                 gathered[column] = work.table(template, **part)
@@ -114,14 +116,14 @@ def _parts(
     """What the totals' templates read, for as many baskets at a time as memory can join."""
     baskets, value = mined.population.baskets, carried(options, "value")
     line_count = max(each.row_count for each in (baskets.lines, baskets.carried) if each)
-    parts = min(line_count * _LINE_BYTES // work.memory_limit, baskets.count // 64) + 1
+    parts = min(line_count * _LINE_BYTES // work.budget.memory, baskets.count // 64) + 1
     sources = (mined.population.valued_lines or baskets.lines, baskets.carried)
     for lines, carried_lines in zip(*(_deal(work, each, parts) for each in sources), strict=True):
         item_lines = work.table(
             "frequent/totals/item_lines", lines=lines, vocabulary=mined.vocabulary, value=value
         )
-        words = holders.bitmaps(work, item_lines)
-        bits = work.table("engine/select", relation=holders.holders(sets, words))
+        words = cover.bitmaps(work, item_lines)
+        bits = work.materialise(cover.covers(sets, words))
         values = {"sets": sets, "item_lines": item_lines}
         held = work.table("frequent/totals/baskets", holders=bits, **values)
         yield values | {
@@ -151,7 +153,7 @@ class Finish:
     def count(self, work: Workspace, output: Output) -> int:
         """The rows of a finished output. A `having` that fails on some row fails here."""
         with blame_having(work, self.options):
-            return int(work.value("catalog/count", table=output.query))
+            return int(work.count(output.query))
 
     def __call__(self, output: Output, *, having: bool = False) -> Output:
         """The output, led by the segment's columns. Its query must give `segment`."""

@@ -8,13 +8,14 @@ from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, TooManyPatterns
-from sqlmine.frequent import holders, top
+from sqlmine.frequent import cover, top
 from sqlmine.frequent.auto import Miner
 from sqlmine.frequent.condense import sizes_of
 from sqlmine.frequent.model import LARGEST_SIZE, Goal, Itemsets
 from sqlmine.frequent.population import Population, required_flags
 from sqlmine.frequent.question import Question
 from sqlmine.options.mining import MiningOptions
+from sqlmine.plan import Plan
 
 _DEAR_RECOUNT = 10**8  # Words.
 
@@ -37,8 +38,7 @@ class Mined:
     wanted_sizes: dict[int, int]
     singles: Sql  # code and count, of every frequent item.
     thresholds: list[int]  # Per segment.
-    algorithm: str
-    reason: str
+    plan: Plan
 
 
 def mine(
@@ -82,7 +82,7 @@ def mine(
     baskets, counts = population.baskets, None
     if goal.keep != "all" or question.required:
         last = vocabulary.row_count
-        counts = baskets.site.tally(work, "inputs/item_counts", lines=baskets.lines, last=last)
+        counts = baskets.executor.tally(work, "inputs/item_counts", lines=baskets.lines, last=last)
     singles = subquery(
         "frequent/singles",
         itemsets=itemsets.relation,
@@ -90,9 +90,9 @@ def mine(
         vocabulary=vocabulary,
         thresholds=thresholds,
     )
-    how = (question.algorithm, question.reason)
+    plan = Plan(question.algorithm, question.reason)
     return Mined(
-        population, vocabulary, itemsets, question.is_marked, wanted, singles, thresholds, *how
+        population, vocabulary, itemsets, question.is_marked, wanted, singles, thresholds, plan
     )
 
 
@@ -120,12 +120,14 @@ def _with_true_counts(question: Question, itemsets: Itemsets, thresholds: list[i
     """Count the itemsets that were mined in only some of their baskets."""
     work, baskets, vocabulary = question.work, question.population.baskets, question.goal.vocabulary
     values = {"itemsets": itemsets.relation, "flag": question.narrowest}
-    partial = holders.keyed(work, subquery("frequent/partial", **values), vocabulary)
+    partial = cover.keyed(work, subquery("frequent/partial", **values), vocabulary)
     if partial.row_count * baskets.count // 64 > _DEAR_RECOUNT:
         with suppress(TooManyPatterns):
             return question.answer(thresholds, narrow=False)
     keys = subquery("frequent/keyed_lines", lines=baskets.lines, vocabulary=vocabulary)
-    words = baskets.site.table(work, "frequent/words", lines=keys)
-    counts = baskets.site.tally(work, "engine/select", relation=holders.counts(partial, words))
+    words = baskets.executor.table(work, "frequent/words", lines=keys)
+    counts = baskets.executor.tally(
+        work, "engine/tables.select", relation=cover.counts(partial, words)
+    )
     recounted = work.table("frequent/recount", partial=partial, counts=counts, **values)
     return replace(itemsets, relation=recounted)

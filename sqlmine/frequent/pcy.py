@@ -22,7 +22,7 @@ class _Search(apriori.Search):
 
     def frequent_pairs(self, bitmaps: Bitmaps, candidates: int) -> tuple[Table, int]:
         wanted = min(int(bitmaps.pairs_in_baskets / (self.min_count * _LOAD)), candidates // 2)
-        count = max(min(wanted, self.work.spare // _BYTES_PER_BUCKET), 1)
+        count = max(min(wanted, self.work.budget.spare // _BYTES_PER_BUCKET), 1)
         values = {"lines": bitmaps.lines, "baskets": bitmaps.baskets, "bucket_count": count}
         buckets = self.work.table("frequent/pcy/buckets", **self.names(), **values)
         left = self.work.value(

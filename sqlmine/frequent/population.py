@@ -99,7 +99,7 @@ def populate(
     most = options.max_item_support
     items = work.table(
         "frequent/population/items",
-        counts=baskets.site.tally(
+        counts=baskets.executor.tally(
             work, "frequent/population/counts", lines=lines, exact=needs_counts
         ),
         nodes=flagged,
@@ -109,7 +109,7 @@ def populate(
     encoded = subquery("frequent/population/encode", lines=lines, items=items)
     reshaped = replace(
         baskets,
-        lines=baskets.site.table(work, "frequent/population/bare_lines", lines=encoded),
+        lines=baskets.executor.table(work, "frequent/population/bare_lines", lines=encoded),
         items=items,
         labels=items,
         item_type=nodes.item_type,
@@ -122,10 +122,10 @@ def populate(
 
 def _segments(work: Workspace, baskets: Baskets, width: int, whole: Whole | None) -> Segments:
     values = {"lines": baskets.carried, "width": width}
-    sizes = baskets.site.tally(work, "frequent/population/segment_sizes", **values)
+    sizes = baskets.executor.tally(work, "frequent/population/segment_sizes", **values)
     if whole:
         sizes = subquery("frequent/whole.segment_sizes", whole=whole, **values)
-    return number_segments(work, sizes, baskets.carried_columns[:width])
+    return number_segments(work, sizes, baskets.reading.carried_columns[:width])
 
 
 def _flag(

@@ -60,7 +60,7 @@ class Question:
         itemsets = self._mine(by_miner, lines)
         if self.population.forbids:
             permitted = permitted_only(itemsets.relation, self.population, goal.vocabulary)
-            table = self.work.table("engine/select", relation=permitted)
+            table = self.work.materialise(permitted)
             itemsets = replace(itemsets, relation=table, sizes=sizes_of(self.work, table))
         if by_miner.keep != goal.keep:
             itemsets = condense(self.work, itemsets, goal)
@@ -103,7 +103,7 @@ class Question:
         if thresholds == self.population.floors and not self.required:
             return lines
         sides = Named.antecedent_in | Named.consequent_in
-        return self.population.baskets.site.table(
+        return self.population.baskets.executor.table(
             self.work,
             "frequent/narrow",
             lines=lines,

@@ -32,7 +32,7 @@ def whole_baskets(work: Workspace, baskets: Baskets, options: MiningOptions) -> 
     """None unless the findings rest on absence, and such a column splits some basket."""
     if not (options.counts_absence and options.by and options.basket):
         return None
-    keys = {"keys": baskets.keys, "key_count": len(options.basket)}
+    keys = {"keys": baskets.reading.keys, "key_count": len(options.basket)}
     if work.value("frequent/whole.key_count", **keys) == baskets.count:
         return None
     columns = {title: Sql(f"carried_{place}") for place, title in enumerate(options.by, 1)}

@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from sqlmine.engine.executor import LOCAL, Executor
 from sqlmine.engine.quoting import Name, Sql, Table
-from sqlmine.engine.site import HERE, Site
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
@@ -21,6 +21,21 @@ from sqlmine.options.inputs import BasketOptions
 
 
 @dataclass(frozen=True)
+class Reading:
+    """How a source's rows became baskets: for the run log, and to lead back to the source."""
+
+    shape: str
+    resolved: dict[str, Any]  # The `kinds` and `bins` that make the same items of other rows.
+    rows_read: int
+    skipped: dict[str, int]  # Rows, by reason.
+    keys: Sql  # basket, key_1, key_2 and so on: a query with a row for each of the N baskets.
+    key_columns: Columns  # `basket`, then `by`.
+    carried_columns: Columns
+    returns: dict[str, int] = field(default_factory=dict)  # See `Lines`.
+    wide_count: int = 0  # The baskets that `max_width` left out.
+
+
+@dataclass(frozen=True)
 class Baskets:
     """Baskets and items as small whole numbers."""
 
@@ -29,20 +44,12 @@ class Baskets:
     labels: Name | None  # rank, label. Without it, an item is its own label.
     item_type: str
     count: int  # N.
-    rows_read: int
-    skipped: dict[str, int]  # Rows, by reason.
-    keys: Sql  # basket, key_1, key_2 and so on: a query with a row for each of the N baskets.
-    key_columns: Columns  # `basket`, then `by`.
     carried: Table | None  # basket, rank (NULL if no item), carried_1 and so on: a row per line.
-    carried_columns: Columns
-    shape: str
-    resolved: dict[str, Any]  # The `kinds` and `bins` that make the same items of other rows.
+    reading: Reading
     common_counts: Table | None = None  # rank, held: at least the five commonest items' baskets.
     scale: Fraction | None = None  # If these are a sample: the baskets that each stands for.
     known_widths: dict[Table, list[tuple[int, ...]]] = field(default_factory=dict)  # By `lines`.
-    returns: dict[str, int] = field(default_factory=dict)  # See `Lines`.
-    wide_count: int = 0  # The baskets that `max_width` left out.
-    site: Site = HERE  # Where `lines` and `carried` are.
+    executor: Executor = LOCAL  # Where `lines` and `carried` are.
 
 
 def read_baskets(
@@ -118,23 +125,18 @@ def _read(
         skipped["with no item"] = without_item
     else:
         work.release(*lines.scratch)
-    return Baskets(
-        lines=encoded,
-        items=items,
-        labels=labels,
-        item_type=lines.item_type,
-        count=count,
+    reading = Reading(
+        shape=lines.shape,
+        resolved=lines.resolved,
         rows_read=lines.rows_read,
         skipped=skipped,
         keys=keys_of(lines=numbered if without_item else encoded),
         key_columns=lines.key_columns,
-        carried=carried,
         carried_columns=lines.carried_columns,
-        shape=lines.shape,
-        resolved=lines.resolved,
         returns=lines.returns,
         wide_count=wide_count,
     )
+    return Baskets(encoded, items, labels, lines.item_type, count, carried, reading)
 
 
 def too_wide(basket_count: int, options: BasketOptions) -> str:

@@ -30,7 +30,7 @@ def open_object(work: Workspace, source: Any, title: str, named: Sequence[str]) 
         source = readable(source)
     view = work.register(source)
     if _is_stream(source):  # It can be read only once.
-        view = work.table("engine/select", relation=view)
+        view = work.materialise(view)
     types = work.columns(view)
     names = source.collect_schema() if is_lazy else getattr(source, "column_names", ())
     headings = dict(zip(types, names, strict=False))

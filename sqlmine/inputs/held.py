@@ -21,7 +21,7 @@ def hold(work: Workspace, numbered: Sql, span: int, lines: Lines) -> tuple[int, 
     """N, and the `items` and `lines` of `Baskets`. Every basket's number is under `span`."""
     low, high = lines.item_range or (0, 0)
     batches = arrays.chunks(work.arrow("inputs/held/fetch", lines=numbered, low=low))
-    groups = range(min(work.threads, len(batches), 1 + lines.count // (high - low + 1)))
+    groups = range(min(work.budget.threads, len(batches), 1 + lines.count // (high - low + 1)))
     is_basket, tallies = (
         np.zeros(span, np.bool_),
         np.zeros((len(groups), high - low + 1), np.uint32),
@@ -31,7 +31,7 @@ def hold(work: Workspace, numbered: Sql, span: int, lines: Lines) -> tuple[int, 
         for baskets, items in batches[group :: len(groups)]:
             _tally(baskets, items, is_basket, tallies[group])
 
-    share(groups, work.threads, lambda: tally)
+    share(groups, work.budget.threads, lambda: tally)
     line_counts = tallies.sum(axis=0, dtype=np.int64)
     present = np.flatnonzero(line_counts)
     by_rank = present[np.argsort(-line_counts[present], kind="stable")]
@@ -39,7 +39,7 @@ def hold(work: Workspace, numbered: Sql, span: int, lines: Lines) -> tuple[int, 
     slot_of[by_rank] = np.arange(len(by_rank))
     parts = np.split(slots, np.cumsum([len(items) for _, items in batches[:-1]], dtype=np.int64))
     tasks = [(items, slot_of, part) for (_, items), part in zip(batches, parts, strict=True)]
-    share(tasks, work.threads, lambda: lambda task: _look_up(*task))
+    share(tasks, work.budget.threads, lambda: lambda task: _look_up(*task))
     batches = [(baskets, part) for (baskets, _), part in zip(batches, parts, strict=True)]
 
     columns = {"rank": np.arange(1, len(by_rank) + 1), "item": by_rank + low}

@@ -162,7 +162,7 @@ def select_lines(
     is_dear = is_dear_where or values.is_parsed or (source.is_text and roles.quantity)
     with work.blame(f"Cannot read {source.title}."):
         if is_unnested or is_dear or not source.is_table:
-            template = "inputs/lines/queries.unnested" if is_unnested else "engine/select"
+            template = "inputs/lines/queries.unnested" if is_unnested else "engine/tables.select"
             relation = work.table(template, relation=relation)
             work.release(*rows.scratch)
             lines.scratch = (relation,)

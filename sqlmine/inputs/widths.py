@@ -62,7 +62,7 @@ def _widths(work: Workspace, baskets: Baskets) -> list[tuple[int, ...]]:
     lines = baskets.lines
     if lines not in baskets.known_widths:
         every = 1 if lines.row_count <= _ALL_MEASURED else lines.row_count // _SAMPLED
-        widths = baskets.site.tally(
+        widths = baskets.executor.tally(
             work, "inputs/widths", lines=lines, every=every, very_wide=_VERY_WIDE
         )
         baskets.known_widths[lines] = work.run("inputs/width_totals", widths=widths)
@@ -70,5 +70,5 @@ def _widths(work: Workspace, baskets: Baskets) -> list[tuple[int, ...]]:
 
 
 def _most_common(work: Workspace, baskets: Baskets, last: int) -> list[tuple[str, int, int | None]]:
-    counts = baskets.site.tally(work, "inputs/item_counts", lines=baskets.lines, last=last)
+    counts = baskets.executor.tally(work, "inputs/item_counts", lines=baskets.lines, last=last)
     return work.run("inputs/most_common", baskets=baskets, counts=counts, most=_MOST_COMMON)

@@ -86,7 +86,7 @@ def _write_csv(stored: Stored, table: StoredTable, file: Path) -> int:
     header = io.StringIO()
     header.write("\N{BOM}")  # Without it, Excel does not take the file for UTF-8.
     csv.writer(header, lineterminator="\n").writerow(_header(stored, table))
-    row_count: int = stored.work.value("catalog/count", table=table.name)
+    row_count: int = stored.work.count(table.name)
     stored.work.run(
         "integrations/csv",
         rows=finite_rows(table),

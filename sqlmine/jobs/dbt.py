@@ -42,7 +42,7 @@ def build(session: Any, model: dict[str, Any]) -> None:
     main = result.tables[verb.kinds(options)[0]]
     with Workspace(WarehouseOptions(db=session)) as work:
         # Unqualified, so that the view works under whatever name the database is attached.
-        query = subquery("engine/select", relation=name(main.parts[-1]))
+        query = subquery("engine/tables.select", relation=name(main.parts[-1]))
         values = {"table": _relation(model), "columns": work.columns(main), "is_view": True}
         work.run("catalog/replace", query=query, **values)
 

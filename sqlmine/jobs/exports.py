@@ -6,7 +6,7 @@ from contextlib import suppress
 from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import resolve
 from sqlmine.catalog.result import Result
-from sqlmine.engine.turns import at_work
+from sqlmine.engine.locks import at_work
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.integrations import export

@@ -10,7 +10,7 @@ from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import TooManyPatterns
-from sqlmine.frequent import holders
+from sqlmine.frequent import cover
 from sqlmine.frequent.condense import sizes_of
 from sqlmine.frequent.mine import Mined
 from sqlmine.frequent.population import permitted_only, required_flags
@@ -40,7 +40,7 @@ def negative_itemsets(
         "last_code": last_code,
     }
     positive = subquery("negatives/positive", itemsets=mined.itemsets.relation, **values)
-    parents = holders.keyed(work, positive, mined.vocabulary)
+    parents = cover.keyed(work, positive, mined.vocabulary)
     limit = options.work_limit
     if (
         work.value(
@@ -50,7 +50,7 @@ def negative_itemsets(
     ):
         raise too_many(limit)
     bits = work.table(
-        "negatives/first_bits", holders=holders.holders(parents, words), parents=parents, **values
+        "negatives/first_bits", holders=cover.covers(parents, words), parents=parents, **values
     )
     levels: list[Table] = []
     while parents.row_count and len(levels) < options.max_absent:
@@ -64,7 +64,7 @@ def negative_itemsets(
             raise too_many(limit)
         if mined.population.forbids:
             permitted = permitted_only(parents, mined.population, mined.vocabulary)
-            parents = work.table("engine/select", relation=permitted)
+            parents = work.materialise(permitted)
         levels.append(parents)
     literals = listed(work, work.table("negatives/literals", **values), absent_after=last_code or 1)
     relation = subquery(

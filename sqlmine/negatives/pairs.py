@@ -7,7 +7,7 @@ from sqlmine.association.ties import tied_attributes
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent import holders
+from sqlmine.frequent import cover
 from sqlmine.frequent.mine import Mined
 from sqlmine.frequent.population import Named, permitted_only
 from sqlmine.negatives.itemsets import too_many
@@ -28,7 +28,7 @@ def negative_pairs(
         most=options.work_limit + 1,
         **test.sets.values(),
     )
-    unions = holders.keyed(work, candidates, mined.vocabulary)
+    unions = cover.keyed(work, candidates, mined.vocabulary)
     if unions.row_count > options.work_limit:
         raise too_many(options.work_limit, "pairs to count")
     permitted = subquery(
@@ -36,7 +36,7 @@ def negative_pairs(
         unions=permitted_only(unions, mined.population, mined.vocabulary),
         ties=tied_attributes(work, mined.population, test.sets),
     )
-    pairs = subquery("negatives/pairs.rare", unions=permitted, counts=holders.counts(unions, words))
+    pairs = subquery("negatives/pairs.rare", unions=permitted, counts=cover.counts(unions, words))
     cells = test.sets.cells(pairs)
     if options.significance:
         cells = test.passing_fisher(cells, options.significance)
@@ -46,7 +46,7 @@ def negative_pairs(
         rules = test.significant(rules, options.significance)
     elif rules.row_count and not options.columns:
         cells = test.passing_fisher(test.sets.cells(rules.relation), LEVEL)
-        passing = work.value("catalog/count", table=test.passing_baseline(cells, LEVEL))
+        passing = work.count(test.passing_baseline(cells, LEVEL))
         work.notes.append(
             f"Pairs that stand out from chance: {passing:,} of {rules.row_count:,}. "
             f"`significance` {float(LEVEL)} keeps only those."

@@ -97,7 +97,7 @@ class Baseline:
         )
         middles = sums
         if not self._is_whole:
-            sums = subquery("engine/select", relation=work.table("engine/select", relation=sums))
+            sums = subquery("engine/tables.select", relation=work.materialise(sums))
             gaps = work.store(
                 self._clipped_gaps(batch, sums) for batch in self._batches(rules, np.inf)
             )

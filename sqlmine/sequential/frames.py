@@ -26,14 +26,16 @@ def fetch(work: Workspace, template: str, /, **values: Any) -> dict[str, Array]:
 
 def send(work: Workspace, **columns: Array) -> Name:
     frame = arrays.frame(**columns)
-    return work.register(frame) if frame.nbytes * _SHARE < work.spare else work.store([frame])
+    return (
+        work.register(frame) if frame.nbytes * _SHARE < work.budget.spare else work.store([frame])
+    )
 
 
 def send_patterns(work: Workspace, levels: list[Patterns], segments: Array, first: int = 0) -> Name:
     """id (from `first`), segment, steps, codes (a list for each element, from 1), size, count,
     strength, antecedent_count and consequent_count.
     """
-    most = work.spare // _SHARE // _BYTES_PER_STEP
+    most = work.budget.spare // _SHARE // _BYTES_PER_STEP
     if sum(level.paths.size for level in levels) <= most:
         return work.register(_pattern_frame(levels, segments, first))
     return work.store(_slices(levels, segments, first, max(most, 100_000)))

@@ -28,7 +28,7 @@ def frequent_levels(work: Workspace, census: Census, search: Search) -> Sequence
     while len(level) and level.size < search.max_size:
         work.observer.stage(f"Counting sequences of {level.size + 1} items")
         started = time.perf_counter()
-        with work.lending(2 * ledger.bytes):
+        with work.budget.lending(2 * ledger.bytes):
             candidates = _join(work, level)
             if not len(candidates):
                 break

@@ -35,7 +35,7 @@ def mine(work: Workspace, events: Events, loaded: Loaded, options: SequenceOptio
     )
     # Objects without an included item add nothing to the count of a pattern that holds one.
     narrows = options.include and not options.counts_can_grow
-    with work.lending(loaded.bytes):
+    with work.budget.lending(loaded.bytes):
         census = Census(work, loaded.with_included_items() if narrows else loaded)
         if filters:
             sequences = _mine_and_filter(work, events, census, search, options)

@@ -24,7 +24,9 @@ def find_rules(
         "sequential/rules/choosing.confident", kept=sequences.kept, least=options.min_confidence
     )
     named = {int(code) + 1 for code in loaded.is_included.nonzero()[0]}
-    with work.lending(2 * loaded.bytes):  # The histories, and the events rearranged for pairs.
+    with work.budget.lending(
+        2 * loaded.bytes
+    ):  # The histories, and the events rearranged for pairs.
         baseline = Baseline(work, loaded, _least_z(work, events))
         rules: Name | Sql = kept
         measures = _measures(work, baseline, rules)

@@ -38,7 +38,7 @@ def outputs(
     dictionary = subquery("sequential/dictionary", events=events, named=named)
     values = {
         "events": events,
-        "dictionary": work.table("engine/select", relation=dictionary) if named else dictionary,
+        "dictionary": work.materialise(dictionary) if named else dictionary,
         "named": named,
         "by": options.by or (),
         "kept": sequences.kept,

@@ -6,7 +6,7 @@ from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import SqlmineError
-from sqlmine.inputs.baskets import Baskets
+from sqlmine.inputs.baskets import Baskets, Reading
 from sqlmine.inputs.labels import find_labels
 from sqlmine.inputs.spelling import settle_spellings
 from sqlmine.options.stream import StreamOptions
@@ -39,14 +39,16 @@ def tallied_baskets(
         labels=find_labels(work, lines, items, read.item_type, options),
         item_type=read.item_type,
         count=size.baskets,
-        rows_read=size.lines,
-        skipped={"with no item": size.lines - with_item} if with_item < size.lines else {},
-        keys=subquery("inputs/shifted_keys", lines=lines, low=0, type="INTEGER"),
-        key_columns=read.key_columns,
         carried=None,
-        carried_columns=[],
-        shape=read.shape,
-        resolved=read.resolved,
+        reading=Reading(
+            shape=read.shape,
+            resolved=read.resolved,
+            rows_read=size.lines,
+            skipped={"with no item": size.lines - with_item} if with_item < size.lines else {},
+            keys=subquery("inputs/shifted_keys", lines=lines, low=0, type="INTEGER"),
+            key_columns=read.key_columns,
+            carried_columns=[],
+        ),
         common_counts=singles if singles.row_count >= _MOST_COMMON else None,
         known_widths={view: widths},
     )

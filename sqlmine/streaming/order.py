@@ -36,7 +36,9 @@ class Order:
 def batch_order(names: Names, batches: Sql, last: int) -> Order:
     placed = subquery("streaming/names.placed", batches=batches)
     keys, is_time = sort_keys(names, placed)
-    by_name = {row[1]: _Batch(*row[1:]) for row in names.work.run("engine/select", relation=placed)}
+    by_name = {
+        row[1]: _Batch(*row[1:]) for row in names.work.run("engine/tables.select", relation=placed)
+    }
     rows, positions = [by_name[each] for each in keys], _positions(list(keys.values()))
     if positions and positions[-1] <= _LONGEST_CYCLE and not is_time:
         _check_no_new_cycle(names, rows)

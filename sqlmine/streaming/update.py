@@ -43,7 +43,7 @@ class _Update:
     ) -> None:
         self.work, self.window, self.options = work, window, options
         self.kept = state.table(SETS)
-        self.kept_count = work.value("catalog/count", table=self.kept)
+        self.kept_count = work.count(self.kept)
         sizes = window.sizes
         self.moved = {
             flag: window.lines(flag) for flag in ("enters", "leaves") if sizes[flag].lines
@@ -76,7 +76,7 @@ class _Update:
         """The kept sets, with what the batches that enter add, less those that leave."""
         if not self.moved:
             return self.kept
-        sets = self.work.arrow("engine/select", relation=self.kept)
+        sets = self.work.arrow("engine/tables.select", relation=self.kept)
         batches = arrays.chunks(sets.select(["count"]))
         counts = np.concatenate([np.zeros(0, np.int64), *(each for (each,) in batches)])
         for flag, lines in self.moved.items():
@@ -96,7 +96,7 @@ class _Update:
 
     def _count_in_all(self, sets: Table) -> Table:
         line_count = self.work.value("streaming/tally.lines_of", sets=sets, slots=self.slots)
-        slots = self.work.arrow("engine/select", relation=sets)["slots"]
+        slots = self.work.arrow("engine/tables.select", relation=sets)["slots"]
         with self._chunk(self.window.lines("is_counted"), line_count, within=sets) as chunk:
             return self._store(slots, chunk.count(slots))
 
@@ -113,7 +113,7 @@ class _Update:
         share = (line_count + self.kept_count) / lines_that_fit(work)
         if share > 1:
             raise _TooLarge
-        with work.lending(int(share * work.spare)):
+        with work.budget.lending(int(share * work.budget.spare)):
             values = {"lines": lines, "slots": self.slots, "least": least, "within": within}
             table = work.arrow("streaming/slot_lines", **values)
-            yield Chunk(arrays.chunks(table), self.slots.row_count, work.threads)
+            yield Chunk(arrays.chunks(table), self.slots.row_count, work.budget.threads)

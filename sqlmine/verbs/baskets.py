@@ -20,10 +20,12 @@ from sqlmine.verbs.verb import Job
 def record_reading(job: Job, baskets: Baskets) -> None:
     run = job.run
     run.basket_count, run.item_count = baskets.count, baskets.items.row_count
-    run.rows_read, run.skipped = baskets.rows_read, baskets.skipped
-    run.rows_skipped = sum(baskets.skipped.values())
-    if baskets.resolved:  # So that `recommend` can make the same items.
-        run.options = json.dumps(json.loads(run.options) | baskets.resolved, ensure_ascii=False)
+    run.rows_read, run.skipped = baskets.reading.rows_read, baskets.reading.skipped
+    run.rows_skipped = sum(baskets.reading.skipped.values())
+    if baskets.reading.resolved:  # So that `recommend` can make the same items.
+        run.options = json.dumps(
+            json.loads(run.options) | baskets.reading.resolved, ensure_ascii=False
+        )
 
 
 def read_and_mine(
@@ -63,9 +65,9 @@ def mine_baskets(
     """The steps of `read_and_mine` after the reading, wherever the baskets came from."""
     work, run = job.work, job.run
     record_reading(job, baskets)
-    if carried(options, "value") and baskets.shape != "lines":
+    if carried(options, "value") and (shape := baskets.reading.shape) != "lines":
         raise InputError(
-            f"`value` needs an amount on each line, which a source of the {baskets.shape} shape "
+            f"`value` needs an amount on each line, which a source of the {shape} shape "
             "does not have. Mine order lines, or leave `value` out."
         )
     if whole := whole_baskets(work, baskets, options):
@@ -77,7 +79,8 @@ def mine_baskets(
     population = populate(work, baskets, options, whole)
     try_having(work, population, options, columns)
     mined = mine(work, population, options, need, limited=limited, miner=miner)
-    run.algorithm, run.algorithm_reason = mined.algorithm, mined.reason
+    run.algorithm, run.algorithm_reason = mined.plan.algorithm, mined.plan.reason
+    run.levels = work.levels
     run.min_count = min(mined.thresholds, default=None)
     if baskets.scale and run.min_count:
         run.algorithm, run.min_count = "sampling", round(run.min_count * baskets.scale)
@@ -100,7 +103,7 @@ def lower_threshold(options: MiningOptions) -> str:
 
 
 def _why_empty(baskets: Baskets, mined: Mined, options: MiningOptions) -> str | None:
-    if not baskets.rows_read:
+    if not baskets.reading.rows_read:
         return "The tables are empty: the source has no rows."
     if not mined.population.baskets.lines.row_count:
         return "The tables are empty: every line of the source was skipped or removed."

@@ -10,7 +10,7 @@ from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.errors import counted
-from sqlmine.frequent import holders
+from sqlmine.frequent import cover
 from sqlmine.frequent import tables as itemset_tables
 from sqlmine.frequent.condense import sizes_of
 from sqlmine.frequent.finish import Finish, having_columns
@@ -39,7 +39,7 @@ def _build(job: Job, options: NegativeOptions) -> list[Output]:
     every = tables.every_column(next(iter(written)), options)
     mined = read_and_mine(job, options, Need.EVERY, every, limited=False)
     items, finish = itemset_tables.dictionary(work, mined), Finish(mined.population, options)
-    words = holders.item_bitmaps(work, mined.population.baskets.lines, mined.vocabulary)
+    words = cover.item_bitmaps(work, mined.population.baskets.lines, mined.vocabulary)
     outputs = []
     if "negative_rules" in written:
         outputs += _itemsets_and_rules(job, mined, items, words, options)

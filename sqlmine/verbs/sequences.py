@@ -25,6 +25,7 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
         loaded = load(work, events, with_rare=options.writes_rules)
     sequences = mine(work, events, loaded, options)
     run.algorithm, run.min_count = "gsp", min(sequences.thresholds, default=options.least_count(0))
+    run.levels = work.levels
     run.algorithm_reason = (
         "It is the miner of sequences. Its counting step was "
         f"{'compiled' if sequences.is_compiled else 'too small to be worth compiling'}."

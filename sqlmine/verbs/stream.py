@@ -5,9 +5,9 @@ from functools import partial
 
 from sqlmine.association.tables import every_column
 from sqlmine.catalog.publish import Output
+from sqlmine.engine.locks import lock
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
-from sqlmine.engine.turns import turn
 from sqlmine.engine.workspace import is_spark_frame
 from sqlmine.errors import InputError
 from sqlmine.frequent.mine import Mined, Need
@@ -34,7 +34,7 @@ def _build(job: Job, options: StreamOptions) -> list[Output]:
             "batches as a table, a file or a local frame."
         )
     # A second stream under this name waits, and then goes on from what this one took in.
-    work.cleanup.enter_context(turn("into", str(destination.table("")).lower()))
+    work.cleanup.enter_context(lock("into", str(destination.table("")).lower()))
     state = load(work, destination, restart=bool(options.restart))
     window = take_in(work, job.source, options, state)
     question = question_of(work, options)

@@ -82,7 +82,7 @@ class Verb:
         return Result(
             work.connection,
             job.run,
-            work.levels,
+            job.run.levels,
             tables,
             borrowed=work.borrowed,
             presenter=_notebook,

@@ -73,7 +73,7 @@ def test_is_productive_where_doubles_cannot_tell_two_confidences_apart():
     )""")
     options, columns = RuleOptions(), ["antecedent", "consequent", "improvement", "is_productive"]
     with Workspace(options) as work:
-        dictionary = listed(work, work.table("engine/select", relation=items))
+        dictionary = listed(work, work.table("engine/tables.select", relation=items))
         table = stored(work, described(itemsets, dictionary, marked=False), columns)
         sets = Sets(table, dictionary, {1: 3, 2: 3, 3: 1}, n)
         rules = compare_with_general(work, sets, generate(work, sets, options, 100))

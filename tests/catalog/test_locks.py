@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 import sqlmine
-from sqlmine.engine import turns
+from sqlmine.engine import locks
 from sqlmine.engine.observer import Observer
 from sqlmine.verbs import VERBS
 from tests.support import COLUMNS, command, store
@@ -98,6 +98,6 @@ def test_what_cannot_be_attached_is_refused(tmp_path, file, message):
 
 def test_by_default_another_program_gets_ten_seconds(source, monkeypatch):
     clock = iter([0, 9, 10])
-    monkeypatch.setattr(turns, "monotonic", lambda: next(clock))
+    monkeypatch.setattr(locks, "monotonic", lambda: next(clock))
     with held(source, "reading"), pytest.raises(sqlmine.WarehouseError, match="waited 10 s"):
         sqlmine.rules("lines", **COLUMNS, db=source)

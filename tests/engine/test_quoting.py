@@ -16,9 +16,11 @@ def test_text_comes_back_as_it_went_in(con, text):
 
 
 def test_a_plain_string_in_a_template_is_a_literal():
-    assert render("engine/select", relation="t; <b>") == "select * from 't; <b>'"
+    assert render("engine/tables.select", relation="t; <b>") == "select * from 't; <b>'\n"
 
 
 def test_a_misspelt_name_fails():
     with pytest.raises(jinja2.UndefinedError):
-        render("engine/select", relatoin=name("t"))
+        render("engine/tables.select")
+    with pytest.raises(TypeError, match="relatoin"):
+        render("engine/tables.select", relatoin=name("t"))

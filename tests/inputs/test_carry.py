@@ -27,9 +27,9 @@ def test_segments_split_baskets_and_lines_carry_their_values(work):
     carry = [("by", "shop", False), ("value", "paid", True)]
     baskets = read_baskets(work, SALES, BasketOptions(basket=("id",), item="item"), carry)
     assert baskets.count == 3
-    assert baskets.key_columns == [("id", "INTEGER"), ("Shop", "VARCHAR")]
-    assert baskets.carried_columns == [("Shop", "VARCHAR"), ("paid", "DOUBLE")]
-    joined = f"{quote(baskets.carried)} join {baskets.keys} using (basket)"
+    assert baskets.reading.key_columns == [("id", "INTEGER"), ("Shop", "VARCHAR")]
+    assert baskets.reading.carried_columns == [("Shop", "VARCHAR"), ("paid", "DOUBLE")]
+    joined = f"{quote(baskets.carried)} join {baskets.reading.keys} using (basket)"
     assert rows(work, f"select key_1, key_2, rank, carried_2 from {joined}") == [
         (7, "N", 1, 1.5),
         (7, None, 2, 2),
@@ -39,4 +39,4 @@ def test_segments_split_baskets_and_lines_carry_their_values(work):
 
 def test_keys_hold_every_basket_in_n(work):
     baskets = read_baskets(work, SALES, BasketOptions(basket=("id",), item="item"))
-    assert rows(work, f"select key_1 from {baskets.keys}") == [(7,), (9,)]
+    assert rows(work, f"select key_1 from {baskets.reading.keys}") == [(7,), (9,)]

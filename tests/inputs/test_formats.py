@@ -143,12 +143,12 @@ def test_a_row_is_placed_by_its_file_and_line(con, tmp_path):
     (tmp_path / "lists.txt").write_text("a,b\n\nb\n")
     with Workspace(WarehouseOptions(db=con)) as work:
         source = open_source(work, tmp_path / "*.csv", SourceOptions(), ["k"])
-        rows = work.run("engine/select", relation=source.relation)
+        rows = work.run("engine/tables.select", relation=source.relation)
         assert [key for key, _ in rows] == ["a", "b", "c", None, "d", "e"]
         places = [source.place(row).replace(f"{tmp_path}/", "") for row in (2, 3, 5, 6)]
         assert places == [f"Line {n} of {file}.csv" for n, file in ("61", "32", "52", "33")]
         source = open_source(work, tmp_path / "lists.txt", SourceOptions(), [], Hints(ragged=True))
-        assert work.run("engine/select", relation=source.relation)[2] == (["b"],)
+        assert work.run("engine/tables.select", relation=source.relation)[2] == (["b"],)
         assert source.place(3).startswith("Line 3 of")
 
 

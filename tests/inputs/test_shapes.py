@@ -99,7 +99,7 @@ def test_rows_are_skipped_as_rows():
 def test_carried_columns_are_no_items(con):
     baskets, notes = read(con, FLAGS.assign(shop=[1, 1, 0, 0]), [("by", "shop", False)])
     assert (baskets.items.row_count, baskets.carried.row_count) == (3, 7)
-    assert [column for column, _ in baskets.key_columns] == ["row_number", "shop"]
+    assert [column for column, _ in baskets.reading.key_columns] == ["row_number", "shop"]
     assert notes == [
         "Baskets hold 0 to 3 items, 1.5 on average: a density of 50%.",
         "Most common: a (50.0%), b (50.0%), c (50.0%).",

@@ -8,7 +8,7 @@ import duckdb
 import pytest
 
 import sqlmine
-from sqlmine.engine import turns
+from sqlmine.engine import locks
 from sqlmine.engine.observer import Observer
 from sqlmine.verbs import VERBS
 from tests.reliability.support import NEW, OLD, files, mine, rows_of, state
@@ -103,7 +103,7 @@ def test_a_process_waits_for_another_run_far_longer_than_for_a_dashboard(tmp_pat
                     first.wait()
 
         observer, verb = ReleaseLate(), VERBS["itemsets"]
-        monkeypatch.setattr(turns, "monotonic", lambda: 60 * observer.tries)
+        monkeypatch.setattr(locks, "monotonic", lambda: 60 * observer.tries)
         options = verb.options.parse({**COLUMNS, "db": path, "into": "second"})
         with verb.execute(lines(OLD), options, observer) as result:
             logged = result.connection.sql("select name from sqlmine_runs order by finished_at")

@@ -10,9 +10,9 @@ import duckdb
 import pytest
 
 from sqlmine import WarehouseError
+from sqlmine.engine.locks import lock, when_unlocked
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.threads import share
-from sqlmine.engine.turns import turn, when_unlocked
 from sqlmine.engine.workspace import Workspace
 from sqlmine.options.warehouse import WarehouseOptions
 from tests.support import command
@@ -54,7 +54,7 @@ def test_a_wait_sees_a_ctrl_c_that_does_not_wake_it(waits_for):
     began, stopped, was_stopped = threading.Event(), threading.Event(), []
 
     def busy(*_):
-        with turn("a test"):
+        with lock("a test"):
             began.set()
             stopped.wait(0.2)
             _thread.interrupt_main()
@@ -73,7 +73,7 @@ def test_a_wait_sees_a_ctrl_c_that_does_not_wake_it(waits_for):
             else:
                 pool.submit(busy)
                 began.wait()
-                with turn("a test"):
+                with lock("a test"):
                     pass
         stopped.set()
     assert was_stopped == [True]

@@ -2,7 +2,7 @@
 -- One row per line and item or ancestor, with its segment's values, all as text.
 select
     lines.basket,
-    [{% for column, type in baskets.carried_columns %}{{ match_text(('carried_%d' % loop.index) | name, type, numbers[loop.index0]) }}, {% endfor %}]::varchar[] as segment,
+    [{% for column, type in baskets.reading.carried_columns %}{{ match_text(('carried_%d' % loop.index) | name, type, numbers[loop.index0]) }}, {% endfor %}]::varchar[] as segment,
     nodes.text
 from {{ baskets.carried or baskets.lines }} as lines
 {% if nodes.parents %}

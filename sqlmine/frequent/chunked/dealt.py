@@ -65,11 +65,11 @@ class Dealt:
 @contextmanager
 def deal(work: Workspace, baskets: Baskets, goal: Goal, number: int) -> Iterator[Dealt]:
     work.observer.stage(f"Dealing the baskets into {number:,} chunks")
-    spills = Path(work.value("engine/temp_directory") or tempfile.gettempdir()).absolute()
+    spills = Path(work.value("engine/session.temp_directory") or tempfile.gettempdir()).absolute()
     folder, slots = spills if spills.is_dir() else spills.parent, goal.vocabulary.row_count
     try:
         with tempfile.SpooledTemporaryFile(_IN_MEMORY, dir=str(folder)) as file:
-            dealt = Dealt(file, number, slots, work.threads)
+            dealt = Dealt(file, number, slots, work.budget.threads)
             values = {"lines": baskets.lines, "item_count": slots}
             for batch in work.arrow_batches("frequent/fpgrowth/lines", _BATCH, **values):
                 dealt.add(*arrays.columns(batch))

@@ -32,7 +32,7 @@ def run(
         tried = replace(goal, max_found=min(_MOST_TO_CONDENSE, goal.max_found))
     try:
         size = math.ceil(fpgrowth.estimated_bytes(baskets) / number)
-        with work.lending(size), deal(work, baskets, goal, number) as chunks:
+        with work.budget.lending(size), deal(work, baskets, goal, number) as chunks:
             return answer(work, chunks, tried, method)
     except TooManyPatterns:
         if goal.keep == "all":

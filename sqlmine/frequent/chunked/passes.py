@@ -36,7 +36,9 @@ class Passes:
     def __init__(self, work: Workspace, chunks: Chunks, goal: Goal) -> None:
         self.work, self.chunks, self.goal = work, chunks, goal
         self.slots = goal.vocabulary.row_count
-        self.most = max(work.spare // _BYTES_PER_SET, _LEAST_SETS) + self.slots  # Sets at a time.
+        self.most = (
+            max(work.budget.spare // _BYTES_PER_SET, _LEAST_SETS) + self.slots
+        )  # Sets at a time.
         self.limits = work.table("frequent/chunked/limits", goal=goal, chunks=chunks.number)
         self._chunks_read = 0
 

@@ -36,7 +36,7 @@ def is_loaded() -> bool:
 
 
 def lines_that_fit(work: Workspace) -> int:
-    return min(max(work.spare // _BYTES_PER_LINE, _FEWEST_LINES), _MOST_LINES)
+    return min(max(work.budget.spare // _BYTES_PER_LINE, _FEWEST_LINES), _MOST_LINES)
 
 
 def chunks_needed(work: Workspace, baskets: Baskets, goal: Goal) -> int:

@@ -21,12 +21,14 @@ from sqlmine.inputs.table import WHOLE_NUMBERS
 
 def mine(work: Workspace, baskets: Baskets, goal: Goal) -> Itemsets:
     symbols, decoded, limits = _items(work, baskets, goal)
-    room = work.spare // 2  # For the result, which DuckDB reads in place if it fits.
-    search = (Search if goal.keep == "all" else ClosedSearch)(goal, limits, symbols, work.threads)
+    room = work.budget.spare // 2  # For the result, which DuckDB reads in place if it fits.
+    search = (Search if goal.keep == "all" else ClosedSearch)(
+        goal, limits, symbols, work.budget.threads
+    )
     work.observer.stage("Growing itemsets")
-    with work.lending(estimated_bytes(baskets)):
+    with work.budget.lending(estimated_bytes(baskets)):
         for roots, lines in partitions(work, baskets, goal, lambda: int(limits.floor[0])):
-            tree = prefix_tree(lines, len(symbols), work.threads)
+            tree = prefix_tree(lines, len(symbols), work.budget.threads)
             lines.clear()
             search.grow(tree, roots)
             del tree
@@ -37,10 +39,10 @@ def mine(work: Workspace, baskets: Baskets, goal: Goal) -> Itemsets:
     frames = (portion.frame() for portion in portions)
     found: Name
     if result_bytes(sizes) > room:
-        with work.lending(work.spare):
+        with work.budget.lending(work.budget.spare):
             found = work.store(frames)
     else:
-        work.cleanup.enter_context(work.lending(result_bytes(sizes)))
+        work.cleanup.enter_context(work.budget.lending(result_bytes(sizes)))
         found = work.register(next(frames))
     relation = subquery(
         "frequent/fpgrowth/found", found=found, decoded=decoded, item_type=baskets.item_type

@@ -24,7 +24,7 @@ _BYTES_PER_NOMINEE = 160
 class Census:
     def __init__(self, work: Workspace, loaded: Loaded) -> None:
         self.segments, self.runner = loaded.segments, Runner(work.observer)
-        self.room, self._loaded, self._threads = loaded.room, loaded, work.threads
+        self.room, self._loaded, self._threads = loaded.room, loaded, work.budget.threads
         self._chunks = list(loaded.chunks)  # The first is the one in hand.
         self.in_hand = self._load(0)
 

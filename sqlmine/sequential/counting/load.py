@@ -46,15 +46,15 @@ class Loaded:
 def load(work: Workspace, events: Events, *, with_rare: bool) -> Loaded:
     """`with_rare` says that `events.rows` has the lines of rare items too."""
     codes = fetch(work, "sequential/codes", events=events)
-    each = _BYTES_PER_EVENT + _BYTES_PER_EVENT_AND_THREAD * work.threads
+    each = _BYTES_PER_EVENT + _BYTES_PER_EVENT_AND_THREAD * work.budget.threads
     largest = work.value("sequential/line_count", items=events.items, with_rare=with_rare)
-    fitting = min(work.spare * 2 // 3 // each, _MOST_EVENTS)
+    fitting = min(work.budget.spare * 2 // 3 // each, _MOST_EVENTS)
     chunks: list[Callable[[], Columns]]
     if largest <= fitting:
         columns = _columns(work, events.rows)
         chunks = [lambda: columns]
     else:
-        rows = work.table("engine/select", relation=events.rows)
+        rows = work.materialise(events.rows)
         sizes = work.table("sequential/object_sizes", rows=rows)
         longest = work.value("sequential/longest_object", sizes=sizes)
         if longest > fitting:
@@ -70,8 +70,8 @@ def load(work: Workspace, events: Events, *, with_rare: bool) -> Loaded:
         largest = min(fitting, max(size for *_, size in bounds))
         parts = (subquery("sequential/chunk", rows=rows, ends=ends) for *ends, _ in bounds)
         chunks = [partial(_columns, work, part) for part in parts]
-    room = (work.spare - largest * each) // min(len(chunks), 2)
-    size = work.spare - room if len(chunks) > 1 else largest * each
+    room = (work.budget.spare - largest * each) // min(len(chunks), 2)
+    size = work.budget.spare - room if len(chunks) > 1 else largest * each
     return Loaded(
         chunks,
         codes["segment"],
@@ -88,7 +88,7 @@ def without_rare_items(columns: Columns) -> Columns:
 
 
 def _columns(work: Workspace, rows: Name | Sql) -> Columns:
-    columns = fetch(work, "engine/select", relation=rows)
+    columns = fetch(work, "engine/tables.select", relation=rows)
     is_new = np.zeros(len(columns["code"]), bool)
     is_new[:1] = True
     for column in columns.values():

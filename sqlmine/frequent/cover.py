@@ -20,11 +20,11 @@ def keyed(work: Workspace, itemsets: Name | Sql, vocabulary: Table) -> Table:
     return work.table("frequent/keyed_sets", itemsets=itemsets, vocabulary=vocabulary)
 
 
-def holders(sets: Name | Sql, words: Name) -> Sql:
+def covers(sets: Name | Sql, words: Name) -> Sql:
     """For sets of id and keys: id, word and bits."""
     return subquery("frequent/holders", sets=sets, words=words)
 
 
 def counts(sets: Name | Sql, words: Table) -> Sql:
     """For sets of id and keys: id and count, where that is not 0."""
-    return subquery("frequent/holder_counts", holders=holders(sets, words))
+    return subquery("frequent/holder_counts", holders=covers(sets, words))

@@ -7,11 +7,11 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 
 
-class Site:
+class Executor:
     """The run's own database. On a cluster, a template runs on each part of the baskets."""
 
     def table(self, work: Workspace, template: str, /, **values: Any) -> Table:
-        """Rows that each come from one basket. They stay at the site."""
+        """Rows that each come from one basket. They stay at the executor."""
         return work.table(template, **values)
 
     def define(self, work: Workspace, template: str, /, **values: Any) -> Name:
@@ -23,4 +23,4 @@ class Site:
         return subquery(template, **values)
 
 
-HERE = Site()
+LOCAL = Executor()

@@ -1,4 +1,4 @@
-"""Taking turns: among the threads of this process, and among processes on one file."""
+"""Locks: among the threads of this process, and among processes on one file."""
 
 import os
 import re
@@ -32,20 +32,20 @@ _making = threading.Lock()
 
 
 @contextmanager
-def turn(*key: Hashable) -> Iterator[None]:
+def lock(*key: Hashable) -> Iterator[None]:
     """Held by one thread at a time, for as long as it uses what the key names."""
     with _making:
-        lock = _locks.setdefault(key, threading.RLock())
-    while not lock.acquire(timeout=GLANCE_SECONDS):
+        held = _locks.setdefault(key, threading.RLock())
+    while not held.acquire(timeout=GLANCE_SECONDS):
         pass
     try:
         yield
     finally:
-        lock.release()
+        held.release()
 
 
-def connection_turn(connection: object) -> AbstractContextManager[object]:
-    return turn("connection", id(connection))
+def connection_lock(connection: object) -> AbstractContextManager[object]:
+    return lock("connection", id(connection))
 
 
 @contextmanager

@@ -8,9 +8,9 @@ from typing import Any, Generic, TypeVar
 from sqlglot.tokenizer_core import TokenType
 
 from sqlmine.cluster.parts import Parts, Tables
+from sqlmine.engine.executor import Executor
 from sqlmine.engine.parsing import tokens_of
 from sqlmine.engine.quoting import Name, Sql, Table, name
-from sqlmine.engine.site import Site
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.options.warehouse import WarehouseOptions
@@ -20,7 +20,7 @@ _SCRATCH = ("temp", "main")
 
 
 @dataclass
-class Executors(Site):
+class SparkExecutor(Executor):
     """The tables here have names, but the driver has no such tables: a stray read of one fails."""
 
     parts: Parts
@@ -29,11 +29,11 @@ class Executors(Site):
 
     def table(self, work: Workspace, template: str, /, **values: Any) -> Table:
         table = self.define(work, template, **values)
-        counts = self.map(work, _unchanged, "catalog/count", table=table)
+        counts = self.map(work, _unchanged, "engine/tables.count", relation=table)
         return Table(table.parts, sum(count[0][0].as_py() for count in counts))
 
     def define(self, work: Workspace, template: str, /, **values: Any) -> Name:
-        table = work.new_name(template.rpartition("/")[2])
+        table = work.new_name(template)
         self._derived[table] = subquery(template, **values)
         return table
 
@@ -64,7 +64,7 @@ class Executors(Site):
                 self._provide(work, query, self._derived[table])
                 query.derived[table] = self._derived[table]
             elif table.parts not in stored and table not in query.sent:
-                query.sent[table] = work.arrow("engine/select", relation=table)
+                query.sent[table] = work.arrow("engine/tables.select", relation=table)
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ class _Query(Generic[T]):
             for table, rows in (held | self.sent).items():
                 work.connection.register(table.parts[-1], rows)
             for table, relation in self.derived.items():
-                work.run("engine/create", table=table, query=relation)
-            rows = work.arrow("engine/select", relation=self.sql)
+                work.run("engine/tables.create", table=table, query=relation)
+            rows = work.arrow("engine/tables.select", relation=self.sql)
         return self.task(rows)
 
 

@@ -1,1 +1,0 @@
-attach {{ path }} as {{ database }} (type duckdb, read_only)

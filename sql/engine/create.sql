@@ -1,2 +1,0 @@
-create temporary table {{ table }} as
-{{ query }}

@@ -1,3 +1,0 @@
-{% for table in tables %}
-drop table if exists {{ table }};
-{% endfor %}

@@ -1,0 +1,126 @@
+"""The planner: which miner runs, and whether the job uses compiled code or SQL alone.
+
+Compiled code is the faster once it is loaded, but loading it costs more than a small job does. So
+a small job in a new process starts in SQL, with an allowance of time, and hands over if it is about
+to outgrow that. Every estimate of time and memory that these choices rest on is in this file.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Self
+
+from sqlmine.engine.budget import Budget
+from sqlmine.options.methods import MethodOptions
+
+# Seconds in SQL, fitted to the benchmark workloads. Only their rough sizes matter.
+SQL_PER_LINE = 900e-9  # A whole job of itemsets, on most data.
+SQL_PER_BASELINE_LINE = 3000e-9  # What the rules' baseline adds to that.
+SQL_PER_BASELINE_WORD = 1300e-9  # For each itemset, and each 64 baskets of its segment.
+SQL_PER_RULE_ITEMSET = 2.5e-6  # Splitting it into rules, and comparing those with simpler ones.
+SQL_PER_CLOSED_ITEMSET = 20e-6
+# The steps of a level of Apriori, on one thread.
+SQL_PER_LEVEL = 0.02
+SQL_PER_PAIR = 50e-9
+SQL_PER_CANDIDATE = 600e-9
+SQL_PER_WORD, SQL_PER_BIT = 60e-9, 0.25e-9
+# Seconds in compiled code.
+LOADING = 0.75
+COMPILING = 2.5  # It takes about 8 s, but serves every later run too, so one run bears a part.
+COMPILED_PER_LINE = 40e-9
+# Bytes for each line of a frequent item.
+SQL_LINE_BYTES = 400
+TREE_LINE_BYTES = 44
+_FEWEST_TREE_LINES, _MOST_TREE_LINES = 20_000, 10**9  # A tree's nodes have 32-bit numbers.
+# With less of the threshold for each chunk than this, chance makes many sets look frequent there.
+_LEAST_SHARE = 16
+
+
+@dataclass(frozen=True)
+class Statistics:
+    """What is known of a job before it is mined."""
+
+    basket_count: int
+    line_count: int  # Of the items that may be frequent.
+    min_count: int | None  # None under `top`.
+    segment_count: int = 1
+    keep: str = "all"
+    has_rules: bool = False
+    has_baseline: bool = False
+    is_constrained: bool = False  # Whether only some pairs of items may be in one itemset.
+
+
+@dataclass(frozen=True)
+class Plan:
+    algorithm: str
+    reason: str = "It was asked for."
+    chunks: int = 1  # For the miners that hold one chunk of the baskets at a time.
+    join: str = "prefix"  # Apriori's.
+    allowance: float = math.inf  # The seconds that Apriori may take before it hands over.
+    seconds_per_itemset: float = 0  # What the steps after mining would add to those, in SQL.
+
+    @property
+    def is_compiled(self) -> bool:
+        """Whether the steps after mining may use compiled code: the rules and their baseline."""
+        return self.algorithm not in ("apriori", "pcy")
+
+    def instead(self, algorithm: str, reason: str) -> Self:
+        return replace(self, algorithm=algorithm, reason=reason, allowance=math.inf)
+
+
+def plan(method: MethodOptions, job: Statistics, budget: Budget, start_up: float) -> Plan:
+    """`start_up` is the seconds that it would take to get compiled code running."""
+    asked = method.algorithm if method.verify else "auto"  # If not, this is a sample already.
+    needed = max(math.ceil(job.line_count / lines_that_fit(budget)), 1)
+    is_plain = job.keep == "all" and job.segment_count == 1 and not job.is_constrained
+    join = method.candidates if is_plain else "prefix"
+    if needed > 1 and asked in ("auto", "fpgrowth"):
+        return _past_memory(asked, job, budget, needed)
+    if asked != "auto":
+        chunks = max(needed, min(_chunks_wanted(method, job), job.basket_count))
+        return Plan(asked, chunks=chunks, join=join)
+    if not start_up:
+        reason = "Its compiled code was loaded already, and the baskets fit in memory."
+        return Plan("fpgrowth", reason)
+    in_sql = job.line_count * (SQL_PER_LINE + job.has_baseline * SQL_PER_BASELINE_LINE)
+    if in_sql > start_up or job.line_count * SQL_LINE_BYTES > max(budget.memory, 10**7):
+        reason = "The baskets fit in memory as a tree, and are too many for SQL to be quicker."
+        return Plan("fpgrowth", reason)
+    allowance = start_up + job.line_count * COMPILED_PER_LINE
+    reason = f"SQL was estimated to beat FP-growth's {allowance:.1f} s, start-up included."
+    return Plan("apriori", reason, 1, join, allowance, _seconds_per_itemset(job))
+
+
+def start_up_seconds(*, is_loaded: bool, is_cached: bool) -> float:
+    return 0 if is_loaded else LOADING if is_cached else COMPILING
+
+
+def lines_that_fit(budget: Budget) -> int:
+    """The most lines that FP-growth can hold as one tree."""
+    return min(max(budget.spare // TREE_LINE_BYTES, _FEWEST_TREE_LINES), _MOST_TREE_LINES)
+
+
+def _past_memory(asked: str, job: Statistics, budget: Budget, chunks: int) -> Plan:
+    """SON reads the baskets the fewest times, but needs a threshold that can be shared out."""
+    reason = f"The baskets are {chunks:,} times what fits in {budget.spare / 1e6:,.0f} MB"
+    can_share = job.min_count is None or job.min_count >= chunks * _LEAST_SHARE
+    if asked == "auto" and job.keep == "all" and can_share:
+        return Plan("son", f"{reason}, so it took a chunk of them at a time.", chunks)
+    return Plan("fpgrowth", f"{reason}, so it took a run of items at a time.", chunks)
+
+
+def _chunks_wanted(method: MethodOptions, job: Statistics) -> int:
+    """Where memory leaves a choice: a few, if each can have a threshold that means something."""
+    if method.algorithm != "sampling":
+        return method.chunks or min(max((job.min_count or 64) // _LEAST_SHARE, 1), 4)
+    if method.sample:  # The sample is one chunk.
+        return round(1 / method.sample)
+    return min(max((job.min_count or 500) // 50, 2), 20)
+
+
+def _seconds_per_itemset(job: Statistics) -> float:
+    words = job.basket_count / job.segment_count / 64
+    return (
+        job.has_rules * SQL_PER_RULE_ITEMSET
+        + job.has_baseline * words * SQL_PER_BASELINE_WORD
+        + (job.keep != "all") * SQL_PER_CLOSED_ITEMSET
+    )
