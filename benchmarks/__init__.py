@@ -1,1 +1,1 @@
-"""sqlmine beside its peers, table to table. See docs/performance.md."""
+"""sqlmine beside its peers, table to table. README.md has the method and the figures."""

@@ -3,15 +3,15 @@
 import argparse
 import os
 import platform
-import statistics
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import duckdb
 
 import sqlmine
 from benchmarks.data import MissingData
+from benchmarks.page import record
 from benchmarks.peers import IN_PYTHON
 from benchmarks.suites import SUITES
 from benchmarks.timing import Comparison
@@ -22,6 +22,7 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)}")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--every-peer", action="store_true", help="try slow peers on every job")
+    parser.add_argument("--record", action="store_true", help="replace the tables in README.md")
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(SUITES):
         parser.error(f"no suite {unknown.pop()}")
@@ -36,7 +37,12 @@ def main() -> None:
         print(f"\n### {SUITES[name].__doc__}\n")
         started = time.perf_counter()
         try:
-            _print_table(SUITES[name](arguments.repeats))
+            lines = []
+            for line in _table(SUITES[name](arguments.repeats)):
+                print(line)
+                lines.append(line)
+            if arguments.record:
+                record(name, lines)
         except MissingData as missing:
             print(f"\nSkipped: it {missing}.")
         print(f"({name} took {time.perf_counter() - started:.0f} s)", file=sys.stderr)
@@ -46,20 +52,14 @@ def _load_compiled_code() -> None:
     sqlmine.itemsets("select 1 b, 1 i", basket="b", item="i", min_count=1, algorithm="fpgrowth")
 
 
-def _print_table(rows: Iterable[Comparison | dict[str, str]]) -> None:
-    """A row that compares nothing gives its own cells, by heading."""
-    ratios, headings = [], None
-    for row in rows:
-        if isinstance(row, Comparison):
-            ratios.append(row.ratio)
-            row = row.cells()
-        if headings is None:
-            headings = list(row)
-            print("|", " | ".join(headings), "|")
-            print(*("|---" if h in ("Job", "Rival") else "|--:" for h in headings), "|", sep="")
-        print("|", " | ".join(row.values()), "|")
-    if ratios:
-        print(f"\nGeometric mean: {statistics.geometric_mean(ratios):.1f}x.")
+def _table(rows: Iterable[Comparison | dict[str, str]]) -> Iterator[str]:
+    """The lines of Markdown. A row that compares nothing gives its own cells, by heading."""
+    for number, row in enumerate(rows):
+        cells = row.cells() if isinstance(row, Comparison) else row
+        if number == 0:
+            yield f"| {' | '.join(cells)} |"
+            yield "".join("|---" if h in ("Job", "Rival") else "|--:" for h in cells) + "|"
+        yield f"| {' | '.join(cells.values())} |"
 
 
 if __name__ == "__main__":

@@ -1,27 +1,22 @@
-"""The README's speed figures and chart, from the `auto` table in performance.md."""
+"""The speed figures of the README and performance.md, from the tables in benchmarks/README.md."""
 
-import re
 import statistics
 from html import escape
 from pathlib import Path
 
-_PAGE = Path(__file__).with_name("performance.md")
+from benchmarks.page import PAGE, recorded
+
 _WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 680, 220, 50, 30, 22
 _INK, _BAR = "#767c85", "#3b82c4"  # Mid tones: the page may be light or dark.
 
 
-def ratios() -> list[tuple[str, float]]:
-    """Each job, and its ratio."""
-    section = re.search(
-        r"^## [^\n]*\(`auto`\)\n.*?^(\|.*?\|)\n(?!\|)", _PAGE.read_text("utf-8"), re.M | re.S
-    )
-    headings, _, *rows = ([c.strip() for c in line.split("|")] for line in section[1].split("\n"))
-    job, ratio = headings.index("Job"), headings.index("Ratio")
-    return [(row[job], float(row[ratio].removesuffix("x"))) for row in rows]
+def ratios(suite: str, page: Path = PAGE) -> list[tuple[str, float]]:
+    """Each job, and how many times as fast as its rival sqlmine is."""
+    return [(row["Job"], float(row["Ratio"].removesuffix("x"))) for row in recorded(suite, page)]
 
 
-def sentence() -> str:
-    values = [ratio for _, ratio in ratios()]
+def sentence(page: Path = PAGE) -> str:
+    values = [ratio for _, ratio in ratios("auto", page)]
     return (
         f"Table to table on 2 cores, sqlmine is {statistics.geometric_mean(values):.1f} times as "
         "fast as the fastest of rusket, PyFIM and mlxtend,\n"
@@ -30,8 +25,34 @@ def sentence() -> str:
     )
 
 
-def chart() -> str:
-    jobs = ratios()
+def command_seconds() -> str:
+    """A table of each verb's seconds as a command, with a column for each size of source."""
+    by_verb: dict[str, dict[str, str]] = {}
+    for row in recorded("interfaces"):
+        verb, size = row["Job"].split(", ")
+        by_verb.setdefault(verb, {})[size] = f"{float(row['command']):.1f} s"
+    sizes = by_verb["rules"]
+    lines = [f"| Command | {' | '.join(sizes)} |", "|---" + "|--:" * len(sizes) + "|"]
+    lines += [f"| `{verb}` | {' | '.join(cells.values())} |" for verb, cells in by_verb.items()]
+    return "\n".join(lines)
+
+
+def seconds_at_scale() -> str:
+    lines = ["| Source, and `memory_limit` | Time | Peak memory |", "|---|--:|--:|"]
+    for row in recorded("scale"):
+        lines.append(f"| {row['Job']} | {float(row['Seconds']):.1f} s | {row['Peak MB']} MB |")
+    return "\n".join(lines)
+
+
+PARTS = {
+    "headline": sentence,
+    "command seconds": command_seconds,
+    "seconds at scale": seconds_at_scale,
+}
+
+
+def chart(page: Path = PAGE) -> str:
+    jobs = ratios("auto", page)
     unit = (_WIDTH - _LEFT - _RIGHT) / max(1, *(ratio for _, ratio in jobs))
     bottom, peer = _TOP + _ROW * len(jobs), _LEFT + unit
     title = "Times as fast as the fastest other miner"
