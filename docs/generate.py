@@ -1,16 +1,19 @@
-"""Rewrite the manual's references and the README's figures: python -m docs.generate.
+"""Rewrite the manual's references, the README's figures and the stub: python -m docs.generate.
 
 A page marks a generated part with <!-- generated: NAME --> and <!-- end -->.
 """
 
+import inspect
 import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from docs import headline
+import sqlmine
+from docs import headline, stub
 from sqlmine.association.tables import measures
 from sqlmine.catalog.schema import result_tables
 from sqlmine.engine.templates import declarations
+from sqlmine.options.declare import Group, Option
 from sqlmine.verbs import VERBS
 
 FOLDER = Path(__file__).parent
@@ -21,22 +24,62 @@ def _table(header: list[str], rows: Iterable[Iterable[str]]) -> str:
     return "\n".join(f"| {' | '.join(c.replace('|', '&#124;') for c in line)} |" for line in lines)
 
 
+def _verbs(names: list[str]) -> str:
+    others = [name for name in VERBS if name not in names]
+    if len(others) > 2:
+        return ", ".join(names)
+    return f"all but {', '.join(others)}" if others else "all"
+
+
+def _option_row(option: Option, verbs: list[str]) -> list[str]:
+    kind = option.kind
+    takes = ", ".join(f"`{word}`" for word in kind.choices) or kind.metavar or "switch"
+    meaning, _, default = option.full_help.partition(" Default: ")
+    takes += " ..." if kind.repeats else ""
+    return [f"`{option.name}`", takes, default.removesuffix("."), meaning, _verbs(verbs)]
+
+
 def _options() -> str:
-    verbs_of = {}
+    parts = []
+    for group in Group:
+        verbs_of: dict[Option, list[str]] = {}
+        for verb in VERBS.values():
+            for option in verb.options.grouped().get(group, ()):
+                verbs_of.setdefault(option, []).append(verb.name)
+        rows = (_option_row(*each) for each in verbs_of.items())
+        table = _table(["Option", "Takes", "Default", "Meaning", "Verbs"], rows)
+        parts.append(f"## {group.value}\n\n{table}")
+    links = (f"[{each.value}](#{each.value.lower().replace(' ', '-')})" for each in Group)
+    return "\n\n".join([" ·\n".join(links), *parts])
+
+
+def _verb_functions() -> str:
+    rows = []
     for verb in VERBS.values():
-        for option in verb.options.declared().values():
-            verbs_of.setdefault((option.name, option.help, option.shown_default), []).append(
-                verb.name
-            )
-    rows = [
-        [
-            f"`{name}`",
-            "all" if len(verbs) == len(VERBS) else ", ".join(verbs),
-            meaning + ("" if default is None else f" Default: {default}."),
-        ]
-        for (name, meaning, default), verbs in sorted(verbs_of.items(), key=lambda e: e[0][0])
-    ]
-    return _table(["Option", "Verbs", "Meaning"], rows)
+        leading = ", ".join(filter(None, [verb.first_argument, "source"]))
+        rows.append([f"`sqlmine.{verb.name}({leading}, ...)`", verb.summary])
+    return _table(["Function", "What it does"], rows)
+
+
+def _function(name: str) -> str:
+    function = getattr(sqlmine, name)
+    about, _, arguments = inspect.getdoc(function).partition("\n\nArgs:\n")
+    helps = dict(line.strip().split(": ", 1) for line in arguments.splitlines())
+    parameters = inspect.signature(function).parameters.values()
+    call = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+    rows = ([f"`{each.name}`", helps[each.name]] for each in parameters)
+    table = _table(["Argument", "Meaning"], rows)
+    return f"### {name}\n\n`sqlmine.{name}{call}`\n\n{about}\n\n{table}"
+
+
+def _result_members() -> str:
+    methods = {"plot(chart=None)": sqlmine.Result.plot, "close()": sqlmine.Result.close}
+    helps = stub.attributes() | {call: " ".join(m.__doc__.split()) for call, m in methods.items()}
+    return _table(["Attribute", "What it is"], ([f"`{k}`", text] for k, text in helps.items()))
+
+
+def _result_tables() -> str:
+    return _table(["Attribute", "Rows"], ([f"`{k}`", text] for k, text in stub.tables().items()))
 
 
 def _columns(title: str, comment: str, columns: dict[str, str]) -> str:
@@ -80,6 +123,10 @@ def _measures(standard: bool) -> str:
 PARTS = {
     "headline": headline.sentence,
     "options": _options,
+    "verb functions": _verb_functions,
+    "other functions": lambda: "\n\n".join(map(_function, ["run", "report", "export"])),
+    "result attributes": _result_members,
+    "result relations": _result_tables,
     "result tables": _results,
     "log tables": _log,
     "standard measures": lambda: _measures(standard=True),
@@ -100,3 +147,4 @@ if __name__ == "__main__":
     for path in [FOLDER.parent / "README.md", *FOLDER.glob("*.md")]:
         path.write_text(regenerated(path.read_text("utf-8")), "utf-8")
     (FOLDER / "speed.svg").write_text(headline.chart(), "utf-8")
+    stub.PATH.write_text(stub.text(), "utf-8")

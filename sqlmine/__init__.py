@@ -12,14 +12,10 @@ from sqlmine.errors import needing_threads as _needing_threads
 from sqlmine.verbs import VERBS
 from sqlmine.version import VERSION
 
-if TYPE_CHECKING:
-    from sqlmine.catalog.result import Result as Result
-    from sqlmine.catalog.runlog import Run as Run
-
 __version__ = VERSION
 _forks.watch()
 
-# These, like the verbs, load on first use.
+# Where each public name is defined. Like the verbs, they load on first use.
 _MODULES = {
     "Result": "catalog.result",
     "Run": "catalog.runlog",
@@ -30,9 +26,11 @@ _MODULES = {
 
 
 @_needing_threads()
-def __getattr__(name: str) -> Any:
+def _load(name: str) -> Any:
     if name == "__all__":
         return __dir__()
+    if name == "jobs":  # For sqlmine.jobs.JobsFailed.
+        return importlib.import_module("sqlmine.jobs")
     if name in _MODULES:
         return getattr(importlib.import_module(f"sqlmine.{_MODULES[name]}"), name)
     if name in VERBS:
@@ -43,3 +41,14 @@ def __getattr__(name: str) -> Any:
 def __dir__() -> list[str]:
     errors = ["InputError", "SqlmineError", "TooManyPatterns", "WarehouseError"]
     return ["__version__", *errors, *_MODULES, *VERBS]
+
+
+# Editors read api.pyi, which docs/stub.py generates. Were they to see __getattr__ too, they would
+# accept any misspelt name.
+if TYPE_CHECKING:
+    from sqlmine import jobs as jobs
+    from sqlmine.api import *  # noqa: F403
+    from sqlmine.integrations import export as export
+    from sqlmine.reporting import report as report
+else:
+    __getattr__ = _load

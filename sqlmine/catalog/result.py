@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, Protocol, Self
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
 
 import duckdb
 
@@ -27,31 +28,26 @@ class NoSuchTable(InputError, AttributeError):
     """The run did not write that table."""
 
 
+@dataclass(eq=False, repr=False)
 class Result:
     """A finished run. Each table is an attribute holding a DuckDB relation: `result.rules`.
 
-    `run` is its row of sqlmine_runs, `levels` its rows of sqlmine_levels, `tables` the tables'
-    names, and `connection` the connection that they are read through.
+    A table that the run did not write raises an `InputError`. Use a result in a `with` block, or
+    call `close`, to release its database.
     """
 
-    def __init__(
-        self,
-        connection: duckdb.DuckDBPyConnection,
-        run: Run,
-        levels: Sequence[Level],
-        tables: dict[str, Name],
-        *,
-        borrowed: bool,
-        presenter: Callable[[], Presenter],
-    ) -> None:
-        self.tables = tables
-        self.connection = connection
-        self.run = run
-        self.levels = list(levels)
-        self._borrowed = borrowed
-        self._presenter = presenter
+    run: Run
+    """The run's row of sqlmine_runs: its counts, threshold, notes and so on."""
+    levels: Sequence[Level]
+    """The run's rows of sqlmine_levels: for each pattern size, how many were frequent."""
+    tables: dict[str, Name]
+    """The full name of each table that the run wrote, by its attribute's name."""
+    connection: duckdb.DuckDBPyConnection
+    """The DuckDB connection through which the tables are read."""
+    _is_borrowed: bool  # Whether the connection is the caller's.
+    _presenter: Callable[[], Presenter]
 
-    def __getattr__(self, kind: str) -> duckdb.DuckDBPyRelation:
+    def _relation(self, kind: str) -> duckdb.DuckDBPyRelation:
         if kind.startswith("_") or kind == "tables":
             raise AttributeError(kind)
         if kind not in self.tables:
@@ -64,6 +60,9 @@ class Result:
                 str(render("engine/tables.select", relation=self.tables[kind]))
             )
 
+    if not TYPE_CHECKING:  # Editors have the tables from api.pyi, and so can flag a wrong name.
+        __getattr__ = _relation
+
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self.tables]
 
@@ -74,7 +73,7 @@ class Result:
     def _repr_html_(self) -> str | None:
         return self._presenter().as_html(self)
 
-    def plot(self, chart: str | None = None) -> Any:
+    def plot(self, chart: Literal["scatter", "network", "bars"] | None = None) -> Any:
         """A Plotly figure: "scatter" or "network" for rules, or "bars" for the main table's counts.
 
         The default is the first of those that the result has.
@@ -83,7 +82,7 @@ class Result:
 
     def close(self) -> None:
         """Drop temporary results, and release a database that sqlmine opened itself."""
-        if not self._borrowed:
+        if not self._is_borrowed:
             self.connection.close()
         elif any(table.parts[0] == "temp" for table in self.tables.values()):
             drop_temporary(self.connection, self.run.run_id)

@@ -13,13 +13,26 @@ from sqlmine.engine.parsing import looks_like_statement, parse_condition
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import default_name, tables_read
 from sqlmine.options.declare import Option
+from sqlmine.verbs import VERBS
 from sqlmine.verbs.verb import Verb
 
 
 class _VerbCommand(click.Command):
+    """Its help lists the options under their groups' headings, as the manual does."""
+
     def get_help(self, ctx: click.Context) -> str:
         # Not as the command is built: telling options from other words loads every verb.
         return for_terminal(super().get_help(ctx))
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        flags = {each.name: each for each in self.get_params(ctx) if isinstance(each, click.Option)}
+        sections = {
+            group.value: [flags.pop(option.name) for option in options if option.name in flags]
+            for group, options in VERBS[str(self.name)].options.grouped().items()
+        }
+        for heading, section in (sections | {"What to print": list(flags.values())}).items():
+            with formatter.section(heading):
+                formatter.write_dl([row for each in section if (row := each.get_help_record(ctx))])
 
 
 def _all_of(context: click.Context, _: click.Parameter, conditions: tuple[str, ...]) -> str | None:
@@ -30,7 +43,6 @@ def _all_of(context: click.Context, _: click.Parameter, conditions: tuple[str, .
 
 def parameter(option: Option) -> click.Option:
     """Values pass through as text: the option's own declaration checks them."""
-    default = "" if option.default is None else f" Default: {option.shown_default}."
     is_condition = option.kind.metavar == "CONDITION"
     negation = f"/--no-{flag(option.name)[2:]}" if option.default is True else ""
     return click.Option(
@@ -38,9 +50,9 @@ def parameter(option: Option) -> click.Option:
         metavar=option.kind.metavar,
         multiple=option.kind.repeats or is_condition,
         callback=_all_of if is_condition else None,
-        is_flag=option.kind.is_flag or None,
+        is_flag=not option.kind.metavar or None,
         default=None,
-        help=option.help + default,
+        help=option.full_help,
     )
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.stored import Stored, reading
@@ -13,6 +13,7 @@ from sqlmine.errors import InputError, redact
 from sqlmine.integrations import files
 from sqlmine.options import kinds
 from sqlmine.options.declare import Option
+from sqlmine.options.kinds import Database
 
 FORMAT = Option("format", kinds.choice(*files.FORMATS), "The files' format.", "parquet")
 _FOLDER = Option("to", kinds.path("a folder"))
@@ -23,24 +24,20 @@ def export(
     name: str | Result,
     *,
     to: str | os.PathLike[str],
-    db: Any = None,
-    format: str | None = None,
+    db: "Database | None" = None,
+    format: Literal["parquet", "csv"] | None = None,
     wait: int | None = None,
 ) -> dict[str, int]:
     """Copy every table and view that sqlmine wrote under `name`, from one snapshot.
 
-    name
-        The `into` of an earlier run, or a result, which needs no `db`.
-    to
-        A folder, or a postgresql:// address.
-    db
-        The DuckDB database: a path, which is opened read-only, or an open connection.
-    wait
-        The seconds to wait for a file that another process is writing. Default: as for a run.
-    format
-        For a folder: "parquet" (the default) or "csv".
-
     Returns the rows written, by file or PostgreSQL table. Infinite measures become NULL.
+
+    Args:
+        name: The `into` of an earlier run, or a result, which needs no `db`.
+        to: A folder, or a postgresql:// address.
+        db: The DuckDB database: a path, which is opened read-only, or an open connection.
+        format: The format of the files in a folder. Default: parquet.
+        wait: The seconds to wait for a file that another process is writing. Default: as for a run.
     """
     write = writer_for(to, format)
     with reading(name, db, wait) as stored:

@@ -84,7 +84,7 @@ def _task(job: str, own: object, shared: Mapping[str, Any], reading: Reading, db
 
 def _value(option: Option, written: Any, reading: Reading) -> Any:
     what = f"`{option.name}`"
-    if option.kind is kinds.SOURCE:
+    if option.kind.parse is kinds.SOURCE.parse:
         return reading.source(written, what)
     if option.kind.metavar == "CONDITION":
         return reading.condition(option.parse(written), what)

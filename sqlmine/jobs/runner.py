@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
 
 from sqlmine.catalog.runlog import Run
 from sqlmine.errors import SqlmineError, counted, listing
 from sqlmine.jobs.exports import ExportFailed, cause, exit_status, export_all
 from sqlmine.jobs.file import read_jobs
 from sqlmine.jobs.plan import Plan, Task, check_jobs
+from sqlmine.options.kinds import Database
 
 
 class JobsFailed(SqlmineError):
@@ -32,19 +32,18 @@ def run(
     *,
     select: str | Sequence[str] | None = None,
     vars: Mapping[str, object] | None = None,
-    db: Any = None,
+    db: "Database | None" = None,
 ) -> dict[str, Run]:
     """Check a whole jobs file, then run its jobs in the order that their sources imply.
 
-    select
-        Run only this job, or these.
-    vars
-        A value for each ${name} in the file.
-    db
-        A path or an open connection, in place of the file's top-level `db`.
-
     Returns each job's row of sqlmine_runs. If any fails, the unrelated jobs still run, and then
     `sqlmine.jobs.JobsFailed` is raised.
+
+    Args:
+        file: The jobs file, in TOML.
+        select: Run only this job, or these.
+        vars: A value for each ${name} in the file.
+        db: A path or an open connection, in place of the file's top-level `db`.
     """
     return run_plan(pick(read_jobs(file, vars or {}, db), select), _mine_and_export)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds as values
-from sqlmine.options.declare import Options, option
+from sqlmine.options.declare import Group, Options, option
 from sqlmine.options.kinds import Kind
 
 KINDS = ("nominal", "symmetric_binary", "asymmetric_binary", "ordinal", "interval", "ratio")
@@ -80,18 +80,22 @@ def _edge(value: Any) -> Edge:
 class AttributeOptions(Options):
     """What the columns of an ordinary table are."""
 
+    GROUP = Group.ATTRIBUTES
+
     kinds: tuple[tuple[str, Given], ...] | None = option(
         Kind(
             "COLUMN=KIND",
             f"COLUMN=KIND, where KIND is {', '.join(KINDS)}, ignore, or an order such as S<M<L",
             _per_column(_kind, for_all=False),
+            "str | Iterable[str] | Mapping[Any, Any]",
             repeats=True,
         ),
-        f"A column's kind, in place of the inferred one: {', '.join(KINDS)}, ignore, or its "
-        "values in order, such as size=S<M<L. In Python, a dict.",
+        "Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, "
+        "asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an "
+        "ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.",
     )
     missing: tuple[str, ...] | None = option(
-        values.several(Kind("TEXT", "a text such as NA", values.ITEM.parse)),
+        values.several(Kind("TEXT", "a text such as NA", values.ITEM.parse, "Hashable")),
         "Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.",
     )
 
@@ -106,11 +110,13 @@ class BinOptions(AttributeOptions):
             f"[COLUMN=]BINS, where BINS is a number from 2 to {MOST_BINS}, width:N, values, or "
             "rising edges such as 18,30,65",
             _per_column(_binning, for_all=True),
+            "int | str | Iterable[str] | Mapping[Any, Any]",
             repeats=True,
         ),
-        "The ranges of a number or date attribute, or of all: N of equal frequency, width:N of "
-        "equal width, edges such as age=18,30,65, or values for no ranges. In Python, also a "
-        "dict. Default: 4.",
+        "How to cut numbers and dates into ranges: 5 for five ranges with equally many rows, "
+        "width:5 for five of equal width, edges such as 18,30,65, or values to cut nothing. Write "
+        "age=5 for one column alone. In Python, also a dict. Default: 4.",
+        group=Group.ATTRIBUTES,
     )
 
 
@@ -118,11 +124,14 @@ class BinOptions(AttributeOptions):
 class StatisticOptions(AttributeOptions):
     """How the means are taken."""
 
-    weight: str | None = option(values.COLUMN, "A column of weights for the weighted mean.")
+    weight: str | None = option(
+        values.COLUMN, "A column of weights for the weighted mean.", group=Group.ATTRIBUTES
+    )
     trim: Fraction = option(
         values.share(zero=True),
         "The share of the values that the trimmed mean drops at each end.",
         default=Fraction(1, 10),
+        group=Group.ATTRIBUTES,
     )
 
     def check(self) -> None:

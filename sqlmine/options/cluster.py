@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmine.errors import InputError, redact
 from sqlmine.options import kinds
-from sqlmine.options.declare import Options, option
+from sqlmine.options.declare import Group, Options, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,7 +12,8 @@ class ClusterOptions(Options):
     spark: str | None = option(
         kinds.text("MASTER", "a Spark master's address, such as spark://host:7077 or local[4]"),
         "Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or "
-        "local[4]. A Spark DataFrame needs none. Not for streams.",
+        "local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.",
+        group=Group.METHOD,
     )
 
     def check(self) -> None:

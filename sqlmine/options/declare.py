@@ -1,13 +1,15 @@
 """Declaring an option, and checking what a user gave against the declarations."""
 
 import dataclasses
+import inspect
 import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import Enum
 from fractions import Fraction
 from functools import cache
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from sqlmine.errors import InputError, did_you_mean, redact
 from sqlmine.options.kinds import Kind
@@ -22,16 +24,36 @@ _FROM_MLXTEND = {
 }
 
 
+class Group(Enum):
+    """What an option is for: its heading in --help and in the manual, in the order shown."""
+
+    READ = "What to read"
+    THRESHOLDS = "Thresholds and sizes"
+    ITEMS = "Which items and baskets"
+    RULES = "Rules"
+    TIME = "Time in sequences"
+    BATCHES = "Batches of a stream"
+    WRITE = "Where and what to write"
+    ATTRIBUTES = "Columns as attributes"
+    FILES = "Awkward files"
+    METHOD = "Method and memory"
+
+
 @dataclass(frozen=True)
 class Option:
     name: str
     kind: Kind
     help: str = ""
     default: Any = None
+    group: Group | None = None  # Only where it differs from the GROUP of the declaring class.
 
     @property
     def shown_default(self) -> Any:
         return float(self.default) if isinstance(self.default, Fraction) else self.default
+
+    @property
+    def full_help(self) -> str:
+        return self.help + ("" if self.default is None else f" Default: {self.shown_default}.")
 
     def parse(self, value: Any) -> Any:
         try:
@@ -43,14 +65,19 @@ class Option:
             raise InputError(f"`{self.name}` must be {self.kind.wanted}, not {shown}.") from None
 
 
-def option(kind: Kind, help: str, default: Any = None) -> Any:
-    """Declare a field of an `Options` class."""
-    return dataclasses.field(default=default, metadata={"kind": kind, "help": help})
+def option(kind: Kind, help: str, default: Any = None, *, group: Group | None = None) -> Any:
+    """Declare a field of an `Options` class.
+
+    A default that is no plain value goes at the end of `help`, after "Default:".
+    """
+    return dataclasses.field(default=default, metadata={"kind": kind, "help": help, "group": group})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """A group of options. A verb's options inherit from the groups that it takes."""
+    """Options that belong together. A verb's options inherit from each such class that it takes."""
+
+    GROUP: ClassVar[Group] = Group.METHOD
 
     @classmethod
     @cache
@@ -59,6 +86,21 @@ class Options:
             field.name: Option(field.name, default=field.default, **field.metadata)
             for field in dataclasses.fields(cls)
         }
+
+    @classmethod
+    def grouped(cls) -> dict[Group, list[Option]]:
+        """The options by purpose. In each group, those of the classes with that GROUP lead."""
+        declared = cls.declared()
+        members = [
+            (declared[name].group or owner.GROUP, declared[name])
+            for owner in cls.__mro__
+            if issubclass(owner, Options)
+            for name in inspect.get_annotations(owner)
+            if name in declared
+        ]
+        members.sort(key=lambda member: member[1].group is not None)
+        groups = {group: [each for its, each in members if its is group] for group in Group}
+        return {group: options for group, options in groups.items() if options}
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
@@ -74,7 +116,7 @@ class Options:
         return options
 
     def check(self) -> None:
-        """Refuse options that contradict each other. Each group extends this."""
+        """Refuse options that contradict each other. Each class extends this."""
 
     def to_json(self) -> str:
         """The options that have a value, for the run log."""

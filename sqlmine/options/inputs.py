@@ -6,7 +6,7 @@ from typing import Any
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.attributes import BinOptions
-from sqlmine.options.declare import option
+from sqlmine.options.declare import Group, option
 from sqlmine.options.source import SourceOptions
 
 
@@ -23,8 +23,10 @@ class RowOptions(SourceOptions):
 
     totals: str | None = option(
         kinds.choice("skip", "keep"),
-        "What to do with a file's rows that may be totals or a footer, and a one-hot column that "
-        "may be a total. Default: skip those that plainly add up, and stop at any in doubt.",
+        "What to do with rows of a file that look like totals or a footer, and with a one-hot "
+        "column that looks like a total. Default: skip those that plainly add up, and stop if in "
+        "doubt.",
+        group=Group.FILES,
     )
 
 
@@ -32,34 +34,46 @@ class RowOptions(SourceOptions):
 class ItemOptions(RowOptions):
     """A source whose rows name an item."""
 
-    item: str | None = option(kinds.COLUMN, "The item column.")
+    GROUP = Group.READ
+
+    item: str | None = option(
+        kinds.COLUMN, "The column that names the item, such as a product code."
+    )
     label: str | None = option(kinds.COLUMN, "A column of display names for the items.")
     labels: Any = option(
-        kinds.SOURCE, "A look-up source of display names: its first two columns are item and name."
+        kinds.SOURCE,
+        "A table or file of display names: the item in its first column, the name in its second.",
     )
     separator: str | None = option(
         kinds.Kind("CHARACTER", "one character, tab or space", _separator),
-        "What separates the items of a list, in a ragged file or a cell. Default: inferred.",
+        "The character between the items of a list, in a cell or a line. Default: inferred.",
+        group=Group.FILES,
     )
     quantity: str | None = option(
         kinds.COLUMN, "A quantity column. A line of zero or less is a return, and is skipped."
     )
     ignore_case: bool | None = option(
-        kinds.SWITCH, "Merge items that differ only in case, spacing or a closing full stop."
+        kinds.SWITCH,
+        "Merge items that differ only in case, spacing or a closing full stop.",
+        group=Group.ITEMS,
     )
     blank_keys: str | None = option(
         kinds.choice("fill", "skip"),
-        "What to do with a row that has an item but no basket or object: fill that in from the row "
-        "above, as for merged cells, or skip the row. Default: skip, or stop if in doubt.",
+        "What to do with a row that has an item but no basket or object. fill: copy it from the "
+        "row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in "
+        "doubt.",
+        group=Group.FILES,
     )
     order_fields: tuple[str, ...] | None = option(
         kinds.several(kinds.COLUMN),
-        "Columns that are filled on one line of an order and hold for all of its lines, or none. "
-        "Default: inferred.",
+        "Columns, such as the date, that an export writes on only one line of each order. Their "
+        "value is copied to the order's other lines. Give none to copy nothing. Default: inferred.",
+        group=Group.FILES,
     )
     order_key: str | None = option(
         kinds.COLUMN,
         "The column that names the order for `order_fields`, if that is not the basket or object.",
+        group=Group.FILES,
     )
 
     def check(self) -> None:
@@ -72,15 +86,21 @@ class ItemOptions(RowOptions):
 class BasketOptions(BinOptions, ItemOptions):
     """A source of baskets."""
 
+    GROUP = Group.READ
+
     basket: tuple[str, ...] | None = option(
-        kinds.several(kinds.COLUMN), "The column that names the basket; several for a compound key."
+        kinds.several(kinds.COLUMN),
+        "The column that names the basket, such as an order number. Give several if it takes "
+        "several to name one.",
     )
     shape: str | None = option(
         kinds.choice("lines", "lists", "onehot", "attributes"),
-        "How the source is laid out. lines: a row per basket and item. lists: a basket per row, in "
-        "a list column or a ragged file. onehot: a column per item. attributes: an ordinary table, "
-        "whose items are column=value. Default: inferred, where the source leaves no doubt.",
+        "How the source is laid out. lines: a row per basket and item. lists: a row per basket, "
+        "with a list of its items. onehot: a column per item. attributes: an ordinary table, whose "
+        "items are column=value. Default: inferred, where the source leaves no doubt.",
     )
     max_width: int | None = option(
-        kinds.whole(), "Skip baskets of more items than this, such as wholesale orders."
+        kinds.whole(),
+        "Skip baskets of more items than this, such as wholesale orders.",
+        group=Group.ITEMS,
     )

@@ -9,20 +9,26 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, time
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
+
+Database: TypeAlias = "str | os.PathLike[str] | DuckDBPyConnection"
 _FINEST = 10**27
+_NUMBER = "float | str | Fraction | Decimal"
 
 
 @dataclass(frozen=True)
 class Kind:
-    """`parse` returns the clean value, or raises ValueError or TypeError if it is not `wanted`."""
+    """A type of option value, as each interface shows it and as `parse` checks it."""
 
-    metavar: str
-    wanted: str
-    parse: Callable[[Any], Any]
-    repeats: bool = False
-    is_flag: bool = False
+    metavar: str  # What stands for the value in --help and the manual. Empty for a bare flag.
+    wanted: str  # Completes "it must be ...".
+    parse: Callable[[Any], Any]  # Returns the clean value, or raises ValueError or TypeError.
+    hint: str = "str"  # The Python type that editors show. docs/stub.py imports the names in it.
+    repeats: bool = False  # Whether its flag may be given several times.
+    choices: tuple[str, ...] = ()
 
 
 def exact(value: Any) -> Fraction:
@@ -47,7 +53,7 @@ def share(*, zero: bool) -> Kind:
         return number
 
     low = "from 0 to" if zero else "above 0 and at most"
-    return Kind("FRACTION", f"a fraction {low} 1, such as 0.05 or 5%", parse)
+    return Kind("FRACTION", f"a fraction {low} 1, such as 0.05 or 5%", parse, _NUMBER)
 
 
 def whole(least: int = 1) -> Kind:
@@ -57,7 +63,7 @@ def whole(least: int = 1) -> Kind:
             raise ValueError
         return int(number)
 
-    return Kind("N", f"a whole number from {least} to 10^18", parse)
+    return Kind("N", f"a whole number from {least} to 10^18", parse, "int")
 
 
 def choice(*words: str) -> Kind:
@@ -67,7 +73,8 @@ def choice(*words: str) -> Kind:
             raise ValueError
         return word
 
-    return Kind("|".join(words), f"one of {', '.join(words)}", parse)
+    hint = f"Literal{list(words)}"
+    return Kind("|".join(words), f"one of {', '.join(words)}", parse, hint, choices=words)
 
 
 def text(metavar: str, wanted: str) -> Kind:
@@ -75,7 +82,7 @@ def text(metavar: str, wanted: str) -> Kind:
 
 
 def path(wanted: str) -> Kind:
-    return Kind("PATH", wanted, _path)
+    return Kind("PATH", wanted, _path, "str | PathLike[str]")
 
 
 def several(kind: Kind) -> Kind:
@@ -88,7 +95,8 @@ def several(kind: Kind) -> Kind:
             raise ValueError
         return tuple(dict.fromkeys(kind.parse(each) for each in values))
 
-    return Kind(kind.metavar, f"{kind.wanted}, or a list of them", parse, repeats=True)
+    hint = f"{kind.hint} | Iterable[{kind.hint}]"
+    return Kind(kind.metavar, f"{kind.wanted}, or a list of them", parse, hint, repeats=True)
 
 
 def _text(value: Any) -> str:
@@ -163,10 +171,10 @@ def _size(value: Any) -> int:
     return size
 
 
-COLUMN = Kind("COLUMN", "a column name", _column)
-DATABASE = Kind("PATH", "a path or an open DuckDB connection", _database)
-ITEM = Kind("ITEM", "an item", _item)
-RATIO = Kind("NUMBER", "a number from 0 to a million", _ratio)
-SIZE = Kind("SIZE", "a size such as 2GB or 500MiB", _size)
-SWITCH = Kind("", "true or false", _switch, is_flag=True)
-SOURCE = Kind("SOURCE", "a source", lambda value: value)
+COLUMN = Kind("COLUMN", "a column name", _column, "str | int")
+DATABASE = Kind("PATH", "a path or an open DuckDB connection", _database, "Database")
+ITEM = Kind("ITEM", "an item", _item, "Hashable")
+RATIO = Kind("NUMBER", "a number from 0 to a million", _ratio, _NUMBER)
+SIZE = Kind("SIZE", "a size such as 2GB or 500MiB", _size, "int | str")
+SWITCH = Kind("", "true or false", _switch, "bool")
+SOURCE = Kind("SOURCE", "a source", lambda value: value, "object")

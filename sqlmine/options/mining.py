@@ -8,7 +8,7 @@ from typing import Any
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.cluster import ClusterOptions
-from sqlmine.options.declare import Options, option
+from sqlmine.options.declare import Group, Options, option
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.methods import MethodOptions
 from sqlmine.options.source import SourceOptions
@@ -21,6 +21,8 @@ DEFAULT_MAX_PATTERNS = 20_000_000
 @dataclass(frozen=True, kw_only=True)
 class PatternOptions(Options):
     """How frequent and how large a pattern must be."""
+
+    GROUP = Group.THRESHOLDS
 
     min_support: Fraction | None = option(
         kinds.share(zero=False), "Keep patterns in at least this fraction of the baskets."
@@ -35,12 +37,14 @@ class PatternOptions(Options):
     max_size: int | None = option(kinds.whole(), "The most items in a pattern.")
     columns: tuple[str, ...] | None = option(
         kinds.several(kinds.COLUMN),
-        "Write the main table alone, with just these columns, and compute nothing else.",
+        "Write only the main table, with only these columns. Nothing else is computed.",
+        group=Group.WRITE,
     )
     max_patterns: int = option(
         kinds.whole(),
         "Stop with an error rather than write a table of more rows than this.",
         default=DEFAULT_MAX_PATTERNS,
+        group=Group.WRITE,
     )
 
     def check(self) -> None:
@@ -75,17 +79,21 @@ class PatternOptions(Options):
 class SelectionOptions(Options):
     """Which items and segments a run is about."""
 
+    GROUP = Group.ITEMS
+
     include: tuple[str, ...] | None = option(
         kinds.several(kinds.ITEM),
-        "Keep only patterns that hold at least one of these items. Here and in the like options, "
-        "column=* names every value of an attribute or a taxonomy level.",
+        "Keep only patterns that hold at least one of these items. Wherever an option takes items, "
+        "column=* stands for every value of that attribute or taxonomy level.",
     )
     exclude: tuple[str, ...] | None = option(
-        kinds.several(kinds.ITEM), "Remove these items from the data. N stays as it is."
+        kinds.several(kinds.ITEM),
+        "Remove these items from the data. The number of baskets stays the same.",
     )
     by: tuple[str, ...] | None = option(
         kinds.several(kinds.COLUMN),
-        "Mine each value of these columns as a data set of its own. They lead every table.",
+        "Mine each value of these columns separately, such as each store. These columns then come "
+        "first in every table.",
     )
 
 
@@ -93,8 +101,9 @@ class SelectionOptions(Options):
 class TaxonomyOptions(SourceOptions):
     taxonomy: Any = option(
         kinds.SOURCE,
-        "A source of category levels: the item, then its ancestors. Each ancestor becomes an item, "
-        "column=value.",
+        "A table or file of categories: the item in its first column, then its ancestors. Each "
+        "ancestor becomes an item too, such as aisle=Dairy.",
+        group=Group.ITEMS,
     )
 
 
@@ -112,15 +121,18 @@ class MiningOptions(
     max_item_support: Fraction | None = option(
         kinds.share(zero=False),
         "Remove items that are in more than this fraction of the baskets, such as carrier bags.",
+        group=Group.ITEMS,
     )
     across: str | None = option(
         kinds.COLUMN,
-        "Keep only patterns whose items all differ in this column of the source or the taxonomy, "
-        "such as their category.",
+        "Keep only patterns whose items all differ in this column of the source or the taxonomy. "
+        "Give category to get patterns that span categories.",
+        group=Group.ITEMS,
     )
     having: str | None = option(
         kinds.text("CONDITION", "a SQL condition"),
-        "Keep only the rows of the main table that meet this SQL condition on its columns.",
+        "Keep only the rows of the main table that meet this SQL condition, such as count > 50.",
+        group=Group.THRESHOLDS,
     )
 
     def check(self) -> None:
@@ -161,16 +173,21 @@ class PositiveOptions(ClusterOptions, MiningOptions):
 
     min_support_ratio: Fraction | None = option(
         kinds.share(zero=True),
-        "Keep patterns whose rarest item has at least this fraction of their commonest's count.",
+        "Keep only patterns whose items are about equally common: the rarest item's count must be "
+        "at least this fraction of the commonest's.",
+        group=Group.THRESHOLDS,
     )
     value: str | None = option(
         kinds.COLUMN,
-        "A column to total for each pattern, such as revenue, or arithmetic: Quantity*UnitPrice.",
+        "A column to total for each pattern, such as revenue. It may be arithmetic, such as "
+        "Quantity*UnitPrice.",
+        group=Group.READ,
     )
     customer: str | None = option(
         kinds.COLUMN,
-        "The customer column. Each pattern's customers are counted, and a rule needs many to be "
-        "significant or shortlisted.",
+        "The column that names the customer. Each pattern's customers are then counted, and a rule "
+        "that rests on a few of them is neither significant nor shortlisted.",
+        group=Group.READ,
     )
 
     @property
@@ -186,8 +203,10 @@ class PositiveOptions(ClusterOptions, MiningOptions):
 class ItemsetOptions(PositiveOptions):
     keep: str = option(
         kinds.choice("all", "closed", "maximal"),
-        "closed: no superset has the same count. maximal: no superset is frequent.",
+        "Which itemsets to keep. closed: those with no superset of the same count. maximal: those "
+        "with no frequent superset.",
         default="all",
+        group=Group.THRESHOLDS,
     )
 
     @property

@@ -1,13 +1,13 @@
 """Options of the verbs that write or use rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Self
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
-from sqlmine.options.declare import option
+from sqlmine.options.declare import Group, option
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.mining import MiningOptions, PositiveOptions, TaxonomyOptions
 from sqlmine.options.warehouse import ChangeOptions, WarehouseOptions
@@ -15,6 +15,8 @@ from sqlmine.options.warehouse import ChangeOptions, WarehouseOptions
 
 @dataclass(frozen=True, kw_only=True)
 class AnyRuleOptions(MiningOptions):
+    GROUP = Group.RULES
+
     min_confidence: Fraction = option(
         kinds.share(zero=True),
         "Keep rules that hold in at least this fraction of their antecedent's baskets.",
@@ -30,23 +32,26 @@ class AnyRuleOptions(MiningOptions):
     )
     keep: str = option(
         kinds.choice("all", "productive", "nonredundant"),
-        "productive: more confident than every more general rule. nonredundant: no more general "
-        "rule has the same count.",
+        "Which rules to keep. productive: those "
+        "more confident than every more general rule. nonredundant: those with no more general "
+        "rule of the same count.",
         default="all",
     )
     significance: Fraction | None = option(
         kinds.share(zero=False),
-        "Keep rules whose p_value and baseline_p_value both pass this level, corrected for every "
-        "rule that could have been formed. Adds the column p_value.",
+        "Keep only rules that are significant at this level, such as 0.05, by both p_value and "
+        "baseline_p_value. The level is corrected for the number of possible rules. Adds the "
+        "column p_value.",
     )
     within: tuple[str, ...] | None = option(
         kinds.several(kinds.COLUMN),
-        "Compare a rule only among baskets that agree in these columns or expressions, such as "
-        "store or month(ordered_at).",
+        "Hold these columns or expressions fixed in the baseline, such as store or "
+        "month(ordered_at). A rule that they alone explain then gets an adjusted_lift near 1.",
     )
     cross_support: Fraction = option(
         kinds.share(zero=True),
-        "The support ratio under which is_cross_support is true.",
+        "Flag a rule as is_cross_support if its rarest item's count is under this fraction of its "
+        "commonest's.",
         default=Fraction(1, 10),
     )
     measures: tuple[str, ...] | None = option(
@@ -90,8 +95,10 @@ class AnyRuleOptions(MiningOptions):
 class RuleOptions(ChangeOptions, AnyRuleOptions, PositiveOptions):
     rank_by: str = option(
         kinds.choice("evidence", "value"),
-        "What orders the shortlist. value: the `value` that a bundle takes above its baseline.",
+        "How to order the shortlist. evidence: by how clearly a rule beats chance. value: by how "
+        "much more `value` its items bring in together than chance would.",
         default="evidence",
+        group=Group.RULES,
     )
 
     def check(self) -> None:
@@ -102,7 +109,9 @@ class RuleOptions(ChangeOptions, AnyRuleOptions, PositiveOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class NegativeOptions(AnyRuleOptions):
-    max_absent: int = option(kinds.whole(), "The most absent items in one itemset.", default=1)
+    max_absent: int = option(
+        kinds.whole(), "The most absent items in one itemset.", default=1, group=Group.THRESHOLDS
+    )
 
     @property
     def counts_absence(self) -> bool:
@@ -122,10 +131,13 @@ class NegativeOptions(AnyRuleOptions):
 @dataclass(frozen=True, kw_only=True)
 class RecommendOptions(WarehouseOptions, TaxonomyOptions, BasketOptions):
     rules: Any = option(
-        kinds.SOURCE,
+        replace(kinds.SOURCE, metavar="NAME", hint="str | Result"),
         "The rules to apply: the `into` of the run that wrote them or, in Python, its result.",
+        group=Group.RULES,
     )
-    per_basket: int = option(kinds.whole(), "The most items to offer one basket.", default=5)
+    per_basket: int = option(
+        kinds.whole(), "The most items to offer one basket.", default=5, group=Group.RULES
+    )
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:

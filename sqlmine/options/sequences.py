@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
-from sqlmine.options.declare import option
+from sqlmine.options.declare import Group, option
 from sqlmine.options.inputs import ItemOptions
 from sqlmine.options.mining import PatternOptions, SelectionOptions
 from sqlmine.options.warehouse import WarehouseOptions
@@ -64,6 +64,7 @@ DURATION = kinds.Kind(
     'a number of zero or more, or a length of time such as "30 days" or "10min", '
     "in weeks or a smaller unit",
     _duration,
+    "float | str | timedelta",
 )
 
 
@@ -78,19 +79,26 @@ def _size(duration: Duration) -> Fraction:
 
 @dataclass(frozen=True, kw_only=True)
 class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOptions):
+    GROUP = Group.TIME
+
     object: tuple[str, ...] | None = option(
         kinds.several(kinds.COLUMN),
-        "The column that says whose event a row is; several for a compound key.",
+        "The column that says whose event a row is, such as the customer. Give several if it takes "
+        "several to name one.",
+        group=Group.READ,
     )
     time: tuple[str, ...] | None = option(
         kinds.several(kinds.COLUMN),
-        "The column that says when: numbers, dates or timestamps. Or two: a date and a clock time.",
+        "The column that says when an event happened: a number, date or timestamp. Or two columns: "
+        "a date and a time of day.",
+        group=Group.READ,
     )
     shape: str | None = option(
         kinds.choice("lines", "lists", "strings", "spmf", "cspade"),
         "How the source is laid out. lines: a row per event. lists, strings: a sequence per row, "
-        "in the column `item` or a line of a file. spmf: a file in SPMF's format. cspade: one in "
-        "that of cSPADE and arulesSequences. Default: inferred.",
+        "in the column `item` or a line of a file. spmf: SPMF's file format. cspade: that of "
+        "cSPADE and arulesSequences. Default: inferred.",
+        group=Group.READ,
     )
     min_gap: Duration | None = option(
         DURATION, "The least time from the end of one element to the start of the next."
@@ -106,12 +114,13 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
         DURATION, "Events this close in time may form one element. Default: 0."
     )
     contiguous: bool | None = option(
-        kinds.SWITCH, "Elements must sit at consecutive times of their object: substrings."
+        kinds.SWITCH,
+        "Allow no other event time between one element and the next, as in a substring.",
     )
     counting: str = option(
         kinds.choice(*COUNTINGS),
-        "What a count is of: objects (cobj), sliding windows (cwin), minimal windows (cminwin), "
-        "all occurrences (cdist_o), or occurrences that share no event (cdist).",
+        "What to count. cobj: the objects that have the pattern. cwin: sliding windows. cminwin: "
+        "minimal windows. cdist_o: all occurrences. cdist: occurrences that share no event.",
         default="cobj",
     )
     step: Duration | None = option(
@@ -119,14 +128,16 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
     )
     keep: str = option(
         kinds.choice("all", "closed", "maximal"),
-        "closed drops a sequence that a longer one holds at the same count; maximal, one that any "
-        "frequent sequence holds.",
+        "Which sequences to keep. closed: drop one if a longer sequence that holds it has the "
+        "same count. maximal: drop one if any frequent sequence holds it.",
         default="all",
+        group=Group.THRESHOLDS,
     )
     min_confidence: Fraction = option(
         kinds.share(zero=True),
         "Keep rules that hold for at least this fraction of their antecedent's objects.",
         default=Fraction(1, 10),
+        group=Group.RULES,
     )
 
     def check(self) -> None:

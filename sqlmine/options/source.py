@@ -3,15 +3,19 @@
 from dataclasses import dataclass
 
 from sqlmine.options import kinds
-from sqlmine.options.declare import Options, option
+from sqlmine.options.declare import Group, Options, option
 
 
 @dataclass(frozen=True, kw_only=True)
 class SourceOptions(Options):
     """How a source is read, whatever it holds."""
 
+    GROUP = Group.FILES
+
     where: str | None = option(
-        kinds.text("CONDITION", "a SQL condition"), "Only lines that meet this SQL condition count."
+        kinds.text("CONDITION", "a SQL condition"),
+        "Read only the rows that meet this SQL condition, such as store = 'Hillside'.",
+        group=Group.READ,
     )
     encoding: str | None = option(
         kinds.text("NAME", "an encoding such as cp1252 or utf-16"),
@@ -23,18 +27,18 @@ class SourceOptions(Options):
     )
     skip_rows: int | None = option(
         kinds.whole(0),
-        "The rows at the top of a text file or sheet to leave out, such as a title. Default: those "
+        "How many rows to skip at the top of a text file or sheet, such as a title. Default: those "
         "that are plainly above the header.",
     )
     header_rows: int | None = option(
         kinds.whole(0),
-        "The rows that the header of a text file or sheet takes. 0 if it has no header: the "
-        "columns are then column_1, column_2 and so on. Default: 1, or 0 in a ragged file.",
+        "How many rows the header of a text file or sheet has. With 0, the columns are named "
+        "column_1, column_2 and so on. Default: 1, or 0 in a file of one list per line.",
     )
     skip_columns: int | None = option(
         kinds.whole(0),
-        "The cells at the start of each row of a text file or sheet to leave out, such as the "
-        "row's number.",
+        "How many cells to skip at the start of each row of a text file or sheet, such as a row "
+        "number.",
     )
     date_format: str | None = option(
         kinds.text("FORMAT", "a format such as %d/%m/%Y"),

@@ -6,21 +6,27 @@ from typing import Any, Self
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
-from sqlmine.options.declare import option
+from sqlmine.options.declare import Group, option
 from sqlmine.options.rules import RuleOptions
 
 
 @dataclass(frozen=True, kw_only=True)
 class StreamOptions(RuleOptions):
+    GROUP = Group.BATCHES
+
     batch: str | None = option(
-        kinds.COLUMN, "The column that names the batch, such as the day. It joins the basket's key."
+        kinds.COLUMN,
+        "The column that names the batch, such as the day. Required. One basket key in two batches "
+        "is two baskets.",
+        group=Group.READ,
     )
     last: int | None = option(kinds.whole(), "How many of the latest batches count. Default: all.")
     delivery: str | None = option(
         kinds.choice("late", "rolling", "whole"),
-        "What the source holds of a stored batch. late: further rows, which are added. rolling: "
-        "all but the oldest rows, which are kept. whole: all of it, so the rest are deleted. "
-        "Default: whole where that is plain; otherwise the run is refused.",
+        "What to do when the source has other rows for a batch that is already stored. late: add "
+        "them to the stored rows. rolling: the source drops its oldest rows, so keep those. whole: "
+        "replace the batch, and delete the rows that the source lacks. Default: whole if the "
+        "source plainly has the whole batch; otherwise stop.",
     )
     forget: tuple[str, ...] | None = option(
         kinds.several(replace(kinds.ITEM, metavar="BATCH", wanted="a batch")),

@@ -4,41 +4,49 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlmine.options import kinds
-from sqlmine.options.declare import Options, option
+from sqlmine.options.declare import Group, Options, option
 
 
 @dataclass(frozen=True, kw_only=True)
 class WarehouseOptions(Options):
+    GROUP = Group.WRITE
+
     db: Any = option(
         kinds.DATABASE,
-        "The DuckDB database: a path or, in Python, an open connection. Python's default is in "
-        "memory; the command's is $SQLMINE_DB, else warehouse.duckdb.",
+        "The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else "
+        "warehouse.duckdb; in Python, one in memory.",
     )
     into: str | None = option(
         kinds.text("NAME", "a name such as cross_sell or analytics.cross_sell"),
-        "The prefix of the result tables: [database.][schema.]NAME. The command's default is the "
-        "source's name. In Python, without it, results are temporary.",
+        "The name that the result tables start with: shop gives shop_rules and so on. It may have "
+        "a schema and a database, as in analytics.shop. Default: the source's name; in Python, "
+        "temporary tables.",
     )
     allow_empty: bool | None = option(
         kinds.SWITCH,
-        "Let a source with no rows, or none that count, empty the tables and their exports. "
-        "Without it, such a run fails if it would replace any rows.",
+        "Let an empty source replace the tables, and their exports, with empty ones. Without it, "
+        "such a run fails and the earlier rows stay.",
     )
     attach: tuple[str, ...] | None = option(
         kinds.several(kinds.path("the path of a DuckDB file")),
         "Another DuckDB file to read from, opened read-only for the run. The tables of "
         "shop.duckdb are then shop.TABLE.",
+        group=Group.READ,
     )
     wait: int | None = option(
         kinds.whole(0),
         "The seconds to wait for a DuckDB file that another process has locked. Default: an hour "
         "for another sqlmine run, and 10 for any other program.",
+        group=Group.METHOD,
     )
-    threads: int | None = option(kinds.whole(), "The most threads to use. Default: DuckDB's.")
+    threads: int | None = option(
+        kinds.whole(), "The most threads to use. Default: DuckDB's.", group=Group.METHOD
+    )
     memory_limit: int | None = option(
         kinds.SIZE,
         "The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the "
         "machine's or the container's.",
+        group=Group.METHOD,
     )
 
 
@@ -48,6 +56,7 @@ class ChangeOptions(Options):
 
     changes: bool | None = option(
         kinds.SWITCH,
-        "Also write NAME_changes, which compares the rules with those of the run before. Jobs and "
-        "dbt do by default. Once that table exists, every run keeps it current.",
+        "Also write NAME_changes, which compares the rules with those of the run before. Once that "
+        "table exists, every run keeps it current. Default: on for streams, jobs and dbt models.",
+        group=Group.WRITE,
     )

@@ -3,7 +3,6 @@
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from markupsafe import Markup
 
@@ -13,6 +12,7 @@ from sqlmine.engine.failures import writing
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.declare import Option
+from sqlmine.options.kinds import Database
 from sqlmine.reporting.findings import Findings, began
 from sqlmine.reporting.html import render
 from sqlmine.reporting.sections import SECTIONS
@@ -21,18 +21,19 @@ _OUTPUT = Option("output", kinds.path("a path such as report.html"))
 
 
 def report(
-    name: str | Result, *, output: str | os.PathLike[str], db: Any = None, wait: int | None = None
+    name: str | Result,
+    *,
+    output: str | os.PathLike[str],
+    db: "Database | None" = None,
+    wait: int | None = None,
 ) -> Path:
     """Write the results under `name` as one HTML page that needs no network. Returns its path.
 
-    name
-        The `into` of an earlier run, or a result, which needs no `db`.
-    output
-        The file to write.
-    db
-        The DuckDB database: a path, which is opened read-only, or an open connection.
-    wait
-        The seconds to wait for a file that another process is writing. Default: as for a run.
+    Args:
+        name: The `into` of an earlier run, or a result, which needs no `db`.
+        output: The file to write, such as report.html.
+        db: The DuckDB database: a path, which is opened read-only, or an open connection.
+        wait: The seconds to wait for a file that another process is writing. Default: as for a run.
     """
     file = Path(_OUTPUT.parse(output)).expanduser()
     with writing(file, "`output`"):

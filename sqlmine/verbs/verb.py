@@ -21,7 +21,15 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, SqlmineError, needing_threads, redact
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import describe
+from sqlmine.options.declare import Option
+from sqlmine.options.kinds import SOURCE as ANY_SOURCE
 from sqlmine.options.warehouse import ChangeOptions, WarehouseOptions
+
+SOURCE = Option(
+    "source",
+    ANY_SOURCE,
+    "A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.",
+)
 
 
 @dataclass(frozen=True)
@@ -79,14 +87,8 @@ class Verb:
                     unless_done.callback(drop_temporary, work.connection, job.run.run_id)
                 tables = self._build_and_publish(job, options, kinds)
             unless_done.pop_all()
-        return Result(
-            work.connection,
-            job.run,
-            job.run.levels,
-            tables,
-            borrowed=work.borrowed,
-            presenter=_notebook,
-        )
+        levels = list(job.run.levels)
+        return Result(job.run, levels, tables, work.connection, work.borrowed, _notebook)
 
     def _begin(
         self, work: Workspace, source: object, options: WarehouseOptions, kinds: Sequence[str]
@@ -125,7 +127,6 @@ class Verb:
 
     def function(self) -> Function:
         """The verb for Python, with a signature and a docstring from its options."""
-
         positional = [*filter(None, [self.first_argument]), "source"]
 
         def call(*arguments: object, **options: Any) -> Result:
@@ -135,19 +136,26 @@ class Verb:
             options |= given
             return self.execute(options.pop("source"), self.options.parse(options))
 
-        declared = self.options.declared().values()
-        parameters = [Parameter(each, Parameter.POSITIONAL_OR_KEYWORD) for each in positional] + [
-            Parameter(option.name, Parameter.KEYWORD_ONLY, default=option.shown_default)
-            for option in declared
-            if option.name not in positional
+        options = [each for group in self.options.grouped().values() for each in group]
+        named = {each.name: each for each in [SOURCE, *options]}
+        leading = [named.pop(each) for each in positional]
+        parameters = [
+            Parameter(each.name, Parameter.POSITIONAL_OR_KEYWORD, annotation=each.kind.hint)
+            for each in leading
+        ] + [
+            Parameter(
+                each.name,
+                Parameter.KEYWORD_ONLY,
+                default=each.shown_default,
+                annotation=f"{each.kind.hint} | None",
+            )
+            for each in named.values()
         ]
         call.__signature__ = Signature(parameters, return_annotation=Result)  # type: ignore[attr-defined]
         call.__name__ = call.__qualname__ = self.name
         call.__module__ = "sqlmine"
-        call.__doc__ = "\n".join(
-            [self.summary, "", f"source\n    {SOURCE_HELP}"]
-            + [f"{option.name}\n    {option.help}" for option in declared]
-        )
+        helps = (f"    {each.name}: {each.full_help}" for each in [*leading, *named.values()])
+        call.__doc__ = "\n".join([self.summary, "", "Args:", *helps])
         return call
 
 
@@ -178,8 +186,3 @@ def _check_database(source: object, options: WarehouseOptions) -> None:
             f'There is no file "{source}", and no database "{db}" to hold a table of that name. '
             "Check the source, and `db`."
         )
-
-
-SOURCE_HELP = (
-    "A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists."
-)

@@ -16,7 +16,7 @@ from sqlmine.integrations import export
 @click.argument("name")
 @click.option("--to", required=True, metavar="TARGET", help="A folder or a postgresql:// address.")
 @click.option("--format", metavar="parquet|csv", help="For a folder. Default: parquet.")
-def command(name: str, to: str, format: str | None, **database: Any) -> None:
+def command(name: str, **options: Any) -> None:
     """Copy every table under NAME, the --into of an earlier run, to Parquet, CSV or PostgreSQL."""
-    for written, row_count in export(name, to=to, format=format, **database).items():
+    for written, row_count in export(name, **options).items():
         click.echo(inert(f"Wrote {written} ({counted(row_count, 'row')})."), err=True)
