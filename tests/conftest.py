@@ -1,3 +1,7 @@
+import fcntl
+import gc
+import os
+import pickle
 import shutil
 import signal
 
@@ -23,6 +27,30 @@ settings.load_profile("seeded")
 # A shell starts a background job with Ctrl-C ignored, and the tests of it would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# For the workers, and the processes that tests start.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# A tiny job's time goes on planning statements, and a sixth of that on malloc and free.
+os.environ.setdefault(
+    "GLIBC_TUNABLES",
+    "glibc.malloc.tcache_count=65535:glibc.malloc.trim_threshold=268435456"
+    ":glibc.malloc.mmap_threshold=33554432",
+)
+gc.set_threshold(50_000)
+
+# The longest start first, so that the workers end together. While one worker starts Spark, the
+# other compiles the kernels that its executors will load.
+FIRST = ("cluster/test_on_a_cluster", "frequent/", "test_docs", "jobs/", "association/", "stream")
+
+
+def pytest_collection_modifyitems(items):
+    def place(item):
+        name = item.nodeid.removeprefix("tests/")
+        return next((n for n, start in enumerate(FIRST) if name.startswith(start)), len(FIRST))
+
+    items.sort(key=place)
+    gc.freeze()  # What is imported by now stays to the end.
+
 
 @pytest.fixture
 def con():
@@ -37,9 +65,16 @@ def no_default_database(monkeypatch):
 
 @pytest.fixture(scope="session")
 def demo_run(tmp_path_factory):
-    """The finished `sqlmine demo` process, and its folder."""
-    folder = tmp_path_factory.mktemp("demo")
-    return command("demo", cwd=folder), folder
+    """The finished `sqlmine demo` process, and its folder. The workers share one."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    folder, outcome = shared / "demo", shared / "demo.pickle"
+    with (shared / "demo.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not outcome.exists():
+            folder.mkdir(exist_ok=True)
+            outcome.write_bytes(pickle.dumps(command("demo", cwd=folder, env={})))
+    return pickle.loads(outcome.read_bytes()), folder
 
 
 @pytest.fixture

@@ -2,14 +2,14 @@
 
 import os
 import random
-import subprocess
-import sys
 from fractions import Fraction
 from pathlib import Path
 
 import pyarrow as pa
 import pytest
 from hypothesis import strategies as st
+
+from tests.processes import command as command
 
 CASES = Path(__file__).parent / "cases"
 COLUMNS = {"basket": "basket", "item": "item"}
@@ -107,15 +107,3 @@ def objects(con):
     return {
         name for (name,) in con.sql("select table_name from information_schema.tables").fetchall()
     }
-
-
-def command(*arguments, cwd, env=None):
-    """Run the command as a user would."""
-    return subprocess.run(
-        [sys.executable, "-m", "sqlmine", *map(str, arguments)],
-        cwd=cwd,
-        env={**os.environ, "COLUMNS": "200", **(env or {})},
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )

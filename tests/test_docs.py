@@ -2,15 +2,13 @@
 
 import re
 import shlex
-import subprocess
-import sys
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from docs.generate import regenerated
-from tests.support import command
+from tests.processes import command, python
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -24,8 +22,8 @@ def blocks(page):
 def test_the_examples_run_and_print_what_they_show(page, shop):
     for language, block in blocks(page):
         if language == "python":
-            ran = subprocess.run([sys.executable, "-c", block], cwd=shop, capture_output=True)
-            assert ran.returncode == 0, ran.stderr.decode()
+            ran = python(block, cwd=shop)
+            assert ran.returncode == 0, ran.stderr
             continue
         for line, shown in re.findall(r"^\$ sqlmine (.*)\n((?:[^$\n].*\n)*)", block, re.M):
             ran = command(*shlex.split(line), cwd=shop)

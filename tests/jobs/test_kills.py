@@ -1,4 +1,3 @@
-import multiprocessing
 import random
 import re
 import time
@@ -6,6 +5,7 @@ import time
 import duckdb
 
 import sqlmine
+from tests.processes import fork
 from tests.support import random_baskets, store
 
 JOBS = """
@@ -44,15 +44,10 @@ def test_a_killed_run_leaves_one_runs_tables_and_the_next_succeeds(tmp_path):
         store(con, random_baskets(2, 200, 20, 5, bundles=3), "new")
     file = tmp_path / "jobs.toml"
     file.write_text(JOBS)
-    # Forked from a process that has done the imports, so that the kills land in the run itself.
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["sqlmine.jobs", "sqlmine.verbs.rules"])
 
     def mine_new(kill_after):
-        process = context.Process(
-            target=sqlmine.run, args=[file], kwargs={"vars": {"table": "new"}}
-        )
-        process.start()
+        # The imports are done, so the kills land in the run itself.
+        process = fork(sqlmine.run, file, vars={"table": "new"})
         began = time.monotonic()
         process.join(kill_after)
         process.kill()

@@ -1,0 +1,17 @@
+"""What the server in processes.py imports before it forks.
+
+No kernel is among them: a job that finds compiled code loaded plans differently.
+"""
+
+import gc
+import importlib
+
+import sqlmine
+
+LIBRARIES = ["numba", "pandas", "pyarrow.compute", "rich.console", "sqlglot.dialects.duckdb"]
+
+for module in [*LIBRARIES, "sqlmine.cli.app", "sqlmine.jobs"]:
+    importlib.import_module(module)
+for verb in sqlmine.VERBS:
+    getattr(sqlmine, verb)
+gc.freeze()  # A fork that searched these objects for garbage would have to copy them.
