@@ -26,9 +26,14 @@ def itemsets(baskets, min_count, min_size=None, max_size=None):
     }
 
 
+def top_floor(total):
+    """The lowest count that `top` goes down to: 5% of the baskets, but from 2 to 10."""
+    return next((count for count in range(2, 10) if total <= 20 * count), 10)
+
+
 def top_count(baskets, top, min_size=None, max_size=None):
     ranked = itemsets(baskets, 1, max(2, min_size or 2), max_size).values()
-    min_count = next((count for count in range(2, 10) if len(baskets) <= 20 * count), 10)
+    min_count = top_floor(len(baskets))
     while sum(count >= min_count for count in ranked) > top:
         min_count += 1
     return min_count

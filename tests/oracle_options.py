@@ -51,7 +51,7 @@ def is_wanted(itemset, count, include=None, min_support_ratio=0):
 
 def top_count(baskets, top, **options):
     options["min_size"] = max(2, options.get("min_size", 2))
-    min_count = next((count for count in range(2, 10) if len(baskets) <= 20 * count), 10)
+    min_count = oracle.top_floor(len(baskets))
     while len(itemsets(baskets, min_count, **options)) > top:
         min_count += 1
     return min_count
