@@ -63,3 +63,11 @@ coalesce(nullif({{ quantity(value) }}, 'nan') > 0, list_contains({{ yes }}, lowe
 nullif({{ value }}::double, 'nan') > 0
 {%- endif %}
 {%- endmacro %}
+
+{# Text as a time in UTC, by the first of these formats that fits. NULL if none does. #}
+{% macro parsed_time(text, formats) -%}
+coalesce(
+{%- for format in formats %}
+{% if '%z' in format or '%Z' in format %}timezone('UTC', try_strptime({{ text }}, {{ format }})){% else %}try_strptime({{ text }}, {{ format }}){% endif %}, {% endfor -%}
+null::timestamp)
+{%- endmacro %}

@@ -55,6 +55,11 @@ class Lines:
     scratch: tuple[Table, ...] = ()
     returns: dict[str, int] = field(default_factory=dict)  # Likely ones that count, by column.
 
+    @property
+    def reading(self) -> "Lines":
+        """How the source's rows became these lines."""
+        return self
+
 
 @dataclass(frozen=True)
 class Values:
@@ -73,7 +78,7 @@ def read_lines(
     options: BasketOptions,
     carry: Sequence[Carry],
     *,
-    hasty: bool,
+    hasty: bool = False,
     ranged: bool = True,
 ) -> Lines:
     """The lines of baskets. `ranged`: find `key_range` and `item_range`, which takes a scan."""

@@ -1,6 +1,7 @@
 """The window's `Baskets`, from its tally, without reading its lines."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
@@ -8,6 +9,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import SqlmineError
 from sqlmine.inputs.baskets import Baskets, Reading
 from sqlmine.inputs.labels import find_labels
+from sqlmine.inputs.lines import Lines
 from sqlmine.inputs.spelling import settle_spellings
 from sqlmine.options.stream import StreamOptions
 from sqlmine.streaming.intake import Window
@@ -16,10 +18,31 @@ from sqlmine.streaming.tally import Tally
 _MOST_COMMON = 5  # The items that a run's summary names.
 
 
+def counted_lines(window: Window) -> Lines:
+    """The window's lines, as if a source had held just those."""
+    size = window.sizes["is_counted"]
+    lines = replace(
+        window.read,
+        key_columns=[("basket", "INTEGER")],
+        carried_columns=[
+            (column, window.types[f"carried_{place}"])
+            for place, (column, _) in enumerate(window.read.carried_columns[:-1], 1)
+        ],
+        item_type=window.types["item"],
+        key_range=[0, size.baskets],
+        count=size.lines,
+        rows_read=size.lines,
+        skipped={},
+        scratch=(),
+    )
+    lines.relation = subquery("inputs/lines/queries.of_stream", lines=window.lines("is_counted"))
+    return lines
+
+
 def tallied_baskets(
     work: Workspace, window: Window, tally: Tally, options: StreamOptions
 ) -> Baskets:
-    read, size = window.as_read(), window.sizes["is_counted"]
+    read, size = counted_lines(window), window.sizes["is_counted"]
     lines, items = (
         window.lines("is_counted"),
         work.table("streaming/tally.items", slots=tally.slots),

@@ -23,3 +23,8 @@ select
     ),
 {% endfor %}
 {%- endmacro %}
+
+{# One row per line that a stream keeps, with the columns that a source's lines have. #}
+{% macro of_stream(lines) -%}
+select basket as key_1, basket as source_row, * exclude (batch, basket, basket_key) from {{ lines }}
+{%- endmacro %}
