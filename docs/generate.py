@@ -113,15 +113,24 @@ def _log() -> str:
 
 def _measures(standard: bool) -> str:
     rows = (
-        [f"`{name}`", m["formula"], m["range"], "yes" if m["null_invariant"] else "", m["meaning"]]
+        [
+            f"`{name}`",
+            m["formula"],
+            m["range"],
+            "yes" if m["null_invariant"] else "",
+            m["meaning"],
+            m["source"],
+        ]
         for name, m in measures().items()
         if m["standard"] == standard
     )
-    return _table(["Measure", "Formula", "Range", "Null-invariant", "What it tells"], rows)
+    return _table(
+        ["Measure", "Formula", "Range", "Null-invariant", "What it tells", "Source"], rows
+    )
 
 
 PARTS = {
-    "headline": headline.sentence,
+    **headline.PARTS,
     "options": _options,
     "verb functions": _verb_functions,
     "other functions": lambda: "\n\n".join(map(_function, ["run", "report", "export"])),

@@ -1,4 +1,4 @@
-{% from 'catalog/macros.sql' import csv_cell %}
+{% from 'catalog/csv.sql' import csv_cell %}
 -- One row per row to print.
 select
 {% if style == 'json' %}

@@ -1,4 +1,6 @@
-{% from 'streaming/macros.sql' import listed %}
+{% from 'catalog/objects.sql' import listed %}
+{% from 'streaming/macros.sql' import digest, key_text %}
+{# The source's lines, on their way into the stream. #}
 
 {# No row, in the columns that a source's lines have. #}
 {% macro no_lines(lines) %}
@@ -31,21 +33,60 @@ select * replace (
 from {{ rows }}
 {% endmacro %}
 
-{# One row per batch taken in before: whether its lines are stored, whether the source has any, and
-   whether they are the same. #}
-{% macro standing(seen, known) %}
-select old.batch::varchar, is_held, seen.batch is not null, (seen.fingerprint = old.fingerprint) is true
-from {{ known }} as old
-left join {{ seen }} as seen on seen.batch::varchar = old.batch::varchar
-order by old.batch asc
+{% macro incoming(types, batch, lines) %}
+-- One row per line of the source. An ENUM becomes text, since later batches bring other values.
+select
+{% for column, type in types.items() if column in ('item', 'label') or column.startswith(('key_', 'carried_')) %}
+    {{ column | name }}{% if type.startswith('ENUM') %}::varchar{% endif %} as {{ ('batch' if column == batch else column) | name }},
+{% endfor %}
+from {{ lines }}
 {% endmacro %}
 
-{# One row per batch with this flag. #}
-{% macro flagged(batches, flag) %}
-select * from {{ batches }} where {{ flag | name }}
+{% macro seen(incoming) %}
+-- One row per batch in the source. A sum ignores the order of the lines, and none cancels another.
+{% if incoming.basket_keys %}
+select batch, count(*) as line_count, sum({{ digest(dict(incoming.keys, **incoming.values)) }}) as fingerprint
+from {{ incoming.lines }}
+{% else %}
+-- A row's number moves when other batches come and go, so a basket is known by its lines alone.
+select batch, sum(line_count)::bigint as line_count, sum(hash(fingerprint)) as fingerprint
+from (
+    select batch, count(*) as line_count, sum({{ digest(incoming.values) }}) as fingerprint
+    from {{ incoming.lines }}
+    group by batch, {{ listed(incoming.keys) }}
+)
+{% endif %}
+group by batch
+having batch is not null
 {% endmacro %}
 
-{# One row per line, with the columns that a source's lines have. #}
-{% macro as_read(lines) %}
-select basket as key_1, basket as source_row, * exclude (batch, basket, basket_key) from {{ lines }}
+{% macro taken(incoming, plan) %}
+-- One row per line that the source has of the batches that are new or changed.
+select
+    (dense_rank() over (partition by batch order by {{ listed(incoming.keys) }}) - 1)::integer as basket,
+    batch,
+    {{ listed(incoming.values) }},
+    {{ key_text(incoming.basket_keys) }} as basket_key
+from {{ incoming.lines }}
+where batch in (select batch from {{ plan }} where is_taken)
+{% endmacro %}
+
+{% macro merged(incoming, plan, stored, taken, segments) %}
+-- One row per line of the batches that are new or changed. A merged batch has its stored lines, and
+-- those of the source that are not among them.
+{% set columns = listed(['batch'] + (incoming.values | list) + ['basket_key']) %}
+with merged as (select batch from {{ plan }} where is_merged),
+
+old as (select {{ columns }} from {{ stored }} semi join merged using (batch)),
+
+added as (
+    select {{ columns }} from {{ taken }} semi join merged using (batch)
+    except all
+    select * from old
+)
+
+select * from {{ taken }} anti join merged using (batch)
+union all
+select (dense_rank() over (partition by batch order by {{ listed(['basket_key'] + segments) }}) - 1)::integer, *
+from (select * from old union all select * from added)
 {% endmacro %}

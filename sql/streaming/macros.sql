@@ -23,10 +23,6 @@ hash(hash(
 {% if types | length > 1 %}]{% endif %}::varchar
 {%- endmacro %}
 
-{% macro listed(columns) -%}
-{% for column in columns %}{{ column | name }}{% if not loop.last %}, {% endif %}{% endfor %}
-{%- endmacro %}
-
 {# Whether a row's batch has one of these names. #}
 {% macro is_among(names) -%}
 list_contains({{ names }}::varchar[], batch::varchar)

@@ -14,7 +14,7 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted
 
-KIND = "changes"
+KIND, RULES = "changes", "rules"  # The kind of table written here, and the one that it compares.
 _BESIDE = ("segments", "items", "itemsets")  # The tables that a comparison reads, beside the rules.
 _LEVEL = 0.05  # The chance of any false `change` in a run.
 
@@ -25,7 +25,7 @@ Recount = Callable[[Table, bool], Sql]
 
 @dataclass(frozen=True)
 class _Side:
-    """One of the two runs. sql/catalog/changes/runs.sql describes the relations."""
+    """One of the two runs. sql/catalog/changes.sql describes the relations."""
 
     run: Run | None  # None if it is not in the log.
     kinds: set[str]  # Which of `_BESIDE` it wrote.
@@ -49,10 +49,6 @@ class _Segment:
         return len(self.types) > 1
 
 
-def compared_kind() -> str:
-    return str(declared(KIND)["compares"])
-
-
 class Comparison:
     """Sets the old run's figures aside, so it must be made before its tables are replaced."""
 
@@ -60,8 +56,8 @@ class Comparison:
         self, work: Workspace, destination: Destination, existing: dict[str, Existing]
     ) -> None:
         self._work, self._destination = work, destination
-        run_id = self._old_run_id = destination.writer(existing, compared_kind())
-        rules = destination.table(compared_kind())
+        run_id = self._old_run_id = destination.writer(existing, RULES)
+        rules = destination.table(RULES)
         types = work.columns(rules) if run_id else {}
         if run_id and "rule_id" not in types:
             work.notes.append("The run before kept no rule_id in `columns`, so every rule is new.")
@@ -85,7 +81,7 @@ class Comparison:
         new = _side(subquery, run, rules, work.columns(rules), beside)
         segments = _segments_of_both(old, new)
         paired = work.table(
-            "catalog/changes/paired",
+            "catalog/paired_rules",
             segments=list(segments.values()),
             rules={"old": old.rules, "new": new.rules},
             sizes={"old": old.sizes, "new": new.sizes},
@@ -96,9 +92,14 @@ class Comparison:
             # Options such as `min_confidence` pick the rules from among all the itemsets.
             tests = max(paired.row_count, run.row_counts.get("itemsets", 0))
             level = math.log(_LEVEL / 2 / tests)
-            moved = work.table("catalog/changes/beyond_chance", paired=paired, log_level=level)
-        values = {"paired": paired, "moved": moved, "old_run_id": self._old_run_id}
-        query = subquery("catalog/changes/table.rows", segments=segments, **values)
+            moved = work.table("catalog/beyond_chance", paired=paired, log_level=level)
+        query = subquery(
+            "catalog/changes.rows",
+            paired=paired,
+            moved=moved,
+            segments=segments,
+            old_run_id=self._old_run_id,
+        )
         return query, dict.fromkeys(segments, "The rule's segment.") | own
 
     def remark(self) -> None:
@@ -106,7 +107,7 @@ class Comparison:
         if not self._has_old_rules:
             return
         table = self._destination.table(KIND)
-        stronger, weaker, *statuses = self._work.row("catalog/changes/table.totals", table=table)
+        stronger, weaker, *statuses = self._work.row("catalog/changes.totals", table=table)
         moved = f"{counted(stronger, 'rule')} grew stronger and {weaker:,} weaker"
         self._work.notes.append(
             f"Since the run before, {moved if stronger or weaker else 'no rule moved'} by more "
@@ -121,41 +122,41 @@ def _side(
     types: Mapping[str, str],
     beside: Mapping[str, Name],
 ) -> _Side:
-    """`keep` turns a template into a table, or into a query."""
-    segments = {column: types[column] for column in leading_columns(compared_kind(), types)}
-    sizes: Name | Sql = subquery("catalog/changes/runs.one_size", run=None if segments else run)
+    """One run's figures. `keep` is `work.table` to copy them aside, or `subquery` to read later."""
+    segments = {column: types[column] for column in leading_columns(RULES, types)}
+    sizes: Name | Sql = subquery("catalog/changes.one_size", run=None if segments else run)
     if "segments" in beside:
-        sizes = keep("catalog/changes/runs.sizes", table=beside["segments"], segments=segments)
+        sizes = keep("catalog/changes.sizes", table=beside["segments"], segments=segments)
     counts = None
     if "items" in beside:
-        tables = {"items": beside["items"], "itemsets": beside.get("itemsets")}
-        counts = keep("catalog/changes/runs.counts", segments=segments, **tables)
-    rules = keep("catalog/changes/runs.rules", table=rules, types=types, segments=segments)
+        items, itemsets = beside["items"], beside.get("itemsets")
+        counts = keep("catalog/changes.counts", items=items, itemsets=itemsets, segments=segments)
+    rules = keep("catalog/changes.rules", table=rules, types=types, segments=segments)
     return _Side(run, set(beside), segments, rules, sizes, counts, "is_estimate" in types)
 
 
 def _new_then(old: _Side, new: _Side) -> Sql:
-    """The new rules' counts, as far as the earlier run wrote them."""
-    sets = subquery("catalog/changes/unmatched.sets", rules=new.rules, others=old.rules)
+    """The counts that this run's new rules had in the earlier run, where that wrote them."""
+    sets = subquery("catalog/changes.unmatched_sets", rules=new.rules, others=old.rules)
     counts = [old.counts] if old.counts else []
     listing = comparable.listing(old.run, new.run, old.kinds)
-    return subquery("catalog/changes/unmatched.figures", sets=sets, counts=counts, listing=listing)
+    return subquery("catalog/changes.unmatched_counts", sets=sets, counts=counts, listing=listing)
 
 
 def _dropped_now(work: Workspace, old: _Side, new: _Side, recount: Recount | None) -> Sql:
     """The dropped rules' counts in this run's baskets, if it has the same kind of segments."""
-    sets = work.table("catalog/changes/unmatched.sets", rules=old.rules, others=new.rules)
+    sets = work.table("catalog/changes.unmatched_sets", rules=old.rules, others=new.rules)
     counts: list[Name | Sql] = []
     if sets.row_count and [*map(folded, old.segments)] == [*map(folded, new.segments)]:
         counts += [new.counts] if new.counts else []
-        unknown = work.table("catalog/changes/unmatched.uncounted", sets=sets, counts=new.counts)
+        unknown = work.table("catalog/changes.uncounted", sets=sets, counts=new.counts)
         if recount and unknown.row_count:
             counts.append(recount(unknown, comparable.missing_is_unsold(new.run, old.run)))
-    return subquery("catalog/changes/unmatched.figures", sets=sets, counts=counts, listing=None)
+    return subquery("catalog/changes.unmatched_counts", sets=sets, counts=counts, listing=None)
 
 
 def _segments_of_both(old: _Side, new: _Side) -> dict[str, _Segment]:
-    """By their names in NAME_changes."""
+    """The segment columns of either run, by their names in NAME_changes."""
     found: dict[str, _Segment] = {}
     for run, side in {"new": new, "old": old}.items():
         for place, (column, kind) in enumerate(side.segments.items(), 1):

@@ -1,4 +1,7 @@
-"""What it says that one run lacks an item or an itemset, going by the two runs' logged options."""
+"""What the absence of an item or itemset from one run's tables means, when two runs are compared.
+
+It may have been rare or unsold, or the run's options may have left it out. The log tells which.
+"""
 
 import json
 import sys
@@ -24,7 +27,7 @@ class Listing:
 
 
 def missing_is_unsold(run: Run | None, other: Run | None) -> bool:
-    """Whether an item of the other run, if this one's baskets lack it, was in none of its rows."""
+    """Whether an item that only `other` has was unsold in `run`, and not hidden by its options."""
     if not run or not other:
         return False
     own, others = _options(run), _options(other)
@@ -36,7 +39,7 @@ def missing_is_unsold(run: Run | None, other: Run | None) -> bool:
 
 
 def listing(earlier: Run | None, later: Run | None, written: Collection[str]) -> Listing | None:
-    """None if the earlier run, which wrote these kinds of table, may lack a frequent item."""
+    """Which frequent sets the earlier run's `written` tables are sure to hold, if any."""
     if not (earlier and later and "items" in written) or not missing_is_unsold(earlier, later):
         return None
     then, now = _options(earlier), _options(later)

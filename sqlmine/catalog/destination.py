@@ -1,10 +1,12 @@
 """What `into` names, and which tables there are sqlmine's to replace: those with its mark."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 from sqlmine.catalog import restored
 from sqlmine.catalog.marks import Existing, Mark, folded
+from sqlmine.catalog.schema import result_tables
 from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import Name, name
 from sqlmine.engine.workspace import Workspace
@@ -13,10 +15,12 @@ from sqlmine.errors import InputError, WarehouseError
 
 @dataclass(frozen=True)
 class Destination:
+    """Where a run's tables go: each is `database`.`schema`.`prefix`_KIND."""
+
     database: str
     schema: str
     prefix: str
-    stand_ins: Mapping[str, str] = field(default_factory=dict)  # By kind: see sharing.py.
+    stand_ins: Mapping[str, str] = field(default_factory=dict)  # See `with_own_side_tables`.
 
     @property
     def is_temporary(self) -> bool:
@@ -34,7 +38,7 @@ class Destination:
     def existing(self, work: Workspace) -> dict[str, Existing]:
         """The tables and views in the schema, by folded name."""
         found = {}
-        rows = work.run("catalog/existing", database=self.database, schema=self.schema)
+        rows = work.run("catalog/destination.tables", database=self.database, schema=self.schema)
         for table, comment, definition, is_view in rows:
             mark = Mark.in_comment(comment) or Mark.in_definition(definition)
             found[folded(table)] = Existing(self.beside(table), comment, definition, is_view, mark)
@@ -43,7 +47,7 @@ class Destination:
     def existing_macros(self, work: Workspace) -> dict[str, Existing]:
         """The macros in the schema, by folded name."""
         found = {}
-        rows = work.run("catalog/existing_macros", database=self.database, schema=self.schema)
+        rows = work.run("catalog/destination.macros", database=self.database, schema=self.schema)
         for macro, comment, run_id in rows:
             mark = Mark(run_id, macro.rpartition("_")[0]) if run_id else None
             found[folded(macro)] = Existing(self.beside(macro), comment, "", False, mark)
@@ -61,7 +65,33 @@ class Destination:
     def _run_of(self, mark: Mark | None) -> str | None:
         return mark.run_id if mark and folded(mark.prefix) == folded(self.prefix) else None
 
+    def with_own_side_tables(self, existing: dict[str, Existing], kinds: Sequence[str]) -> Self:
+        """The destination of a result with these `kinds` of table, the main one first.
+
+        Results of several verbs may share one NAME. NAME_segments and NAME_items stay with the one
+        that wrote them. Another's table takes a stand-in name, such as NAME_sequence_segments, and
+        keeps it from then on.
+        """
+        usual = replace(self, stand_ins={})
+        declared = {kind: entry for kind, entry in result_tables().items() if "beside" in entry}
+        other_results = {
+            usual.writer(existing, main)
+            for entry in declared.values()
+            if kinds[0] not in entry["beside"]
+            for main in entry["beside"]
+            if main not in kinds
+        } - {None}
+        stand_ins = {
+            entry["stands_in_for"]: kind
+            for kind, entry in declared.items()
+            if kinds[0] in entry["beside"]
+            if usual.writer(existing, kind)
+            or usual.writer(existing, entry["stands_in_for"]) in other_results
+        }
+        return replace(usual, stand_ins=stand_ins)
+
     def check_free(self, existing: dict[str, Existing], kinds: Iterable[str]) -> None:
+        """Refuse to go on if a table of the user's has the name of one of these kinds."""
         for kind in kinds:
             table = self.table(kind).parts[-1]
             if folded(table) in existing and not self.writer(existing, kind):
@@ -76,17 +106,15 @@ def resolve(work: Workspace, into: str | None, *, writing: bool = True) -> Desti
     if into is None:
         return Destination("temp", "main", work.new_name("result").parts[-1])
     *qualifiers, prefix = parse_name(into, "`into`").parts
-    rows = work.run("catalog/databases")
+    rows = work.run("catalog/destination.schemas")
     current, current_schema = rows[0][3:]
     attached = {folded(row[0]): row for row in rows}
     schemas = {(folded(row[0]), folded(row[1])): row[1] for row in rows}
+    local = {schema for database, schema in schemas if database == folded(current)}
     match qualifiers:
         case [database, schema]:
             pass
-        case [schema] if (
-            folded(current),
-            folded(schema),
-        ) in schemas or folded(schema) not in attached:
+        case [schema] if folded(schema) in local or folded(schema) not in attached:
             database = current
         case [database]:
             schema = "main"

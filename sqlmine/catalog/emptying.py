@@ -1,7 +1,7 @@
 """An empty source, such as a failed load leaves, empties no result unless the user has asked."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import Destination
@@ -11,9 +11,10 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
 
 
-def may_replace_rows(run: Run | None) -> bool:
-    """Whether a run's tables may take the place of tables, or exports, that have rows."""
-    return not run or not _had_no_data(run) or bool(json.loads(run.options).get("allow_empty"))
+def check_export(run: Run | None, target: str, has_rows: Callable[[], bool]) -> None:
+    """Refuse to replace an exported copy that has rows with the tables of an empty source."""
+    if run and _is_guarded(run) and has_rows():
+        raise _refusal(run, target)
 
 
 def check(
@@ -24,7 +25,7 @@ def check(
     kinds: Sequence[str],
 ) -> None:
     """Refuse to replace these kinds of table, if that would lose a result to an empty source."""
-    if may_replace_rows(run):
+    if not _is_guarded(run):
         return
     writers = {kind: writer for kind in kinds if (writer := destination.writer(existing, kind))}
     logged = runlog.read(work, destination, existing, list(writers.values()))
@@ -32,10 +33,10 @@ def check(
     for kind, writer in writers.items():
         table = destination.table(kind)
         if writer not in as_empty and work.count(table):
-            raise refusal(run, table.parts[-1])
+            raise _refusal(run, table.parts[-1])
 
 
-def refusal(run: Run, kept: str) -> InputError:
+def _refusal(run: Run, kept: str) -> InputError:
     skipped = ", ".join(f"{counted(rows, 'row')} {why}" for why, rows in run.skipped.items())
     cause = "The source has no rows"
     if run.rows_read:
@@ -44,6 +45,10 @@ def refusal(run: Run, kept: str) -> InputError:
         f'{cause}, so "{kept}" stays as it was, with the other tables. Check the source or, if an '
         "empty result is right, mine with `allow_empty`."
     )
+
+
+def _is_guarded(run: Run) -> bool:
+    return _had_no_data(run) and not json.loads(run.options).get("allow_empty")
 
 
 def _had_no_data(run: Run) -> bool:

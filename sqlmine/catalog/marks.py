@@ -9,7 +9,7 @@ import re
 import string
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
@@ -61,34 +61,50 @@ class Existing:
 def create(
     work: Workspace,
     table: Name,
-    query: Sql,
+    query: Name | Sql,
     columns: Mapping[str, str],
     comment: str,
     mark: Mark,
     *,
-    is_view: bool,
+    is_view: bool = False,
 ) -> int | None:
-    """Create or replace a marked table or view, with its comments. Returns a table's rows."""
-    values = {"table": table, "columns": columns, "is_view": is_view}
+    """Create or replace a marked table or view. Returns a table's number of rows.
+
+    `columns` has the columns to take from the query, each with its comment.
+    """
     if is_view:
-        query = subquery("catalog/marked_view", query=query, mark=str(mark))
-    written = work.run("catalog/replace", query=query, **values)
-    if not is_view:
-        work.run("catalog/mark", table=table, column=next(iter(columns)), mark=str(mark))
-    work.run("catalog/comment", comment=f"{comment} {mark}".lstrip(), **values)
+        query = subquery("catalog/objects.marked_view", query=query, mark=str(mark))
+    written = work.run(
+        "catalog/objects.replace", table=table, columns=columns, query=query, is_view=is_view
+    )
+    stamp(work, table, columns, comment, str(mark), is_view=is_view)
     return None if is_view else int(written[0][0])
 
 
-def complete(work: Workspace, table: Existing) -> None:
-    """Put a table's mark in its definition, if it is not there yet. Its rows stay as they are."""
+def stamp(
+    work: Workspace,
+    table: Name,
+    columns: Mapping[str, str],
+    comment: str,
+    mark: str,
+    *,
+    is_view: bool = False,
+) -> None:
+    """Write the comments and the mark. A view's query must hold the mark already."""
+    if not is_view:
+        work.run("catalog/objects.mark", table=table, column=next(iter(columns)), mark=mark)
+    text = f"{comment} {mark}".lstrip()
+    work.run("catalog/objects.comment", table=table, text=text, columns=columns, is_view=is_view)
+
+
+def upgrade(work: Workspace, table: Existing) -> None:
+    """Copy a mark into the definition: before format 3 it was only in the comment. Rows stay."""
     if not table.mark or table.mark == Mark.in_definition(table.definition):
         return
-    columns, mark = work.columns(table.name), str(table.mark)
-    comments: dict[str, str] = dict(work.run("catalog/column_comments", table=table.name))
-    if not table.is_view:
-        work.run("catalog/mark", table=table.name, column=next(iter(columns)), mark=mark)
-    elif body := _VIEW.fullmatch(table.definition):
-        query = subquery("catalog/marked_view", query=Sql(f"({body[1]})"), mark=mark)
-        work.run("catalog/replace", table=table.name, columns=columns, query=query, is_view=True)
-    values = {"table": table.name, "columns": comments, "is_view": table.is_view}
-    work.run("catalog/comment", comment=table.comment or mark, **values)
+    stored: dict[str, str] = dict(work.run("catalog/objects.column_comments", table=table.name))
+    columns: dict[str, Any] = {column: stored.get(column) for column in work.columns(table.name)}
+    comment = table.comment.removesuffix(str(table.mark)).rstrip()
+    if table.is_view and (body := _VIEW.fullmatch(table.definition)):
+        create(work, table.name, Sql(f"({body[1]})"), columns, comment, table.mark, is_view=True)
+    else:
+        stamp(work, table.name, columns, comment, str(table.mark), is_view=table.is_view)

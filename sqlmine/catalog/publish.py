@@ -9,7 +9,6 @@ from sqlmine.catalog.destination import Destination
 from sqlmine.catalog.marks import Existing, folded
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, result_tables
-from sqlmine.catalog.sharing import with_own_side_tables
 from sqlmine.engine.locks import lock
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.workspace import Workspace
@@ -47,16 +46,18 @@ def publish(
     *,
     with_changes: bool = False,
 ) -> dict[str, Name]:
-    """Returns the tables written, by kind. NAME_changes, once there, follows its rules unasked."""
+    """Replace the tables and log the run, all or nothing. Returns the tables written, by kind.
+
+    NAME_changes is written if `with_changes` asks for it, or if an earlier run wrote it.
+    """
     work.observer.stage("Writing the tables")
     with lock("into", str(destination.table("")).lower()), _all_or_nothing(work):
         existing = destination.existing(work)
         kinds = [output.kind for output in outputs]
-        destination = with_own_side_tables(destination, existing, kinds)
+        destination = destination.with_own_side_tables(existing, kinds)
         emptying.check(work, destination, existing, run, kinds)
-        compared = changes.compared_kind()
         comparison = None
-        if compared in kinds and (with_changes or destination.writer(existing, changes.KIND)):
+        if changes.RULES in kinds and (with_changes or destination.writer(existing, changes.KIND)):
             comparison = changes.Comparison(work, destination, existing)
             kinds.append(changes.KIND)
         destination.check_free(existing, kinds)
@@ -67,18 +68,20 @@ def publish(
         for output in outputs:
             if output.alongside:
                 output.alongside()
-                for table in destination.existing(work).values():
-                    if table.mark == destination.mark(run.run_id):
-                        marks.complete(work, table)
             _write(work, destination, run, output)
         for macro in macros:
             comment = f"{macro.comment} {destination.mark(run.run_id)}"
             place = destination.table(macro.kind)
-            work.run("catalog/macro", place=place, definition=macro.definition, comment=comment)
+            work.run(
+                "catalog/objects.create_macro",
+                place=place,
+                definition=macro.definition,
+                comment=comment,
+            )
         if comparison:
-            rules = outputs[kinds.index(compared)]
+            rules = outputs[kinds.index(changes.RULES)]
             # The table is quicker to read than its query, unless `columns` left the id out.
-            new = destination.table(compared) if "rule_id" in rules.columns else rules.query
+            new = destination.table(changes.RULES) if "rule_id" in rules.columns else rules.query
             query, columns = comparison.against(new, run, rules.recount)
             _write(work, destination, run, Output(changes.KIND, query, columns))
             comparison.remark()
@@ -110,7 +113,7 @@ def _all_or_nothing(work: Workspace) -> Iterator[None]:
     except BaseException:
         if work.in_callers_transaction:
             with suppress(SqlmineError):
-                work.run("catalog/abort")
+                work.run("catalog/objects.abort")
         raise
 
 
@@ -125,18 +128,21 @@ def _write(work: Workspace, destination: Destination, run: Run, output: Output) 
 
 
 def _drop_macros(work: Workspace, destination: Destination, coming: list[str]) -> None:
-    """A macro serves the rules of its own run alone."""
+    """Drop earlier runs' macros, which fit only their own rules, and make way for the `coming`."""
     existing, prefix = destination.existing_macros(work), f"{folded(destination.prefix)}_"
     destination.check_free(existing, coming)
     for kind in (macro.removeprefix(prefix) for macro in existing):
         if destination.writer(existing, kind):
-            work.run("catalog/drop_macro", place=destination.table(kind))
+            work.run("catalog/objects.drop_macro", place=destination.table(kind))
 
 
 def _settle_leftovers(
     work: Workspace, destination: Destination, existing: dict[str, Existing], kinds: list[str]
 ) -> bool:
-    """Earlier runs' other tables stay. A view would break over its new table: did one go?"""
+    """Deal with the tables of earlier runs that this one does not write. Returns if a view went.
+
+    A table stays, and is named in a note. A view over a replaced table would break, so it goes.
+    """
     dropped = False
     stale, broken_up = [], {destination.writer(existing, kind) for kind in kinds}
     replaced = set(map(destination.table, kinds))
@@ -144,7 +150,7 @@ def _settle_leftovers(
         if destination.table(kind) in replaced or not destination.writer(existing, kind):
             continue
         if entry.get("view_of") in kinds:
-            work.run("catalog/drop", table=destination.table(kind), is_view=True)
+            work.run("catalog/objects.drop", table=destination.table(kind), is_view=True)
             dropped = True
         elif destination.writer(existing, kind) in broken_up:
             stale.append(destination.table(kind).parts[-1])

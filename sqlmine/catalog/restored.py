@@ -42,7 +42,7 @@ def recognised(work: Workspace, existing: Mapping[str, Existing]) -> dict[str, E
 
 def _written(work: Workspace, log: Existing) -> Iterator[tuple[Mark, str, int | None]]:
     """Each kind of table that each run wrote, earliest first, with its rows if they are logged."""
-    for run_id, prefix, verb, row_counts in work.run("catalog/early_runs", log=log.name):
+    for run_id, prefix, verb, row_counts in work.run("catalog/runlog.early_runs", log=log.name):
         kinds = json.loads(row_counts)
         if "top_rules" in kinds:
             kinds["rule_items"] = None

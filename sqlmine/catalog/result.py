@@ -98,8 +98,10 @@ def drop_temporary(connection: duckdb.DuckDBPyConnection, run_id: str) -> None:
     """Drop a run's temporary tables, but for any that the user or a later run has replaced."""
     # It fails on a closed connection or an aborted transaction, which drop them anyway.
     with connection_lock(connection), suppress(duckdb.Error):
-        listed = render("catalog/existing", database="temp", schema="main")
+        listed = render("catalog/destination.tables", database="temp", schema="main")
         for table, _, definition, is_view in connection.execute(str(listed)).fetchall():
             if (mark := Mark.in_definition(definition)) and mark.run_id == run_id:
-                drop = render("catalog/drop", table=name("temp", "main", table), is_view=is_view)
+                drop = render(
+                    "catalog/objects.drop", table=name("temp", "main", table), is_view=is_view
+                )
                 connection.execute(str(drop)).fetchall()

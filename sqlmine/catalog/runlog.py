@@ -14,9 +14,10 @@ from sqlmine.catalog import marks
 from sqlmine.catalog.destination import Destination
 from sqlmine.catalog.marks import Existing, folded
 from sqlmine.engine.observer import Level
+from sqlmine.engine.quoting import Name
 from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, WarehouseError
+from sqlmine.errors import InputError, WarehouseError, redact
 from sqlmine.version import VERSION
 
 FORMAT_VERSION = 3
@@ -68,20 +69,27 @@ def prepare(work: Workspace, destination: Destination, existing: dict[str, Exist
     if destination.is_temporary or not _outdated(existing):
         return
     with _creating, work.transaction():
-        work.run("catalog/create_schema", database=destination.database, schema=destination.schema)
+        work.run(
+            "catalog/runlog.create_schema", database=destination.database, schema=destination.schema
+        )
         existing = destination.existing(work)
-        for found in existing.values():  # Before format 3, a mark was in the comment alone.
-            marks.complete(work, found)
-        for table, version in _outdated(existing).items():
-            declared = declarations("catalog/log")[table]
-            work.run(
-                "catalog/create_log",
-                table=destination.beside(table),
-                columns=declared["columns"],
-                comment=f"{declared['comment']} {_MARK}",
-                mark=_MARK,
-                version=version,
-            )
+        for found in existing.values():
+            marks.upgrade(work, found)
+        for kind, version in _outdated(existing).items():
+            _create_or_extend(work, destination.beside(kind), version)
+
+
+def _create_or_extend(work: Workspace, table: Name, version: int) -> None:
+    """Bring a table of the log from format `version`, which is 0 if it is missing, to today's."""
+    declared = declarations("catalog/log")[table.parts[-1]]
+    columns = declared["columns"]
+    if not version:
+        work.run("catalog/runlog.create", table=table, columns=columns)
+    for column, entry in columns.items():
+        if 0 < version < entry.get("since", 1):
+            work.run("catalog/runlog.add_column", table=table, column=column, type=entry["type"])
+    comments = {column: entry["comment"] for column, entry in columns.items()}
+    marks.stamp(work, table, comments, declared["comment"], _MARK)
 
 
 def _outdated(existing: dict[str, Existing]) -> dict[str, int]:
@@ -112,10 +120,10 @@ def append(work: Workspace, destination: Destination, run: Run) -> None:
         return
     row = {k: json.dumps(v) if isinstance(v, dict) else v for k, v in vars(run).items()}
     del row["levels"]
-    work.run("catalog/append", table=destination.beside("sqlmine_runs"), rows=[row])
+    work.run("catalog/runlog.append", table=destination.beside("sqlmine_runs"), rows=[row])
     if run.levels:
-        rows = [_level_row(run, level) for level in run.levels]
-        work.run("catalog/append", table=destination.beside("sqlmine_levels"), rows=rows)
+        rows = [{"run_id": run.run_id, **dataclasses.asdict(level)} for level in run.levels]
+        work.run("catalog/runlog.append", table=destination.beside("sqlmine_levels"), rows=rows)
 
 
 def read(
@@ -124,14 +132,25 @@ def read(
     """Those of these runs that the log has, and the name's last run, latest first."""
     if destination.is_temporary or "sqlmine_runs" not in existing:
         return []
-    values = {"log": destination.beside("sqlmine_runs"), "name": folded(destination.prefix)}
+    log, name = destination.beside("sqlmine_runs"), folded(destination.prefix)
     runs, columns = [], [each.name for each in dataclasses.fields(Run) if each.name != "levels"]
-    for (row,) in work.run("catalog/logged_runs", ids=run_ids, **values):
+    for (row,) in work.run("catalog/runlog.runs", log=log, name=name, ids=run_ids):
         row["run_id"] = str(row["run_id"])
         row |= {column: json.loads(row[column]) for column in ("skipped", "row_counts")}
         runs.append(Run(**{column: row[column] for column in columns}))
     return runs
 
 
-def _level_row(run: Run, level: Level) -> dict[str, object]:
-    return {"run_id": run.run_id, **dataclasses.asdict(level)}
+def append_failure(
+    work: Workspace, destination: Destination, run: Run, error: BaseException
+) -> None:
+    """Log a run that ended in this error, unless it is in the log as done."""
+    run.row_counts.clear()
+    run.finish(
+        "failed" if isinstance(error, Exception) else "interrupted", redact(str(error)) or None
+    )
+    log = destination.beside("sqlmine_runs")
+    with work.transaction():
+        # Ctrl-C during the commit comes too late to stop it.
+        if not work.value("catalog/runlog.has_run", log=log, run_id=run.run_id):
+            append(work, destination, run)

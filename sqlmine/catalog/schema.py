@@ -5,10 +5,11 @@ manual's reference. `view_of` marks a view, and names the table that it reads. T
 the `shown` columns in `order` (a minus descends), from the table's `shortlist` if that has rows.
 Those `also_shown` follow, if the table has them.
 The user's own columns break ties or, if the table is `grouped`, sort first.
-A table that `stands_in_for` another is declared as that one is: see sharing.py.
+A table that `stands_in_for` another is declared as that one is: see
+`Destination.with_own_side_tables`.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from itertools import takewhile
 from typing import Any
@@ -46,6 +47,11 @@ def leading_columns(kind: str, columns: Iterable[str]) -> list[str]:
     """Those of a table's columns that are the user's: its segment, or its basket's key."""
     own = own_columns(kind)
     return list(takewhile(lambda column: column not in own, columns))
+
+
+def sort_keys(order: Iterable[str], columns: Collection[str]) -> list[tuple[str, bool]]:
+    """Those of an `order` such as ["-lift", "label"] that a table has, and if they descend."""
+    return [(key.lstrip("-"), key[0] == "-") for key in order if key.lstrip("-") in columns]
 
 
 def pick_columns(wanted: Iterable[str], known: Mapping[str, str], kind: str) -> dict[str, str]:

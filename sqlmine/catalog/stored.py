@@ -94,7 +94,7 @@ def _described(
         comment += f" {found.mark}"
     types = work.columns(table)
     comments = {column: text for column, text in entry["columns"].items() if column in types}
-    comments |= dict(work.run("catalog/column_comments", table=found.name))
+    comments |= dict(work.run("catalog/objects.column_comments", table=found.name))
     return StoredTable(kind, table, comment, types, comments, run_id, run)
 
 

@@ -40,7 +40,7 @@ def _csv(work: Workspace, columns: Columns, selection: Selection) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")  # It is data, so no character may be lost.
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    header = work.run("catalog/csv_header", columns=columns)
+    header = work.run("catalog/csv.header", columns=columns)
     for rows in chain(
         [header], work.batches("cli/rows", columns=columns, style="csv", **selection)
     ):

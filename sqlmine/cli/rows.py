@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import click
 
 from sqlmine.catalog.result import Result
-from sqlmine.catalog.schema import declared, leading_columns
+from sqlmine.catalog.schema import declared, leading_columns, sort_keys
 from sqlmine.cli.formats import FORMATS
 from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
@@ -87,7 +87,7 @@ def print_rows(result: Result, kind: str, view: View) -> str | None:
     with Workspace(WarehouseOptions(db=result.connection)) as work:
         types = work.columns(result.tables[kind])
         entry, leading = declared(kind), leading_columns(kind, types)
-        usual = [(column.lstrip("-"), column[0] == "-") for column in entry["order"]]
+        usual = sort_keys(entry["order"], types)
         keys = [(column, False) for column in leading]
         usual = keys + usual if entry.get("grouped") else usual + keys
         order = [key for key in [view.order, *usual] if key and key[0] in types]

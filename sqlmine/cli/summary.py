@@ -4,11 +4,11 @@ import json
 
 import click
 
+from sqlmine.catalog.display import unit
 from sqlmine.catalog.publish import UNCHANGED
 from sqlmine.catalog.result import Result
 from sqlmine.cli.text import for_terminal, inert
 from sqlmine.errors import counted
-from sqlmine.verbs import VERBS
 
 
 def print_summary(result: Result, database: str, shown: str | None = None) -> None:
@@ -25,9 +25,8 @@ def summary(result: Result, database: str) -> list[str]:
     run = result.run
     lines = []
     if run.basket_count is not None:
-        unit = VERBS[run.verb].unit
-        read = f"N = {counted(run.basket_count, unit)}, {counted(run.item_count or 0, 'item')}"
-        lines.append(f"{read}, from {counted(run.rows_read or 0, 'row')}.")
+        n, items = counted(run.basket_count, unit(run.verb)), counted(run.item_count or 0, "item")
+        lines.append(f"N = {n}, {items}, from {counted(run.rows_read or 0, 'row')}.")
     lines += [f"Skipped {counted(rows, 'row')} {why}." for why, rows in run.skipped.items()]
     options = json.loads(run.options)
     is_share_of_n = "by" not in options and options.get("counting", "cobj") == "cobj"

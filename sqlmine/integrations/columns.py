@@ -13,7 +13,7 @@ def measures(table: StoredTable) -> list[str]:
 
 def finite_rows(table: StoredTable) -> Sql:
     return subquery(
-        "integrations/finite", table=table.name, columns=table.types, measures=measures(table)
+        "integrations/files.finite", table=table.name, columns=table.types, measures=measures(table)
     )
 
 

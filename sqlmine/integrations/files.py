@@ -34,14 +34,8 @@ def write(stored: Stored, folder: Path, format: str) -> dict[str, int]:
             raise InputError(f'"{folder}" is a file. Give `to` a folder.')
         folder.mkdir(parents=True, exist_ok=True)
         for file, table in files.items():
-            if file.exists() and not FORMATS[format].is_export(stored, table, file):
-                raise InputError(
-                    f'"{file}" is in the way: it is not an export of {table.title}, and sqlmine '
-                    "will not replace it. Move it, or give `to` another folder."
-                )
-            is_guarded = file.exists() and not emptying.may_replace_rows(table.run)
-            if table.run and is_guarded and FORMATS[format].has_rows(file):
-                raise emptying.refusal(table.run, str(file))
+            if file.exists():
+                _check_replaceable(stored, table, file, FORMATS[format])
         with TemporaryDirectory(prefix=".sqlmine-", dir=folder.absolute()) as aside:
             parts = {file: Path(aside, f"{table.kind}.part") for file, table in files.items()}
             for file, table in files.items():
@@ -54,16 +48,31 @@ def write(stored: Stored, folder: Path, format: str) -> dict[str, int]:
     return row_counts
 
 
+def _check_replaceable(stored: Stored, table: StoredTable, file: Path, format: "Format") -> None:
+    if not format.is_export(stored, table, file):
+        raise InputError(
+            f'"{file}" is in the way: it is not an export of {table.title}, and sqlmine '
+            "will not replace it. Move it, or give `to` another folder."
+        )
+    emptying.check_export(table.run, str(file), lambda: format.has_rows(file))
+
+
 def _write_parquet(stored: Stored, table: StoredTable, file: Path) -> int:
+    elements = {column: element(kind) for column, kind in table.types.items()}
     casts = {
         column: Sql("varchar" + "[]" * depth)
-        for column, (kind, depth) in zip(
-            table.types, map(element, table.types.values()), strict=True
-        )
+        for column, (kind, depth) in elements.items()
         if kind in _TEXT_IN_PARQUET
     }
-    values = {"columns": table.types, "casts": casts, "comment": table.comment, "file": str(file)}
-    return int(stored.work.value("integrations/parquet", rows=finite_rows(table), **values))
+    row_count: int = stored.work.value(
+        "integrations/files.parquet",
+        rows=finite_rows(table),
+        columns=table.types,
+        casts=casts,
+        comment=table.comment,
+        file=str(file),
+    )
+    return row_count
 
 
 def _has_mark(stored: Stored, table: StoredTable, file: Path) -> bool:
@@ -88,7 +97,7 @@ def _write_csv(stored: Stored, table: StoredTable, file: Path) -> int:
     csv.writer(header, lineterminator="\n").writerow(_header(stored, table))
     row_count: int = stored.work.count(table.name)
     stored.work.run(
-        "integrations/csv",
+        "integrations/files.csv",
         rows=finite_rows(table),
         columns=table.types,
         header=header.getvalue() if row_count else header.getvalue()[:-1],  # DuckDB ends the file.
@@ -98,7 +107,7 @@ def _write_csv(stored: Stored, table: StoredTable, file: Path) -> int:
 
 
 def _header(stored: Stored, table: StoredTable) -> tuple[str, ...]:
-    return stored.work.row("catalog/csv_header", columns=table.types)
+    return stored.work.row("catalog/csv.header", columns=table.types)
 
 
 def _has_header(stored: Stored, table: StoredTable, file: Path) -> bool:

@@ -65,7 +65,7 @@ def _transaction(settings: dict[str, Any]) -> Iterator[Connection]:
         ) from None
     try:
         with server:
-            _run(server, "begin")
+            _run(server, "integrations/postgres.begin")
             yield server
     except psycopg.errors.LockNotAvailable:
         raise WarehouseError(
@@ -79,23 +79,25 @@ def _transaction(settings: dict[str, Any]) -> Iterator[Connection]:
 
 
 def _run(server: Connection, template: str, /, **values: Any) -> list[tuple[Any, ...]]:
-    cursor = server.execute(_sql(template, **values))
+    cursor = server.execute(render(template, **values).encode())
     while cursor.nextset():  # The last statement's rows.
         pass
     return cursor.fetchall() if cursor.description else []
 
 
-def _sql(template: str, /, **values: Any) -> bytes:
-    return render(f"integrations/postgres/{template}", **values).encode()
+def _has_values(server: Connection, table: Name, column: str | None = None) -> bool:
+    return bool(_run(server, "integrations/postgres.has_values", table=table, column=column)[0][0])
 
 
 def _claim(server: Connection, stored: Stored) -> str:
     """Wait for any other export of this name, and return the schema to write in."""
     destination = stored.destination
     wanted = None if destination.schema == "main" else destination.schema
-    ((schema, is_there, _),) = _run(server, "claim", schema=wanted, prefix=destination.prefix)
+    ((schema, is_there, _),) = _run(
+        server, "integrations/postgres.claim", schema=wanted, prefix=destination.prefix
+    )
     if not is_there:
-        _run(server, "create_schema", schema=name(schema))
+        _run(server, "integrations/postgres.create_schema", schema=name(schema))
     return str(schema)
 
 
@@ -105,18 +107,16 @@ def _fit(server: Connection, stored: Stored, table: StoredTable, target: Name) -
     Altering a table makes its readers wait.
     """
     wanted = {column: Sql(_type(kind)) for column, kind in table.types.items()}
-    found = _run(server, "columns", schema=target.parts[0], table=table.title)
+    found = _run(server, "integrations/postgres.columns", schema=target.parts[0], table=table.title)
     if not found:
-        _run(server, "create", table=target, columns=wanted)
+        _run(server, "integrations/postgres.create", table=target, columns=wanted)
         return list(wanted)
     if not stored.destination.marked_by(found[0][0]):
         raise InputError(
             f'"{target}" is in the way in PostgreSQL: sqlmine did not export it, and will not '
             "replace it. Rename or drop it, or export to another schema or database."
         )
-    is_guarded = not emptying.may_replace_rows(table.run)
-    if table.run and is_guarded and _run(server, "has_values", table=target, column=None)[0][0]:
-        raise emptying.refusal(table.run, str(target))
+    emptying.check_export(table.run, str(target), lambda: _has_values(server, target))
     present, read_by_views = _own_columns(server, table, target, found), []
     for column in present | wanted:
         old, new = present.get(column), wanted.get(column)
@@ -124,7 +124,14 @@ def _fit(server: Connection, stored: Stored, table: StoredTable, target: Name) -
             continue
         try:
             with server.transaction():
-                _run(server, "alter", table=target, column=name(column), old=old, new=new)
+                _run(
+                    server,
+                    "integrations/postgres.alter",
+                    table=target,
+                    column=name(column),
+                    old=old,
+                    new=new,
+                )
         except psycopg.errors.DependentObjectsStillExist:
             read_by_views.append(column)  # The result has lost it, so it stays empty.
         except psycopg.errors.FeatureNotSupported as error:
@@ -149,7 +156,7 @@ def _own_columns(
                 f'"{column}" of {target} is in the way in PostgreSQL: sqlmine did not add it, and '
                 "the result now has a column of that name. Rename or drop it."
             )
-        if not is_computed and _run(server, "has_values", table=target, column=column)[0][0]:
+        if not is_computed and _has_values(server, target, column):
             raise InputError(
                 f'{target} has values in "{column}", which sqlmine did not add, and an export '
                 "replaces every row. Move them to a table of your own, which a view can join to "
@@ -161,7 +168,7 @@ def _own_columns(
 def _type(kind: str) -> str:
     """A list is an array. PostgreSQL's arrays cannot be ragged, so a list of lists is JSON."""
     leaf, depth = element(kind)
-    known = declarations("integrations/postgres/types")
+    known = declarations("integrations/postgres_types")
     return "jsonb" if depth > 1 else known.get(leaf.partition("(")[0], "text") + "[]" * depth
 
 
@@ -171,14 +178,20 @@ def _load(
     comments = dict(table.comments)
     for column in comments.keys() & measures(table):
         comments[column] += " Here, NULL stands for infinity too."
-    _run(server, "empty", table=target, comment=listing_them(table.comment, own), comments=comments)
+    _run(
+        server,
+        "integrations/postgres.empty",
+        table=target,
+        text=listing_them(table.comment, own),
+        comments=comments,
+    )
     columns = {column: element(kind) for column, kind in table.types.items()}
     with TemporaryDirectory(prefix="sqlmine-") as aside:
         file = Path(aside, "rows.csv")
         row_count: int = stored.work.value(
             "integrations/for_postgres", rows=finite_rows(table), columns=columns, file=str(file)
         )
-        statement = _sql("copy", table=target, columns=columns)
+        statement = render("integrations/postgres.copy", table=target, columns=columns).encode()
         with file.open("rb") as rows, server.cursor().copy(statement) as copy:
             while block := rows.read(1 << 20):
                 copy.write(block)

@@ -43,8 +43,8 @@ def build(session: Any, model: dict[str, Any]) -> None:
     with Workspace(WarehouseOptions(db=session)) as work:
         # Unqualified, so that the view works under whatever name the database is attached.
         query = subquery("engine/tables.select", relation=name(main.parts[-1]))
-        values = {"table": _relation(model), "columns": work.columns(main), "is_view": True}
-        work.run("catalog/replace", query=query, **values)
+        view, columns = _relation(model), work.columns(main)
+        work.run("catalog/objects.replace", table=view, columns=columns, query=query, is_view=True)
 
 
 def _relation(model: dict[str, Any]) -> Name:

@@ -12,8 +12,8 @@ from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import name, quote
 from sqlmine.errors import InputError
 from sqlmine.integrations.exporting import writer_for
-from sqlmine.jobs.plan import Plan, Task, arrange
-from sqlmine.jobs.reading import Reading, beside
+from sqlmine.jobs.plan import Schedule, Task, arrange
+from sqlmine.jobs.reading import JobInputs, beside
 from sqlmine.jobs.settings import check_keys, every_option, find_verb, scheduled_options
 from sqlmine.jobs.variables import Variables
 from sqlmine.options import kinds
@@ -25,7 +25,9 @@ _AFTER = Option("after", kinds.several(kinds.text("JOB", "a job's name")))
 _FILE = Option("file", kinds.path("the path of a jobs file"))
 
 
-def read_jobs(path: str | os.PathLike[str], given: Mapping[str, object], db: Any = None) -> Plan:
+def read_jobs(
+    path: str | os.PathLike[str], given: Mapping[str, object], db: Any = None
+) -> Schedule:
     """`given` holds the variables' values. `db` stands in for the file's own top-level one."""
     file = Path(_FILE.parse(path)).expanduser()
     with _within(os.fspath(path)):
@@ -46,7 +48,7 @@ def read_jobs(path: str | os.PathLike[str], given: Mapping[str, object], db: Any
     for job, keys in jobs.items():
         with _within(f'{os.fspath(path)}, job "{job}"'):
             fallback = default_database(folder) if db is None else db
-            tasks.append(_task(job, keys, shared, Reading(folder, variables), fallback))
+            tasks.append(_task(job, keys, shared, JobInputs(folder, variables), fallback))
     with _within(os.fspath(path)):
         variables.check_used()
         return arrange(tasks)
@@ -60,7 +62,7 @@ def _within(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
-def _task(job: str, own: object, shared: Mapping[str, Any], reading: Reading, db: Any) -> Task:
+def _task(job: str, own: object, shared: Mapping[str, Any], reading: JobInputs, db: Any) -> Task:
     if not isinstance(own, dict):
         raise InputError("A job is a table: [jobs.NAME], then its keys.")
     keys = {**shared, **own}
@@ -82,7 +84,7 @@ def _task(job: str, own: object, shared: Mapping[str, Any], reading: Reading, db
     return Task(job, verb, source, options, exports, after, reading)
 
 
-def _value(option: Option, written: Any, reading: Reading) -> Any:
+def _value(option: Option, written: Any, reading: JobInputs) -> Any:
     what = f"`{option.name}`"
     if option.kind.parse is kinds.SOURCE.parse:
         return reading.source(written, what)

@@ -12,7 +12,7 @@ from sqlmine.engine.connect import database_name
 from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import Name, name
 from sqlmine.errors import InputError, did_you_mean, listing
-from sqlmine.jobs.reading import Reading
+from sqlmine.jobs.reading import JobInputs
 from sqlmine.options.warehouse import WarehouseOptions
 from sqlmine.verbs.verb import Verb
 
@@ -29,7 +29,7 @@ class Task:
     options: WarehouseOptions
     exports: Sequence[dict[str, Any]]
     after: Sequence[str]
-    reading: Reading
+    reading: JobInputs
 
     @cached_property
     def into(self) -> Name:
@@ -64,12 +64,12 @@ class Task:
 
 
 # In running order: each job, and those it waits for, with whether it needs their exports too.
-Plan = dict[str, tuple[Task, dict[str, bool]]]
+Schedule = dict[str, tuple[Task, dict[str, bool]]]
 
 
-def arrange(tasks: Sequence[Task]) -> Plan:
+def arrange(tasks: Sequence[Task]) -> Schedule:
     writers = _copiers(tasks) | _writers(tasks)
-    plan: Plan = {}
+    plan: Schedule = {}
     for task in tasks:
         check_jobs(task.after, [each.name for each in tasks], f'`after` in the job "{task.name}"')
         needs: dict[str, bool] = {}

@@ -33,7 +33,7 @@ def beside(folder: Path, path: str) -> str:
 
 
 @dataclass
-class Reading:
+class JobInputs:
     """Makes one job's sources and conditions ready to run, and notes what they name."""
 
     folder: Path

@@ -7,7 +7,7 @@ from sqlmine.catalog.runlog import Run
 from sqlmine.errors import SqlmineError, counted, listing
 from sqlmine.jobs.exports import ExportFailed, cause, exit_status, export_all
 from sqlmine.jobs.file import read_jobs
-from sqlmine.jobs.plan import Plan, Task, check_jobs
+from sqlmine.jobs.plan import Schedule, Task, check_jobs
 from sqlmine.options.kinds import Database
 
 
@@ -48,7 +48,7 @@ def run(
     return run_plan(pick(read_jobs(file, vars or {}, db), select), _mine_and_export)
 
 
-def pick(plan: Plan, select: str | Sequence[str] | None) -> Plan:
+def pick(plan: Schedule, select: str | Sequence[str] | None) -> Schedule:
     if select is None:
         return plan
     named = [select] if isinstance(select, str) else list(select)
@@ -56,7 +56,7 @@ def pick(plan: Plan, select: str | Sequence[str] | None) -> Plan:
     return {job: entry for job, entry in plan.items() if job in named}
 
 
-def run_plan(plan: Plan, do: Callable[[Task], Run]) -> dict[str, Run]:
+def run_plan(plan: Schedule, do: Callable[[Task], Run]) -> dict[str, Run]:
     runs: dict[str, Run] = {}
     errors: dict[str, Exception] = {}
     for job, (task, needs) in plan.items():

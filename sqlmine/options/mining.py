@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from sqlmine.errors import InputError
+from sqlmine.errors import InputError, redact
 from sqlmine.options import kinds
-from sqlmine.options.cluster import ClusterOptions
 from sqlmine.options.declare import Group, Options, option
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.methods import MethodOptions
@@ -96,6 +95,12 @@ class SelectionOptions(Options):
         "first in every table.",
     )
 
+    def check(self) -> None:
+        super().check()
+        for name in ("include", "antecedent_in", "consequent_in"):
+            for item in set(getattr(self, name, None) or ()).intersection(self.exclude or ()):
+                raise InputError(f'"{item}" is in both `{name}` and `exclude`. Remove it from one.')
+
 
 @dataclass(frozen=True, kw_only=True)
 class TaxonomyOptions(SourceOptions):
@@ -137,9 +142,6 @@ class MiningOptions(
 
     def check(self) -> None:
         super().check()
-        for name in ("include", "antecedent_in", "consequent_in"):
-            for item in set(getattr(self, name, None) or ()).intersection(self.exclude or ()):
-                raise InputError(f'"{item}" is in both `{name}` and `exclude`. Remove it from one.')
         if self.min_support and self.max_item_support and self.min_support > self.max_item_support:
             raise InputError("`min_support` is above `max_item_support`, so nothing could be left.")
 
@@ -168,8 +170,8 @@ class MiningOptions(
 
 
 @dataclass(frozen=True, kw_only=True)
-class PositiveOptions(ClusterOptions, MiningOptions):
-    """What makes sense only where a pattern's items are all present."""
+class PositiveOptions(MiningOptions):
+    """What `itemsets`, `rules` and `stream` take, but not `negative`."""
 
     min_support_ratio: Fraction | None = option(
         kinds.share(zero=True),
@@ -189,6 +191,21 @@ class PositiveOptions(ClusterOptions, MiningOptions):
         "that rests on a few of them is neither significant nor shortlisted.",
         group=Group.READ,
     )
+    spark: str | None = option(
+        kinds.text("MASTER", "a Spark master's address, such as spark://host:7077 or local[4]"),
+        "Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or "
+        "local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.",
+        group=Group.METHOD,
+    )
+
+    def check(self) -> None:
+        super().check()
+        # Spark would print the address, and put it on a command line that any user can list.
+        if self.spark and ("@" in self.spark or redact(self.spark) != self.spark):
+            raise InputError(
+                "`spark` holds a user name or a password, which Spark would write to its logs. "
+                "Give the address alone, and put the credentials in spark-defaults.conf."
+            )
 
     @property
     def support_ratio(self) -> Fraction | None:

@@ -160,8 +160,6 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
                 "`contiguous` puts each element at one time, and `window` spreads it over "
                 "several. Give only one."
             )
-        for item in set(self.include or ()).intersection(self.exclude or ()):
-            raise InputError(f'"{item}" is in both `include` and `exclude`. Remove it from one.')
         if self.keep != "all" and self.counting != "cobj":
             raise InputError(f"`keep` {self.keep} needs `counting` cobj, not {self.counting}.")
 

@@ -45,6 +45,8 @@ class StreamOptions(RuleOptions):
 
     def check(self) -> None:
         super().check()
+        if self.spark:
+            raise InputError("A stream keeps and mines its batches in DuckDB. Leave `spark` out.")
         if self.batch is None:
             raise InputError("Give `batch`, the column that says which batch a row is in.")
         if self.into is None:

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterable
 from typing import Any
 
-from sqlmine.reporting.findings import Row, Rows
+from sqlmine.reporting.findings import BestRows, Row
 from sqlmine.reporting.parts import Figure
 from sqlmine.reporting.wording import sentence
 
@@ -23,7 +23,7 @@ def text(words: str, width: int = 60, lines: int = 8) -> str:
     return "<br>".join(html.escape(line, quote=False).replace("$", "&#36;") for line in wrapped)
 
 
-def hover(rules: Rows, rule: Row) -> str:
+def hover(rules: BestRows, rule: Row) -> str:
     return "<br>".join(map(text, filter(None, [rules.segment(rule), sentence(rules, rule)])))
 
 

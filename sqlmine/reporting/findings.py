@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmine.catalog.display import formatted
 from sqlmine.catalog.runlog import Run
-from sqlmine.catalog.schema import declared
+from sqlmine.catalog.schema import declared, sort_keys
 from sqlmine.catalog.stored import Stored, StoredTable
 
 MOST_ROWS = 2000  # Of one table. A browser draws and searches this many at once.
@@ -15,7 +15,7 @@ Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Rows:
+class BestRows:
     """The best rows of a table, of `total` in all."""
 
     table: StoredTable
@@ -84,15 +84,12 @@ class Findings:
         *,
         where: tuple[str, str] | None = None,
         order: Sequence[str] = (),
-    ) -> Rows:
+    ) -> BestRows:
         """`where` is a column, and the value that it must have."""
         table, work = self.tables[kind], self.stored.work
-        wanted = order or declared(kind).get("order", ["-count", "label"])
-        keys = [
-            (key.lstrip("-"), key[0] == "-") for key in wanted if key.lstrip("-") in table.types
-        ]
+        keys = sort_keys(order or declared(kind).get("order", ["-count", "label"]), table.types)
         found = work.run(
-            "reporting/best",
+            "reporting/rows.best",
             table=table.name,
             columns=table.types,
             numbers=numbers(table),
@@ -101,15 +98,17 @@ class Findings:
             where=where,
             limit=limit,
         )
-        total = work.value("reporting/count", table=table.name, where=where)
-        return Rows(table, [dict(zip(table.types, row, strict=True)) for row in found], total, keys)
+        total = work.value("reporting/rows.count", table=table.name, where=where)
+        return BestRows(
+            table, [dict(zip(table.types, row, strict=True)) for row in found], total, keys
+        )
 
     @cached_property
-    def rules(self) -> Rows | None:
+    def rules(self) -> BestRows | None:
         return self.best("rules") if "rules" in self.tables else None
 
     @cached_property
-    def shortlist(self) -> Rows | None:
+    def shortlist(self) -> BestRows | None:
         """The shortlist, unless it is empty, or an earlier run left it beside newer rules."""
         rules, top = self.tables.get("rules"), self.tables.get("top_rules")
         if not rules or not top or top.run_id != rules.run_id:

@@ -9,7 +9,7 @@ from typing import Any
 from sqlmine.catalog.schema import declared
 from sqlmine.catalog.stored import StoredTable
 from sqlmine.engine.templates import declarations
-from sqlmine.reporting.findings import Row, Rows, numbers
+from sqlmine.reporting.findings import BestRows, Row, numbers
 
 Figure = dict[str, Any]  # As Plotly takes it: data and layout.
 _HEADINGS = {"rank": "#", "antecedent": "Baskets with", "consequent": "Also hold"}
@@ -32,7 +32,7 @@ def words(name: str) -> str:
     return name.replace("_", " ").capitalize()
 
 
-def shown(best: Rows) -> list[str]:
+def shown(best: BestRows) -> list[str]:
     """The declared columns and any totals, or all of a table that lacks some of those."""
     usual, present = declared(best.table.kind).get("shown"), list(best.table.types)
     if usual and set(usual) <= set(present):
@@ -46,7 +46,7 @@ def shown(best: Rows) -> list[str]:
 
 def tab(
     title: str,
-    best: Rows,
+    best: BestRows,
     *,
     columns: Sequence[str] = (),
     detail: Callable[[Row], object] | None = None,

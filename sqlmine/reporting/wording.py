@@ -1,7 +1,7 @@
 """A rule in plain words. A run with `columns` may have left any of its columns out."""
 
 from sqlmine.catalog.display import formatted
-from sqlmine.reporting.findings import Row, Rows
+from sqlmine.reporting.findings import BestRows, Row
 
 SIDES = ("antecedent_label", "consequent_label")
 CELLS = ("f11", "f10", "f01", "f00")
@@ -12,12 +12,12 @@ def sides(rule: Row) -> list[str]:
     return [rule.get(f"{side}_label") or rule.get(side) or f"the {side}" for side in plain]
 
 
-def population(rules: Rows) -> str:
+def population(rules: BestRows) -> str:
     """The baskets that a rule's support and lift are measured among."""
     return "the segment's baskets" if rules.table.segments else "all baskets"
 
 
-def sentence(rules: Rows, rule: Row) -> str:
+def sentence(rules: BestRows, rule: Row) -> str:
     left, right = sides(rule)
     share = formatted("confidence", rule.get("confidence"))
     said = f"Baskets with {left} also hold {right} in {f'{share} of' if share else 'some'} cases"
@@ -31,6 +31,6 @@ def sentence(rules: Rows, rule: Row) -> str:
     return f"{said}. That is {times} times the rate among {population(rules)}."
 
 
-def identity(rules: Rows, rule: Row) -> str:
+def identity(rules: BestRows, rule: Row) -> str:
     """What a chart calls a rule, to have the table show it."""
     return f"{rules.segment(rule)} {rule.get('rule_id', sides(rule))}"

@@ -22,6 +22,7 @@ class Misfit(NamedTuple):
 
 
 def reading_of(options: StreamOptions, read: Lines) -> dict[str, str]:
+    """A digest of each option that decided how the source's rows became these lines."""
     names = [*_READING.split(), *(option for option, _, _ in options.carried())]
     given = {option: getattr(options, option) for option in names}
     given |= {"where": options.where and _words(options.where), "shape": read.shape}
@@ -29,7 +30,7 @@ def reading_of(options: StreamOptions, read: Lines) -> dict[str, str]:
 
 
 def _words(condition: str) -> list[str]:
-    """Without its spacing, its comments, and the case of what is not in quotes."""
+    """A condition's tokens, so that spacing, comments and case outside quotes are no change."""
     texts = (condition[each.start : each.end + 1] for each in tokens_of(condition, "`where`"))
     return [text if re.search("['\"$]", text) else " ".join(text.lower().split()) for text in texts]
 

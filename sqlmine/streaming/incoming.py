@@ -31,8 +31,13 @@ class Incoming:
         """The source's rows, even those that do not count, and their `basket_keys`."""
         source = self.read.source
         keys = [str(source.column(column, "basket")) for column in options.basket or ()]
-        values = {"keys": keys, "batch": self.names.column, "type": self.batch_type}
-        rows = subquery("streaming/intake.every_row", source=source, **values)
+        rows = subquery(
+            "streaming/intake.every_row",
+            source=source,
+            keys=keys,
+            batch=self.names.column,
+            type=self.batch_type,
+        )
         types = {f"key_{place}": source.types[key] for place, key in enumerate(keys, 1)}
         return _respelled(self.names, rows, self.known, (), strict=False), types
 
@@ -70,7 +75,7 @@ def _in_common_types(work: Workspace, state: State, read: Lines) -> tuple[Sql, N
     if state.settings and not read.count:  # An empty frame's types mean nothing.
         return subquery("streaming/intake.no_lines", lines=state.rows(LINES)), state.rows(BATCHES)
     lines = subquery(
-        "streaming/incoming",
+        "streaming/intake.incoming",
         lines=read.relation,
         types=work.columns(read.relation),
         batch=f"carried_{len(read.carried_columns)}",
@@ -99,5 +104,9 @@ def _respelled(
     changed = {k: v for k, v in names.respell(given, earlier, strict=strict).items() if k != v}
     if not changed:
         return rows
-    values = {"spellings": list(changed), "names": list(changed.values())}
-    return subquery("streaming/names.respelled", lines=rows, **values)
+    return subquery(
+        "streaming/names.respelled",
+        lines=rows,
+        spellings=list(changed),
+        names=list(changed.values()),
+    )

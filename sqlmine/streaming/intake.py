@@ -23,19 +23,29 @@ class Size:
 
 @dataclass(frozen=True)
 class Window:
-    plan: Table  # A row per batch, with a flag for each thing that befalls it: streaming/plan.sql.
+    """The batches that count in this run, and how they differ from the last run's."""
+
+    plan: (
+        Table  # A row per batch, with a flag for each thing that happens to it: streaming/plan.sql.
+    )
     sizes: dict[str, Size]  # Of the batches with each flag.
     stored: Name | Sql | None  # The lines of earlier runs, unless there are none that fit.
     taken: Table  # The lines of the batches that are new or changed.
     types: dict[str, str]  # Of those lines' columns.
-    read: Lines  # The source's.
-    reading: dict[str, str]
-    order: Order | None  # Under `last`.
+    read: Lines  # The source's lines.
+    reading: dict[str, str]  # A digest of each option that the lines depend on.
+    order: Order | None  # The batches' order in time, which only `last` needs.
 
     def lines(self, flag: str) -> Sql:
         """The lines of the batches with this flag, with their baskets numbered from 0."""
-        values = {"plan": self.plan, "stored": self.stored, "taken": self.taken}
-        return subquery("streaming/lines", flag=name(flag), is_old=flag == "leaves", **values)
+        return subquery(
+            "streaming/window.lines",
+            flag=name(flag),
+            is_old=flag == "leaves",
+            plan=self.plan,
+            stored=self.stored,
+            taken=self.taken,
+        )
 
     @property
     def has_moved(self) -> bool:
@@ -62,19 +72,19 @@ class Window:
             skipped={},
             scratch=(),
         )
-        lines.relation = subquery("streaming/intake.as_read", lines=self.lines("is_counted"))
+        lines.relation = subquery("streaming/window.as_read", lines=self.lines("is_counted"))
         return lines
 
 
 def take_in(work: Workspace, source: object, options: StreamOptions, state: State) -> Window:
-    """Nothing is written here but scratch tables."""
+    """Compare the source with the state, and decide each batch's part. Nothing is stored yet."""
     work.observer.stage("Looking for new and changed batches")
     with work.transaction():  # One snapshot, so that the lines match their fingerprints.
         carry = [*options.carried(), ("batch", str(options.batch), False)]
         read = read_lines(work, source, options, carry, hasty=False, ranged=False)
         incoming, reading = incoming_of(work, read, state, options), reading_of(options, read)
         types = incoming.values | {"batch": incoming.batch_type}
-        seen = work.table("streaming/seen", incoming=incoming)
+        seen = work.table("streaming/intake.seen", incoming=incoming)
         forgotten = forgotten_of(incoming, seen, options.forget)
         misfit = misfit_of(work, state, reading, types)
         stored, old, overlap = None, None, Overlap()
@@ -84,24 +94,31 @@ def take_in(work: Workspace, source: object, options: StreamOptions, state: Stat
                 work.notes.append(f"Every batch was read again, since {misfit.cause}.")
             else:
                 stored, old = state.rows(LINES), incoming.known
-        values = {"seen": seen, "old": old, "forgotten": forgotten, "overlap": overlap}
-        batches = subquery("streaming/batches", **values)
+        batches = subquery(
+            "streaming/plan.batches", seen=seen, old=old, forgotten=forgotten, overlap=overlap
+        )
         order = batch_order(incoming.names, batches, options.last) if options.last else None
-        plan = work.table("streaming/plan", batches=batches, order=order, last=options.last)
+        plan = work.table("streaming/plan.judge", batches=batches, order=order, last=options.last)
         if overlap.doubtful and (at_risk := names_in(work, _flagged(plan, "is_refused"))):
             raise refusal(at_risk, options)
-        taken = work.table("streaming/taken", plan=plan, incoming=incoming)
+        taken = work.table("streaming/intake.taken", plan=plan, incoming=incoming)
     work.release(*read.scratch)
     if overlap.merged:
         segments = [f"carried_{place + 1}" for place in range(len(options.by or ()))]
-        lines = {"stored": stored, "taken": taken, "incoming": incoming}
-        taken = work.table("streaming/merged", plan=plan, segments=segments, **lines)
-    plan = work.table("streaming/sized", plan=plan, taken=taken)
-    sizes = {flag: Size(*size) for flag, *size in work.run("streaming/sizes", plan=plan)}
+        taken = work.table(
+            "streaming/intake.merged",
+            plan=plan,
+            segments=segments,
+            stored=stored,
+            taken=taken,
+            incoming=incoming,
+        )
+    plan = work.table("streaming/window.sized", plan=plan, taken=taken)
+    sizes = {flag: Size(*size) for flag, *size in work.run("streaming/window.sizes", plan=plan)}
     if without_batch := read.count - work.value("frequent/line_total", rows=seen):
         read.skipped["with no batch"] = without_batch
     return Window(plan, sizes, stored, taken, types, read, reading, order)
 
 
 def _flagged(plan: Table, flag: str) -> Sql:
-    return subquery("streaming/intake.flagged", batches=plan, flag=flag)
+    return subquery("streaming/window.flagged", batches=plan, flag=flag)

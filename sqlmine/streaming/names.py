@@ -73,11 +73,12 @@ class Names:
         """Those that `date_format` reads, as ISO dates. The next file may have another format."""
         if not self.source.date_format or not names:
             return {}
-        values = {"names": self._relation(names), "column": self.column}
+        rows, format = self._relation(names), self.source.date_format
         with self.work.blame(f"Cannot read the dates of {self.source.title}."):
-            return dict(
-                self.work.run("streaming/names.iso", format=self.source.date_format, **values)
+            found = self.work.run(
+                "streaming/names.iso", names=rows, column=self.column, format=format
             )
+        return dict(found)
 
     def _read(self, names: set[str]) -> Meanings:
         """These as whole numbers or as dates, if they all are."""

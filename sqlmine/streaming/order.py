@@ -19,7 +19,7 @@ _YEAR_LAST = re.compile(r"[0-3]?\d[0-3]\d(19|20)\d\d")
 _SHORT_YEAR_LAST = re.compile(r"[0-3]\d[0-3]\d\d\d|[01]\d(19|20)\d\d")
 
 
-class _Batch(NamedTuple):
+class _PlacedBatch(NamedTuple):
     name: str
     arrives: bool  # It is new, or has changed.
     is_seen: bool
@@ -37,7 +37,8 @@ def batch_order(names: Names, batches: Sql, last: int) -> Order:
     placed = subquery("streaming/names.placed", batches=batches)
     keys, is_time = sort_keys(names, placed)
     by_name = {
-        row[1]: _Batch(*row[1:]) for row in names.work.run("engine/tables.select", relation=placed)
+        row[1]: _PlacedBatch(*row[1:])
+        for row in names.work.run("engine/tables.select", relation=placed)
     }
     rows, positions = [by_name[each] for each in keys], _positions(list(keys.values()))
     if positions and positions[-1] <= _LONGEST_CYCLE and not is_time:
@@ -49,8 +50,10 @@ def sort_keys(names: Names, batches: Name | Sql) -> tuple[dict[str, Any], bool]:
     """Each batch's name, earliest first, with what it sorts by; and whether those are times."""
     kind = names.work.columns(batches)["batch"]
     is_time = bool(re.fullmatch(r"DATE|TIME[\w ]*", kind))
-    values = {"batches": batches, "is_time": is_time, "is_number": is_number(kind)}
-    keys: dict[str, Any] = dict(names.work.run("streaming/names.positions", **values))
+    rows = names.work.run(
+        "streaming/names.positions", batches=batches, is_time=is_time, is_number=is_number(kind)
+    )
+    keys: dict[str, Any] = dict(rows)
     if not keys or (kind != "VARCHAR" and kind not in WHOLE_NUMBERS):
         return keys, is_time
     digits = {each.zfill(8) if len(each) == 7 else each: each for each in keys}
@@ -94,7 +97,7 @@ def _doubt(names: Names, cause: str) -> InputError:
 
 
 def _positions(keys: list[Any]) -> list[float]:
-    """Sorted keys on one line, or nothing if they have no distances."""
+    """Each sorted key as one number, to measure gaps by. Empty if the keys are not numeric."""
     if not keys or None in keys:
         return []
     if not isinstance(keys[0], tuple):
@@ -103,7 +106,7 @@ def _positions(keys: list[Any]) -> list[float]:
     return [float(key[0] * periods + sum(key[1:2])) for key in keys]
 
 
-def _check_no_new_cycle(names: Names, rows: list[_Batch]) -> None:
+def _check_no_new_cycle(names: Names, rows: list[_PlacedBatch]) -> None:
     """Month 1 after month 12 may be an early batch that comes late, or the latest of all."""
     held = [place for place, each in enumerate(rows) if each.was_held]
     if not held or not rows[-1].was_known:
@@ -118,8 +121,13 @@ def _check_no_new_cycle(names: Names, rows: list[_Batch]) -> None:
             )
 
 
-def _far_ahead(rows: list[_Batch], positions: list[float], last: int, *, is_time: bool) -> int:
-    """How many of the latest come after a leap that the stream has not yet gone on from."""
+def _far_ahead(
+    rows: list[_PlacedBatch], positions: list[float], last: int, *, is_time: bool
+) -> int:
+    """How many of the latest batches follow a gap far longer than usual, and so may be mistyped.
+
+    A gap no longer counts once the stream has gone on past it, unless it leads into the future.
+    """
     if not positions:
         return 0
     horizon = time.time() + 366 * _DAY if is_time else float("inf")

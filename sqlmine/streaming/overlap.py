@@ -19,11 +19,11 @@ from sqlmine.streaming.state import RESTART
 
 @dataclass(frozen=True)
 class Overlap:
-    """The names of the batches that the source's version does not simply replace."""
+    """The stored batches, by name, that need more than replacing with the source's version."""
 
-    emptied: list[str] = field(default_factory=list)  # It does, with no line that counts.
-    kept: list[str] = field(default_factory=list)  # It has some of the stored lines, and no other.
-    merged: list[str] = field(default_factory=list)  # Its new lines join the stored ones.
+    emptied: list[str] = field(default_factory=list)  # The source has it, but no line of it counts.
+    kept: list[str] = field(default_factory=list)  # The source has only some of its stored lines.
+    merged: list[str] = field(default_factory=list)  # The source's new lines join the stored ones.
     doubtful: list[str] = field(default_factory=list)  # The run is refused, unless they expire.
 
 
@@ -51,7 +51,7 @@ def find_overlap(
     options: StreamOptions,
 ) -> Overlap:
     work, delivery = incoming.names.work, options.delivery
-    rows = work.run("streaming/intake.standing", known=incoming.known, seen=seen)
+    rows = work.run("streaming/overlap.standing", known=incoming.known, seen=seen)
     known = {batch: _Known(*rest) for batch, *rest in rows if batch not in forgotten}
     held = [batch for batch, each in known.items() if each.is_held]
     may_differ = [
@@ -106,7 +106,10 @@ def _compare(
     misfit: Misfit | None,
     options: StreamOptions,
 ) -> dict[str, _Change]:
-    """Those of these batches that the source has. A row that no longer counts is not lacking."""
+    """How each of these batches that the source has differs from the stored one.
+
+    A row that is still there but no longer counts, as under `where`, is not a lacking row.
+    """
     if not batches:
         return {}
     is_lines = incoming.read.shape == "lines"
@@ -115,7 +118,7 @@ def _compare(
         if incoming.read.skipped or not is_lines:
             sources.append(incoming.every_row(options))
         rows = work.run(
-            "streaming/compared",
+            "streaming/overlap.compared",
             known=incoming.known,
             names=batches,
             sources=sources,
@@ -134,8 +137,14 @@ def _count_shared(
     counted = dict(changes)
     for has_keys in {each.has_keys for each in changes.values()}:
         names = [batch for batch, each in changes.items() if each.has_keys == has_keys]
-        values = {"known": incoming.known, "incoming": incoming, "stored": stored, "names": names}
-        for batch, old, new, shared in work.run("streaming/shared", has_keys=has_keys, **values):
+        rows = work.run(
+            "streaming/overlap.shared",
+            incoming=incoming,
+            stored=stored,
+            names=names,
+            has_keys=has_keys,
+        )
+        for batch, old, new, shared in rows:
             lacks_rows = changes[batch].lacks_rows if has_keys else old > 0
             counted[batch] = _Change(lacks_rows, has_keys, new, shared)
     return counted

@@ -1,4 +1,4 @@
-"""All that a stream's published tables depend on, but for its lines."""
+"""Whether a run asks what the last one did, so that unchanged batches need no new tables."""
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.inputs.source import open_look_up
@@ -22,7 +22,7 @@ _IDLE = {
 
 
 def question_of(work: Workspace, options: StreamOptions) -> str:
-    """A digest. A look-up counts by its rows."""
+    """A digest of the options that shape the tables, and of the rows of any look-up source."""
     values = {name: getattr(options, name) for name in options.declared() if name not in _IDLE}
     for name in _LOOK_UPS:
         if values[name] is not None:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from sqlmine.catalog import marks
 from sqlmine.catalog.destination import Destination
 from sqlmine.catalog.marks import Existing
 from sqlmine.engine.quoting import Name, Sql
@@ -58,11 +59,12 @@ class State:
 
 
 def digest(value: object) -> str:
-    """Enough to tell whether a setting has changed. Its text might hold a password."""
+    """A hash that shows whether a setting has changed. Its text might hold a password."""
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
 
 
 def load(work: Workspace, destination: Destination, *, restart: bool) -> State:
+    """The state that earlier runs left, checked to be whole. `restart` ignores it."""
     existing = destination.existing(work)
     destination.check_free(existing, declarations("streaming/state"))
     state = State(destination, existing, None)
@@ -111,28 +113,29 @@ def save(
         )
     row = vars(settings) | {"reading": json.dumps(settings.reading), "version": FORMAT_VERSION}
     tables = {SETTINGS: subquery("streaming/state.new_settings", **row), **tables}
+    mark = destination.mark(run_id)
     for kind, entry in declared.items():
         table = destination.table(kind)
         if kind not in tables:
             if destination.writer(existing, kind):
-                work.run("catalog/drop", table=table, is_view=False)
+                work.run("catalog/objects.drop", table=table)
             continue
-        columns = _columns(work, tables[kind]) if kind == LINES else entry["columns"]
-        values = {"table": table, "columns": columns, "is_view": False}
-        adds = kind == LINES and dropped
-        if not adds:
-            work.run("catalog/replace", query=tables[kind], **values)
+        rows = tables[kind]
+        columns = _columns(work, rows) if kind == LINES else entry["columns"]
+        if kind == LINES and dropped:
+            _widen(work, table, work.columns(rows))
+            marks.stamp(work, table, columns, entry["comment"], str(mark))
+            work.run("streaming/state.renew", table=table, dropped=dropped, lines=rows)
         else:
-            stored = work.columns(table)
-            for column, wider in work.columns(tables[kind]).items() - stored.items():
-                is_new = column not in stored
-                work.run(
-                    "streaming/state.widen", table=table, column=column, type=wider, is_new=is_new
-                )
-        comment = f"{entry['comment']} {destination.mark(run_id)}"
-        work.run("catalog/comment", comment=comment, **values)
-        if adds:
-            work.run("streaming/state.renew", table=table, dropped=dropped, lines=tables[kind])
+            marks.create(work, table, rows, columns, entry["comment"], mark)
+
+
+def _widen(work: Workspace, table: Name, types: dict[str, str]) -> None:
+    """Give the stored lines these columns, in these types."""
+    stored = work.columns(table)
+    for column, wider in types.items() - stored.items():
+        is_new = column not in stored
+        work.run("streaming/state.widen", table=table, column=column, type=wider, is_new=is_new)
 
 
 def _columns(work: Workspace, lines: Name | Sql) -> dict[str, str]:

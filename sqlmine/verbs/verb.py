@@ -7,18 +7,17 @@ from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Any, Protocol
 
-from sqlmine.catalog import changes, display, runlog
+from sqlmine.catalog import changes, runlog
 from sqlmine.catalog.destination import Destination, resolve
 from sqlmine.catalog.publish import Output, leave_as_they_are, publish
 from sqlmine.catalog.result import Presenter, Result, drop_temporary
 from sqlmine.catalog.runlog import Run
-from sqlmine.catalog.sharing import with_own_side_tables
 from sqlmine.engine.interrupts import uninterrupted
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.parsing import looks_like_statement
 from sqlmine.engine.quoting import Name
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, SqlmineError, needing_threads, redact
+from sqlmine.errors import InputError, SqlmineError, needing_threads
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import describe
 from sqlmine.options.declare import Option
@@ -57,10 +56,6 @@ class Verb:
     build: Callable[[Job, Any], Sequence[Output]]  # Empty if the tables are up to date.
     first_argument: str | None = None  # An option that comes before the source.
 
-    @property
-    def unit(self) -> str:
-        return display.unit(self.name)
-
     def kinds(self, options: WarehouseOptions) -> list[str]:
         """The kinds of table that these options ask for, the main one first."""
         tracks = isinstance(options, ChangeOptions) and options.changes
@@ -93,11 +88,11 @@ class Verb:
     def _begin(
         self, work: Workspace, source: object, options: WarehouseOptions, kinds: Sequence[str]
     ) -> Job:
-        """Everything that can be checked before mining starts."""
+        """Check all that can be checked before mining, and start the run's record."""
         destination = resolve(work, options.into)
         if options.into is not None:
             existing = destination.existing(work)
-            destination = with_own_side_tables(destination, existing, kinds)
+            destination = destination.with_own_side_tables(existing, kinds)
             destination.check_free(existing, kinds)
             runlog.prepare(work, destination, existing)
         run = Run(
@@ -122,7 +117,7 @@ class Verb:
         except BaseException as error:
             if not job.destination.is_temporary:
                 with uninterrupted(), suppress(SqlmineError):
-                    _log_failure(job, error)
+                    runlog.append_failure(job.work, job.destination, job.run, error)
             raise
 
     def function(self) -> Function:
@@ -163,17 +158,6 @@ def _notebook() -> Presenter:
     from sqlmine.reporting import notebook  # On first use: most runs are never drawn.
 
     return notebook
-
-
-def _log_failure(job: Job, error: BaseException) -> None:
-    status = "failed" if isinstance(error, Exception) else "interrupted"
-    job.run.row_counts.clear()
-    job.run.finish(status, redact(str(error)) or None)
-    log = job.destination.beside("sqlmine_runs")
-    with job.work.transaction():
-        # Ctrl-C during the commit comes too late to stop it.
-        if not job.work.value("catalog/is_logged", log=log, run_id=job.run.run_id):
-            runlog.append(job.work, job.destination, job.run)
 
 
 def _check_database(source: object, options: WarehouseOptions) -> None:

@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given, settings
 
 import sqlmine
-from sqlmine.catalog import publish
 from sqlmine.verbs import VERBS
 from tests.support import COLUMNS, lines, objects, records, small_baskets
 
@@ -104,17 +103,3 @@ def test_each_segment_has_its_own_thresholds(con):
         ("b", "new", 3, 6),
         (None, "kept", 4, 7),
     }
-
-
-def test_a_failure_while_comparing_leaves_the_old_rules(con, monkeypatch):
-    before, write = mine(con, changes=True).rules.fetchall(), publish._write
-
-    def interrupt_the_last(work, destination, run, output):
-        if output.kind == "changes":
-            raise KeyboardInterrupt
-        write(work, destination, run, output)
-
-    monkeypatch.setattr(publish, "_write", interrupt_the_last)
-    with pytest.raises(KeyboardInterrupt):
-        mine(con, ["xyz"])
-    assert con.sql("from x_rules").fetchall() == before

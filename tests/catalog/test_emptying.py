@@ -35,7 +35,9 @@ def test_every_verb_keeps_its_tables_unless_asked(con, verb):
     def run(source, **options):
         return getattr(sqlmine, verb)(source=source, db=con, into="x", **CALLS[verb], **options)
 
-    sqlmine.rules(f"{LINES} union all select 9, 1, unnest(['a', 'c'])", **BASKETS, db=con, into="r")
+    if verb == "recommend":
+        more = f"{LINES} union all select 9, 1, unnest(['a', 'c'])"
+        sqlmine.rules(more, **BASKETS, db=con, into="r")
     run(f"{LINES} union all select 9, 1, 'c'")
     before = contents(con)
     for case in list(EMPTY)[: 2 if verb == "profile" else None]:
@@ -50,7 +52,7 @@ def test_every_verb_keeps_its_tables_unless_asked(con, verb):
 
 
 def test_the_error_says_why_no_row_counts(con):
-    sqlmine.rules(LINES, **BASKETS, db=con, into="temp.x")
+    sqlmine.itemsets(LINES, **BASKETS, db=con, into="temp.x")
     with pytest.raises(sqlmine.InputError, match=r"No row of the source counts \(skipped: 8 rows"):
         sqlmine.rules(**EMPTY["no row meets where"], **BASKETS, db=con, into="temp.x")
 
@@ -63,7 +65,7 @@ def test_a_source_with_nothing_frequent_is_not_empty(con):
 @pytest.mark.parametrize("format", ["parquet", "csv"])
 def test_an_export_from_a_new_warehouse_keeps_its_rows_unless_asked(tmp_path, format):
     def export(source, **options):
-        with sqlmine.rules(source, **BASKETS, into="x", **options) as result:
+        with sqlmine.rules(source, **BASKETS, columns="count", into="x", **options) as result:
             sqlmine.export(result, to=tmp_path, format=format)
         return len(duckdb.sql(f"from '{tmp_path}/x_rules.{format}'").fetchall())
 

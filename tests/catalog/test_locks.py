@@ -73,15 +73,15 @@ def test_the_source_may_be_a_read_only_file_that_a_dashboard_holds(source):
 
 
 def test_a_borrowed_connection_keeps_its_own_databases(con, source):
-    sqlmine.rules("shop.lines", **COLUMNS, db=con, attach=source)
+    sqlmine.itemsets("shop.lines", **COLUMNS, db=con, attach=source)
     with pytest.raises(sqlmine.WarehouseError, match="read-only"):
-        sqlmine.rules("shop.lines", **COLUMNS, db=con, attach=source, into="shop.x")
+        sqlmine.itemsets("shop.lines", **COLUMNS, db=con, attach=source, into="shop.x")
     assert databases(con) == [("memory",)]
     con.begin()
     with pytest.raises(sqlmine.InputError, match="inside a transaction"):
-        sqlmine.rules("shop.lines", **COLUMNS, db=con, attach=source)
+        sqlmine.itemsets("shop.lines", **COLUMNS, db=con, attach=source)
     con.execute(f"commit; attach '{source}'")
-    sqlmine.rules("shop.lines", **COLUMNS, db=con, attach=source)
+    sqlmine.itemsets("shop.lines", **COLUMNS, db=con, attach=source)
     assert databases(con) == [("memory",), ("shop",)]
 
 

@@ -60,7 +60,6 @@ def test_a_stream_goes_on_after_a_backup(con, tmp_path):
     assert take(restored(con, tmp_path), 3).rules.select("count").fetchall() == [(3,), (3,)]
 
 
-@pytest.mark.parametrize("is_restored", [False, True])
 @pytest.mark.parametrize(
     "theirs",
     [
@@ -70,11 +69,12 @@ def test_a_stream_goes_on_after_a_backup(con, tmp_path):
         "macro x_recommend(items) as table from x_rules",
     ],
 )
-def test_what_a_user_made_in_its_place_is_theirs(con, tmp_path, theirs, is_restored):
+def test_what_a_user_made_in_its_place_is_theirs(con, tmp_path, theirs):
     mine(con)
     con.execute(f"create or replace {theirs}")
-    with pytest.raises(sqlmine.InputError, match="in the way"):
-        mine(restored(con, tmp_path) if is_restored else con)
+    for db in (con, restored(con, tmp_path)):
+        with pytest.raises(sqlmine.InputError, match="in the way"):
+            mine(db)
 
 
 def test_a_comment_of_the_users_own_changes_nothing(con):
@@ -131,6 +131,8 @@ SOURCE = (
 
 def by(con, verb, column):
     given = {"object": "basket", "item": "item", "time": "z"} if verb == "sequences" else COLUMNS
+    if verb in ("rules", "negative"):  # No rule has such a lift, which halves the time.
+        given = given | {"min_lift": 10**6}
     return getattr(sqlmine, verb)(SOURCE, db=con, into="x", by=column, min_count=1, **given)
 
 

@@ -7,7 +7,8 @@ import duckdb
 import pytest
 
 import sqlmine
-from sqlmine.catalog import publish
+from sqlmine.engine.observer import Observer
+from sqlmine.verbs import VERBS
 from tests.support import COLUMNS, every_miner, lines, objects, random_baskets, records, store
 
 TABLES = {"x_items", "x_itemsets", "x_rules", "x_top_rules", "x_rule_items"}
@@ -33,8 +34,8 @@ def test_a_borrowed_connection_gains_only_the_results(con, miner):
     assert con.sql("select name, value from duckdb_settings()").fetchall() == settings
 
 
-def test_tables_and_columns_carry_comments(con):
-    mine(con)
+def test_tables_and_columns_carry_comments(full):
+    con = full[1].connection
     assert con.sql("from duckdb_tables() where comment is null").fetchall() == []
     assert con.sql("from duckdb_columns() where comment is null and not internal").fetchall() == []
 
@@ -43,7 +44,7 @@ def test_the_log_records_the_run(con):
     result = mine(con, algorithm="apriori")
     (row,) = records(con.sql("from sqlmine_runs"))
     assert str(row["run_id"]) == result.run.run_id
-    assert row.keys() == vars(result.run).keys()
+    assert row.keys() == vars(result.run).keys() - {"levels"}
     assert (row["status"], row["basket_count"], row["min_count"], row["format_version"]) == (
         "done",
         3,
@@ -64,13 +65,6 @@ def test_a_users_table_is_never_replaced(con, theirs):
     with pytest.raises(sqlmine.InputError, match="in the way"):
         mine(con)
     assert con.sql(f"from {theirs.split()[1]}").fetchall() == [(42,)]
-
-
-def test_a_table_that_a_user_made_in_place_of_a_result_is_theirs(con):
-    mine(con)
-    con.execute("create or replace table x_rules as from x_rules limit 1")
-    with pytest.raises(sqlmine.InputError, match="in the way"):
-        mine(con)
 
 
 def test_another_prefixs_table_is_not_replaced(con):
@@ -96,25 +90,33 @@ def test_a_failed_run_is_logged_and_leaves_the_old_tables(con):
     assert statuses.fetchall() == [("done", True), ("failed", False)]
 
 
-def test_an_interruption_between_tables_leaves_the_old_ones(con, monkeypatch):
-    mine(con)
-    before, write = contents(con), publish._write
+@pytest.mark.parametrize("table", ["x_itemsets", "x_changes"])
+def test_an_interruption_between_tables_leaves_the_old_ones(con, table):
+    class Interrupter(Observer):
+        def statement(self, sql):
+            if sql.startswith("create or replace") and f'"{table}" as' in sql:
+                raise KeyboardInterrupt
 
-    def interrupt_the_third(work, destination, run, output):
-        if output.kind == "rules":
-            raise KeyboardInterrupt
-        write(work, destination, run, output)
-
-    monkeypatch.setattr(publish, "_write", interrupt_the_third)
+    mine(con, changes=True)
+    before, verb = contents(con), VERBS["rules"]
+    options = verb.options.parse({**COLUMNS, "db": con, "min_count": 1, "into": "x"})
     with pytest.raises(KeyboardInterrupt):
-        mine(con, ["xyz"])
+        verb.execute(lines(["xyz"]), options, Interrupter())
     assert contents(con) == before
 
 
-@every_miner
-def test_a_callers_transaction_is_joined_and_never_committed(con, miner):
+@pytest.fixture(scope="module")
+def full():
+    """The baskets of a small shop, and the result of mining them on a connection of its own."""
     baskets = random_baskets(1, 600, 200, 6, bundles=4)
-    expected = sorted(mine(None, baskets, min_count=3).rules.fetchall())
+    baskets = [[str(item) for item in basket] for basket in baskets]
+    with mine(None, baskets, min_count=3) as result:
+        yield baskets, result
+
+
+@every_miner
+def test_a_callers_transaction_is_joined_and_never_committed(con, full, miner):
+    baskets, expected = full[0], sorted(full[1].rules.fetchall())
     con.begin()
     assert sorted(mine(con, baskets, min_count=3, **miner).rules.fetchall()) == expected
     con.rollback()
@@ -197,10 +199,10 @@ def test_threads_may_publish_at_once(con):
     [([], {}, "no rows"), (["a", "b"], {"min_count": 2}, "no item is in 2 baskets")],
 )
 @every_miner
-def test_an_empty_result_has_the_full_schema_and_says_why(con, baskets, options, why, miner):
-    full, empty = mine(con, into="full"), mine(con, baskets, **options, **miner)
-    for kind in full.tables:
-        expected, found = getattr(full, kind), getattr(empty, kind)
+def test_an_empty_result_has_the_full_schema_and_says_why(con, full, baskets, options, why, miner):
+    empty = mine(con, baskets, **options, **miner)
+    for kind in full[1].tables:
+        expected, found = getattr(full[1], kind), getattr(empty, kind)
         assert (found.columns, found.types) == (expected.columns, expected.types)
         assert found.fetchall() == []
     assert why in empty.run.notes[-1]

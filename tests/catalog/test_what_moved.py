@@ -26,7 +26,7 @@ def compare(before, after, earlier=None, **options):
     """The second run's result. `earlier` is options that the first run has instead."""
     options = {**COLUMNS, "into": "x", "changes": True, "db": duckdb.connect()} | options
     sources = [lines(each) if isinstance(each, list) else each for each in (before, after)]
-    sqlmine.rules(sources[0], **options | (earlier or {}))
+    sqlmine.rules(sources[0], **options | {"changes": None} | (earlier or {}))
     return sqlmine.rules(sources[1], **options)
 
 
@@ -181,10 +181,11 @@ def test_more_sales_make_no_rule_stronger(later):
     [{"exclude": "a"}, {"max_item_support": 0.05}, {"min_count": 2000}, {"min_confidence": 0.99}],
     ids=str,
 )
-def test_other_options_on_the_same_baskets_move_nothing(options):
+def test_other_options_on_the_same_baskets_move_nothing(con, options):
     baskets, plain = shop(1, links=[("a", "b", 0.7)]), dict.fromkeys(options) | {"min_count": 20}
-    for earlier, later in [(plain, plain | options), (plain | options, plain)]:
-        result = compare(baskets, baskets, earlier, **later)
+    given = {**COLUMNS, "into": "x", "changes": True, "db": con}
+    for each in (plain, plain | options, plain):  # There, and back again.
+        result = sqlmine.rules(lines(baskets), **given, **each)
         assert not moved(result)
         assert not result.changes.filter("old_count <> new_count").fetchall()
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from tests.streaming.support import stream
+from tests.streaming.support import stream_rules
 from tests.support import command, missing
 
 PROJECT = {
@@ -54,7 +54,7 @@ def test_a_dbt_model_goes_on_from_the_stored_batches(tmp_path):
     for path, text in PROJECT.items():
         (tmp_path / path).write_text(text)
     with duckdb.connect(tmp_path / "w.duckdb") as con:
-        stream(con, {1: [["a", "b"]], 2: [["c", "d"]]}, min_count=1)
+        stream_rules(con, {1: [["a", "b"]], 2: [["c", "d"]]}, min_count=1)
     line = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", "run", "--full-refresh"]
     env = os.environ | {"DO_NOT_TRACK": "1"}
     ran = subprocess.run(line, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300)

@@ -1,7 +1,6 @@
 """The state is owned, whole, and written with the results or not at all."""
 
 import gzip
-import multiprocessing
 import random
 import shutil
 import time
@@ -15,6 +14,7 @@ import sqlmine
 from sqlmine import InputError, TooManyPatterns, WarehouseError
 from sqlmine.engine.observer import Observer
 from sqlmine.verbs import VERBS
+from tests.processes import fork
 from tests.streaming.support import (
     OPTIONS,
     check,
@@ -22,6 +22,8 @@ from tests.streaming.support import (
     load_compiled_code,
     snapshot,
     stream,
+    stream_rules,
+    take_in,
     together,
 )
 from tests.support import random_baskets
@@ -39,6 +41,8 @@ item = "item"
 batch = "day"
 last = 7
 min_count = 8
+min_lift = 1000000
+changes = false
 """
 
 
@@ -50,7 +54,7 @@ def started(con):
 
 
 def test_every_table_and_column_is_commented_and_names_the_last_run(started):
-    run = stream(started, {7: DAYS[7]}, min_count=8).run
+    run = stream_rules(started, {7: DAYS[7]}, min_count=8).run
     tables = snapshot(started)
     assert {"s_stream", "s_stream_lines", "s_stream_sets", "s_changes"} <= tables.keys()
     assert all(run.run_id in mark for mark, _ in tables.values())
@@ -67,10 +71,11 @@ def test_a_users_table_is_never_replaced(con, table):
 
 
 def test_what_was_dropped_or_replaced_is_made_again(started):
+    stream_rules(started, {}, min_count=8)
     started.execute("drop table s_changes")
-    assert stream(started, {}, min_count=8).changes.fetchall()
+    assert stream_rules(started, {}, min_count=8).changes.fetchall()
     sqlmine.itemsets([[1, 2]], db=started, into="s", min_count=1)
-    check(stream(started, {}, min_count=8), together(FIRST), 8)
+    check(stream_rules(started, {}, min_count=8), together(FIRST), 8)
     started.execute("drop table s_stream_sets")
     check(stream(started, {7: DAYS[7]}, min_count=8), together(DAYS), 8)
 
@@ -114,7 +119,7 @@ def sold(con, days):
 
 def test_format_1_goes_on_from_batches_that_the_source_has_lost(format_1):
     con, options = format_1, {"min_count": 2, "last": 5}
-    upgraded = stream(con, {}, **options)
+    upgraded = stream_rules(con, {}, **options)
     check(upgraded, sold(con, (2, 3, 4, 5, 6)), 2)
     assert "adjusted_lift" in upgraded.rules.columns
     check(stream(con, {7: [["jam"]]}, **options), [*sold(con, (3, 4, 5, 6)), ["jam"]], 2)
@@ -142,7 +147,7 @@ def test_format_1_gains_the_keys_of_the_batches_that_the_source_still_has(format
 def test_a_failure_or_a_rollback_takes_nothing_in(started):
     before = snapshot(started)
     with pytest.raises(TooManyPatterns):
-        stream(started, {7: DAYS[7]}, min_count=8, max_patterns=3)
+        stream_rules(started, {7: DAYS[7]}, min_count=8, max_patterns=3)
     started.begin()
     stream(started, {7: DAYS[7]}, min_count=8, last=3)
     check(stream(started, {8: DAYS[0]}, min_count=8, last=3), together(DAYS, [6, 7, 0]), 8)
@@ -152,7 +157,7 @@ def test_a_failure_or_a_rollback_takes_nothing_in(started):
 
 def test_streams_at_once_on_one_name_take_turns(con):
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda day: stream(con.cursor(), {day: DAYS[day]}, min_count=8), range(3)))
+        list(pool.map(lambda day: take_in(con.cursor(), {day: DAYS[day]}, min_count=8), range(3)))
     check(stream(con, {}, min_count=8), together(DAYS, range(3)), 8)
 
 
@@ -183,16 +188,12 @@ def test_a_kill_loses_nothing(tmp_path):
         con.register("staged", frame(arrived))
         con.execute("create table sales as from staged")
         old = snapshot(con)
-    # Forked from a process that has done the imports, so that the kills land in the run itself.
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["sqlmine.jobs", "sqlmine.verbs.stream"])
     jobs = tmp_path / "jobs.toml"
     jobs.write_text(JOBS)
 
     def run(kill_after):
         shutil.copy(start, file)
-        process = context.Process(target=sqlmine.run, args=[jobs])
-        process.start()
+        process = fork(sqlmine.run, jobs)
         began = time.monotonic()
         process.join(kill_after)
         process.kill()

@@ -15,7 +15,7 @@ def sections(findings: Findings) -> Iterator[Section]:
         return
     findings.shown.add("profile")
     found = findings.stored.work.run(
-        "reporting/histograms", profile=findings.tables["profile"].name
+        "reporting/rows.histograms", profile=findings.tables["profile"].name
     )
     remarks = [findings.other_run("profile")]
     if len(found) > _MOST_CHARTS:

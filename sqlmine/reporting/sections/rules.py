@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmine.catalog.display import formatted
 from sqlmine.reporting import wording
-from sqlmine.reporting.findings import Findings, Row, Rows, lacking
+from sqlmine.reporting.findings import BestRows, Findings, Row, lacking
 from sqlmine.reporting.parts import Section, tab, words
 
 
@@ -27,7 +27,7 @@ def sections(findings: Findings) -> Iterator[Section]:
     yield Section("rules", "Rules", lead, remarks=[missing], tabs=tabs)
 
 
-def _tab(title: str, rules: Rows) -> dict[str, Any]:
+def _tab(title: str, rules: BestRows) -> dict[str, Any]:
     table = rules.table
     measures = [
         c for c, kind in table.types.items() if kind == "DOUBLE" and c not in table.segments

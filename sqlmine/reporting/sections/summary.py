@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sqlmine.catalog.display import formatted, unit
 from sqlmine.catalog.runlog import Run
 from sqlmine.reporting import wording
-from sqlmine.reporting.findings import Findings, Row, Rows, began
+from sqlmine.reporting.findings import BestRows, Findings, Row, began
 from sqlmine.reporting.parts import Section
 
 _CARDS = 3
@@ -40,14 +40,14 @@ def tiles(run: Run) -> list[tuple[str, str]]:
     return [(f"{figure:,}", what) for what, figure in figures.items() if figure is not None]
 
 
-def _cards(top: Rows) -> list[dict[str, object]]:
+def _cards(top: BestRows) -> list[dict[str, object]]:
     distinct: dict[frozenset[str], Row] = {}  # Segments often share their best rule.
     for rule in top.rows:
         distinct.setdefault(frozenset(wording.sides(rule)), rule)
     return [_card(top, rule) for rule in list(distinct.values())[:_CARDS]]
 
 
-def _card(top: Rows, rule: Row) -> dict[str, object]:
+def _card(top: BestRows, rule: Row) -> dict[str, object]:
     left, right = wording.sides(rule)
     among = wording.population(top).capitalize()
     rates = {f"With {left}": rule["confidence"], among: rule["confidence"] / rule["lift"]}

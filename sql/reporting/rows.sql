@@ -1,3 +1,4 @@
+{% macro best(order, columns, numbers, segments, table, where, limit) %}
 {% macro keys() -%}
 {% for column, descends in order %}
 stored.{{ column | name }} {% if descends %}desc{% else %}asc{% endif %} nulls last{% if not loop.last %}, {% endif %}
@@ -31,3 +32,16 @@ order by
 
 {% endif %}
 limit {{ limit }}
+{% endmacro %}
+
+{% macro count(table, where) %}
+select count(*) from {{ table }}{% if where %} where {{ where[0] | name }} = {{ where[1] }}{% endif %}
+{% endmacro %}
+
+{% macro histograms(profile) %}
+-- One row per attribute that has a histogram worth drawing.
+select attribute, kind, histogram_labels, histogram_counts
+from {{ profile }}
+where len(histogram_counts) > 0 and not is_identifier
+order by position
+{% endmacro %}

@@ -1,3 +1,4 @@
+
 {# Text that a spreadsheet would run as a formula gets a leading apostrophe. #}
 {% macro no_formula(text) -%}
 regexp_replace({{ text }}::varchar, '^(\s*[-=+@\x{FF0D}\x{FF1D}\x{FF0B}\x{FF20}]|[\t\r])', '''\1')
@@ -13,3 +14,11 @@ to_json({{ column | name }})::varchar
 {{ column | name }}::varchar
 {%- endif %}
 {%- endmacro %}
+
+{% macro header(columns) %}
+-- One row: the columns' names as CSV cells. Users name some of them.
+select
+{% for column in columns %}
+    {{ no_formula(column) }},
+{% endfor %}
+{% endmacro %}

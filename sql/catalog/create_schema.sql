@@ -1,1 +1,0 @@
-create schema if not exists {{ database | name }}.{{ schema | name }}

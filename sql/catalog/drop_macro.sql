@@ -1,1 +1,0 @@
-drop macro table if exists {{ place }}

@@ -1,2 +1,0 @@
-create or replace macro {{ place }}{{ definition }};
-comment on macro table {{ place }} is {{ comment }};
