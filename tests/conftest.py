@@ -36,11 +36,13 @@ os.environ.setdefault(
     "glibc.malloc.tcache_count=65535:glibc.malloc.trim_threshold=268435456"
     ":glibc.malloc.mmap_threshold=33554432",
 )
+# Spark's processes end before optimised Java or a concurrent collector would repay their cost.
+os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 gc.set_threshold(50_000)
 
-# The longest start first, so that the workers end together. While one worker starts Spark, the
-# other compiles the kernels that its executors will load.
-FIRST = ("cluster/test_on_a_cluster", "frequent/", "test_docs", "jobs/", "association/", "stream")
+# Long files start first, so that the workers end together. The first two compile different kernels,
+# and the rest then load them.
+FIRST = ("cluster/test_on", "sequential/", "association/", "streaming/", "test_docs", "jobs/")
 
 
 def pytest_collection_modifyitems(items):

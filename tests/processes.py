@@ -4,6 +4,7 @@ Importing libraries takes most of a small command's time, so a process is forked
 has done the imports and nothing else. It still has its own locks, streams and exit status.
 """
 
+import atexit
 import multiprocessing
 import os
 import subprocess
@@ -73,4 +74,7 @@ def _execute(code, line, cwd, environment, streams):
     os.environ.clear()
     os.environ.update(environment)
     sys.argv = line
-    exec(code, {"__name__": "__main__"})
+    try:
+        exec(code, {"__name__": "__main__"})
+    finally:
+        atexit._run_exitfuncs()  # As an interpreter would, and multiprocessing does not.

@@ -7,6 +7,7 @@ test. So the checks that share it are subtests of one test.
 import datetime
 import decimal
 import os
+import pickle
 import random
 import zoneinfo
 from pathlib import Path
@@ -18,7 +19,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import sqlmine
-from sqlmine.cluster import parts
+from sqlmine.cluster.parts import Parts
 from sqlmine.cluster.session import session_at
 from tests import oracle
 from tests.cluster.support import MASTER, needs_spark
@@ -33,6 +34,8 @@ def spark(monkeypatch, tmp_path):
     needs_spark()
     monkeypatch.setenv("PYTHONPATH", str(Path(sqlmine.__file__).parent.parent), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
+    # Otherwise both executors would compile the kernels, which they can now load.
+    sqlmine.itemsets(lines(random_baskets(1, 600, 25, 7)), **COLUMNS, min_count=6, algorithm="son")
     with session_at(MASTER) as session:
         yield session
     assert not Path("spark-warehouse").exists()
@@ -100,11 +103,15 @@ def skewed_partitions_and_parts(spark):
         basket += [20, 21, 22] if part == 0 else []
     baskets += [[0, 1] * 400]
     frame = spark.createDataFrame(lines(baskets)).repartition(5, col("item") > 9)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(parts, "_AT_ONCE", 2)
-        result = sqlmine.itemsets(frame, **COLUMNS, min_count=5, algorithm="son", chunks=4)
+    result = sqlmine.itemsets(frame, **COLUMNS, min_count=5, algorithm="son", chunks=4)
     assert itemsets_of(result) == oracle.itemsets(baskets, 5)
     assert "4 chunks" in result.run.algorithm_reason
+
+
+def more_answers_than_the_driver_fetches_at_once(spark):
+    parts = pa.table({"part": range(40), "tables": [pickle.dumps("x" * n) for n in range(40)]})
+    lengths = Parts(spark.createDataFrame(parts), list(range(40))).map(len)
+    assert sorted(lengths) == list(range(40))
 
 
 def reading_options(spark):
@@ -279,6 +286,7 @@ def dropped_rules_are_counted_on_the_executors(spark):
 CHECKS = [
     matches_the_oracle,
     skewed_partitions_and_parts,
+    more_answers_than_the_driver_fetches_at_once,
     reading_options,
     fields_on_an_orders_first_line,
     segments_and_named_items,

@@ -20,6 +20,7 @@ min_count = 2
 max_size = 2
 algorithm = "apriori"
 """
+OTHER = {"old": "new", "new": "old"}
 KINDS = ("items", "itemsets", "rules", "top_rules", "rule_items")
 
 
@@ -45,29 +46,33 @@ def test_a_killed_run_leaves_one_runs_tables_and_the_next_succeeds(tmp_path):
     file = tmp_path / "jobs.toml"
     file.write_text(JOBS)
 
-    def mine_new(kill_after):
+    def mine(table, kill_after):
         # The imports are done, so the kills land in the run itself.
-        process = fork(sqlmine.run, file, vars={"table": "new"})
+        process = fork(sqlmine.run, file, vars={"table": table})
         began = time.monotonic()
         process.join(kill_after)
         process.kill()
         process.join()
         return process.exitcode, time.monotonic() - began
 
-    status, span = mine_new(120)
-    assert status == 0
-    new = published(tmp_path)
-    sqlmine.run(file, vars={"table": "old"})
-    old = published(tmp_path)
-    assert old[1] != new[1]
+    whole = {}
+    for table in OTHER:
+        status, span = mine(table, 120)
+        assert status == 0
+        source, whole[table] = published(tmp_path)
+        assert source == table
+    assert whole["old"] != whole["new"]
 
     draw, kills = random.Random(1), 0
     while kills < 50:
+        # Each run starts from what the last one left, and would replace every table.
+        wanted = OTHER[source]
         # Weighted towards the end, where the tables are swapped.
-        status, seconds = mine_new(draw.triangular(0, span, span))
-        assert status in (0, -9)
+        status, seconds = mine(wanted, draw.triangular(0, span, span))
+        source, rows = published(tmp_path)
+        assert rows == whole[source]
+        assert status == -9 or (status, source) == (0, wanted)
         kills += status == -9
-        span = seconds if status == 0 else span
-        assert published(tmp_path) in (old, new)
-        sqlmine.run(file, vars={"table": "old"})
-    assert published(tmp_path) == old
+        span = seconds if status == 0 else span * 1.02  # The machine may have become busier.
+    assert mine(OTHER[source], 120)[0] == 0
+    assert published(tmp_path) == (OTHER[source], whole[OTHER[source]])

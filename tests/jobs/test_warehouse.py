@@ -2,16 +2,15 @@
 
 import importlib.util
 import json
-import os
 import shutil
-import subprocess
-import sys
+from functools import partial
 from pathlib import Path
 
 import duckdb
 import pytest
 
 import sqlmine
+from tests.processes import python
 from tests.support import command, missing
 
 ROOT = Path(__file__).parents[2]
@@ -30,17 +29,13 @@ def warehouse(shop):
 
 
 @pytest.fixture
-def dbt(warehouse):
+def dbt(warehouse, monkeypatch):
     """Runs dbt, and returns each node's status and message by name."""
     if not importlib.util.find_spec("dbt_common"):
         missing("needs dbt: pip install 'sqlmine[dbt]'")
 
-    def start(*arguments):
-        line = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", *arguments]
-        env = os.environ | {"DO_NOT_TRACK": "1"}
-        return subprocess.run(
-            line, cwd=warehouse, env=env, capture_output=True, text=True, timeout=300
-        )
+    monkeypatch.setenv("DO_NOT_TRACK", "1")
+    start = partial(python, "from dbt.cli.main import cli; cli()", cwd=warehouse)
 
     def run(*arguments):
         ran = start(*arguments)
