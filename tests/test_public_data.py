@@ -4,6 +4,7 @@ import csv
 import math
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 
 import sqlmine
@@ -70,9 +71,11 @@ def test_shops(algorithm, file, basket, item, min_count, min_confidence, figures
     ],
 )
 def test_closed_and_maximal_counts(file, min_count, algorithm, counts):
-    rows = public(f"baskets/{file}.dat").read_text().splitlines()
-    pairs = [(key, int(item)) for key, row in enumerate(rows) for item in row.split()]
-    source = pa.table(list(zip(*pairs, strict=True)), ["basket", "item"])
+    rows = pa.array(public(f"baskets/{file}.dat").read_text().splitlines())
+    baskets = pc.ascii_split_whitespace(pc.ascii_trim_whitespace(rows))
+    source = pa.table(
+        [pc.list_parent_indices(baskets), baskets.flatten().cast("int64")], [*COLUMNS]
+    )
     options = {"min_count": min_count, "algorithm": algorithm, "columns": "count"}
     for keep, count in counts.items():
         assert sqlmine.itemsets(source, **COLUMNS, keep=keep, **options).run.row_counts == {
