@@ -1,15 +1,13 @@
 """The command and dbt. test_state.py runs a jobs file."""
 
 import importlib.util
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import duckdb
 import pytest
 
+from tests.processes import python
 from tests.streaming.support import stream_rules
 from tests.support import command, missing
 
@@ -46,7 +44,7 @@ def test_a_file_does_not_name_the_stream(tmp_path, source):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_dbt_model_goes_on_from_the_stored_batches(tmp_path):
+def test_a_dbt_model_goes_on_from_the_stored_batches(tmp_path, monkeypatch):
     if not importlib.util.find_spec("dbt_common"):
         missing("needs dbt: pip install 'sqlmine[dbt]'")
     shutil.copytree(Path(__file__).parents[2] / "dbt_sqlmine", tmp_path / "dbt_packages/sqlmine")
@@ -55,9 +53,8 @@ def test_a_dbt_model_goes_on_from_the_stored_batches(tmp_path):
         (tmp_path / path).write_text(text)
     with duckdb.connect(tmp_path / "w.duckdb") as con:
         stream_rules(con, {1: [["a", "b"]], 2: [["c", "d"]]}, min_count=1)
-    line = [sys.executable, "-c", "from dbt.cli.main import cli; cli()", "run", "--full-refresh"]
-    env = os.environ | {"DO_NOT_TRACK": "1"}
-    ran = subprocess.run(line, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=300)
+    monkeypatch.setenv("DO_NOT_TRACK", "1")
+    ran = python("from dbt.cli.main import cli; cli()", "run", "--full-refresh", cwd=tmp_path)
     assert ran.returncode == 0, ran.stdout
     with duckdb.connect(tmp_path / "w.duckdb") as con:
         assert sorted(con.sql("select antecedent_label from s").fetchall()) == list(zip("cdef"))
