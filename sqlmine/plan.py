@@ -124,3 +124,24 @@ def _seconds_per_itemset(job: Statistics) -> float:
         + job.has_baseline * words * SQL_PER_BASELINE_WORD
         + (job.keep != "all") * SQL_PER_CLOSED_ITEMSET
     )
+
+
+# Sequences. Their counting loops run as plain Python until that has cost as much as numba would.
+PYTHON_PER_STEP = 375e-9  # Seconds for each event that a scan may have to read.
+EVENT_BYTES, EVENT_BYTES_PER_THREAD = 100, 15
+_MOST_EVENTS = 2**30  # In a chunk, where 32 bits number them.
+
+
+def interpreted_steps(start_up: float) -> float:
+    """The steps of counting that plain Python takes in `start_up` seconds."""
+    return start_up / PYTHON_PER_STEP
+
+
+def event_bytes(budget: Budget) -> int:
+    """The memory that counting sequences takes for each event."""
+    return EVENT_BYTES + EVENT_BYTES_PER_THREAD * budget.threads
+
+
+def events_that_fit(budget: Budget) -> int:
+    """The most events in one chunk. A third of the memory is left for the sequences."""
+    return min(budget.spare * 2 // 3 // event_bytes(budget), _MOST_EVENTS)

@@ -1,6 +1,12 @@
--- A left pattern without its first item equals a right pattern without its last. The candidate is
--- the left one plus that last item, which opens an element if it does so in the right one.
--- Right patterns with one parent have consecutive ids, so one row stands for a range of candidates.
+{# GSP's join. A candidate is a left sequence, followed by the last item of a right sequence.
+
+   `level` has a row per frequent sequence: `id`; `parent` and `suffix`, the ids of the sequence
+   without its last and without its first item; and `opens`, 1 if its last item opens an element.
+   Sequences with the same `parent` and `opens` have consecutive ids. #}
+
+{# One row per left sequence and range of right sequences, such that the left one without its first
+   item equals the right ones without their last. #}
+{% macro sequences(level) -%}
 select lefts.id, rights.opens::bigint as opens, first_right, end_right
 from {{ level }} as lefts
 inner join (
@@ -8,3 +14,19 @@ inner join (
     from {{ level }}
     group by parent, opens
 ) as rights on lefts.suffix = rights.parent
+{%- endmacro %}
+
+{# The same rows from single items, whose `parent` is their segment. Any item of the segment may
+   follow in an element of its own, the same item too. Only a higher one may share the element. #}
+{% macro items(level) -%}
+select
+    id,
+    ways.opens,
+    case when ways.opens = 1 then low else id + 1 end as first_right,
+    high + 1 as end_right
+from {{ level }}
+inner join (select parent, min(id) as low, max(id) as high from {{ level }} group by parent)
+    using (parent)
+cross join (values (0::bigint), (1)) as ways (opens)
+where first_right < end_right
+{%- endmacro %}

@@ -1,116 +1,97 @@
-"""How the kernels are compiled, and the processor instructions that numba lacks."""
+"""The decorators that mark loops for numba, and the processor instructions that loops may use.
 
-import inspect
+Marking costs nothing: numba is loaded, by `jit.py`, when a kernel is first called. A loop calls
+another by its bare name, never as `module.name`.
+"""
+
 from collections.abc import Callable
-from functools import cache
-from typing import Any, cast
+from functools import update_wrapper
+from typing import Any, TypeVar, cast
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import intrinsic, overload, register_jitable
 
-from sqlmine.engine.kernel_cache import kernel_cache
-from sqlmine.engine.loops import NON_ALLOCATING, F, lowest_bit
+from sqlmine.engine import loops
 
-LANES = 16
+F = TypeVar("F", bound=Callable[..., Any])
+LANES = loops.LANES
 
 # Casts within a kernel. numba never mixes the two: their sum would be a float.
 signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
-# Kernels allocate nothing, so they can do without numba's reference counts, which are atomic
-# and would be paid on every call.
-_FLAGS = {"nogil": True, "error_model": "numpy", "_nrt": False}
-_callable: set[Callable[..., Any]] = {lowest_bit}  # Plain functions that numba knows.
+
+class _Kernel:
+    def __init__(self, function: Callable[..., Any]) -> None:
+        update_wrapper(self, function)
+        self._function = function
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        function = self._function if loops.is_interpreting() else self._dispatcher()
+        return function(*arguments, **named)
+
+    def __getattr__(self, name: str) -> Any:
+        """numba's own attributes, such as `signatures`."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self._dispatcher(), name)
+
+    def _dispatcher(self) -> Any:
+        from sqlmine.engine import jit
+
+        loops.LOADED.add(self._function.__module__)
+        return jit.dispatcher(self)
 
 
-def kernel(function: F, *, allocates: bool = False) -> F:
+def kernel(function: F) -> F:
     """A function that Python calls. Its compiled code is kept for later processes."""
-    dispatcher = numba.njit(**_FLAGS | {"_nrt": allocates})(function)
-    dispatcher._cache = kernel_cache(function, __name__)  # As cache=True would, with numba's own.
-    return cast(F, dispatcher)
+    return cast(F, _Kernel(_mark(function, "kernel")))
 
 
 def helper(function: F) -> F:
     """A function that only kernels call."""
-    flags = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, **_FLAGS}
-    return cast(F, numba.njit(**flags)(function))
+    return _mark(function, "helper", no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 def inlined(function: F) -> F:
     """A small helper, which would otherwise compile once for each mix of argument types."""
-    return cast(F, numba.njit(inline="always", **_FLAGS)(function))
+    return _mark(function, "helper", inline="always")
 
 
-@cache
-def compiled(function: F) -> F:
-    """The kernel of a plain function whose callees are plain too, and so also run without numba."""
-    _make_callable(function)
-    return kernel(function, allocates=True)
+def allocating(function: F) -> F:
+    """Goes under `@kernel` or `@helper`, if the function makes or returns arrays or lists."""
+    return _mark(function, "helper", _nrt=True)
 
 
-def _make_callable(function: Callable[..., Any]) -> None:
-    """Let compiled code call the functions that this one's module has, and so on from those."""
-    for each in function.__globals__.values():
-        is_ours = inspect.isfunction(each) and each.__module__.startswith("sqlmine.")
-        if is_ours and each not in _callable:
-            _callable.add(each)
-            register_jitable(error_model="numpy", _nrt=each not in NON_ALLOCATING)(each)
-            _make_callable(each)
+def _instruction(function: F) -> F:
+    """The body says what it does. `jit.py` has the machine code, under the same name."""
+    return _mark(function, "instruction")
 
 
-def _popcount(typing_context: Any, word: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.ctpop(arguments[0])
-
-    return numba.int64(numba.uint64), generate
+def _mark(function: F, role: str, **flags: object) -> F:
+    vars(function).update(role=role, numba_flags=getattr(function, "numba_flags", {}) | flags)
+    return function
 
 
-def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        word = cgutils.int32_t
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, word(0), word(3), word(1)])  # Read, keep, data.
-
-    return numba.void(array, numba.intp), generate
+@_instruction
+def lowest_bit(word: Any) -> int:
+    """The position of the lowest bit that is set in a 64-bit word, or 64."""
+    return (int(word) & -int(word)).bit_length() - 1 if word else 64
 
 
-def _insert(typing_context: Any, array: Any, source: Any, length: Any, new: Any, place: Any) -> Any:
-    """Copy a sorted run of under LANES values, with one more in its place. It writes LANES."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        vector = ir.VectorType(context.get_value_type(array.dtype), LANES)
-        order = ir.VectorType(cgutils.int32_t, LANES)
-        compare = builder.icmp_signed if array.dtype.signed else builder.icmp_unsigned
-        read, write = (
-            builder.bitcast(builder.gep(data, [arguments[i]]), vector.as_pointer()) for i in (1, 4)
-        )
-
-        def in_every_lane(value: Any) -> Any:
-            narrow = builder.trunc(value, vector.element)
-            first = builder.insert_element(vector(None), narrow, order.element(0))
-            return builder.shuffle_vector(first, first, order([0] * LANES))
-
-        lengths, news = map(in_every_lane, arguments[2:4])
-        old = builder.load(read, align=1)
-        before = builder.shuffle_vector(old, news, order([LANES, *range(LANES - 1)]))
-        carried = builder.select(compare(">", before, news), before, news)
-        stays = builder.and_(
-            compare("<", old, carried), compare("<", vector(list(range(LANES))), lengths)
-        )
-        builder.store(builder.select(stays, old, carried), write, align=1)
-
-    return numba.void(array, *[numba.int64] * 4), generate
+@_instruction
+def popcount(word: Any) -> int:
+    return int(word).bit_count()
 
 
-insert: Callable[[Any, int, int, int, int], None] = intrinsic(_insert)
-popcount: Callable[[Any], int] = intrinsic(_popcount)
-prefetch: Callable[[Any, int], None] = intrinsic(_prefetch)
-overload(lowest_bit)(lambda word: lambda word: numba.int64(trailing_zeros(word)))
+@_instruction
+def prefetch(array: Any, index: int) -> None:
+    """Tell the processor that `array[index]` will be read soon."""
+
+
+@_instruction
+def insert(array: Any, source: int, length: int, new: int, place: int) -> None:
+    """Copy a sorted run of under LANES values to `place`, with `new` in order among them.
+
+    Compiled, it overwrites all LANES values from `place` on.
+    """
+    array[place : place + length + 1] = sorted([*array[source : source + length], new])

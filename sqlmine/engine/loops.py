@@ -1,39 +1,55 @@
-"""For loops that run as plain Python in a small job, and through `compile.compiled` in a large one.
+"""Whether compiled loops are ready, and running them as plain Python while a job is small.
 
-Nothing here loads numba.
+Nothing here loads numba or numpy, so the planner's callers can ask for free.
 """
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, TypeVar
 
-F = TypeVar("F", bound=Callable[..., Any])
-NON_ALLOCATING: set[Callable[..., Any]] = set()
-
-
-def allocates_nothing(function: F) -> F:
-    """Compiled, it then does without reference counts, which would be paid on every call."""
-    NON_ALLOCATING.add(function)
-    return function
+LANES = 16  # The values that one vector instruction takes.
+LOADED: set[str] = set()  # The modules whose kernels this process has handed to numba.
+# The steps that are left for plain Python, and whom to tell when there are none.
+_allowance: ContextVar[tuple[float, Callable[[], None]]] = ContextVar(
+    "allowance", default=(0, lambda: None)
+)
 
 
-def lowest_bit(word: Any) -> int:
-    """Its position in a 64-bit word, or 64. Compiled, this is one instruction."""
-    return (int(word) & -int(word)).bit_length() - 1 if word else 64
+def is_loaded(package: str = "sqlmine") -> bool:
+    """Whether this process has run a compiled kernel of this package."""
+    return any(module.startswith(package) for module in tuple(LOADED))
 
 
-def is_loaded() -> bool:
-    """Whether this process has started numba for sqlmine's kernels."""
-    return "sqlmine.engine.compile" in sys.modules
-
-
-def is_cached() -> bool:
-    """Whether numba has kept kernels: where it is told to, beside them, or for the user."""
+def is_cached(file: str = "kernels") -> bool:
+    """Whether numba has kept the kernels of `file`.py: where told, beside it, or for the user."""
     told = os.environ.get("NUMBA_CACHE_DIR")
     folders = (
         [Path(told)] if told else [Path(__file__).parents[1], Path("~/.cache/numba").expanduser()]
     )
-    index = f"kernels.*.py{sys.version_info.major}{sys.version_info.minor}.nbi"
+    index = f"{file}.*.py{sys.version_info.major}{sys.version_info.minor}.nbi"
     return any(next(folder.rglob(index), None) for folder in folders)
+
+
+@contextmanager
+def interpreting(steps: float, on_handover: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """In here, this thread's kernels run as plain Python until `expect` has used up the steps."""
+    before = _allowance.set((steps, on_handover))
+    try:
+        yield
+    finally:
+        _allowance.reset(before)
+
+
+def expect(steps: float) -> None:
+    """Say that kernels are about to take so many turns of their inner loops, at worst."""
+    left, on_handover = _allowance.get()
+    _allowance.set((left - steps, on_handover))
+    if 0 < left <= steps:
+        on_handover()
+
+
+def is_interpreting() -> bool:
+    return _allowance.get()[0] > 0

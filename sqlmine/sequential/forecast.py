@@ -1,32 +1,37 @@
-"""Seeing an explosion before it is built, where every part of a frequent pattern is frequent."""
+"""Refusing an explosion before it is built.
+
+Where every subsequence of a frequent sequence is frequent, one long sequence proves that there are
+very many. A beam search looks for one.
+"""
 
 import numpy as np
 
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.counter import Counter
-from sqlmine.sequential.ledger import Ledger
-from sqlmine.sequential.levels import Candidates
-from sqlmine.sequential.model import MOST
+from sqlmine.sequential.counting.counter import ChunkCounter
+from sqlmine.sequential.levels import Candidates, Patterns
+from sqlmine.sequential.model import MOST, SequenceGoal
 
-_LARGE_LEVEL = 50_000
+_LARGE_LEVEL = 50_000  # Sequences. After a smaller level, the search is not worth its time.
 _LONGEST = 100
 _BEAM = 200
 
 
-def refuse_explosion(counter: Counter, ledger: Ledger, candidates: Candidates) -> None:
-    """The subsequences of one long frequent pattern are certain, and may be too many."""
-    search, joins = ledger.search, candidates.joins
-    if not search.holds_parts or search.top or len(candidates.paths) <= _LARGE_LEVEL:
-        return
-    widest = np.argsort(joins[:, 2] - joins[:, 3], kind="stable")[:_BEAM]
-    paths = candidates.paths[np.unique(joins[widest, 0])]
-    if _subsequences(_dive(counter, ledger, paths), search.max_size) > search.limit:
-        raise ledger.refusal()
+def will_explode(
+    counter: ChunkCounter, goal: SequenceGoal, thresholds: Array, items: Array, level: Patterns
+) -> bool:
+    """Whether more than `goal.limit` sequences are sure to be frequent.
+
+    `items` are the frequent ones, and `thresholds` is by item.
+    """
+    if not goal.is_downward_closed or goal.top or len(level) <= _LARGE_LEVEL:
+        return False
+    partners = np.bincount(level.parents, minlength=level.suffixes.max() + 1)[level.suffixes]
+    beam = level.paths[np.sort(np.argsort(-partners, kind="stable")[:_BEAM])]
+    return _subsequences(_dive(counter, thresholds, items, beam), goal.max_size) > goal.limit
 
 
-def _dive(counter: Counter, ledger: Ledger, paths: Array) -> list[int]:
-    """The items of a long frequent pattern, by following the one with the most extensions."""
-    items = ledger.levels[0].last_items
+def _dive(counter: ChunkCounter, thresholds: Array, items: Array, paths: Array) -> list[int]:
+    """The items of a long frequent sequence, found by following the most extensible path."""
     while paths.shape[1] < _LONGEST:
         joins = [
             (left, opens, 0 if opens else np.searchsorted(items, last, "right"), len(items))
@@ -35,7 +40,7 @@ def _dive(counter: Counter, ledger: Ledger, paths: Array) -> list[int]:
         ]
         candidates = Candidates(paths, items, np.array(joins, np.int64), np.full(len(joins), MOST))
         parts: list[Array] = []
-        counter.count(candidates, ledger.floors, parts.append)
+        counter.count(candidates, thresholds, parts.append)
         found = np.concatenate(parts)
         if not len(found):
             break
@@ -46,7 +51,7 @@ def _dive(counter: Counter, ledger: Ledger, paths: Array) -> list[int]:
 
 
 def _subsequences(items: list[int], max_size: int) -> int:
-    """How many distinct ones have at most `max_size` items."""
+    """The number of distinct subsequences of `items` that have at most `max_size` items."""
     by_size = [1] + [0] * min(len(items), max_size)
     ending_in: dict[int, list[int]] = {}
     for item in items:

@@ -1,4 +1,4 @@
-"""Between arrays and DuckDB."""
+"""Giving DuckDB the patterns that are held in arrays."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -16,14 +16,6 @@ _BYTES_PER_STEP = 60  # In a frame, and while that is built.
 _SHARE = 32  # A frame that DuckDB reads in place lasts as long as the run, so it must be small.
 
 
-def fetch(work: Workspace, template: str, /, **values: Any) -> dict[str, Array]:
-    """A template's numbers, which are never NULL, by column."""
-    table = work.arrow(template, **values)
-    chunks = arrays.chunks(table) or [[np.empty(0, np.int64)] * table.num_columns]
-    columns = map(np.concatenate, zip(*chunks, strict=True))
-    return dict(zip(table.column_names, columns, strict=True))
-
-
 def send(work: Workspace, **columns: Array) -> Name:
     frame = arrays.frame(**columns)
     return (
@@ -32,8 +24,10 @@ def send(work: Workspace, **columns: Array) -> Name:
 
 
 def send_patterns(work: Workspace, levels: list[Patterns], segments: Array, first: int = 0) -> Name:
-    """id (from `first`), segment, steps, codes (a list for each element, from 1), size, count,
-    strength, antecedent_count and consequent_count.
+    """One row per pattern, in `levels` of any sizes. `segments` is by item.
+
+    The columns are id (from `first`), segment, steps, codes (a list for each element, from 1),
+    size, count, strength, antecedent_count and consequent_count.
     """
     most = work.budget.spare // _SHARE // _BYTES_PER_STEP
     if sum(level.paths.size for level in levels) <= most:

@@ -1,59 +1,46 @@
-"""GSP: level by level, join, count and prune."""
+"""GSP: level by level, join, count and prune.
 
-import time
+The paper prunes before it counts. Here one scan counts all the candidates that extend a sequence,
+so pruning first would save no scan, and afterwards it has far fewer rows to test.
+"""
+
 from dataclasses import replace
 
 import numpy as np
 
-from sqlmine.engine.observer import Level
+from sqlmine.engine import arrays
 from sqlmine.engine.quoting import Name, Table
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError
-from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.census import Census
-from sqlmine.sequential.forecast import refuse_explosion
-from sqlmine.sequential.frames import fetch, send, send_patterns
-from sqlmine.sequential.ledger import Ledger
+from sqlmine.sequential.collector import SequenceCollector
+from sqlmine.sequential.counting.support import SupportCounter
+from sqlmine.sequential.frames import send, send_patterns
 from sqlmine.sequential.levels import Candidates, Patterns
-from sqlmine.sequential.model import MOST, Search, Sequences
+from sqlmine.sequential.model import SequenceGoal, Sequences
 
 
-def frequent_levels(work: Workspace, census: Census, search: Search) -> Sequences:
-    """Every frequent pattern."""
-    work.levels.clear()
-    ledger, started = Ledger(work, search, census.segments, census.room), time.perf_counter()
-    items = census.items()
-    level = ledger.add(items)
-    work.record(Level(1, len(level), len(items), 0, time.perf_counter() - started))
-    while len(level) and level.size < search.max_size:
-        work.observer.stage(f"Counting sequences of {level.size + 1} items")
-        started = time.perf_counter()
-        with work.budget.lending(2 * ledger.bytes):
-            candidates = _join(work, level)
-            if not len(candidates):
+def frequent_sequences(work: Workspace, counter: SupportCounter, goal: SequenceGoal) -> Sequences:
+    """Every frequent sequence. Its rows have all the columns of `send_patterns`."""
+    found = SequenceCollector(work, counter, goal)
+    items = counter.items()
+    level = found.add(items, candidates=len(items))
+    while len(level) and level.size < goal.max_size:
+        with found.making_room_after(level):
+            if not len(candidates := join(work, level)):
                 break
-            refuse_explosion(census.in_hand, ledger, candidates)
-            reached = _count(census, ledger, level, candidates)
-            kept = _prune(work, reached, level, census.segments) if search.prunes else reached
-            figures = len(candidates), len(reached) - len(kept)
-            del candidates, reached
-            level = ledger.add(kept)
-        if len(level) and level.counts.max() == MOST:
-            raise InputError(
-                f"A sequence of {level.size} items has more than 2^63 occurrences, which is past "
-                f"counting. Give `max_size` {level.size - 1}, or a limit such as `max_span`."
-            )
-        work.record(Level(level.size, len(level), *figures, time.perf_counter() - started))
-    found, thresholds = ledger.found(), ledger.thresholds.tolist()
-    longest = max((each.size for each in ledger.levels if len(each)), default=0)
-    return Sequences(found, found, len(ledger), longest, thresholds, census.runner.is_compiled)
+            reached = count(counter, candidates, level, found)
+            # A count that cannot grow is no higher than any subsequence's, so none would be pruned.
+            kept = prune(work, reached, level, counter) if goal.counts_can_grow else reached
+            level = found.add(kept, len(candidates), pruned=len(reached) - len(kept))
+            del candidates, reached, kept
+    return found.sequences()
 
 
-def _join(work: Workspace, level: Patterns) -> Candidates:
+def join(work: Workspace, level: Patterns) -> Candidates:
+    """The candidates of one item more, in the order of their left patterns."""
     ids, opens = np.arange(len(level)), level.paths[:, -1] & 1
     links = send(work, id=ids, parent=level.parents, suffix=level.suffixes, opens=opens)
-    template = "sequential/join_items" if level.size == 1 else "sequential/join"
-    joins = np.column_stack(list(fetch(work, template, level=links).values()))
+    template = "sequential/join.items" if level.size == 1 else "sequential/join.sequences"
+    joins = np.column_stack(arrays.whole(work.arrow(template, level=links)))
     _release(work, links)
     order = np.argsort(2 * joins[:, 0] + joins[:, 1])  # Cheaper here than in the statement.
     if level.size == 1:  # The last are counted first, and common items raise a threshold early.
@@ -62,22 +49,26 @@ def _join(work: Workspace, level: Patterns) -> Candidates:
     return Candidates(level.paths, level.last_items, joins, level.counts[joins[:, 0]])
 
 
-def _count(census: Census, ledger: Ledger, level: Patterns, candidates: Candidates) -> Patterns:
-    def review(found: Array) -> None:
-        ledger.review(level.extended(candidates, found))
+def count(
+    counter: SupportCounter, candidates: Candidates, level: Patterns, found: SequenceCollector
+) -> Patterns:
+    """The candidates that reach their threshold, which under `top` rises as they are counted."""
+    found.offer(level.extended(candidates, np.empty((0, 3), np.int64)))  # In case none does.
+    counter.count(
+        candidates, found.thresholds, lambda rows: found.offer(level.extended(candidates, rows))
+    )
+    return found.offered()
 
-    review(np.empty((0, 3), np.int64))  # The level is there, even if nothing is found.
-    census.count(candidates, ledger.floors, review)
-    return ledger.gathered()
 
-
-def _prune(work: Workspace, reached: Patterns, level: Patterns, segments: Array) -> Patterns:
-    if reached.is_settled.all():
+def prune(work: Workspace, reached: Patterns, level: Patterns, counter: SupportCounter) -> Patterns:
+    """Those of `reached` whose contiguous subsequences are all in `level`."""
+    if reached.needs_no_pruning.all():
         return reached
-    longer, shorter = (send_patterns(work, [each], segments) for each in (reached, level))
-    kept = fetch(work, "sequential/prune", candidates=longer, level=shorter)
+    longer, shorter = (send_patterns(work, [each], counter.segments) for each in (reached, level))
+    kept = work.arrow("sequential/prune.candidates", candidates=longer, level=shorter)
     _release(work, longer, shorter)
-    return replace(reached.take(kept["id"]), strengths=kept["strength"])
+    ids, strengths = arrays.whole(kept)
+    return replace(reached.take(ids), strengths=strengths)
 
 
 def _release(work: Workspace, *sent: Name) -> None:

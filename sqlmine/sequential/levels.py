@@ -1,6 +1,7 @@
 """Patterns and candidates of one size, as arrays.
 
-A pattern is a list of steps. A step is twice an item's code, plus 1 if the item opens an element.
+A pattern's path is a list of steps. A step is twice an item's code, plus 1 if the item opens an
+element. With a, b and c coded 0, 1 and 2, {a, b} -> {c} is [1, 2, 5].
 """
 
 from dataclasses import dataclass
@@ -17,8 +18,8 @@ class Candidates:
 
     paths: Array  # Of the left patterns.
     last_items: Array  # Of the right patterns.
-    # Rows of a left pattern, whether the new item opens an element, and a range of right patterns.
-    # Left patterns that begin alike are together.
+    # The rows of sql/sequential/join.sql: a left pattern, whether the new item opens an element,
+    # and a range of right patterns. Left patterns that begin alike are together.
     joins: Array
     effort: Array  # By join: its left pattern's count, or more.
 
@@ -26,14 +27,14 @@ class Candidates:
         return int((self.joins[:, 3] - self.joins[:, 2]).sum())
 
     def only(self, joins: Array, rights: Array) -> Self:
-        """Those of these joins and right patterns, which are in order, and are numbered anew."""
+        """The candidates that pair joins[i] with rights[i]. Both must be in order."""
         firsts = np.flatnonzero(np.diff(joins, prepend=-1))
         kept = joins[firsts]
         ranges = np.column_stack([self.joins[kept, :2], firsts, np.append(firsts[1:], len(joins))])
         return type(self)(self.paths, self.last_items[rights], ranges, self.effort[kept])
 
     def paths_of(self, found: Array) -> Array:
-        """From rows that begin with a join and a right pattern."""
+        """The paths of some candidates. A row of `found` begins with a join and a right pattern."""
         joins, rights = found[:, 0], found[:, 1]
         steps = 2 * self.last_items[rights] + self.joins[joins, 1].astype(np.int32)
         return np.column_stack([self.paths[self.joins[joins, 0]], steps])
@@ -44,11 +45,11 @@ class Patterns:
     """Sorted by parent, then by whether the last item opens an element, then by that item."""
 
     paths: Array  # A row of steps for each.
-    parents: Array  # It without its last item, in the level before. At size 1, the segment.
-    suffixes: Array  # It without its first item, likewise.
+    parents: Array  # The row, in the level before, of the pattern without its last item,
+    suffixes: Array  # and without its first. At size 1, both are the segment.
     counts: Array
-    strengths: Array  # The least count among it and its contiguous subsequences.
-    antecedent_counts: Array  # Of it without its last element; 0 if it has only one.
+    strengths: Array  # The least count among the pattern and its contiguous subsequences.
+    antecedent_counts: Array  # Of the pattern without its last element; 0 if it has only one.
     consequent_counts: Array  # Of its last element.
 
     @classmethod
@@ -68,8 +69,8 @@ class Patterns:
         return self.paths[:, -1] >> 1
 
     @property
-    def is_settled(self) -> Array:
-        """By pattern: its only contiguous subsequences are the two that were joined."""
+    def needs_no_pruning(self) -> Array:
+        """By pattern: whether its only contiguous subsequences are the two that were joined."""
         return np.asarray((self.paths & 1).all(axis=1) | (self.size == 2))
 
     @property

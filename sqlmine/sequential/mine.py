@@ -1,99 +1,101 @@
-"""From the options to the sequences that are kept."""
+"""From the options to the sequences that are kept: GSP's goal, and the filters after it."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine import arrays
+from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError
 from sqlmine.options.sequences import SequenceOptions
-from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.census import Census
-from sqlmine.sequential.counting.load import Loaded
-from sqlmine.sequential.frames import fetch, send, send_patterns
-from sqlmine.sequential.gsp import frequent_levels
-from sqlmine.sequential.ledger import too_many
+from sqlmine.sequential.collector import too_many
+from sqlmine.sequential.counting.chunks import EventChunks
+from sqlmine.sequential.counting.support import SupportCounter
+from sqlmine.sequential.frames import send_patterns
+from sqlmine.sequential.gsp import frequent_sequences
 from sqlmine.sequential.levels import Patterns
-from sqlmine.sequential.model import MOST, Events, Search, Sequences
-
-_FIRST_SEARCH = 20_000  # Patterns. Small data is then mined down to the floor at once.
-_WIDER = 5
+from sqlmine.sequential.model import MOST, Events, SequenceGoal, Sequences
+from sqlmine.thresholds import Trial, all_tie, search
 
 
-def mine(work: Workspace, events: Events, loaded: Loaded, options: SequenceOptions) -> Sequences:
-    filters = options.keep != "all" or options.include or (options.min_size or 1) > 1
-    search = Search(
-        floors=events.floors,
-        top=options.top_wanted,
-        limit=options.work_limit if filters or options.top_wanted else options.max_patterns,
-        # `keep` judges a pattern by those of one item more, whatever `max_size` is.
-        max_size=(options.max_size or MOST) + (options.keep != "all"),
-        prunes=options.counts_can_grow,
-        holds_parts=not (options.counts_can_grow or options.has_reach),
-    )
-    # Objects without an included item add nothing to the count of a pattern that holds one.
-    narrows = options.include and not options.counts_can_grow
-    with work.budget.lending(loaded.bytes):
-        census = Census(work, loaded.with_included_items() if narrows else loaded)
-        if filters:
-            sequences = _mine_and_filter(work, events, census, search, options)
-        else:
-            sequences = frequent_levels(work, census, search)
-        del census  # Two need not fit.
-        if narrows and options.writes_rules and sequences.row_count:
-            sequences = replace(
-                sequences, kept=_with_true_sides(work, Census(work, loaded), sequences)
-            )
-    if sequences.row_count > options.max_patterns:
-        raise too_many(options.max_patterns, "; a lower `top`" if options.top_wanted else "")
-    if sequences.thresholds != events.floors and sequences.longest < max(2, options.min_size or 1):
-        raise InputError(
-            f"More than {options.top_wanted:,} sequences tie at the highest count, "
-            f"{max(sequences.thresholds) - 1:,}, so no threshold leaves any of them within `top`. "
-            "Give a lower `max_size`, a higher `top`, or `keep` closed."
-        )
-    return sequences
-
-
-def _mine_and_filter(
-    work: Workspace, events: Events, census: Census, search: Search, options: SequenceOptions
+def find_sequences(
+    work: Workspace, events: Events, chunks: EventChunks, options: SequenceOptions
 ) -> Sequences:
-    """`top` counts only what the filters leave, so the search widens until that is enough."""
-    width = search.top and max(search.top * _WIDER, _FIRST_SEARCH)
-    while True:
-        every = frequent_levels(work, census, replace(search, top=width))
-        eligible = work.table(
-            "sequential/eligible", found=every.found, events=events, options=options
-        )
-        thresholds = searched = np.array(every.thresholds, np.int64)
-        if not width:
-            break
-        values = {"eligible": eligible, "searched": _by_segment(work, searched), "top": search.top}
-        thresholds = fetch(work, "sequential/top_thresholds", **values)["threshold"]
-        if ((thresholds > searched) | (thresholds == search.floors)).all():
-            break
-        work.release(eligible)
-        width *= _WIDER
-    kept = subquery("sequential/kept", eligible=eligible, thresholds=_by_segment(work, thresholds))
-    rows, longest = work.row("sequential/kept_summary", kept=kept)
-    return replace(
-        every, kept=kept, row_count=rows, longest=longest, thresholds=thresholds.tolist()
+    top, min_size = options.top_wanted, options.min_size or 1
+    filters = options.keep != "all" or options.include or min_size > 1
+    goal = SequenceGoal(
+        min_counts=events.floors,
+        top=top,
+        limit=options.work_limit if filters or top else options.max_patterns,
+        # `keep` judges a sequence by those of one item more, whatever `max_size` is.
+        max_size=(options.max_size or MOST) + (options.keep != "all"),
+        counts_can_grow=options.counts_can_grow,
+        is_downward_closed=not (options.counts_can_grow or options.has_reach),
     )
+    # Objects without an included item add nothing to the count of a sequence that holds one.
+    narrows, threads = options.include and not options.counts_can_grow, work.budget.threads
+    with work.budget.lending(chunks.bytes):
+        counter = SupportCounter(chunks.with_included_items() if narrows else chunks, threads)
+        if filters:
+            kept, every = _filtered(work, events, counter, goal, options)
+        else:
+            kept = every = frequent_sequences(work, counter, goal)
+        del counter  # Two need not fit.
+        if narrows and options.writes_rules and kept.row_count:
+            rows = _recount_sides(work, SupportCounter(chunks, threads), kept.rows, every.rows)
+            kept = replace(kept, rows=rows)
+    if kept.row_count > options.max_patterns:
+        raise too_many(options.max_patterns, "; a lower `top`" if top else "")
+    if top and kept.min_counts != events.floors and kept.longest < max(2, min_size):
+        raise all_tie(top, kept.min_counts, "sequences", ", or `keep` closed")
+    return kept
 
 
-def _with_true_sides(work: Workspace, census: Census, sequences: Sequences) -> Sql:
-    """The kept sequences, with the sides of their rules counted in these objects."""
-    rows = fetch(work, "sequential/rule_sides", found=sequences.found, kept=sequences.kept)
+def _filtered(
+    work: Workspace,
+    events: Events,
+    counter: SupportCounter,
+    goal: SequenceGoal,
+    options: SequenceOptions,
+) -> tuple[Sequences, Sequences]:
+    """The sequences that pass `keep`, `include` and the sizes; and all those that were found."""
+
+    def trial(min_counts: list[int], width: int | None) -> Trial[tuple[Sequences, Table]]:
+        every = frequent_sequences(work, counter, replace(goal, min_counts=min_counts, top=width))
+        eligible = work.table(
+            "sequential/mine.eligible",
+            found=every.rows,
+            events=events,
+            keep=options.keep,
+            contiguous=options.has_reach,
+            min_size=options.min_size or 1,
+            max_size=options.max_size or MOST,
+        )
+        histogram = work.run("sequential/mine.histogram", eligible=eligible) if width else []
+        return Trial((every, eligible), every.min_counts, histogram)
+
+    if goal.top:
+        (every, eligible), min_counts = search(trial, goal.min_counts, goal.top, goal.limit)
+    else:
+        (every, eligible), min_counts = trial(goal.min_counts, None).found, goal.min_counts
+    rows = subquery("sequential/mine.kept", eligible=eligible, min_counts=min_counts)
+    row_count, longest = work.row("sequential/mine.summary", kept=rows)
+    return Sequences(rows, row_count, longest, min_counts, every.levels), every
+
+
+def _recount_sides(
+    work: Workspace, counter: SupportCounter, kept: Name | Sql, found: Name | Sql
+) -> Sql:
+    """`kept`, with each antecedent and consequent counted in all the objects.
+
+    They were counted in the objects with an included item, which a side itself may lack.
+    """
+    sizes, steps = arrays.whole(work.arrow("sequential/mine.sides", found=found, kept=kept))
     levels = []
-    for size in np.unique(rows["size"]):
-        paths = rows["step"][rows["size"] == size].reshape(-1, size)
-        segments = census.segments[paths[:, 0] >> 1]
-        levels.append(Patterns.first(paths, segments, census.counts_of(paths)))
-    sides = send_patterns(work, levels, census.segments)
-    return subquery("sequential/with_sides", kept=sequences.kept, sides=sides)
-
-
-def _by_segment(work: Workspace, thresholds: Array) -> Name:
-    return send(work, segment=np.arange(len(thresholds)), threshold=thresholds)
+    for size in np.unique(sizes):
+        paths = steps[sizes == size].reshape(-1, size)
+        segments = counter.segments[paths[:, 0] >> 1]
+        levels.append(Patterns.first(paths, segments, counter.counts_of(paths)))
+    sides = send_patterns(work, levels, counter.segments)
+    return subquery("sequential/mine.with_sides", kept=kept, sides=sides)

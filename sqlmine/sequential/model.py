@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.options.sequences import COUNTINGS
 
@@ -47,30 +48,29 @@ class Events:
 
 
 @dataclass(frozen=True)
-class Search:
+class SequenceGoal:
     """What GSP is to find."""
 
-    floors: list[int]  # As in `Events`.
-    top: int | None
-    limit: int  # More patterns than this are an error.
+    min_counts: list[int]  # By segment.
+    top: int | None  # Raise those until a segment has at most so many of two or more items.
+    limit: int  # More sequences than this are an error.
     max_size: int
-    prunes: bool  # A count that cannot grow passes every subsequence's test by itself.
-    holds_parts: bool  # Every subsequence of a frequent pattern is frequent.
+    counts_can_grow: bool  # Whether a sequence may outcount one of its contiguous subsequences.
+    is_downward_closed: bool  # Whether every subsequence of a frequent sequence is frequent.
 
 
 @dataclass(frozen=True)
 class Sequences:
-    kept: Name | Sql  # segment, codes, size, count, antecedent_count, consequent_count.
-    found: Name | Sql  # The same and more, for those that the filters dropped too.
+    rows: Name | Sql  # segment, codes, size, count, antecedent_count, consequent_count.
     row_count: int
-    longest: int  # The most items in a kept pattern, or 0.
-    thresholds: list[int]  # By segment.
-    is_compiled: bool
+    longest: int  # The most items in one of them, or 0.
+    min_counts: list[int]  # By segment.
+    levels: list[Level]
 
 
 @dataclass(frozen=True)
-class Rules:
-    kept: Sql  # Those of `Sequences.kept` that give a confident rule, with the same columns.
+class SequenceRules:
+    rows: Sql  # Those of `Sequences.rows` that give a confident rule.
     shortlist: Sql  # rank, and the same columns.
     shortlist_length: int
     measures: Table  # codes, and the columns from `occasions` on. Rules of two elements only.

@@ -4,11 +4,12 @@ from functools import partial
 
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared, pick_columns
+from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.segments import segment_columns
 from sqlmine.options.sequences import SequenceOptions, is_zero
-from sqlmine.sequential.model import Events, Rules, Sequences
+from sqlmine.sequential.model import Events, SequenceRules, Sequences
 
 
 def columns(options: SequenceOptions) -> dict[str, dict[str, str]]:
@@ -30,26 +31,23 @@ def outputs(
     work: Workspace,
     events: Events,
     sequences: Sequences,
-    rules: Rules | None,
+    rules: SequenceRules | None,
     options: SequenceOptions,
 ) -> list[Output]:
-    tables = columns(options)
+    tables, by = columns(options), options.by or ()
     named = not {"label", "sequence_id"}.isdisjoint(tables["sequences"])
-    dictionary = subquery("sequential/dictionary", events=events, named=named)
-    values = {
-        "events": events,
-        "dictionary": work.materialise(dictionary) if named else dictionary,
-        "named": named,
-        "by": options.by or (),
-        "kept": sequences.kept,
-        "thresholds": sequences.thresholds,
-        "has_lift": not options.has_reach and options.max_span is None and is_zero(options.min_gap),
-    }
-    queries = {"sequences": subquery("sequential/sequences_table", **values)}
+    dictionary: Name | Sql = subquery("sequential/tables.dictionary", events=events, named=named)
+    if named:
+        dictionary = work.materialise(dictionary)
+    table = partial(subquery, events=events, dictionary=dictionary, by=by)
+    queries = {"sequences": table("sequential/tables.sequences", kept=sequences.rows, named=named)}
     if rules:
-        table = partial(subquery, "sequential/sequence_rules_table", measures=rules.measures)
-        queries["sequence_rules"] = table(rules=rules.kept, is_ranked=False, **values)
-        queries["top_sequence_rules"] = table(rules=rules.shortlist, is_ranked=True, **values)
+        has_lift = not options.has_reach and options.max_span is None and is_zero(options.min_gap)
+        of = partial(table, "sequential/tables.rules", measures=rules.measures, has_lift=has_lift)
+        queries["sequence_rules"] = of(rules=rules.rows, is_ranked=False)
+        queries["top_sequence_rules"] = of(rules=rules.shortlist, is_ranked=True)
     if "segments" in tables:
-        queries["segments"] = subquery("sequential/segments_table", **values)
-    return [Output(kind, queries[kind], table) for kind, table in tables.items()]
+        queries["segments"] = subquery(
+            "sequential/tables.segments", events=events, by=by, min_counts=sequences.min_counts
+        )
+    return [Output(kind, queries[kind], each) for kind, each in tables.items()]

@@ -1,18 +1,20 @@
 """The `sequences` verb."""
 
+from sqlmine import plan
 from sqlmine.catalog.publish import Output
+from sqlmine.engine import loops
 from sqlmine.errors import counted
 from sqlmine.frequent.segments import segments_note
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential import tables
 from sqlmine.sequential.events import read_events
-from sqlmine.sequential.model import Events, Rules, Sequences
+from sqlmine.sequential.model import Events, SequenceRules, Sequences
 from sqlmine.verbs.verb import Job, Verb
 
 
 def _build(job: Job, options: SequenceOptions) -> list[Output]:
-    from sqlmine.sequential.counting.load import load  # These load numpy.
-    from sqlmine.sequential.mine import mine
+    from sqlmine.sequential.counting.chunks import load  # These load numpy.
+    from sqlmine.sequential.mine import find_sequences
     from sqlmine.sequential.rules import find_rules
 
     work, run = job.work, job.run
@@ -22,23 +24,34 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
         run.basket_count, run.item_count = events.count, events.item_count
         run.rows_read, run.skipped = events.rows_read, events.skipped
         run.rows_skipped = sum(events.skipped.values())
-        loaded = load(work, events, with_rare=options.writes_rules)
-    sequences = mine(work, events, loaded, options)
-    run.algorithm, run.min_count = "gsp", min(sequences.thresholds, default=options.least_count(0))
-    run.levels = work.levels
-    run.algorithm_reason = (
-        "It is the miner of sequences. Its counting step was "
-        f"{'compiled' if sequences.is_compiled else 'too small to be worth compiling'}."
-    )
-    if len(loaded.chunks) > 1:
-        run.algorithm_reason += f" To fit in memory, it took {len(loaded.chunks):,} chunks in turn."
-    rules = find_rules(work, events, loaded, sequences, options) if options.writes_rules else None
+        chunks = load(work, events, with_rare=options.writes_rules)
+    with loops.interpreting(_steps(), lambda: work.observer.stage("Loading the compiled counter")):
+        sequences = find_sequences(work, events, chunks, options)
+        run.algorithm, run.algorithm_reason = "gsp", _reason(len(chunks.readers))
+        run.min_count = min(sequences.min_counts, default=options.least_count(0))
+        run.levels = sequences.levels
+        rules = None
+        if options.writes_rules:
+            rules = find_rules(work, events, chunks, sequences, options)
     run.notes.extend(_remarks(events, sequences, rules, options))
     return tables.outputs(work, events, sequences, rules, options)
 
 
+def _steps() -> float:
+    """How much counting to do in plain Python before it is worth starting numba."""
+    is_loaded = loops.is_loaded("sqlmine.sequential")
+    is_cached = is_loaded or loops.is_cached("scan")
+    return plan.interpreted_steps(plan.start_up_seconds(is_loaded=is_loaded, is_cached=is_cached))
+
+
+def _reason(chunk_count: int) -> str:
+    how = "too small to be worth compiling" if loops.is_interpreting() else "compiled"
+    turns = f" To fit in memory, it took {chunk_count:,} chunks in turn." if chunk_count > 1 else ""
+    return f"It is the miner of sequences. Its counting step was {how}.{turns}"
+
+
 def _remarks(
-    events: Events, sequences: Sequences, rules: Rules | None, options: SequenceOptions
+    events: Events, sequences: Sequences, rules: SequenceRules | None, options: SequenceOptions
 ) -> list[str]:
     if not events.count:
         reason = (
@@ -50,7 +63,7 @@ def _remarks(
         remarks.append(
             "The tables are empty: no sequence that the options allow reaches the threshold. "
             "Give a lower `min_count` or `min_support`."
-            if max(sequences.thresholds) > 1
+            if max(sequences.min_counts) > 1
             else "The tables are empty: no sequence that the options allow occurs even once."
         )
     if options.counting != "cobj":
@@ -67,7 +80,7 @@ def _remarks(
             "chance. A sequence can be common just because its items are."
         )
     if options.by:
-        remarks.append(segments_note(sequences.thresholds))
+        remarks.append(segments_note(sequences.min_counts))
     return remarks
 
 

@@ -8,6 +8,8 @@ import statistics
 from fractions import Fraction
 from itertools import pairwise, permutations, product
 
+from tests.oracle import top_floor
+
 
 def size(pattern):
     return sum(map(len, pattern))
@@ -155,7 +157,7 @@ def sequences(
         min_count = max(1, math.ceil(Fraction(str(min_support)) * total(objects, **how)))
     if min_count:
         return kept(min_count), min_count
-    threshold = next((count for count in range(2, 10) if len(objects) <= 20 * count), 10)
+    threshold = top_floor(len(objects))
     while sum(size(pattern) > 1 for pattern in kept(threshold)) > top:
         threshold += 1
     return kept(threshold), threshold

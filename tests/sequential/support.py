@@ -1,13 +1,21 @@
 """Making events, and reading results."""
 
+import math
 import random
 
 import pyarrow as pa
 
 import sqlmine
+from sqlmine import plan
 from tests.support import records, unique
 
 COLUMNS = {"object": "object", "time": "time", "item": "item"}
+COUNTS_ONLY = {"columns": ["elements", "count"]}  # Spares the rules, most of a small run.
+
+
+def count_compiled(monkeypatch, is_compiled=True):
+    """Make the planner choose compiled loops, or plain Python, whatever the job's size."""
+    monkeypatch.setattr(plan, "interpreted_steps", lambda _: 0 if is_compiled else math.inf)
 
 
 def parse(text):
@@ -32,12 +40,23 @@ def mine(objects, **options):
     return sqlmine.sequences(table(objects), **COLUMNS, **options)
 
 
+def mine_by_shop(shops, **options):
+    """`shops` has the objects of each segment."""
+    parts = {shop: table(objects) for shop, objects in shops.items()}
+    source = pa.concat_tables(
+        part.append_column("shop", pa.array([shop] * len(part), pa.string()))
+        for shop, part in parts.items()
+    )
+    return sqlmine.sequences(source, by="shop", **COLUMNS, **options)
+
+
 def nested(elements):
     return tuple(map(tuple, elements))
 
 
-def sequences_of(result):
-    return unique((nested(row["elements"]), row["count"]) for row in records(result.sequences))
+def sequences_of(result, **segment):
+    rows = [row for row in records(result.sequences) if segment.items() <= row.items()]
+    return unique((nested(row["elements"]), row["count"]) for row in rows)
 
 
 def spelled(result):

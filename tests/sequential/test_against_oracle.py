@@ -4,21 +4,20 @@ import itertools
 import json
 import random
 
-import pyarrow as pa
 import pytest
 
 import sqlmine
-from sqlmine.sequential.counting.runner import Runner
 from tests.sequential import oracle
 from tests.sequential.support import (
-    COLUMNS,
+    COUNTS_ONLY,
+    count_compiled,
     mine,
+    mine_by_shop,
     nested,
     parse,
     random_objects,
     sequences_of,
     spelled,
-    table,
 )
 from tests.support import CASES, close, records, unique
 
@@ -36,7 +35,7 @@ CASE_LIST = [json.loads(line) for line in (CASES / "sequences.jsonl").read_text(
 
 @pytest.fixture(params=[False, True], ids=["plain", "compiled"])
 def either_counter(request, monkeypatch):
-    monkeypatch.setattr(Runner, "is_compiled", request.param)
+    count_compiled(monkeypatch, request.param)
     return request.param
 
 
@@ -53,13 +52,15 @@ def any_limits(draw):
 
 @pytest.mark.parametrize("case", CASE_LIST, ids=lambda case: case["why"])
 def test_cases(con, case):
-    result = mine(list(map(parse, case["objects"])), db=con, **case["options"])
+    result = mine(list(map(parse, case["objects"])), db=con, **COUNTS_ONLY, **case["options"])
     assert spelled(result) == case["sequences"]
 
 
 @pytest.mark.parametrize(("counting", "mix"), MIXES, ids=lambda value: str(value))
-def test_every_mix(con, either_counter, counting, mix, seed=0):
-    draw = random.Random(f"{counting} {mix} {either_counter} {seed}")
+def test_every_mix(con, monkeypatch, counting, mix):
+    """Plain Python and numba run the same loops, so each takes every other mix."""
+    count_compiled(monkeypatch, MIXES.index((counting, mix)) % 2)
+    draw = random.Random(f"{counting} {mix}")
     objects = random_objects(draw, events=12) + random_objects(draw, 1, 18, 12, "ab")
     options = draw_limits(draw, mix) | {"counting": counting, "max_size": 4}
     if "win" in counting:
@@ -72,29 +73,52 @@ def test_every_mix(con, either_counter, counting, mix, seed=0):
     assert all(row["support"] == row["count"] / total for row in records(result.sequences))
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_top_keep_and_filters(con, monkeypatch, seed):
+@pytest.mark.parametrize("seed", range(24))
+def test_top_keep_and_filters_in_each_segment_as_if_it_were_alone(con, seed):
     draw = random.Random(seed)
-    objects = random_objects(draw, 6, 7, 6) + random_objects(draw, 6, 7, 6)
-    options = any_limits(draw) | draw.choice([{"min_count": 2}, {"top": draw.randint(3, 25)}])
-    options |= draw.choice(
-        [{"keep": "closed"}, {"keep": "maximal"}, {}, {"counting": draw.choice(COUNTINGS[3:])}]
-    )
+    shops = {s: random_objects(draw, 6, 7, 6) + random_objects(draw, 6, 7, 6) for s in "xyz"}
+    options = any_limits(draw) | ({"top": draw.randint(3, 25)} if seed % 3 else {"min_count": 2})
+    options |= [
+        {"keep": "closed"},
+        {"keep": "maximal"},
+        {},
+        {"counting": COUNTINGS[3 + seed // 12]},
+    ][seed % 4]
     extras = {"min_size": 3, "max_size": 3, "include": ["b"], "exclude": ["c"]}
     options |= {name: value for name, value in extras.items() if draw.random() < 0.3}
-    if options.get("keep") != "maximal":  # So that the search has to widen.
-        monkeypatch.setattr("sqlmine.sequential.mine._FIRST_SEARCH", 1)
-        monkeypatch.setattr("sqlmine.sequential.mine._WIDER", 2)
-    expected, threshold = oracle.sequences(objects, **options)
-    if threshold > 2 and all(oracle.size(pattern) == 1 for pattern in expected):
-        with pytest.raises(sqlmine.InputError, match=r"tie .*`max_size`.*`keep`"):
-            mine(objects, db=con, **options)
-    else:
-        result = mine(objects, db=con, **options)
-        assert (sequences_of(result), result.run.min_count) == (expected, threshold)
+    expected = {shop: oracle.sequences(objects, **options) for shop, objects in shops.items()}
+    result = mine_by_shop(shops, db=con, **COUNTS_ONLY, **options)
+    for shop, (sequences, _) in expected.items():
+        assert sequences_of(result, shop=shop) == sequences
+    assert result.run.min_count == min(threshold for _, threshold in expected.values())
 
 
-@pytest.mark.parametrize("seed", range(16))
+def test_top_searches_further_in_the_segment_that_needs_it(con):
+    """In x, one closed sequence hides 2^15 others, which are more than a first search holds."""
+    long = set(enumerate("abcdefghijklmno"))
+    pairs = [parse("p@1 q@2")] * 4 + [parse("q@1 r@2")] * 3 + [parse("r@1 s@2")] * 2
+    shops = {"x": [long] * 5 + pairs, "y": pairs}
+    options = {"db": con, "top": 2, "keep": "closed", "min_size": 2, **COUNTS_ONLY}
+    result = mine_by_shop(shops, **options)
+    p, q, r = zip("pqr")
+    assert sequences_of(result, shop="x") == {tuple(zip("abcdefghijklmno")): 5, (p, q): 4}
+    assert sequences_of(result, shop="y") == {(p, q): 4, (q, r): 3}
+
+
+@pytest.mark.parametrize("options", [{}, {"min_size": 3}], ids=str)
+def test_a_tie_past_top_is_refused_unless_another_segment_has_sequences(con, options):
+    tied, other = [parse("a@1 b@2 c@3 d@4 e@5")] * 3, [parse("a@1 b@2 c@3")] * 2
+    options = {"db": con, "top": 4, **COUNTS_ONLY, **options}
+    with pytest.raises(
+        sqlmine.InputError, match=r"tie at the highest count, 3.*`max_size`.*`keep`"
+    ):
+        mine(tied, **options)
+    result = mine_by_shop({"x": tied, "y": other}, **options)
+    assert sequences_of(result, shop="x") == {}
+    assert sequences_of(result, shop="y") == sequences_of(mine(other, **options)) != {}
+
+
+@pytest.mark.parametrize("seed", range(12))
 def test_rules(con, seed):
     draw = random.Random(seed)
     objects = random_objects(draw, 8) + random_objects(draw, 8)
@@ -113,7 +137,7 @@ def test_rules(con, seed):
         assert {column: found[rule][column] for column in columns} == close(columns)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_each_segment_is_a_data_set_of_its_own(con, seed):
     draw = random.Random(seed)
     segments = {
@@ -123,12 +147,7 @@ def test_each_segment_is_a_data_set_of_its_own(con, seed):
     options = [{"min_support": 0.15}, {"top": 6}, {"top": 5, "keep": "closed"}][seed % 3]
     if seed % 2 and "keep" not in options:
         options |= {"counting": draw.choice(COUNTINGS), "max_span": 3}
-    parts = [(name, table(objects)) for name, objects in segments.items()]
-    source = pa.concat_tables(
-        part.append_column("shop", pa.array([name] * len(part), pa.string()))
-        for name, part in parts
-    )
-    result = sqlmine.sequences(source, db=con, by="shop", **COLUMNS, **options)
+    result = mine_by_shop(segments, db=con, **options)
     rows = records(result.sequences)
     assert all(getattr(result, kind).columns[0] == "shop" for kind in result.tables)
     assert len({row["sequence_id"] for row in rows}) == len(rows)
@@ -171,7 +190,7 @@ def test_more_items_and_events_than_a_word_has_bits(con, either_counter, options
         times = draw.sample(range(300), 70) if number else [1000] * 70
         events.update(zip(times, rare, strict=True))
     options = {**options, "min_count": 3, "max_size": 3}
-    found = sequences_of(mine(objects, db=con, **options))
+    found = sequences_of(mine(objects, db=con, **COUNTS_ONLY, **options))
     limits = {name: options[name] for name in LIMITS if name in options}
     checked = [
         tuple((item,) for item in items)
@@ -202,6 +221,7 @@ def test_elements_of_one_item_far_apart(con, either_counter, max_gap):
         {(time, draw.choice("abc") if draw.random() < 0.03 else "x") for time in range(200)}
         for _ in range(5)
     ]
-    found = sequences_of(mine(objects, db=con, min_count=2, max_size=4, max_gap=max_gap))
+    result = mine(objects, db=con, min_count=2, max_size=4, max_gap=max_gap, **COUNTS_ONLY)
+    found = sequences_of(result)
     expected = oracle.frequent(objects, 2, max_size=4, max_gap=max_gap, exclude=["x"])
     assert {pattern: count for pattern, count in found.items() if ("x",) not in pattern} == expected

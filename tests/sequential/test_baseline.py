@@ -9,9 +9,8 @@ import pyarrow as pa
 import pytest
 
 import sqlmine
-from sqlmine.sequential.counting.runner import Runner
 from tests.sequential import oracle
-from tests.sequential.support import COLUMNS, mine, parse, table
+from tests.sequential.support import COLUMNS, count_compiled, mine, mine_by_shop, parse
 from tests.support import records
 
 LIMITS = {"min_gap": 2, "max_gap": 4, "max_span": 3, "window": 1, "contiguous": True}
@@ -48,7 +47,7 @@ def check(rows, objects, limits):
 
 @pytest.mark.parametrize("limits", MIXES, ids=str)
 def test_under_every_limit(con, monkeypatch, limits):
-    monkeypatch.setattr(Runner, "is_compiled", bool(MIXES.index(limits) % 2))
+    count_compiled(monkeypatch, MIXES.index(limits) % 2)
     objects = histories(random.Random(str(limits)))
     result = mine(objects, db=con, min_count=2, max_size=3, min_confidence=0, **limits)
     check(records(result.sequence_rules), objects, limits)
@@ -64,10 +63,8 @@ def test_in_chunks(con, limits):
 
 def test_each_segment_has_its_own_histories_without_the_excluded_items(con):
     shops = {shop: histories(random.Random(shop)) for shop in "xy"}
-    parts = {shop: table(objects) for shop, objects in shops.items()}
-    source = pa.concat_tables(t.append_column("shop", [[s] * len(t)]) for s, t in parts.items())
-    options = {"by": "shop", "exclude": "c", "include": "a", "min_count": 1, "max_size": 3}
-    rows = records(sqlmine.sequences(source, db=con, **COLUMNS, **options).sequence_rules)
+    options = {"exclude": "c", "include": "a", "min_count": 1, "max_size": 3}
+    rows = records(mine_by_shop(shops, db=con, **options).sequence_rules)
     for shop, objects in shops.items():
         left = [{event for event in events if event[1] != "c"} for events in objects]
         check([row for row in rows if row["shop"] == shop], left, {})

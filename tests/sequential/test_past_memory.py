@@ -8,7 +8,15 @@ import pytest
 
 import sqlmine
 from tests.sequential import oracle
-from tests.sequential.support import COLUMNS, mine, parse, sequences_of, table
+from tests.sequential.support import (
+    COLUMNS,
+    COUNTS_ONLY,
+    count_compiled,
+    mine,
+    parse,
+    sequences_of,
+    table,
+)
 from tests.support import objects, records
 
 # On a borrowed connection the limit binds sqlmine alone. This holds about 60 events.
@@ -46,18 +54,15 @@ def seasons(draw):
 )
 def test_chunks_give_the_oracles_rows(con, options):
     events = seasons(random.Random(str(options)))
-    result = mine(events, db=con, **SMALL, **options)
+    result = mine(events, db=con, **SMALL, **COUNTS_ONLY, **options)
     assert chunk_count(result) >= 3
     assert (sequences_of(result), result.run.min_count) == oracle.sequences(events, **options)
 
 
 def test_candidates_in_several_batches_on_threads(con, monkeypatch):
-    monkeypatch.setattr("sqlmine.sequential.counting.runner._SMALL_JOB", 0)
-    monkeypatch.setattr("sqlmine.sequential.counting.counter._WORTH_THREADS", 0)
-    monkeypatch.setattr("sqlmine.sequential.counting.census._BYTES_PER_NOMINEE", 400)
-    monkeypatch.setattr("sqlmine.sequential.counting.counter._FIRST_FIND", 1)
+    count_compiled(monkeypatch)
     events, options = seasons(random.Random(1)), {"min_count": 3, "max_size": 3}
-    result = mine(events, db=con, **SMALL, **options)
+    result = mine(events, db=con, **SMALL, **COUNTS_ONLY, **options)
     assert sequences_of(result) == oracle.sequences(events, **options)[0]
 
 
@@ -76,7 +81,7 @@ def test_segments_and_rules_with_an_included_item(con):
 
 def test_finished_levels_move_to_the_database(con):
     """All of them together would pass the limit."""
-    options = {"db": con, "min_count": 1, "columns": ["elements", "count"]}
+    options = {"db": con, "min_count": 1, **COUNTS_ONLY}
     result = sqlmine.sequences(["abcdefghijklmno"], memory_limit="3MB", **options)
     assert result.sequences.distinct().count("*").fetchall() == [(2**15 - 1,)]
     result = sqlmine.sequences(["abcdefghij"], memory_limit="30kB", keep="closed", **options)

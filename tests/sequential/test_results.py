@@ -11,7 +11,9 @@ import pyarrow as pa
 import pytest
 
 import sqlmine
-from tests.sequential.support import COLUMNS, mine, parse, spelled, table
+from sqlmine.engine.observer import Observer
+from sqlmine.verbs.sequences import VERB
+from tests.sequential.support import COLUMNS, COUNTS_ONLY, mine, parse, spelled, table
 from tests.support import command, objects, public, records
 
 
@@ -64,16 +66,19 @@ def test_substrings_of_one_long_sequence(con):
 def test_an_explosion_is_refused_before_it_is_built(con):
     items = random.Random(1).sample(range(40), 40)
     con.execute("create table lists as select ? as items", [items])
+    levels, observer = [], Observer()
+    observer.level = levels.append
+    options = VERB.options.parse({"db": con, "into": "out", "min_count": 1})
     with pytest.raises(sqlmine.TooManyPatterns, match=r"`max_patterns`.*`top`"):
-        sqlmine.sequences("lists", db=con, into="out", min_count=1)
-    assert con.sql("select max(size) from sqlmine_levels").fetchall() == [(4,)]
+        VERB.execute("lists", options, observer)
+    assert [level.size for level in levels] == [1, 2, 3, 4]
     assert objects(con) == {"lists", "sqlmine_runs", "sqlmine_levels"}
     result = sqlmine.sequences("lists", db=con, min_count=1, max_size=5, columns=["count"])
     assert result.run.row_counts == {"sequences": sum(math.comb(40, k) for k in range(1, 6))}
 
 
 def test_max_patterns_counts_the_rows_that_are_kept(con):
-    options = {"db": con, "min_count": 1}
+    options = {"db": con, "min_count": 1, **COUNTS_ONLY}
     assert len(spelled(sqlmine.sequences(["abcd"], max_patterns=15, **options))) == 15
     assert len(spelled(sqlmine.sequences(["abcd"], max_patterns=1, keep="closed", **options))) == 1
     for more in ({"max_patterns": 14}, {"max_patterns": 10, "min_size": 2}):

@@ -5,11 +5,10 @@ from collections import Counter
 from pathlib import Path
 
 import duckdb
-import pyarrow as pa
 import pytest
 
 import sqlmine
-from tests.sequential.support import COLUMNS, mine, parse, table
+from tests.sequential.support import mine, mine_by_shop, parse
 from tests.support import command, records
 
 ITEMS = "abcdefghijklmn"
@@ -51,11 +50,11 @@ def listed(result):
 
 @pytest.mark.parametrize("limits", [{}, {"max_gap": 20}], ids=str)
 def test_nothing_is_shortlisted_where_order_is_chance(con, limits):
-    results = [mine(events(shop(seed)), db=con, top=300, **limits) for seed in range(10)]
-    empty = [result for result in results if not result.run.row_counts["top_sequence_rules"]]
-    assert len(empty) >= 9
-    assert all("shortlist is empty" in " ".join(result.run.notes) for result in empty)
-    assert all(result.run.row_counts["sequence_rules"] > 100 for result in results)
+    shops = {str(seed): events(shop(seed)) for seed in range(10)}
+    result = mine_by_shop(shops, db=con, top=300, **limits)
+    assert len({row["shop"] for row in records(result.top_sequence_rules)}) <= 1
+    rules = dict(result.sequence_rules.aggregate("shop, count(*)").fetchall())
+    assert all(rules[name] > 100 for name in shops)
 
 
 @pytest.mark.parametrize("limits", [{}, {"max_gap": 20}, {"contiguous": True}], ids=str)
@@ -87,6 +86,7 @@ def test_an_item_that_is_sold_for_part_of_the_year_is_tied_to_no_other(con, is_n
     result = mine(events(customers), db=con, min_count=10, max_size=2)
     assert records(result.sequence_rules.filter("baseline_p_value < 1e-9"))
     assert listed(result) == []
+    assert "shortlist is empty" in " ".join(result.run.notes)
 
 
 def test_what_nearly_always_follows_needs_more_than_a_run_without_misses(con):
@@ -141,9 +141,7 @@ def test_of_two_directions_the_stronger_is_shown(con):
 
 def test_each_segment_has_its_own_shortlist(con):
     shops = {"x": plant(shop(7), "P", "Q"), "y": plant(shop(8), "Q", "P"), "z": shop(9)}
-    parts = {name: table(events(customers)) for name, customers in shops.items()}
-    source = pa.concat_tables(t.append_column("shop", [[s] * len(t)]) for s, t in parts.items())
-    result = sqlmine.sequences(source, db=con, **COLUMNS, by="shop", top=5)
+    result = mine_by_shop({name: events(each) for name, each in shops.items()}, db=con, top=5)
     assert result.top_sequence_rules.columns == ["shop", "rank", *result.sequence_rules.columns[1:]]
     found = result.top_sequence_rules.select("shop, rank, consequent").fetchall()
     assert sorted(found) == [("x", 1, ["Q"]), ("y", 1, ["P"])]

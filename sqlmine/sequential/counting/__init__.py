@@ -1,1 +1,6 @@
-"""GSP's counting step: plain loops over arrays, which numba compiles unless the job is small."""
+"""The loops that count, over arrays. numba compiles them unless the job is small.
+
+`chunks.py` brings the events out of DuckDB, and `timeline.py` applies the time limits.
+Candidates are counted by `support.py` over all chunks, by `counter.py` in one, and by `scan.py`.
+Rules are compared with `history.py` by `following.py`, and `pairs.py` searches all pairs of items.
+"""

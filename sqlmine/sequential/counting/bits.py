@@ -1,31 +1,39 @@
-"""Short cuts for the 64 commonest items, of which most long patterns are made."""
+"""Bitmaps of the 64 commonest items, as in SPAM. Most long patterns are made of those alone.
+
+Each of these items has a slot, from 0 to 63.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.engine.loops import allocates_nothing, lowest_bit
+from sqlmine.engine.compile import allocating, helper, kernel, lowest_bit
 
 Array = NDArray[Any]
 WORD = 64
 
 
 class Bits(NamedTuple):
-    slots: Array  # By item: its rank among the commonest, or -1.
+    slots: Array  # By item: its slot, or -1.
     events: Array  # By slot: a bit for each event, set where the item is that one.
     ahead: Array  # By event, where cobj can use it: a bit for each slot that can follow it.
 
 
+@kernel
+@allocating
 def event_bits(items: Array, slots: Array) -> Array:
+    """`Bits.events`."""
     words = np.zeros((WORD + 1, len(items) // WORD + 2), np.uint64)  # The last row takes the rest.
     for event in range(len(items)):
         words[slots[items[event]], event >> 6] |= _bit(event & 63)
     return words
 
 
+@kernel
+@allocating
 def slots_ahead(items: Array, slots: Array, starts: Array, ends: Array) -> Array:
-    """For each event, the slots between its start and its end, both of which ascend."""
+    """`Bits.ahead`: the slots of the events from `starts[event]` to `ends[event]`. Both ascend."""
     ahead, inside = np.empty(len(items), np.uint64), np.zeros(WORD + 1, np.int64)
     union, low, high = np.uint64(0), 0, 0
     for event in range(len(items)):
@@ -43,7 +51,7 @@ def slots_ahead(items: Array, slots: Array, starts: Array, ends: Array) -> Array
     return ahead
 
 
-@allocates_nothing
+@helper
 def all_common(bits: Bits, items: Array) -> bool:
     for item in items:  # noqa: SIM110 (numba has no generator expressions.)
         if bits.slots[item] < 0:
@@ -51,6 +59,7 @@ def all_common(bits: Bits, items: Array) -> bool:
     return True
 
 
+@helper
 def count_words(words: Array, slot: int) -> int:
     """How many of the words have this slot's bit."""
     bit, count = _bit(slot), 0
@@ -59,6 +68,8 @@ def count_words(words: Array, slot: int) -> int:
     return count
 
 
+@helper
+@allocating
 def extend_by_bits(
     bits: Bits, stretches: Array, wanted: Array, room: int, first_only: bool
 ) -> tuple[Array, Array]:
@@ -88,5 +99,6 @@ def extend_by_bits(
     return ends, offsets
 
 
+@helper
 def _bit(position: int) -> np.uint64:
     return np.uint64(1) << np.uint64(position)

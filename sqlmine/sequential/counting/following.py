@@ -1,12 +1,12 @@
 """Counting how often one element is followed by another, and how often chance would have it.
 
 An occasion is a visit that holds the antecedent. An object's excess is its followed occasions,
-less those expected if its visits were dealt again at random among its times.
+less those expected if its visits were shuffled among its times.
 """
 
 import numpy as np
 
-from sqlmine.engine.loops import allocates_nothing
+from sqlmine.engine.compile import allocating, helper, inlined, kernel
 from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.history import History
 
@@ -30,30 +30,21 @@ SCALE = 2**32
 STEPS_PER_CALL = 100_000_000  # Python sees Ctrl-C only between calls.
 
 
+@helper
 def expected_count(alone: int, shared: int, chance: float, chance_if_shared: float) -> float:
     """An occasion that holds the consequent itself leaves one visit fewer to follow it."""
     return alone * chance + shared * chance_if_shared
 
 
-def stands_out(excess: float, squares: float, least_z: float) -> bool:
-    """Whether the z score passes `least_z`, which may be infinite."""
-    return bool(excess > least_z * max(squares, 1e-18) ** 0.5)
-
-
+@kernel
+@allocating
 def count_rules(
-    history: History,
-    items: Array,
-    sides: Array,
-    least_z: float,
-    rule: int,
-    sums: Array,
-    gaps: Array,
+    history: History, items: Array, sides: Array, rule: int, sums: Array, gaps: Array
 ) -> int:
     """Fill the rows of `sums` from `rule` on, and return the first rule that has to wait.
 
     Rule r's antecedent is items[sides[2r]:sides[2r + 1]], and its consequent runs from there to
     sides[2r + 2]. `gaps` takes the gap of each followed occasion, rule after rule, while they fit.
-    A rule whose z score is under `least_z` is spared the sums after the squares.
     """
     filled = steps = 0
     while rule < len(sums) and steps < STEPS_PER_CALL:
@@ -63,14 +54,13 @@ def count_rules(
         targets = _visits_with(history, items[sides[2 * rule + 1] : sides[2 * rule + 2]])
         _follow(history, occasions, targets, sums[rule], gaps[filled:])
         filled += sums[rule, FOLLOWED, 0]
-        excess = sums[rule, FOLLOWED, 0] - sums[rule, EXPECTED, 0] - sums[rule, EXPECTED, 1] / SCALE
-        if stands_out(excess, sums[rule, SQUARES, 0] + sums[rule, SQUARES, 1] / SCALE, least_z):
-            _hold_each_side(history, occasions, targets, sums[rule])
         steps += len(occasions) + len(targets)
         rule += 1
     return rule
 
 
+@helper
+@allocating
 def _visits_with(history: History, element: Array) -> Array:
     found = history.visits[history.offsets[element[0]] : history.offsets[element[0] + 1]]
     for item in element[1:]:
@@ -86,7 +76,7 @@ def _visits_with(history: History, element: Array) -> Array:
     return found
 
 
-@allocates_nothing
+@helper
 def _skip(values: Array, place: int, least: int) -> int:
     """The first place from this one whose value is at least `least`."""
     while place + 16 < len(values) and values[place + 16] < least:
@@ -96,7 +86,7 @@ def _skip(values: Array, place: int, least: int) -> int:
     return place
 
 
-@allocates_nothing
+@helper
 def _next_object(
     history: History, occasions: Array, targets: Array, place: int, target: int
 ) -> tuple[int, int, int, int, int, int]:
@@ -114,16 +104,16 @@ def _next_object(
     return 0, 0, 0, 0, 0, 0
 
 
-@allocates_nothing
+@inlined
 def _accumulate(sums: Array, row: int, value: float) -> None:
     whole = int(value)
     sums[row, 0] += whole
     sums[row, 1] += int(np.rint((value - whole) * SCALE))
 
 
-@allocates_nothing
+@helper
 def _follow(history: History, occasions: Array, targets: Array, sums: Array, gaps: Array) -> None:
-    """One rule's gaps, and its sums up to the squares. `targets` are its consequent's visits."""
+    """One rule's gaps and sums. `targets` are its consequent's visits."""
     filled = place_end = target_end = 0
     while True:
         first, end, place, place_end, target, target_end = _next_object(
@@ -146,33 +136,23 @@ def _follow(history: History, occasions: Array, targets: Array, sums: Array, gap
         _accumulate(sums, EXPECTED, expected)
         _accumulate(sums, VARIANCE, expected_count(alone, shared, p * (1 - p), q * (1 - q)))
         _accumulate(sums, SQUARES, (filled - before - expected) ** 2)
+        own, others = occasions[place:place_end], targets[target:target_end]
+        excess = _excess_within(own, others, history.back_starts, history.back_ends, end - first)
+        _accumulate(sums, ANTECEDENT_EXCESS, excess)
+        _accumulate(sums, ANTECEDENT_SQUARES, excess**2)
+        excess = _excess_within(others, own, history.starts, history.ends, end - first)
+        _accumulate(sums, CONSEQUENT_EXCESS, excess)
+        _accumulate(sums, CONSEQUENT_SQUARES, excess**2)
     sums[OCCASIONS, 0], sums[FOLLOWED, 0] = len(occasions), filled
 
 
-@allocates_nothing
-def _hold_each_side(history: History, occasions: Array, targets: Array, sums: Array) -> None:
-    """One rule's other sums. An item that is new to the shop comes after everything, so these
-    ask whether each side is more bound to the other than its object's visits are at large.
-    """
-    place_end = target_end = 0
-    while True:
-        first, end, place, place_end, target, target_end = _next_object(
-            history, occasions, targets, place_end, target_end
-        )
-        if first == end:
-            break
-        earlier, later = occasions[place:place_end], targets[target:target_end]
-        excess = _excess_within(earlier, later, history.back_starts, history.back_ends, end - first)
-        _accumulate(sums, ANTECEDENT_EXCESS, excess)
-        _accumulate(sums, ANTECEDENT_SQUARES, excess**2)
-        excess = _excess_within(later, earlier, history.starts, history.ends, end - first)
-        _accumulate(sums, CONSEQUENT_EXCESS, excess)
-        _accumulate(sums, CONSEQUENT_SQUARES, excess**2)
-
-
-@allocates_nothing
+@helper
 def _excess_within(own: Array, others: Array, starts: Array, ends: Array, n: int) -> float:
-    """How many of `own` are in reach of `others`, beyond the share of all n visits that are."""
+    """How many of `own` are in reach of `others`, beyond the share of all n visits that are.
+
+    An item that is new to the shop comes after everything. This asks whether one side of a rule
+    is more bound to the other than the object's visits are at large.
+    """
     reached = covered = place = end = 0
     for other in others:
         start, end = max(starts[other], end), ends[other]

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.engine import loops
+from sqlmine.engine.compile import allocating, kernel
 from sqlmine.sequential.counting import timeline
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.load import Columns
-from sqlmine.sequential.counting.runner import Runner
+from sqlmine.sequential.counting.chunks import Columns
 from sqlmine.sequential.model import Limits
 
 _NEGLIGIBLE = 1e-14  # A probability.
@@ -29,27 +30,21 @@ class History(NamedTuple):
     visits: Array  # Those that hold each item, in order, grouped by item.
     offsets: Array  # By item: where its group begins.
 
-    def with_items(self, is_wanted: Array) -> "History":
-        """The same visits, as if they held no other items."""
-        sizes = np.diff(self.offsets)
-        visits = self.visits[np.repeat(is_wanted, sizes)]
-        return self._replace(visits=visits, offsets=np.append(0, np.cumsum(sizes * is_wanted)))
 
-
-def build(columns: Columns, item_count: int, limits: Limits, run: Runner) -> History:
+def build(columns: Columns, item_count: int, limits: Limits) -> History:
     """From the events of some objects, those of rare items included."""
     opens_object = np.diff(columns["object"], prepend=-1) != 0
     opens_visit = opens_object | (np.diff(columns["time"], prepend=0) != 0)
     visits = {name: column[opens_visit] for name, column in columns.items()}
     is_first = opens_object[opens_visit]
     firsts = np.append(np.flatnonzero(is_first), len(is_first))
-    run.expect(min(int(np.diff(firsts).max(initial=0)), _STEPS_PER_VISIT), len(is_first))
-    reach = timeline.find_reach(visits, limits, run)
+    loops.expect(len(is_first) * min(int(np.diff(firsts).max(initial=0)), _STEPS_PER_VISIT))
+    reach = timeline.find_reach(visits, limits)
     starts = reach[:, timeline.NEXT_START].copy()
     ends = np.minimum(reach[:, timeline.NEXT_END], reach[:, timeline.SPAN_END]).clip(min=starts)
     is_coded = columns["code"] >= 0
     codes = columns["code"][is_coded].astype(np.uint32)
-    by_item, offsets = run(timeline.group_by_item, codes, item_count)
+    by_item, offsets = timeline.group_by_item(codes, item_count)
     return History(
         objects=np.cumsum(is_first, dtype=np.int32) - 1,
         firsts=firsts,
@@ -58,7 +53,7 @@ def build(columns: Columns, item_count: int, limits: Limits, run: Runner) -> His
         ends=ends,
         back_starts=_at_most(ends),
         back_ends=_at_most(starts),
-        chances=run(follow_chances, firsts, ends - starts),
+        chances=follow_chances(firsts, ends - starts),
         visits=(np.cumsum(opens_visit, dtype=np.int32) - 1)[is_coded][by_item],
         offsets=offsets,
     )
@@ -69,9 +64,11 @@ def _at_most(visits: Array) -> Array:
     return np.cumsum(np.bincount(visits, minlength=len(visits)), dtype=np.int32)[: len(visits)]
 
 
+@kernel
+@allocating
 def follow_chances(firsts: Array, in_reach: Array) -> Array:
-    """At an object's first visit plus k: the chance that a visit is followed by one of k others,
-    when all of them are dealt at random among the object's n times.
+    """For each object and k, the chance that a visit is followed by one of k given others if the
+    object's visits are shuffled among its n times. It is stored at the object's first visit plus k.
 
     A time with m others in reach misses all k with the chance C(n - 1 - k, m) / C(n - 1, m).
     """

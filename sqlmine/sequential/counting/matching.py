@@ -6,8 +6,9 @@ there is one whose events are each the earliest, and moving pointers forward fin
 
 import numpy as np
 
-from sqlmine.engine.loops import allocates_nothing
+from sqlmine.engine.compile import allocating, helper
 from sqlmine.sequential.counting.bits import Array
+from sqlmine.sequential.counting.occurrences import count_occurrences
 from sqlmine.sequential.counting.timeline import (
     ELEMENT_END,
     NEXT_END,
@@ -18,13 +19,14 @@ from sqlmine.sequential.counting.timeline import (
     Timeline,
     first_from,
 )
-from sqlmine.sequential.counting.ways import count_ways
 from sqlmine.sequential.model import CDIST, CDIST_O, CMINWIN, COBJ
 
 # The columns of `pointers`, which has a row for each item of the pattern.
 _ELEMENT, _AT, _STOP, _EVENT = range(4)
 
 
+@helper
+@allocating
 def recount(line: Timeline, path: Array, step: int, ends: Array, method: int, used: Array) -> int:
     """The count of `path` with `step` added. Its last item can lie only at `ends`.
 
@@ -34,7 +36,7 @@ def recount(line: Timeline, path: Array, step: int, ends: Array, method: int, us
     for place in range(len(path)):
         pattern[place] = path[place]
     if method == CDIST_O:
-        return count_ways(line, pattern, ends)
+        return count_occurrences(line, pattern, ends)
     last_events = ends[:, 0].astype(np.int32)
     pointers, elements = np.empty((len(pattern), 4), np.int64), 0
     for place in range(len(pattern)):
@@ -46,7 +48,7 @@ def recount(line: Timeline, path: Array, step: int, ends: Array, method: int, us
     reach, latest = line.reach, np.zeros(elements, np.int64)
     used[-1] += 1
     count, start, mark = 0, 0, -1
-    while _match(reach, line.holders, last_events, pointers, latest, start, used):
+    while _match(reach, line.covers, last_events, pointers, latest, start, used):
         first, last = latest[0], latest[-1]
         for place in range(len(pattern)):
             first = min(first, pointers[place, _EVENT])
@@ -65,16 +67,16 @@ def recount(line: Timeline, path: Array, step: int, ends: Array, method: int, us
     return count
 
 
-@allocates_nothing
+@helper
 def new_windows(first: int, last: int, counted: int) -> int:
     """How many of the windows from `first` to `last` come after those counted."""
     return max(0, last + 1 - max(first, counted + 1))
 
 
-@allocates_nothing
+@helper
 def _match(
     reach: Array,
-    holders: Array,
+    covers: Array,
     last_events: Array,
     pointers: Array,
     latest: Array,
@@ -90,7 +92,7 @@ def _match(
         moved, forward = False, not forward
         for turn in range(size):
             place = turn if forward else size - 1 - turn
-            events = last_events if place == size - 1 else holders
+            events = last_events if place == size - 1 else covers
             element, stop = pointers[place, _ELEMENT], pointers[place, _STOP]
             at = pointers[place, _AT]
             least = _reaching(reach, SPAN_END, events[at], latest[-1])
@@ -113,7 +115,7 @@ def _match(
     return True
 
 
-@allocates_nothing
+@helper
 def _reaching(reach: Array, column: int, event: int, target: int) -> int:
     """The first event from this one on that has `target` within reach. It is usually near that."""
     if reach[event, column] > target:

@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.engine.loops import allocates_nothing
+from sqlmine.engine.compile import allocating, helper, kernel
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.following import STEPS_PER_CALL, expected_count, stands_out
+from sqlmine.sequential.counting.following import STEPS_PER_CALL, expected_count
 from sqlmine.sequential.counting.history import History
-from sqlmine.sequential.counting.runner import Runner
 from sqlmine.sequential.counting.timeline import group_by_item
 
 
@@ -29,8 +28,9 @@ class Holdings(NamedTuple):
     events: Array
 
 
-def holdings(history: History, run: Runner) -> Holdings:
-    items, visits, bounds = _by_object(history, run)
+def holdings(history: History) -> Holdings:
+    """The history's events, rearranged so that one object's are together."""
+    items, visits, bounds = _by_object(history)
     firsts = history.firsts.astype(np.int32)[history.objects[visits]]
     is_new = np.ones(len(items), bool)
     is_new[1:] = (items[1:] != items[:-1]) | (firsts[1:] != firsts[:-1])
@@ -47,14 +47,16 @@ def holdings(history: History, run: Runner) -> Holdings:
     )
 
 
-def _by_object(history: History, run: Runner) -> tuple[Array, Array, Array]:
+def _by_object(history: History) -> tuple[Array, Array, Array]:
     """Each event's item and visit, and where each object's events begin."""
     owners = history.objects[history.visits].view(np.uint32)
-    order, bounds = run(group_by_item, owners, len(history.firsts) - 1)
+    order, bounds = group_by_item(owners, len(history.firsts) - 1)
     codes = np.arange(len(history.offsets) - 1, dtype=np.uint32)
     return np.repeat(codes, np.diff(history.offsets))[order], history.visits[order], bounds
 
 
+@kernel
+@allocating
 def count_pairs(
     history: History, held: Holdings, item: int, floors: Array, least_z: float, found: Array
 ) -> tuple[int, int]:
@@ -94,7 +96,7 @@ def count_pairs(
                 steps += held.offsets[held.firsts[owner + 1]] - held.offsets[held.firsts[owner]]
         for other in touched[:count]:
             objects, excess, squares = totals[other, 0], totals[other, 2], totals[other, 3]
-            if objects >= floors[item] and stands_out(excess, squares, least_z):
+            if objects >= floors[item] and excess > least_z * max(squares, 1e-18) ** 0.5:
                 found[rows, 0], found[rows, 1] = item, other
                 for column in range(4):
                     found[rows, 2 + column] = totals[other, column]
@@ -105,7 +107,7 @@ def count_pairs(
     return item, rows
 
 
-@allocates_nothing
+@helper
 def _add_object(
     held: Holdings,
     chances: Array,

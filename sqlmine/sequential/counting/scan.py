@@ -1,9 +1,14 @@
-"""Counting all the candidates of one parent in one scan of the events that can follow it.
+"""Counting all the candidates that extend a pattern, in one scan of the events that can follow it.
 
-A pattern's `ends` have a row for each event that can be its last: that event, the latest first
-event of an occurrence that ends there and, for cdist_o, the number of such occurrences. They give
-`stretches`, the runs of events that can extend the pattern: begin, end, first event, occurrences.
-Ends are derived anew on the way down to each parent, so that no level has to keep them.
+Two kinds of array describe where a pattern occurs:
+
+- `ends`, like an id-list in SPADE, has a row for each event that can be the pattern's last. The
+  columns are that event, the latest first event of an occurrence that ends there and, for cdist_o,
+  the number of such occurrences.
+- `stretches`, like a projected database in PrefixSpan, has a row for each run of events that can
+  extend the pattern. The columns are its begin and end, and the last two columns of `ends`.
+
+No level keeps them. They are derived anew, item by item, down the tree of the patterns' prefixes.
 
 An end does not know the extent of its element, nor which events an occurrence used. So under a
 window, and for cdist, the scan only narrows the search, and the count comes from `recount`.
@@ -13,7 +18,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.engine.loops import allocates_nothing
+from sqlmine.engine.compile import allocating, helper, kernel
 from sqlmine.sequential.counting.bits import Array, all_common, count_words, extend_by_bits
 from sqlmine.sequential.counting.matching import new_windows, recount
 from sqlmine.sequential.counting.timeline import (
@@ -31,7 +36,7 @@ from sqlmine.sequential.counting.timeline import (
 from sqlmine.sequential.model import CDIST, CDIST_O, CMINWIN, COBJ, CWIN, MOST
 
 
-class Tally(NamedTuple):
+class ItemCounts(NamedTuple):
     """A thread's working memory, by item. Every use leaves it as it was found."""
 
     counts: Array  # Zeros.
@@ -40,12 +45,14 @@ class Tally(NamedTuple):
     buckets: Array  # Zeros.
 
 
-class Method(NamedTuple):
-    counting: int
-    summed: bool  # Ends carry their numbers of occurrences.
-    most_ways: int  # Where those numbers stop.
+class ScanMethod(NamedTuple):
+    counting: int  # COBJ and so on.
+    summed: bool  # Whether `ends` carry their numbers of occurrences.
+    most_ways: int  # Those numbers are capped at this.
 
 
+@kernel
+@allocating
 def count_candidates(
     joins: Array,
     low: int,
@@ -54,20 +61,20 @@ def count_candidates(
     line: Timeline,
     paths: Array,
     last_items: Array,
-    method: Method,
-    floors: Array,
-    tally: Tally,
+    method: ScanMethod,
+    thresholds: Array,
+    tally: ItemCounts,
     used: Array | None,
 ) -> tuple[Array, int]:
-    """Join, right pattern and count, for each candidate that reaches its floor. See `Candidates`.
+    """Join, right pattern and count, for each of the `Candidates` that reaches its threshold.
 
     It works down from the join before `high` to `low`, or until it has found `most`, and also
-    returns where it stopped. With `used`, candidates may need a recount. `floors` is by item; a
-    negative first one stops the work.
+    returns where it stopped. `used` is the memory of `recount`, or None if the scan is exact.
+    `thresholds` is by item. Another thread can stop the work by making the first one negative.
     """
     found = [0 for _ in range(0)]
     stack, done_from = [(low, high, 0, np.empty((0, 3), np.int64))], high
-    while stack and len(found) < 3 * most and floors[0] >= 0:
+    while stack and len(found) < 3 * most and thresholds[0] >= 0:
         low, high, depth, ends = stack.pop()
         if depth == 1:  # Single items wait without their ends, which would be a copy of all events.
             ends = _item_ends(line, paths[joins[low, 0], 0] >> 1)
@@ -88,21 +95,23 @@ def count_candidates(
                 met = _count_by_bits(line, ends, items, tally)
             else:
                 met = count_items(line, stretches, scanned_by, tally)
-            places, counts = _collect(tally, met, items, floors, trusted)
+            places, counts = _collect(tally, met, items, thresholds, trusted)
             if used is not None and not is_exact:
                 wanted = items[places].astype(np.int64)
                 rows, offsets = _extend(line, stretches, wanted, tally.buckets)
                 for row in range(len(places)):
-                    if floors[0] >= 0:
+                    if thresholds[0] >= 0:
                         step, own = 2 * wanted[row] + opens, rows[offsets[row] : offsets[row + 1]]
                         counts[row] = recount(line, path, step, own, method.counting, used)
             for row in range(len(places)):
-                if counts[row] >= floors[items[places[row]]]:
+                if counts[row] >= thresholds[items[places[row]]]:
                     found.extend((join, first_right + places[row], counts[row]))
     return np.array(found, np.int64), done_from
 
 
-def count_singles(line: Timeline, method: int, tally: Tally) -> None:
+@kernel
+@allocating
+def count_singles(line: Timeline, method: int, tally: ItemCounts) -> None:
     """Count each item as a pattern of its own."""
     stretch = np.ones((1, 4), np.int64)
     for event in range(len(line.items)):
@@ -110,32 +119,35 @@ def count_singles(line: Timeline, method: int, tally: Tally) -> None:
         count_items(line, stretch, method, tally)
 
 
-def _is_exact(path: Array, method: Method) -> bool:
-    """A window changes nothing for elements of one item."""
+@helper
+def _is_exact(path: Array, method: ScanMethod) -> bool:
+    """Whether the scan needs no recount after all: a window cannot affect elements of one item."""
     opened = 0
     for step in path:
         opened += step & 1
     return opened == len(path) and method.counting not in (CDIST, CDIST_O)
 
 
+@helper
+@allocating
 def _collect(
-    tally: Tally, met: int, items: Array, floors: Array, trusted: int
+    tally: ItemCounts, met: int, items: Array, thresholds: Array, trusted: int
 ) -> tuple[Array, Array]:
-    """Empty the tally: the places in `items` of those that may reach their floor, and their counts.
+    """Empty the tally: the places in `items` of those that may be frequent, and their counts.
 
     Up to `trusted`, no recount can pass the scan's count.
     """
     places, counts, kept = np.empty(met, np.int64), np.empty(met, np.int64), 0
     for item in tally.touched[:met]:
-        if tally.counts[item] >= min(floors[item], trusted):
+        if tally.counts[item] >= min(thresholds[item], trusted):
             places[kept], counts[kept] = first_from(items, item), tally.counts[item]
             kept += int(places[kept] < len(items) and items[places[kept]] == item)
         tally.counts[item], tally.marks[item] = 0, -1
     return places[:kept], counts[:kept]
 
 
-@allocates_nothing
-def count_items(line: Timeline, stretches: Array, method: int, tally: Tally) -> int:
+@helper
+def count_items(line: Timeline, stretches: Array, method: int, tally: ItemCounts) -> int:
     """Count each item as the last of a pattern. Returns how many were touched."""
     items, reach, windows = line.items, line.reach, line.windows
     counts, marks, touched = tally.counts, tally.marks, tally.touched
@@ -162,7 +174,9 @@ def count_items(line: Timeline, stretches: Array, method: int, tally: Tally) -> 
     return int(met)
 
 
-def _count_by_bits(line: Timeline, ends: Array, items: Array, tally: Tally) -> int:
+@helper
+@allocating
+def _count_by_bits(line: Timeline, ends: Array, items: Array, tally: ItemCounts) -> int:
     """As `count_items` does for cobj, but from one word for each object, with no scan."""
     words, objects, object_end = np.zeros(len(ends) + 1, np.uint64), 0, 0
     for row in range(len(ends)):
@@ -176,6 +190,8 @@ def _count_by_bits(line: Timeline, ends: Array, items: Array, tally: Tally) -> i
     return len(items)
 
 
+@helper
+@allocating
 def _descend(
     line: Timeline,
     paths: Array,
@@ -184,11 +200,13 @@ def _descend(
     high: int,
     depth: int,
     ends: Array,
-    method: Method,
+    method: ScanMethod,
     buckets: Array,
     stack: list[tuple[int, int, int, Array]],
 ) -> None:
-    """These joins' left patterns share `depth` steps. Push them, grouped by the next."""
+    """Push the joins from `low` to `high`, whose left patterns share `depth` steps, on the stack:
+    one entry for each next step, with the ends of that longer prefix.
+    """
     while low < high:
         opens = paths[joins[low, 0], depth] & 1
         bounds, items = np.empty(high - low + 1, np.int64), np.empty(high - low, np.int64)
@@ -207,8 +225,11 @@ def _descend(
             stack.append((bounds[child], bounds[child + 1], depth + 1, own))
 
 
+@helper
+@allocating
 def _item_ends(line: Timeline, item: int) -> Array:
-    events = line.holders[line.offsets[item] : line.offsets[item + 1]]
+    """The ends of a pattern of one item."""
+    events = line.covers[line.offsets[item] : line.offsets[item + 1]]
     ends = np.empty((len(events), 3), np.int64)
     rows = skip_to = 0
     for event in events:
@@ -218,7 +239,9 @@ def _item_ends(line: Timeline, item: int) -> Array:
     return ends[:rows]
 
 
-def _stretches(reach: Array, ends: Array, opens: int, method: Method) -> Array:
+@helper
+@allocating
+def _stretches(reach: Array, ends: Array, opens: int, method: ScanMethod) -> Array:
     """The events that can hold the next item: in a new element if it `opens` one."""
     low, high = (NEXT_START, NEXT_END) if opens else (ELEMENT_START, ELEMENT_END)
     if method.summed:
@@ -235,6 +258,8 @@ def _stretches(reach: Array, ends: Array, opens: int, method: Method) -> Array:
     return stretches[:rows]
 
 
+@helper
+@allocating
 def _summed_stretches(reach: Array, ends: Array, low: int, high: int, most_ways: int) -> Array:
     """A sliding sum of the occurrences within reach, apart for each end of the span."""
     stretches, rows = np.empty((2 * len(ends), 4), np.int64), 0
@@ -260,6 +285,8 @@ def _summed_stretches(reach: Array, ends: Array, low: int, high: int, most_ways:
     return stretches[:rows]
 
 
+@helper
+@allocating
 def _extend(line: Timeline, stretches: Array, wanted: Array, buckets: Array) -> tuple[Array, Array]:
     """The ends of the pattern with each wanted item added, and where each item's begin."""
     items, room = line.items, 1

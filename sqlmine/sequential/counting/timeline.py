@@ -4,16 +4,16 @@ Events are sorted by object, time and item. A limit then becomes, for each event
 order where its reach ends. The counting loops compare places, and never see a time or a limit.
 """
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.engine.loops import allocates_nothing
+from sqlmine.engine.compile import allocating, helper, kernel
 from sqlmine.sequential.counting.bits import WORD, Array, Bits, event_bits, slots_ahead
 from sqlmine.sequential.model import MOST, Limits
 
-# The columns of `reach`. An END is one past the last such event. Every column ascends.
+# The columns of `reach`, which has a row per event. Each holds the number of another event, and
+# ascends. An END is one past the last event that qualifies.
 OBJECT_END = 0  # The same object.
 TIME_END = 1  # The same time.
 NEXT_START = 2  # Where the next element may begin, if this event is the last of its element.
@@ -27,17 +27,17 @@ class Timeline(NamedTuple):
     items: Array  # By event.
     reach: Array  # By event.
     windows: Array  # By event, for cwin: the first and the last window that hold it.
-    holders: Array  # The events again, grouped by item.
-    offsets: Array  # By item: where its group begins.
+    covers: Array  # Each item's cover, the events at which it occurs, one item after another.
+    offsets: Array  # By item: where its cover begins.
     bits: Bits
-    earliest_is_best: bool  # A pattern's first end in an object leads on to all that later ones do.
+    # Whether only a pattern's first occurrence in each object matters, as in PrefixSpan: whatever
+    # can follow a later one can follow the first.
+    earliest_is_best: bool
 
 
-def build(
-    columns: dict[str, Array], item_count: int, limits: Limits, run: Callable[..., Any]
-) -> Timeline:
-    """`columns` holds object, time, code and, for `contiguous`, place. `run` calls a kernel."""
-    reach, times = find_reach(columns, limits, run), columns["time"]
+def build(columns: dict[str, Array], item_count: int, limits: Limits) -> Timeline:
+    """`columns` holds object, time, code and, for `contiguous`, place."""
+    reach, times = find_reach(columns, limits), columns["time"]
     object_end, element_end = reach[:, OBJECT_END], reach[:, ELEMENT_END]
     events = np.arange(len(times))
     items = columns["code"].astype(np.uint32)
@@ -46,22 +46,22 @@ def build(
         windows = _windows(times, object_end == events + 1, limits)
     is_free = limits.max_gap is None and limits.max_span is None and not limits.contiguous
     earliest_is_best = is_free and limits.counting == "cobj" and (element_end == events + 1).all()
-    holders, offsets = run(group_by_item, items, item_count)
+    covers, offsets = group_by_item(items, item_count)
     commonest = np.argsort(-np.diff(offsets))[:WORD]
     slots, ahead = np.full(item_count, -1, np.int8), np.empty(0, np.uint64)
     slots[commonest] = np.arange(len(commonest))
     if limits.counting == "cobj" and limits.max_span is None and not limits.window:
-        ahead = run(slots_ahead, items, slots, reach[:, NEXT_START], reach[:, NEXT_END])
-    bits = Bits(slots, run(event_bits, items, slots), ahead)
-    return Timeline(items, reach, windows, holders, offsets, bits, bool(earliest_is_best))
+        ahead = slots_ahead(items, slots, reach[:, NEXT_START], reach[:, NEXT_END])
+    bits = Bits(slots, event_bits(items, slots), ahead)
+    return Timeline(items, reach, windows, covers, offsets, bits, bool(earliest_is_best))
 
 
-def find_reach(columns: dict[str, Array], limits: Limits, run: Callable[..., Any]) -> Array:
+def find_reach(columns: dict[str, Array], limits: Limits) -> Array:
     """`Timeline.reach`, from the columns object, time and, for `contiguous`, place."""
     objects, times = columns["object"], columns["time"]
 
     def within(limit: int | None, clock: Array = times) -> Array:
-        return object_end if limit is None else run(ends_within, objects, clock, limit)
+        return object_end if limit is None else ends_within(objects, clock, limit)
 
     object_end, time_end = within(MOST), within(0)
     reach = np.empty((len(times), ELEMENT_END + 1), np.int32)
@@ -81,15 +81,18 @@ def find_reach(columns: dict[str, Array], limits: Limits, run: Callable[..., Any
 
 
 def _windows(times: Array, is_last: Array, limits: Limits) -> Array:
-    """Times count from the object's first event, so its window w ends at w * step.
+    """`Timeline.windows`. `is_last` marks each object's last event.
 
-    The numbers run on from one object to the next.
+    Times count from the object's first event, so its window w ends at w * step. The windows'
+    numbers run on from one object to the next.
     """
     first, last = -(-times // limits.step), (times + (limits.max_span or 0)) // limits.step
     used = np.where(is_last, last + 1, 0)
     return np.column_stack([first, last]) + (np.cumsum(used) - used)[:, None]  # type: ignore[no-any-return]
 
 
+@kernel
+@allocating
 def ends_within(objects: Array, times: Array, limit: int) -> Array:
     """For each event, one past its object's last event that is at most `limit` later."""
     ends, end = np.empty(len(times), np.int32), 0
@@ -104,6 +107,8 @@ def ends_within(objects: Array, times: Array, limit: int) -> Array:
     return ends
 
 
+@kernel
+@allocating
 def group_by_item(items: Array, item_count: int) -> tuple[Array, Array]:
     """A counting sort: the positions in `items` by item, and where each item's begin."""
     offsets = np.zeros(item_count + 2, np.int64)
@@ -119,7 +124,7 @@ def group_by_item(items: Array, item_count: int) -> tuple[Array, Array]:
     return positions, offsets[:-1]
 
 
-@allocates_nothing
+@helper
 def first_from(values: Array, least: int) -> int:
     """As numpy's searchsorted, which is slow to compile."""
     low, high = 0, len(values)

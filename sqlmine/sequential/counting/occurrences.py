@@ -1,10 +1,12 @@
-"""cdist_o for one candidate, element by element, without listing its occurrences.
+"""Counting all the occurrences of one candidate (cdist_o) without listing them.
 
-A placement of an element is its first event, its last event, and a number of occurrences.
+It goes element by element. A placement of an element is its first event, its last event, and the
+number of ways in which the candidate so far can occur with the element there.
 """
 
 import numpy as np
 
+from sqlmine.engine.compile import allocating, helper
 from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.timeline import (
     ELEMENT_END,
@@ -19,7 +21,9 @@ from sqlmine.sequential.model import MOST
 Placements = list[tuple[int, int, int]]
 
 
-def count_ways(line: Timeline, pattern: Array, ends: Array) -> int:
+@helper
+@allocating
+def count_occurrences(line: Timeline, pattern: Array, ends: Array) -> int:
     """Occurrences are taken in groups whose first events share the end of their span."""
     count, low, span_ends = 0, 0, line.reach[:, SPAN_END]
     for last in np.sort(ends[:, 0]):
@@ -38,25 +42,29 @@ def count_ways(line: Timeline, pattern: Array, ends: Array) -> int:
     return count
 
 
+@helper
+@allocating
 def _merge(line: Timeline, element: Array, low: int, limit: int) -> list[tuple[int, int]]:
     """The element's events from `low` to `limit`, each with its item's position in the element."""
     at, stop = np.empty(len(element), np.int64), np.empty(len(element), np.int64)
     for position in range(len(element)):
         item = element[position] >> 1
         begin, stop[position] = line.offsets[item], line.offsets[item + 1]
-        at[position] = begin + first_from(line.holders[begin : stop[position]], low)
+        at[position] = begin + first_from(line.covers[begin : stop[position]], low)
     events = [(0, 0) for _ in range(0)]
     while True:
         event, owner = int(limit), -1
         for position in range(len(element)):
-            if at[position] < stop[position] and line.holders[at[position]] < event:
-                event, owner = line.holders[at[position]], position
+            if at[position] < stop[position] and line.covers[at[position]] < event:
+                event, owner = line.covers[at[position]], position
         if owner < 0:
             return events
         events.append((event, owner))
         at[owner] += 1
 
 
+@helper
+@allocating
 def _place(line: Timeline, element: Array, low: int, high: int, limit: int) -> Placements:
     """The element on its own: beginning from `low` to `high`, and ending before `limit`."""
     events, placed = _merge(line, element, low, limit), [(0, 0, 0) for _ in range(0)]
@@ -82,15 +90,16 @@ def _place(line: Timeline, element: Array, low: int, high: int, limit: int) -> P
     return placed
 
 
+@helper
+@allocating
 def _follow(reach: Array, before: Placements, own: Placements) -> Placements:
     """The placements of an element, each with the occurrences that lead up to it."""
     sums = np.zeros(len(before) + 1, np.int64)  # No more than the parent's count, so they fit.
     for row in range(len(before)):
         sums[row + 1] = sums[row] + before[row][2]
     placed = [(0, 0, 0) for _ in range(0)]
-    near = clear = (
-        0  # Rows before `near` are too far back; those before `clear` surely end in time.
-    )
+    # Rows before `near` are too far back, and those before `clear` surely end in time.
+    near = clear = 0
     for first, last, ways in own:
         while near < len(before) and reach[before[near][0], NEXT_END] <= first:
             near += 1
@@ -113,5 +122,6 @@ def _follow(reach: Array, before: Placements, own: Placements) -> Placements:
     return placed
 
 
+@helper
 def _times(one: int, other: int) -> int:
     return MOST if other and one > MOST // other else one * other

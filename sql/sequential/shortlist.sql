@@ -1,5 +1,8 @@
-{% from 'sequential/rules/choosing.sql' import item_counts, log_limit, simpler_rules %}
--- One row per rule that deserves the shortlist, placed by its evidence.
+{% from 'sequential/rules.sql' import simpler_rules %}
+{# The shortlist of sequence rules. `level` is the chance of a false finding that a run accepts. #}
+
+{# One row per rule that deserves the shortlist, placed by its evidence. #}
+{% macro ranked(rules, measures, events, level, adding_z) -%}
 with significant as (
     select rules.*, evidence
     from {{ rules }} as rules
@@ -37,3 +40,30 @@ select
     flatten(directed.codes) as codes,
     directed as rule
 from directed
+{%- endmacro %}
+
+{# One row per shortlisted rule. #}
+{% macro rows(chosen) -%}
+select rank, unnest(rule) from {{ chosen }}
+{%- endmacro %}
+
+{# The logarithm of the p-value that a rule of this size must reach, among this many items. Pairs
+   share half of the level, rules of three items a quarter, and so on. #}
+{% macro log_limit(level, size, item_count) -%}
+{% set size, m = size | safe, item_count | safe %}
+(
+    ln({{ level }}) - ({{ size }} - 1) * ln(2)
+    - ln({{ m }}) - lgamma({{ m }} + 1) + lgamma({{ size }}) + lgamma({{ m }} - {{ size }} + 2)
+)
+{%- endmacro %}
+
+{# One row per segment, with the number of items that its rules could be formed from. #}
+{% macro item_counts(events) -%}
+select segment, count(*) as item_count from {{ events.items }} group by segment
+{%- endmacro %}
+
+{# One row: the greatest p-value that is significant in any segment, which is a pair's. #}
+{% macro loosest_limit(events, level) -%}
+select coalesce(exp(max({{ log_limit(level, '2', 'item_count') }})), {{ level }})
+from ({{ item_counts(events) }})
+{%- endmacro %}

@@ -10,35 +10,35 @@ from dataclasses import replace
 
 import numpy as np
 
-from sqlmine.engine.workspace import Workspace
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.counter import Counter, Review
-from sqlmine.sequential.counting.load import Loaded, without_rare_items
-from sqlmine.sequential.counting.runner import Runner
+from sqlmine.sequential.counting.chunks import EventChunks, without_rare_items
+from sqlmine.sequential.counting.counter import ChunkCounter, Review
 from sqlmine.sequential.levels import Candidates, Patterns
 from sqlmine.sequential.model import MOST
 
 _BYTES_PER_NOMINEE = 160
 
 
-class Census:
-    def __init__(self, work: Workspace, loaded: Loaded) -> None:
-        self.segments, self.runner = loaded.segments, Runner(work.observer)
-        self.room, self._loaded, self._threads = loaded.room, loaded, work.budget.threads
-        self._chunks = list(loaded.chunks)  # The first is the one in hand.
+class SupportCounter:
+    """Counts patterns in all the objects. `in_hand` counts in the chunk that is in memory."""
+
+    def __init__(self, chunks: EventChunks, threads: int) -> None:
+        self.segments, self.room = chunks.segments, chunks.room
+        self._chunks, self._threads = chunks, threads
+        self._readers = list(chunks.readers)  # The first is that of the chunk in hand.
         self.in_hand = self._load(0)
 
-    def _load(self, chunk: int) -> Counter:
-        columns = without_rare_items(self._chunks[chunk]())
-        return Counter(self._loaded, columns, self.runner, self._threads)
+    def _load(self, chunk: int) -> ChunkCounter:
+        columns = without_rare_items(self._readers[chunk]())
+        return ChunkCounter(self._chunks, columns, self._threads)
 
-    def _in_turn(self, visit: Callable[[Counter], None]) -> None:
+    def _in_turn(self, visit: Callable[[ChunkCounter], None]) -> None:
         visit(self.in_hand)
-        for chunk in range(1, len(self._chunks)):
+        for chunk in range(1, len(self._readers)):
             del self.in_hand  # Two need not fit.
             self.in_hand = self._load(chunk)
             visit(self.in_hand)
-        self._chunks.reverse()
+        self._readers.reverse()
 
     def items(self) -> Patterns:
         """Every item, as a pattern of its own."""
@@ -47,27 +47,29 @@ class Census:
         paths = 2 * np.arange(len(self.segments), dtype=np.int32)[:, None] + 1
         return Patterns.first(paths, self.segments, counts)
 
-    def count(self, candidates: Candidates, floors: Array, review: Review) -> None:
-        """As `Counter.count`. If the nominees do not fit, the joins go in several batches."""
-        if len(self._chunks) == 1:
-            self.in_hand.count(candidates, floors, review)
+    def count(self, candidates: Candidates, thresholds: Array, review: Review) -> None:
+        """As `ChunkCounter.count`. If the nominees do not fit, the joins go in several batches."""
+        if len(self._readers) == 1:
+            self.in_hand.count(candidates, thresholds, review)
             return
         while len(candidates.joins):
-            joins, rights, end = self._nominate(candidates, (floors - 1) // len(self._chunks) + 1)
+            joins, rights, end = self._nominate(
+                candidates, (thresholds - 1) // len(self._readers) + 1
+            )
             if len(joins):
                 counts = self._totals(candidates.only(joins, rights))
-                reached = counts >= floors[candidates.last_items[rights]]
+                reached = counts >= thresholds[candidates.last_items[rights]]
                 review(np.column_stack([joins[reached], rights[reached], counts[reached]]))
             candidates = replace(
                 candidates, joins=candidates.joins[:end], effort=candidates.effort[:end]
             )
 
-    def _nominate(self, candidates: Candidates, floors: Array) -> tuple[Array, Array, int]:
+    def _nominate(self, candidates: Candidates, thresholds: Array) -> tuple[Array, Array, int]:
         """Each nominee's join and right pattern, and the number of joins that have to wait."""
         nominees = _Nominees(len(candidates.last_items), self.room // _BYTES_PER_NOMINEE)
         self._in_turn(
             lambda counter: counter.count(
-                candidates, floors, nominees.add, lambda: nominees.first_join
+                candidates, thresholds, nominees.add, lambda: nominees.first_join
             )
         )
         joins, rights = np.divmod(nominees.settled(), len(candidates.last_items))
@@ -84,12 +86,12 @@ class Census:
         )
 
     def _totals(self, candidates: Candidates) -> Array:
-        """By right pattern, which no two of these candidates share."""
+        """The counts of candidates that each have a right pattern of their own, in that order."""
         totals = np.zeros(len(candidates.last_items), np.int64)
-        floors = np.ones(len(self.segments), np.int64)
+        thresholds = np.ones(len(self.segments), np.int64)
         self._in_turn(
             lambda counter: counter.count(
-                candidates, floors, lambda found: _add(totals, found[:, 1], found[:, 2])
+                candidates, thresholds, lambda found: _add(totals, found[:, 1], found[:, 2])
             )
         )
         return totals
@@ -100,7 +102,9 @@ def _add(totals: Array, places: Array | slice, counts: Array) -> None:
 
 
 class _Nominees:
-    """About `most` candidates at most. To make room, it gives up the first joins."""
+    """The candidates that the first pass nominates. To stay near `most` of them, it drops those
+    of the joins before `first_join`, which are left for a later batch.
+    """
 
     def __init__(self, right_count: int, most: int) -> None:
         self.first_join = 0
@@ -116,7 +120,7 @@ class _Nominees:
                 self.settled()
 
     def settled(self) -> Array:
-        """The keys in order, each once."""
+        """Each nominee once and in order, as join * right_count + right pattern."""
         keys = np.sort(np.concatenate(self._keys))
         keys = keys[np.diff(keys, prepend=-1) > 0]
         if len(keys) > self._most:

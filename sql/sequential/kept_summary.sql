@@ -1,1 +1,0 @@
-select count(*), coalesce(max(size), 0) from {{ kept }}

@@ -1,1 +1,0 @@
-select max(event_count) from {{ sizes }}

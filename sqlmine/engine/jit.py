@@ -1,0 +1,105 @@
+"""Handing the loops that `compile.py` marks to numba. Importing this module loads numba."""
+
+import threading
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from sqlmine.engine.kernel_cache import kernel_cache
+from sqlmine.engine.loops import LANES
+
+# Most loops allocate nothing, so they can do without numba's reference counts (`_nrt`), which are
+# atomic and would be paid on every call.
+_FLAGS = {"nogil": True, "error_model": "numpy", "_nrt": False}
+_dispatchers: dict[Callable[..., Any], Any] = {}
+_lock = threading.RLock()
+
+
+def dispatcher(loop: Any) -> Any:
+    """numba's form of a marked function. It compiles when it is first called."""
+    with _lock:
+        if loop not in _dispatchers:
+            if loop.role == "instruction":
+                _dispatchers[loop] = intrinsic(_INSTRUCTIONS[loop.__name__])
+            else:
+                _define(loop)
+        return _dispatchers[loop]
+
+
+def _define(loop: Any) -> None:
+    """numba gets a copy of the function, in whose globals the marked callees are numba's too."""
+    function = getattr(loop, "__wrapped__", loop)
+    names = dict(function.__globals__)
+    copy = FunctionType(function.__code__, names, argdefs=function.__defaults__)
+    _dispatchers[loop] = numba.njit(**_FLAGS | loop.numba_flags)(copy)
+    if loop.role == "kernel":  # As cache=True would, with numba's own.
+        _dispatchers[loop]._cache = kernel_cache(copy, __name__)
+    names.update(
+        {name: dispatcher(each) for name, each in names.items() if hasattr(each, "numba_flags")}
+    )
+
+
+def _lowest_bit(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], cgutils.false_bit)
+
+    return numba.int64(numba.uint64), generate
+
+
+def _popcount(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return numba.int64(numba.uint64), generate
+
+
+def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        word = cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [address, word(0), word(3), word(1)])  # Read, keep, data.
+
+    return numba.void(array, numba.intp), generate
+
+
+def _insert(typing_context: Any, array: Any, source: Any, length: Any, new: Any, place: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        vector = ir.VectorType(context.get_value_type(array.dtype), LANES)
+        order = ir.VectorType(cgutils.int32_t, LANES)
+        compare = builder.icmp_signed if array.dtype.signed else builder.icmp_unsigned
+        read, write = (
+            builder.bitcast(builder.gep(data, [arguments[i]]), vector.as_pointer()) for i in (1, 4)
+        )
+
+        def in_every_lane(value: Any) -> Any:
+            narrow = builder.trunc(value, vector.element)
+            first = builder.insert_element(vector(None), narrow, order.element(0))
+            return builder.shuffle_vector(first, first, order([0] * LANES))
+
+        lengths, news = map(in_every_lane, arguments[2:4])
+        old = builder.load(read, align=1)
+        before = builder.shuffle_vector(old, news, order([LANES, *range(LANES - 1)]))
+        carried = builder.select(compare(">", before, news), before, news)
+        stays = builder.and_(
+            compare("<", old, carried), compare("<", vector(list(range(LANES))), lengths)
+        )
+        builder.store(builder.select(stays, old, carried), write, align=1)
+
+    return numba.void(array, *[numba.int64] * 4), generate
+
+
+_INSTRUCTIONS = {
+    "lowest_bit": _lowest_bit,
+    "popcount": _popcount,
+    "prefetch": _prefetch,
+    "insert": _insert,
+}
