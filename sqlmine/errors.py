@@ -24,7 +24,8 @@ class SqlmineError(Exception):
     exit_status = 1
 
     def __init__(self, message: str) -> None:
-        super().__init__(redact(message))
+        # It may start with what a source is called, such as "the query".
+        super().__init__(redact(re.sub("^the (?=query|\\w+ [A-Z])", "The ", message)))
 
 
 class InputError(SqlmineError):

@@ -22,6 +22,11 @@ regexp_replace(
 {% for position in range(1, key_count + 1) %}key_{{ position }}{% if not loop.last %}, {% endif %}{% endfor %}
 {%- endmacro %}
 
+{# Whether a row of `lines` has the key of a row of `keys`. NULL is a segment like any other. #}
+{% macro same_key(key_count) -%}
+lines.key_1 = keys.key_1{% for place in range(2, key_count + 1) %} and lines.key_{{ place }} is not distinct from keys.key_{{ place }}{% endfor %}
+{%- endmacro %}
+
 {# A cell of a text file, without what cannot be seen. `trim` is slow, and most cells need none. #}
 {% macro clean(text) -%}
 if(
@@ -70,4 +75,9 @@ coalesce(
 {%- for format in formats %}
 {% if '%z' in format or '%Z' in format %}timezone('UTC', try_strptime({{ text }}, {{ format }})){% else %}try_strptime({{ text }}, {{ format }}){% endif %}, {% endfor -%}
 null::timestamp)
+{%- endmacro %}
+
+{# The distinct values of a text column, as `text`. #}
+{% macro spellings(source, column) -%}
+(select text from (select distinct trim({{ column }}::varchar) as text from {{ source }}) where text <> '')
 {%- endmacro %}

@@ -1,21 +1,118 @@
-{% from 'sequential/macros.sql' import is_named %}
--- One row per line whose item may be frequent or, `with_rare`, is not excluded; in order. `place`
--- numbers an object's times, those of its rare items included.
+{# From lines to events: objects, times and items as whole numbers. #}
+{% from 'frequent/macros.sql' import join_segments %}
+{% from 'inputs/macros.sql' import item_text, key_columns, same_key %}
+
+{% macro objects(lines, key_count, segment_count, clock) %}
+-- One row per object. With segments, an object is one in each segment where it has rows.
+{% set time %}case when item is not null then {{ clock.reading }} end{% endset %}
+select
+    * exclude (last_time),
+    (row_number() over ())::integer as object,
+    0 as segment,
+    (last_time::hugeint - first_time) * {{ clock.ticks }} as extent
+from (
+    select
+        {{ key_columns(key_count) }},
+        {% for place in range(1, segment_count + 1) %}carried_{{ place }}, {% endfor +%}
+        min({{ time }}) as first_time,
+        max({{ time }}) as last_time,
+        {% if clock.limits.counting.startswith('cdist') %}count(distinct {{ time }}){% else %}null{% endif %} as time_count
+    from {{ lines }}
+    group by all
+)
+{% endmacro %}
+
+{% macro segment_sizes(objects) %}
+-- One row per object, as one basket of its segment.
+select *, 1 as basket_count from {{ objects }}
+{% endmacro %}
+
+{% macro in_segments(objects, segments) %}
+-- One row per object, with its segment's number, from 0.
+select objects.* replace (segments.segment - 1 as segment)
+from {{ objects }} as objects
+{{ join_segments(segments, 'objects.carried') }}
+{% endmacro %}
+
+{% macro segments(objects, segment_count, limits) %}
+-- One row per segment, with the total that its supports divide by, and its longest stretch of ticks.
+select
+    segment,
+    {% for place in range(1, segment_count + 1) %}carried_{{ place }} as segment_{{ place }}, {% endfor +%}
+    count(*) as object_count,
+{% if limits.counting in ('cwin', 'cminwin') %}
+    coalesce(sum((extent + {{ limits.max_span }}) // {{ limits.step }} + 1), 0) as total,
+    coalesce(max(extent), 0) + {{ limits.max_span }} as extent
+{% else %}
+    {% if limits.counting == 'cobj' %}count(*){% else %}sum(time_count){% endif %} as total,
+    coalesce(max(extent), 0) as extent
+{% endif %}
+from {{ objects }}
+group by all
+{% endmacro %}
+
+{% macro segment_totals(segments) %}
+select total, extent, object_count from {{ segments }} order by segment asc
+{% endmacro %}
+
+{% macro numbered(lines, objects, key_count, clock, has_moment) %}
+-- One row per line, with its object's number, and its time in ticks from that object's first.
 select
     object,
-    time,
-    coalesce(code, -1) as code,
-    {% if limits.contiguous %}place,{% endif %} {% if has_moment %}moment,{% endif %}
+    segment,
+    (({{ clock.reading }} - first_time) * {{ clock.ticks }})::bigint as time,
+    item{% if has_moment %}, moment{% endif +%}
+from {{ lines }} as lines
+inner join {{ objects }} as keys on {{ same_key(key_count) }}
+where item is not null
+{% endmacro %}
 
-{% if limits.contiguous %}
-from (
-    select *, dense_rank() over (order by object asc, time asc) as place
-    from {{ numbered }}
-    where not {{ is_named(exclude, item_type) }}
-)
+{% macro labelled(nodes, named) %}
+-- One row per item that has one of these labels.
+select text from {{ nodes }} where label in {{ named }}
+{% endmacro %}
+
+{% macro items(ranked, segmented, item_type, include, exclude, least) %}
+-- One row per segment and item. Those that may be frequent have a code, in the order of both.
+{% set text = item_text('item' | name, item_type) %}
+with counts as (
+{% if segmented %}
+    select segment, item, count(*) as line_count from {{ segmented }} group by segment, item
 {% else %}
-from {{ numbered }}
+    select 0 as segment, item, line_count from {{ ranked }}
 {% endif %}
-inner join {{ items }} using ({% if segment_count %}segment, {% endif %}item)
-where code is not null or ({{ with_rare }} and not {{ is_named(exclude, item_type) }})
-order by object asc, time asc, coalesce(code, -1) asc
+),
+
+judged as (
+    select
+        *,
+        list_contains({{ include }}::varchar[], {{ text }}) as is_included,
+        list_contains({{ exclude }}::varchar[], {{ text }}) as is_excluded,
+        line_count >= {{ least }} and not is_excluded as may_count
+    from counts
+)
+
+select
+    * exclude (may_count),
+    if(may_count, row_number() over (partition by may_count order by segment asc, item asc) - 1, null)::integer as code
+from judged
+{% endmacro %}
+
+{% macro rows(numbered, items, has_segments, has_moment, contiguous, with_rare) %}
+-- One row per line whose item may be frequent or, `with_rare`, is not excluded; in order. `place`
+-- numbers an object's times, those of its rare items included.
+select *
+from (
+    select
+        object,
+        time,
+        coalesce(code, -1) as code,
+        {% if contiguous %}dense_rank() over (order by object asc, time asc) as place,{% endif +%}
+        {% if has_moment %}moment,{% endif +%}
+    from {{ numbered }}
+    inner join {{ items }} using ({% if has_segments %}segment, {% endif %}item)
+    where not is_excluded
+)
+where code >= 0 or {{ with_rare }}
+order by object asc, time asc, code asc
+{% endmacro %}

@@ -1,4 +1,4 @@
-{% from 'inputs/typed/macros.sql' import parsed_time %}
+{% from 'inputs/macros.sql' import parsed_time %}
 
 {# One row per batch that these rows have, by name. #}
 {% macro of_rows(rows) %}

@@ -69,8 +69,3 @@ inner join (select * from batches where not is_taken) using (batch)
 {% macro flagged(batches, flag) %}
 select * from {{ batches }} where {{ flag | name }}
 {% endmacro %}
-
-{# One row per line, with the columns that a source's lines have. #}
-{% macro as_read(lines) %}
-select basket as key_1, basket as source_row, * exclude (batch, basket, basket_key) from {{ lines }}
-{% endmacro %}

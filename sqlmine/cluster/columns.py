@@ -1,4 +1,4 @@
-"""Which columns of a Spark DataFrame a run reads, and how its rows are dealt into parts."""
+"""Which columns of a Spark DataFrame a run reads, and how its rows are partitioned."""
 
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -19,13 +19,13 @@ _MOST_SAMPLED = 100_000  # Rows.
 
 
 @dataclass(frozen=True)
-class Columns:
+class FrameColumns:
     frame: Any  # The columns are named by position: Spark trips on a dot, or a repeated name.
     names: list[str]
     keys: list[str]
     options: MiningOptions  # With `item` as the frame spells it.
 
-    def dealt(self) -> tuple[Any, int]:
+    def partitioned(self) -> tuple[Any, int]:
         """The frame with each basket whole in one partition, and the number of those."""
         item = self._column(str(self.options.item))
         lines = functions.lit(1)
@@ -54,7 +54,7 @@ class Columns:
         return self.frame[self.names.index(column)]
 
 
-def choose_columns(frame: Any, title: str, options: MiningOptions) -> Columns:
+def choose_columns(frame: Any, title: str, options: MiningOptions) -> FrameColumns:
     if options.blank_keys == "fill" or options.order_key:
         raise InputError(
             f"Spark would read {title} in parts that each hold whole baskets, so it cannot apply "
@@ -79,7 +79,7 @@ def choose_columns(frame: Any, title: str, options: MiningOptions) -> Columns:
     names = list(dict.fromkeys(wanted))
     numbered = frame.toDF(*(f"_{place}" for place in range(len(frame.columns))))
     chosen = numbered.select(*(f"_{frame.columns.index(column)}" for column in names))
-    return Columns(chosen, names, keys, replace(options, item=item))
+    return FrameColumns(chosen, names, keys, replace(options, item=item))
 
 
 def _only_array(source: Source, taken: list[str], options: MiningOptions) -> str | None:

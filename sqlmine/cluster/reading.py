@@ -13,7 +13,7 @@ from typing import Any
 import pyarrow as pa
 from pyspark import TaskContext
 
-from sqlmine.cluster.columns import Columns, choose_columns
+from sqlmine.cluster.columns import FrameColumns, choose_columns
 from sqlmine.cluster.executor import SparkExecutor, task_workspace
 from sqlmine.cluster.parts import Parts, Tables, gather, in_tasks, send
 from sqlmine.cluster.session import explained, released
@@ -22,13 +22,11 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.inputs.baskets import Baskets, note_lists, read_baskets, too_wide
-from sqlmine.inputs.labels import find_labels
+from sqlmine.inputs.items import find_labels, rank_items
 from sqlmine.inputs.lines import note_returns
 from sqlmine.inputs.orders import HEAD_ROWS, order_fields
 from sqlmine.inputs.roles import Carry, find_roles
 from sqlmine.inputs.source import describe
-from sqlmine.inputs.spelling import settle_spellings
-from sqlmine.inputs.stored import Rows
 from sqlmine.inputs.table import Source
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.mining import MiningOptions
@@ -40,11 +38,13 @@ class _Part:
 
     number: int
     baskets: Baskets  # Its figures alone: its tables are gone.
-    stock: Any  # See cluster/stock.sql.
+    item_counts: Any  # An Arrow table of item, label and line_count.
 
 
 @dataclass(frozen=True)
 class _Reader:
+    """The task that reads a partition of the frame, on an executor."""
+
     title: str
     names: list[str]
     options: BasketOptions
@@ -74,8 +74,8 @@ class _Reader:
                 kept["carried"] = baskets.carried
             tables = {key: work.arrow("engine/tables.select", relation=kept[key]) for key in kept}
             names = label and Sql(f"carried_{len(carry)}")
-            stock = work.arrow("cluster/stock", baskets=baskets, label=names)
-        return tables, _Part(number, baskets, stock)
+            counts = work.arrow("cluster/reading.item_counts", baskets=baskets, label=names)
+        return tables, _Part(number, baskets, counts)
 
 
 def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) -> Baskets:
@@ -89,30 +89,30 @@ def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) 
             columns.names,
             BasketOptions(**own),
             options.carried(),
-            options.where and work.value("cluster/time_zone"),
+            options.where and work.value("cluster/reading.time_zone"),
         )
         # Reading no rows checks the options before any work.
         no_tables, no_part = reader.read(columns.frame.limit(0).toArrow(), 0)
         fills = replace(reader.options, order_fields=_order_fields(work, columns, title))
         reader = replace(reader, options=fills)
-        dealt, number = columns.dealt()
-        stored = in_tasks(dealt, reader, "part int, tables binary, answer binary").persist()
+        partitioned, number = columns.partitioned()
+        stored = in_tasks(partitioned, reader, "part int, tables binary, answer binary").persist()
     work.cleanup.callback(released, stored)
     found: dict[int, Baskets] = {}
 
-    def stock_of(part: _Part) -> Any:
+    def counts_of(part: _Part) -> Any:
         found[part.number] = part.baskets
-        return part.stock
+        return part.item_counts
 
-    stock = work.store(chain([no_part.stock], map(stock_of, gather(stored, number))))
+    counts = work.store(chain([no_part.item_counts], map(counts_of, gather(stored, number))))
     parts = Parts(stored, sorted(found)) if found else send(work, frame.sparkSession, [no_tables])
     executor = SparkExecutor(parts, {key: work.new_name(key) for key in no_tables})
     whole = _added_up(work, no_part.baskets, list(found.values()), options)
-    return _with_items(work, replace(whole, executor=executor), executor, stock, columns.options)
+    return _with_items(work, whole, executor, counts, columns.options)
 
 
-def _order_fields(work: Workspace, columns: Columns, title: str) -> tuple[str, ...]:
-    """Told once, from some whole baskets, so that every part fills in the same columns."""
+def _order_fields(work: Workspace, columns: FrameColumns, title: str) -> tuple[str, ...]:
+    """The columns that belong to whole orders, found once so that every part fills in the same."""
     options = columns.options
     if options.order_fields or not columns.keys or not (options.where or options.carried()):
         return options.order_fields or ("none",)
@@ -120,8 +120,8 @@ def _order_fields(work: Workspace, columns: Columns, title: str) -> tuple[str, .
     if not any(cell in (None, "") for column in some.columns for cell in column.to_pylist()):
         return ("none",)
     view = work.register(columns.first_baskets(HEAD_ROWS).toArrow().rename_columns(columns.names))
-    rows = Rows(Source(title, view, work.columns(view)), {})
-    roles = find_roles(rows.source, options, "basket", columns.keys, options.carried())
+    rows = Source(title, view, work.columns(view))
+    roles = find_roles(rows, options, "basket", columns.keys, options.carried())
     found = order_fields(work, rows, rows, roles, options)
     for field, order_key in found.items():
         if order_key != roles.keys:
@@ -135,6 +135,7 @@ def _order_fields(work: Workspace, columns: Columns, title: str) -> tuple[str, .
 def _added_up(
     work: Workspace, blank: Baskets, parts: list[Baskets], options: BasketOptions
 ) -> Baskets:
+    """The baskets of no rows, `blank`, with the figures of all the parts added up."""
     skipped = Counter[str]()
     wide_count = sum(part.reading.wide_count for part in parts)
     for part in parts:
@@ -161,35 +162,29 @@ def _with_items(
     work: Workspace,
     baskets: Baskets,
     executor: SparkExecutor,
-    pieces: Table,
+    counts: Table,
     options: BasketOptions,
 ) -> Baskets:
     """Rank and name the items of all the parts, and number the lines by those ranks."""
-    stock = subquery("cluster/spelled", stock=pieces)
-    items = work.table("cluster/items", stock=stock)
-    if baskets.item_type == "VARCHAR":
-        if merged := settle_spellings(work, stock, items, merge=bool(options.ignore_case)):
-            stock, items = merged, work.table("cluster/items", stock=merged)
-        line_count = baskets.reading.rows_read - sum(baskets.reading.skipped.values())
-        if baskets.count == line_count and baskets.reading.shape == "lines" and not options.shape:
-            note_lists(work, items)
-    names = subquery("cluster/names", stock=stock)
-    ranks = work.table("cluster/ranks", stock=stock, items=items)
+    item_type, reading, weight = baskets.item_type, baskets.reading, name("line_count")
+    spelled = subquery("cluster/reading.spelled", counts=counts)
+    lines, items = rank_items(work, spelled, item_type, options, weight)
+    line_count = reading.rows_read - sum(reading.skipped.values())
+    if item_type == "VARCHAR" and baskets.count == line_count:
+        note_lists(work, items, reading.shape, options)
+    ranks = work.table("cluster/reading.ranks", counts=lines, items=items)
 
-    def renumbered(key: str, table: Table | None) -> Table | None:
-        if not table or key not in executor.stored:
-            return None
-        values = {
-            "lines": executor.stored[key],
-            "own_items": executor.stored["items"],
-            "ranks": ranks,
-        }
-        return Table(executor.define(work, "cluster/renumber", **values).parts, table.row_count)
+    def renumbered(key: str, table: Table) -> Table:
+        own = {"lines": executor.stored[key], "own_items": executor.stored["items"]}
+        defined = executor.define(work, "cluster/reading.renumber", ranks=ranks, **own)
+        return Table(defined.parts, table.row_count)
 
+    carried = baskets.carried if "carried" in executor.stored else None
     return replace(
         baskets,
-        lines=renumbered("lines", baskets.lines) or baskets.lines,
-        carried=renumbered("carried", baskets.carried),
+        lines=renumbered("lines", baskets.lines),
+        carried=carried and renumbered("carried", carried),
         items=items,
-        labels=find_labels(work, names, items, baskets.item_type, options),
+        labels=find_labels(work, lines, items, item_type, options, weight),
+        executor=executor,
     )

@@ -19,7 +19,6 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, SqlmineError
 from sqlmine.version import VERSION
 
-_PATIENCE = 180  # Seconds until the first executor runs a task.
 _CONNECT_SECONDS = 10
 _WAREHOUSE = Path("spark-warehouse")  # Spark makes it on the first look at its catalog.
 _ON_THIS_MACHINE = re.compile(r"local|spark://(localhost|127\.[\d.]+):")
@@ -45,8 +44,11 @@ def session_for(work: Workspace, master: str) -> Any:
 
 
 @contextmanager
-def session_at(master: str) -> Iterator[Any]:
-    """This process's session, as it is; or a new one, which is stopped on the way out."""
+def session_at(master: str, patience: float = 180) -> Iterator[Any]:
+    """This process's session, as it is; or a new one, which is stopped on the way out.
+
+    `patience` is the seconds to wait until the first executor runs a task.
+    """
     from pyspark import SparkContext
     from pyspark.sql import SparkSession
 
@@ -64,10 +66,10 @@ def session_at(master: str) -> Iterator[Any]:
         stack.enter_context(_quiet())
         starting = starter.submit(_start, master)
         stack.callback(_stop, starting, with_java=not SparkContext._gateway)
-        glances = range(round(_PATIENCE / GLANCE_SECONDS))
+        glances = range(round(patience / GLANCE_SECONDS))
         if not any(wait([starting], GLANCE_SECONDS).done for _ in glances):
             raise SqlmineError(
-                f'The cluster at "{master}" gave no executor within {_PATIENCE} s. Check `spark`, '
+                f'The cluster at "{master}" gave no executor within {patience} s. Check `spark`, '
                 "and that its workers have room for spark.executor.memory and can reach this host."
             )
         with explained(f'Spark could not start at "{master}". Check `spark`.'):

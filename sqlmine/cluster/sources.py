@@ -61,7 +61,7 @@ def _is_for_spark(work: Workspace, source: Any) -> bool:
     except InputError:
         return True
     tables = (parts for parts in names if not is_file(parts[-1]))
-    return not all(work.value("cluster/has_table", parts=parts) for parts in tables)
+    return not all(work.value("cluster/reading.has_table", parts=parts) for parts in tables)
 
 
 def _is_bare_folder(source: object) -> bool:

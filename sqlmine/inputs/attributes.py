@@ -11,9 +11,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
 from sqlmine.inputs.dates import read_dates, read_serials
 from sqlmine.inputs.numerals import read_numbers
-from sqlmine.inputs.rows import Items
-from sqlmine.inputs.stored import Rows
-from sqlmine.inputs.table import ColumnValueError, Reading, Source, is_textual
+from sqlmine.inputs.table import ColumnValueError, Source, Typed, is_textual
 from sqlmine.options.attributes import AttributeOptions, Given
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.profiling.attribute import YES, Attribute, examine
@@ -43,9 +41,7 @@ def read_attributes(
         if given != "ignore":
             typed = _typed(work, source, name(column), given)
             with work.blame(f'Cannot read the column "{column}" of {source.title}.'):
-                attribute = examine(
-                    work, source.relation, column, (typed.sql, typed.type), given, weight
-                )
+                attribute = examine(work, source.relation, column, typed, given, weight)
             yield attribute
             work.release(attribute.counts)
 
@@ -54,18 +50,20 @@ def _by_column(source: Source, entries: Iterable[tuple[str, T]], option: str) ->
     return {column and str(source.column(column, option)): value for column, value in entries}
 
 
-def _typed(work: Workspace, source: Source, column: Name, given: Given | None) -> Reading:
+def _typed(work: Workspace, source: Source, column: Name, given: Given | None) -> Typed:
     """A text file's column in the type that all of its values spell. Other text only on request."""
-    as_it_is = Reading(quote(column), source.types[str(column)])
+    as_it_is = source.typed(str(column))
     is_measured = given in ("interval", "ratio")
     inferred = source.is_text and given in (None, "ordinal", "asymmetric_binary")
     if not is_textual(as_it_is.type) or not (is_measured or inferred):
         return as_it_is
-    is_boolean = work.value("inputs/typed/only_booleans", source=source.relation, column=column)
+    is_boolean = work.value(
+        "inputs/attributes.only_booleans", source=source.relation, column=column
+    )
     if is_boolean is None and not is_measured:
         return as_it_is
     if is_boolean:
-        return Reading(render("inputs/typed/cast", column=column, type="boolean"), "BOOLEAN")
+        return Typed(Sql(f"{quote(column)}::boolean"), "BOOLEAN")
     may_be_serial = given in (None, "interval") and _DATE_NAME.search(str(column))
     if may_be_serial and (serials := read_serials(work, source, column)):
         if given is None:
@@ -94,13 +92,17 @@ def _typed(work: Workspace, source: Source, column: Name, given: Given | None) -
     return as_it_is
 
 
-def attribute_items(work: Workspace, rows: Rows, free: list[str], options: BasketOptions) -> Items:
-    bins = _by_column(rows.source, options.bins or (), "bins")
+def attribute_items(
+    work: Workspace, source: Source, free: list[str], options: BasketOptions
+) -> tuple[Typed, dict[str, Any]]:
+    """A row's list of items, and the `kinds` and `bins` that make the same ones of other rows."""
+    row_count = work.count(source.relation)
+    bins = _by_column(source, options.bins or (), "bins")
     resolved: dict[str, Any] = {"kinds": dict.fromkeys(free, "ignore"), "bins": {}}
     left_out: dict[str, list[str]] = {"identifiers": [], "constant": []}
     gaps: dict[str, float] = {}
     items = []
-    for attribute in read_attributes(work, rows.source, free, options):
+    for attribute in read_attributes(work, source, free, options):
         column, distinct = attribute.name, attribute.counts.row_count
         if column in bins and not attribute.is_measured:
             raise InputError(
@@ -108,14 +110,14 @@ def attribute_items(work: Workspace, rows: Rows, free: list[str], options: Baske
                 "attributes have ranges: correct its values, or its kind in `kinds`."
             )
         if not attribute.is_given and column not in bins:
-            if not distinct or (distinct == 1 and attribute.count == rows.count):
+            if not distinct or (distinct == 1 and attribute.count == row_count):
                 left_out["constant"].append(column)
                 continue
             if attribute.is_identifier:
                 left_out["identifiers"].append(column)
                 continue
-        if attribute.count <= _MOSTLY_FILLED * rows.count and attribute.kind != "asymmetric_binary":
-            gaps[column] = 1 - attribute.count / max(rows.count, 1)
+        if attribute.count <= _MOSTLY_FILLED * row_count and attribute.kind != "asymmetric_binary":
+            gaps[column] = 1 - attribute.count / max(row_count, 1)
         edges = None
         if attribute.is_measured:
             edges = find_edges(work, attribute, bins.get(column, bins.get("")))
@@ -125,11 +127,11 @@ def attribute_items(work: Workspace, rows: Rows, free: list[str], options: Baske
     for reason, columns in left_out.items():
         if columns:
             work.notes.append(f"Left out as {reason}: {listing(columns)}. `kinds` can keep them.")
-    if gaps and rows.count:
+    if gaps and row_count:
         shares = listing(f"{column} ({share:.0%})" for column, share in gaps.items())
         work.notes.append(
             f"Often missing: {shares}. Those rows still count in N, so a rule that predicts such "
             f'an attribute has its confidence understated. `where` "{next(iter(gaps))} is not '
             'null" leaves them out.'
         )
-    return Items(render("inputs/shapes/attributes", items=items, yes=YES), resolved=resolved)
+    return Typed(render("inputs/attributes.items", attributes=items, yes=YES), "VARCHAR"), resolved

@@ -6,7 +6,7 @@ from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.inputs.table import ColumnValueError, Reading, Source
+from sqlmine.inputs.table import ColumnValueError, Source, Typed, note_once
 
 _MOST_LAYOUTS = 2000  # Each month, weekday and suffix makes one.
 _LONGEST = 100  # Characters.
@@ -27,7 +27,7 @@ _CLOCK = re.compile(
 )
 
 
-def read_dates(work: Workspace, source: Source, column: Name, date_format: str | None) -> Reading:
+def read_dates(work: Workspace, source: Source, column: Name, date_format: str | None) -> Typed:
     """A text column as dates, times of day, or timestamps in UTC."""
     subject = f'The column "{column}" of {source.title}'
     values = {"source": source.relation, "column": column}
@@ -35,11 +35,11 @@ def read_dates(work: Workspace, source: Source, column: Name, date_format: str |
         if date_format:
             readings = [[date_format]]
         else:
-            rows = work.run("inputs/typed/date_layouts", most=_MOST_LAYOUTS, **values)
+            rows = work.run("inputs/dates.layouts", most=_MOST_LAYOUTS, **values)
             readings = _readings([example for (example,) in rows], subject)
         if not readings[0]:  # The column is empty.
             readings = [["%Y-%m-%d"]]
-        surveys = work.run("inputs/typed/date_survey", readings=readings, **values)
+        surveys = work.run("inputs/dates.survey", readings=readings, **values)
     fitting = [position for position, (stray, *_) in enumerate(surveys) if stray is None]
     if not fitting:
         raise _not_a_date(subject, surveys[0][0], date_format)
@@ -55,30 +55,28 @@ def read_dates(work: Workspace, source: Source, column: Name, date_format: str |
             )
     codes = set(re.findall(r"%-?(.)", "".join(readings[best])))
     if "y" in codes:
-        _note(work, f'"{column}" is read as {readings[best][0]}, with years from 1969 to 2068.')
+        note_once(
+            work.notes, f'"{column}" is read as {readings[best][0]}, with years from 1969 to 2068.'
+        )
     has_day, has_clock = codes - set("HIMSfgnpzZXT"), codes & set("HIMXTc")
     # A workbook gives every date the time 00:00.
     kind = "TIME" if has_clock and not has_day else "DATE" if surveys[best][3] else "TIMESTAMP"
-    sql = render("inputs/typed/date", column=quote(column), formats=readings[best], type=kind)
-    return Reading(sql, kind)
+    sql = render("inputs/dates.date", column=quote(column), formats=readings[best], type=kind)
+    return Typed(sql, kind)
 
 
-def read_serials(work: Workspace, source: Source, column: Name) -> Reading | None:
+def read_serials(work: Workspace, source: Source, column: Name) -> Typed | None:
     """A text column as the times that a spreadsheet means by its numbers, if all can be such."""
     with work.blame(f"Cannot read {source.title}."):
-        are_days = work.value("inputs/typed/only_serials", source=source.relation, column=column)
+        are_days = work.value("inputs/dates.only_serials", source=source.relation, column=column)
     if are_days is None:
         return None
-    _note(
-        work, f'The numbers in "{column}" are read as a spreadsheet\'s dates: 45292 is 2024-01-01.'
+    note_once(
+        work.notes,
+        f'The numbers in "{column}" are read as a spreadsheet\'s dates: 45292 is 2024-01-01.',
     )
     kind = "DATE" if are_days else "TIMESTAMP"
-    return Reading(render("inputs/typed/serial", column=quote(column), type=kind), kind)
-
-
-def _note(work: Workspace, note: str) -> None:
-    if note not in work.notes:
-        work.notes.append(note)
+    return Typed(render("inputs/dates.serial", column=quote(column), type=kind), kind)
 
 
 def _not_a_date(subject: str, value: str, date_format: str | None) -> ColumnValueError:

@@ -59,7 +59,7 @@ def _open_relation(work: Workspace, relation: duckdb.DuckDBPyRelation, title: st
         )
     ]
     rows = work.register(work.call(lambda: relation.select(*columns).to_arrow_table()))
-    return Source(title, subquery("inputs/retype", rows=rows, types=types), types)
+    return Source(title, subquery("inputs/source.retype", rows=rows, types=types), types)
 
 
 def _baskets_as_table(source: object, title: str) -> Any:

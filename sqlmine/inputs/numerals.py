@@ -4,7 +4,7 @@ from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
-from sqlmine.inputs.table import ColumnValueError, Reading, Source
+from sqlmine.inputs.table import ColumnValueError, Source, Typed
 
 _MONEY = r"([ \x{a0}]?(\p{Sc}|USD|EUR|GBP|CHF)[ \x{a0}]?)?"
 
@@ -24,14 +24,14 @@ def read_numbers(
     *,
     signs_only: bool = False,
     keep_codes: bool = False,
-) -> Reading:
+) -> Typed:
     """A text column as numbers.
 
     With `signs_only`, it does not matter what 1,234 means. With `keep_codes`, 007 is no number.
     """
     with work.blame(f"Cannot read {source.title}."):
         *survey, currencies = work.row(
-            "inputs/typed/number_survey",
+            "inputs/numerals.survey",
             source=source.relation,
             column=column,
             with_point=_pattern(".", ","),
@@ -66,4 +66,4 @@ def read_numbers(
         "is_plain": (is_plain and mark == ".") or is_whole,
         "grouping": ".,".replace(mark, ""),
     }
-    return Reading(render("inputs/typed/number", column=quote(column), type=kind, **values), kind)
+    return Typed(render("inputs/numerals.number", column=quote(column), type=kind, **values), kind)

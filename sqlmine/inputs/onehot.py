@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
-from sqlmine.inputs.rows import Items
-from sqlmine.inputs.stored import Rows
-from sqlmine.inputs.table import Source
+from sqlmine.inputs.table import Source, Typed
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.profiling.attribute import NO, YES, is_key_name
 
@@ -16,7 +14,9 @@ _MANY_ROWS = 20  # No item has a different whole quantity in each of this many b
 
 
 @dataclass(frozen=True)
-class _Column:
+class _FlagSurvey:
+    """What a column that may hold flags or quantities does hold."""
+
     stray: str | None  # A value that is no flag and no quantity.
     distinct_count: int
     is_flags: bool
@@ -30,20 +30,22 @@ def is_one_hot(work: Workspace, source: Source, columns: list[str]) -> bool:
     if len(columns) < 2 or kinds == {"BOOLEAN"}:
         return len(columns) >= 2
     with work.blame(f"Cannot read {source.title}."):
-        cells = subquery("inputs/shapes/cells", source=source.relation, columns=columns)
-        return bool(work.value("inputs/shapes/only_flags", cells=cells))
+        cells = subquery("inputs/onehot.cells", source=source.relation, columns=columns)
+        return bool(work.value("inputs/onehot.only_flags", cells=cells))
 
 
-def one_hot_items(work: Workspace, rows: Rows, free: list[str], options: BasketOptions) -> Items:
-    source, given = rows.source, _given_kinds(rows.source, options)
+def one_hot_items(
+    work: Workspace, source: Source, free: list[str], options: BasketOptions
+) -> Typed:
+    given, row_count = _given_kinds(source, options), work.count(source.relation)
     columns = [c for c in free if c != source.present and given.get(c) != "ignore"]
     unsure = [column for column in columns if source.types[column] != "BOOLEAN"]
     surveys = {}
     if unsure:
-        cells = subquery("inputs/shapes/cells", source=source.relation, columns=unsure)
-        answers = work.run("inputs/shapes/flag_survey", cells=cells, words=YES + NO)
-        surveys = {unsure[position]: _Column(*figures) for position, *figures in answers}
-    keys = [c for c in surveys if c not in given and _names_rows(rows, c, surveys)]
+        cells = subquery("inputs/onehot.cells", source=source.relation, columns=unsure)
+        answers = work.run("inputs/onehot.flag_survey", cells=cells, words=YES + NO)
+        surveys = {unsure[position]: _FlagSurvey(*figures) for position, *figures in answers}
+    keys = [c for c in surveys if c not in given and _names_rows(source, row_count, c, surveys)]
     for column, survey in surveys.items():
         if survey.stray is not None and column not in keys:
             raise InputError(
@@ -55,12 +57,12 @@ def one_hot_items(work: Workspace, rows: Rows, free: list[str], options: BasketO
         work.notes.append(f"Left out, as it names the rows: {listing(keys)}.")
     columns = [column for column in columns if column not in keys]
     may_be_total = len(columns) > 2 and columns[-1] in surveys and columns[-1] not in given
-    if may_be_total and _is_total(work, rows, columns, surveys[columns[-1]], options):
+    if may_be_total and _is_total(work, source, columns, surveys[columns[-1]], options):
         work.notes.append(f"Left out, as it adds up the other columns: {columns.pop()}.")
     by_type: dict[str, list[str]] = {}
     for column in columns:
         by_type.setdefault(source.types[column], []).append(column)
-    return Items(render("inputs/shapes/one_hot", by_type=by_type, source=source, yes=YES))
+    return Typed(render("inputs/onehot.items", by_type=by_type, source=source, yes=YES), "VARCHAR")
 
 
 def _given_kinds(source: Source, options: BasketOptions) -> dict[str, str]:
@@ -77,24 +79,26 @@ def _given_kinds(source: Source, options: BasketOptions) -> dict[str, str]:
     return given
 
 
-def _names_rows(rows: Rows, column: str, surveys: dict[str, _Column]) -> bool:
+def _names_rows(
+    source: Source, row_count: int, column: str, surveys: dict[str, _FlagSurvey]
+) -> bool:
     """Whether a column differs in every row, as no item's quantity would."""
     own = surveys[column]
-    if own.distinct_count < rows.count or own.is_flags:
+    if own.distinct_count < row_count or own.is_flags:
         return False
     if own.stray is not None:
-        return rows.count > 1 or is_key_name(column)
+        return row_count > 1 or is_key_name(column)
     if not own.is_whole:
         return False
-    counts_rows = own.counts_up and column == next(iter(rows.source.types))
+    counts_rows = own.counts_up and column == next(iter(source.types))
     stands_out = all(survey.is_flags for other, survey in surveys.items() if other != column)
-    if rows.count >= (_SEVERAL_ROWS if counts_rows or stands_out else _MANY_ROWS):
+    if row_count >= (_SEVERAL_ROWS if counts_rows or stands_out else _MANY_ROWS):
         return True
-    if counts_rows and stands_out and rows.count > 2:
+    if counts_rows and stands_out and row_count > 2:
         return True
-    if is_key_name(column) or (counts_rows and rows.count > 2):
+    if is_key_name(column) or (counts_rows and row_count > 2):
         raise InputError(
-            f'The column "{column}" of {rows.source.title} has another number in every row. If it '
+            f'The column "{column}" of {source.title} has another number in every row. If it '
             f"names the basket, give `basket` {column}. If it is an item, give `shape` onehot and "
             f"`kinds` {column}=asymmetric_binary."
         )
@@ -102,19 +106,19 @@ def _names_rows(rows: Rows, column: str, surveys: dict[str, _Column]) -> bool:
 
 
 def _is_total(
-    work: Workspace, rows: Rows, columns: list[str], last: _Column, options: BasketOptions
+    work: Workspace, source: Source, columns: list[str], last: _FlagSurvey, options: BasketOptions
 ) -> bool:
     """Whether the last column is each row's total, as in a pivot table."""
     if options.totals == "keep" or (last.is_flags and "total" not in columns[-1].lower()):
         return False
-    values = {"source": rows.source.relation, "columns": columns}
-    adds_up, sums_of_several, says_total = work.row("inputs/shapes/total_column", **values)
+    values = {"source": source.relation, "columns": columns}
+    adds_up, sums_of_several, says_total = work.row("inputs/onehot.total_column", **values)
     if not adds_up or not (sums_of_several or says_total):
         return False
-    is_sure = sums_of_several > 1 and (says_total or "of totals" in rows.skipped)
+    is_sure = sums_of_several > 1 and (says_total or "of totals" in source.skipped)
     if not is_sure and not options.totals:
         raise InputError(
-            f'The column "{columns[-1]}" of {rows.source.title} may be each row\'s total, or it '
+            f'The column "{columns[-1]}" of {source.title} may be each row\'s total, or it '
             "may be an item. Give `totals` skip or `totals` keep."
         )
     return True

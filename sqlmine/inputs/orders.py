@@ -8,9 +8,8 @@ from sqlmine.engine.quoting import Sql, name, quote
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Row, Workspace
 from sqlmine.errors import InputError, listing
-from sqlmine.inputs.roles import Roles, names
-from sqlmine.inputs.stored import Rows
-from sqlmine.inputs.table import Source, is_nested
+from sqlmine.inputs.roles import Roles
+from sqlmine.inputs.table import Source, is_nested, names
 from sqlmine.options.inputs import ItemOptions
 
 LACKS_AMOUNT = name("sqlmine lacks amount")  # True on a line whose amount is only its order's.
@@ -23,7 +22,7 @@ Fields = dict[str, list[str]]  # For each field of an order, the columns that na
 
 @dataclass(frozen=True)
 class _Evidence:
-    """How a column is filled within the orders. A long order has several lines."""
+    """How a column is filled within the orders. A "long" order is one of several lines."""
 
     are_runs: bool  # Each order's lines are together, and have one key.
     is_in_all: bool  # In every order.
@@ -49,59 +48,52 @@ class _Doubt:
 
 
 def with_whole_orders(
-    work: Workspace, rows: Rows, whole: Rows, roles: Roles, options: ItemOptions
-) -> Rows | None:
+    work: Workspace, rows: Source, whole: Source, roles: Roles, options: ItemOptions
+) -> Source | None:
     """`whole` with its blank keys and order fields filled in. None if there are none to fill.
 
     `rows` are the same rows, quicker to scan, with only the columns in use.
     """
     fills_keys = options.blank_keys == "fill" and bool(roles.keys)
+    whole = replace(whole, as_integers={})  # Only the text is filled in.
     if fills_keys:
-        order = options.order_key and str(whole.source.column(options.order_key, "order_key"))
+        order = options.order_key and str(whole.column(options.order_key, "order_key"))
         rows, whole = _keys_filled(rows, roles, order), _keys_filled(whole, roles, order)
     fields = order_fields(work, rows, whole, roles, options)
     if not fields:
         return whole if fills_keys else None
     amounts = [column for column in roles.amounts if column in fields]
-    values: dict[str, object] = {"fields": fields, "amounts": amounts, "lacks_amount": LACKS_AMOUNT}
-    values["values"] = {field: _value(whole.source, field) for field in fields}
-    filled = _with_relation(
-        whole, subquery("inputs/orders/filled", source=whole.source.relation, **values)
+    filled = subquery(
+        "inputs/orders.filled",
+        source=whole.relation,
+        fields=fields,
+        values={field: _value(whole, field) for field in fields},
+        amounts=amounts,
+        lacks_amount=LACKS_AMOUNT,
     )
-    return replace(filled, added=filled.added + (LACKS_AMOUNT,) * bool(amounts))
+    return replace(whole, relation=filled, added=whole.added + (LACKS_AMOUNT,) * bool(amounts))
 
 
-def _keys_filled(rows: Rows, roles: Roles, order: str | None) -> Rows:
-    """Where `order` names the orders, none of them takes the key of another."""
-    steps = [([order], None), (roles.keys, order)] if order else [(roles.keys, None)]
-    for keys, within in steps:
-        values = {"keys": names(keys), "within": within, "is_empty": _is_empty(rows.source, roles)}
-        filled = subquery("inputs/orders/keys_filled", source=rows.source.relation, **values)
-        rows = _with_relation(rows, filled)
-    return rows
-
-
-def _with_relation(rows: Rows, relation: Sql) -> Rows:
-    return replace(rows, source=replace(rows.source, relation=relation, whole_twins={}))
+def _keys_filled(rows: Source, roles: Roles, order: str | None) -> Source:
+    """Blank keys take the value above them, but not across the orders that `order` names."""
+    relation = rows.relation
+    for keys, within in [([order], None), (roles.keys, order)] if order else [(roles.keys, None)]:
+        values = {"keys": names(keys), "within": within, "is_empty": _is_empty(rows, roles)}
+        relation = subquery("inputs/orders.keys_filled", source=relation, **values)
+    return replace(rows, relation=relation)
 
 
 def order_fields(
-    work: Workspace, rows: Rows, every_column: Rows, roles: Roles, options: ItemOptions
+    work: Workspace, source: Source, whole: Source, roles: Roles, options: ItemOptions
 ) -> Fields:
-    """Those of the columns in use that belong to whole orders."""
-    source, whole = rows.source, every_column.source
+    """Those of the columns in use that belong to whole orders. `whole` has the others too."""
     order_key = (
         [str(whole.column(options.order_key, "order_key"))] if options.order_key else roles.keys
     )
     if options.order_fields == ("none",) or not order_key:
         return {}
-    own = {
-        roles.item,
-        roles.label,
-        roles.quantity,
-        *roles.own,
-        *(order_key if options.order_key else ()),
-    }
+    own = {roles.item, roles.label, roles.quantity, *roles.own}
+    own.update(order_key if options.order_key else ())
     columns = [
         column
         for column in dict.fromkeys([*roles.keys, *roles.shared])
@@ -113,24 +105,21 @@ def order_fields(
     if not source.is_text and not roles.shared:  # In a table, a NULL key means just that.
         return {}
     cells = [_value(source, column) for column in columns]
-    blanks = cells and work.row(
-        "inputs/rows/queries.partly_blank", source=source.relation, columns=cells
-    )
+    blanks = cells and work.row("inputs/rows.partly_blank", source=source.relation, columns=cells)
     columns = [column for column, has_blanks in zip(columns, blanks, strict=True) if has_blanks]
     if not columns:
         return {}
     plain = [column for column, kind in whole.types.items() if not is_nested(kind)]
-    head = work.run(
-        "inputs/rows/queries.head", source=whole.relation, columns=plain, most=HEAD_ROWS
-    )
+    head = work.run("inputs/rows.head", source=whole.relation, columns=plain, most=HEAD_ROWS)
     others = [] if options.order_key else [c for c in plain if c not in {*own, *roles.amounts}]
     fields, doubts = {}, []
     for column in columns:
         unsure = []
         for key in _likely_orders(head, plain, column, order_key, others, is_ordered=whole.is_text):
             is_given = key == order_key
-            scanned = rows if is_given else every_column
-            found = _evidence(work, scanned, column, key, [] if is_given else roles.keys)
+            scanned, nested_in = (source, []) if is_given else (whole, roles.keys)
+            values = {"field": _value(scanned, column), "order_key": key, "nested_in": nested_in}
+            found = _Evidence(*work.row("inputs/orders.evidence", source=scanned, **values))
             belongs = _belongs(found, is_given=is_given, is_file=source.is_text)
             if belongs:
                 fields[column] = key
@@ -180,14 +169,6 @@ def _likely_orders(
             fitting, odd = tally([other])
             if fitting >= max(2 * odd, 1):
                 yield [other]
-
-
-def _evidence(
-    work: Workspace, rows: Rows, field: str, order_key: list[str], nested_in: list[str]
-) -> _Evidence:
-    values = {"order_key": order_key, "nested_in": nested_in, "row_number": rows.row_number}
-    source, cell = rows.source.relation, _value(rows.source, field)
-    return _Evidence(*work.row("inputs/orders/evidence", source=source, field=cell, **values))
 
 
 def _belongs(found: _Evidence, *, is_given: bool, is_file: bool) -> bool | None:
@@ -247,7 +228,7 @@ def _blank_keys_advice(roles: Roles) -> str:
 def _checked(work: Workspace, source: Source, fields: Fields) -> Fields:
     for field, order_key in fields.items():
         values = {"source": source.relation, "field": _value(source, field), "order_key": order_key}
-        for one, other in work.run("inputs/orders/conflict", **values):
+        for one, other in work.run("inputs/orders.conflict", **values):
             raise InputError(
                 f'`order_fields` names "{field}", but one {listing(order_key)} of {source.title} '
                 f'has both "{one:.60}" and "{other:.60}". Give `order_key`, the column that names '
@@ -256,17 +237,10 @@ def _checked(work: Workspace, source: Source, fields: Fields) -> Fields:
     return fields
 
 
-def refuse_blank_keys(work: Workspace, rows: Rows, roles: Roles) -> None:
+def refuse_blank_keys(work: Workspace, source: Source, roles: Roles) -> None:
     """Skipping the rows with no key would be a guess, if they may continue the row above."""
-    source = rows.source
-    row = work.value(
-        "inputs/orders/blank_keys",
-        rows=source.relation,
-        keys=names(roles.keys),
-        has_no_key=render("inputs/rows/queries.any_null", columns=names(roles.keys)),
-        is_empty=_is_empty(source, roles),
-        row_number=rows.row_number,
-    )
+    keys, is_empty = names(roles.keys), _is_empty(source, roles)
+    row = work.value("inputs/orders.blank_keys", source=source, keys=keys, is_empty=is_empty)
     if row:
         raise InputError(
             f"{source.place(row)} has an item, but no {listing(roles.keys)}. "
@@ -282,6 +256,6 @@ def _value(source: Source, column: str) -> Sql:
 
 def _is_empty(source: Source, roles: Roles) -> Sql:
     if roles.item:
-        return render("inputs/rows/queries.any_null", columns=[name(roles.item)])
+        return render("inputs/rows.any_null", columns=[name(roles.item)])
     cells = [Sql(f"{quote(column)}::varchar") for column in names(source.types)]
-    return render("inputs/rows/queries.all_null", columns=cells)
+    return render("inputs/rows.all_null", columns=cells)

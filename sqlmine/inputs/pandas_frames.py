@@ -45,7 +45,7 @@ def open_pandas(work: Workspace, frame: Any, title: str, named: Sequence[str]) -
     ordered = {str(c): each for c, (_, each) in zip(frame.columns, columns, strict=True) if each}
     if ordered:
         orders = {column: ordered.get(heading) for column, heading in headings.items()}
-        relation = subquery("inputs/ordered", rows=relation, orders=orders)
+        relation = subquery("inputs/source.ordered", rows=relation, orders=orders)
     present = _PRESENT if is_one_hot else None
     return Source(title, relation, work.columns(relation), headings=headings, present=present)
 

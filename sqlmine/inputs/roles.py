@@ -4,13 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from sqlmine.engine.parsing import tokens_of
-from sqlmine.engine.quoting import Name, name
 from sqlmine.errors import InputError
 from sqlmine.inputs.table import Source, fold
 from sqlmine.options.inputs import ItemOptions
 
 QUANTITY_NAMES = ("quantity", "qty")
-ROW_NUMBER = name("sqlmine row")  # A row's place in the opened source, from 1.
 
 Carry = tuple[str, str, bool]  # The option, the column that it names, and whether as numbers.
 
@@ -27,7 +25,7 @@ class Roles:
     own: list[str] = field(default_factory=list)  # Others that describe only their line.
     label: str | None = None
     quantity: str | None = None
-    unheeded: str | None = None  # A quantity that no option names, and that may show returns.
+    unnamed_quantity: str | None = None  # One that no option names. It may show returns.
     needs_all: bool = False  # `where` may read any column.
 
     @property
@@ -42,7 +40,7 @@ class Roles:
 
     def columns(self, source: Source) -> list[str]:
         """The columns that the run reads."""
-        own = [self.item, self.label, self.quantity, self.unheeded]
+        own = [self.item, self.label, self.quantity, self.unnamed_quantity]
         used = {*self.keys, *self.shared, *self.amounts, *self.own, *own}
         return [each for each in source.types if each in used or self.needs_all or not self.item]
 
@@ -70,6 +68,7 @@ def find_roles(
     read += columns_named(source, options.where, "`where`")
     if options.order_key:
         read += [str(source.column(options.order_key, "order_key"))]
+    likely_quantity = next(filter(None, map(source.find, QUANTITY_NAMES)), None)
     return Roles(
         unit=unit,
         keys=key_columns,
@@ -79,9 +78,7 @@ def find_roles(
         own=own,
         label=named("label"),
         quantity=named("quantity"),
-        unheeded=None
-        if options.quantity
-        else next(filter(None, map(source.find, QUANTITY_NAMES)), None),
+        unnamed_quantity=None if options.quantity else likely_quantity,
         needs_all=reads_any_column(options.where),
     )
 
@@ -114,7 +111,3 @@ def columns_of(source: Source, option: str, text: str) -> list[str]:
     is_computed = may_be_computed(option, text) and not source.find(text)
     columns = columns_named(source, text, f"`{option}`") if is_computed else []
     return columns or [str(source.column(text, option))]
-
-
-def names(columns: Iterable[str]) -> list[Name]:
-    return [name(column) for column in columns]

@@ -4,17 +4,14 @@ A text file loses its empty rows, repeated headers and totals. In any source, th
 only on an order's first line go on all of its lines. Columns are typed only after this.
 """
 
-from collections import Counter
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import replace
 
 from sqlmine.engine.quoting import Name, Sql, name, quote
-from sqlmine.engine.templates import subquery
+from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.inputs.orders import refuse_blank_keys, with_whole_orders
-from sqlmine.inputs.roles import ROW_NUMBER, Roles, names
-from sqlmine.inputs.stored import Rows, store, survey
-from sqlmine.inputs.table import Source, is_textual
+from sqlmine.inputs.roles import Roles
+from sqlmine.inputs.table import ROW_NUMBER, Source, is_textual, names
 from sqlmine.inputs.totals import without_totals
 from sqlmine.inputs.typed import condition
 from sqlmine.options.inputs import ItemOptions, RowOptions
@@ -23,101 +20,105 @@ NOT_MEETING_WHERE = "not meeting where"
 _FAILS_WHERE = name("sqlmine fails where")
 
 
-@dataclass(frozen=True)
-class Items:
-    """The items of one row."""
-
-    sql: Sql  # One item, or a list without NULLs.
-    type: str = "VARCHAR"
-    resolved: dict[str, Any] = field(default_factory=dict)
-
-
 def data_rows(
-    work: Workspace,
-    source: Source,
-    roles: Roles,
-    options: RowOptions,
-    *,
-    numbered: bool = False,
-    is_query: bool = False,
-) -> Rows:
-    """`numbered` asks for a text file's row numbers. One that `is_query` is dear to run again."""
-    whole = Rows(source, source.skipped)
+    work: Workspace, source: Source, roles: Roles, options: RowOptions, *, numbered: bool = False
+) -> Source:
+    """The source's rows of data. If `numbered`, those of a text file get ROW_NUMBER."""
     with work.blame(f"Cannot read {source.title}."):
         if source.is_text:
-            return _of_text(work, whole, roles, options, numbered)
-        rows = whole
-        if is_query and roles.keys and roles.shared:
-            rows = store(work, whole, Roles(), numbered=False)
+            return _of_text(work, source, roles, options, numbered)
+        rows = source
+        if source.is_query and roles.keys and roles.shared:  # Run it once, not once for each check.
+            rows = _store(work, source, Roles())
         if isinstance(options, ItemOptions):
             filled = with_whole_orders(work, rows, rows, roles, options)
-            rows = store(work, filled, roles, numbered=False) if filled else rows
-    if rows is whole or not isinstance(source.relation, Name):
+            rows = _store(work, filled, roles) if filled else rows
+    if rows is source or not isinstance(source.relation, Name):
         return rows
     # `where` may call a table by its name.
-    alias = Sql(f"{quote(rows.source.relation)} as {quote(name(source.relation.parts[-1]))}")
-    return replace(rows, source=replace(rows.source, relation=alias))
+    alias = name(source.relation.parts[-1])
+    return replace(rows, relation=Sql(f"{quote(rows.relation)} as {quote(alias)}"))
 
 
 def _of_text(
-    work: Workspace, whole: Rows, roles: Roles, options: RowOptions, numbered: bool
-) -> Rows:
+    work: Workspace, file: Source, roles: Roles, options: RowOptions, numbered: bool
+) -> Source:
     """Most files are read once, for the columns in use. One that seems irregular is read again."""
-    rows = store(work, whole, roles, numbered=numbered)
-    found = survey(work, rows.source, roles)
-    if data := without_totals(work, rows, whole, roles, found, options):
-        whole, rows = data, store(work, data, roles, numbered=True)
-        found = survey(work, rows.source, roles)
+    rows = _store(work, file, roles, numbered=numbered)
+    if data := without_totals(work, rows, file, roles, options.totals):
+        file, rows = data, _store(work, data, roles)
+    is_empty = Sql("false")  # A line with no key is skipped for that, whatever else it holds.
+    if not roles.has_lines:
+        is_empty = render("inputs/rows.all_null", columns=names(rows.types))
+    has_no_key = render("inputs/rows.any_null", columns=names(roles.keys))
+    conditions = [is_empty, Sql(f"{has_no_key} and not {is_empty}")]
+    empty, keyless = work.row("inputs/rows.counts", rows=rows.relation, conditions=conditions)
     if isinstance(options, ItemOptions):
-        keyless_before = found.keyless_count
-        if filled := with_whole_orders(work, rows, whole, roles, options):
-            rows = store(work, filled, roles, numbered=numbered)
-            found = survey(work, rows.source, roles)
+        keyless_before = keyless
+        if filled := with_whole_orders(work, rows, file, roles, options):
+            rows = _store(work, filled, roles, numbered=numbered)
+            empty, keyless = work.row(
+                "inputs/rows.counts", rows=rows.relation, conditions=conditions
+            )
         # Once lines have the keys of their own orders, those that still have none are guests'.
-        are_guests = options.order_key and found.keyless_count < keyless_before
-        if found.keyless_count and not options.blank_keys and not are_guests:
+        are_guests = options.order_key and keyless < keyless_before
+        if keyless and not options.blank_keys and not are_guests:
             refuse_blank_keys(work, rows, roles)
-    blank = {
-        "with every cell empty": found.empty_count,
-        f"with no {roles.unit}": found.keyless_count,
-    }
-    if not any(blank.values()):
-        return rows
-    is_blank = found.has_no_key if roles.keys else found.is_empty
-    kept = subquery("inputs/rows/queries.without", rows=rows.source.relation, condition=is_blank)
-    skipped = dict(Counter(rows.skipped) + Counter(blank))
-    return replace(rows, source=replace(rows.source, relation=kept), skipped=skipped)
+    blank = {"with every cell empty": empty, f"with no {roles.unit}": keyless}
+    return _without(rows, has_no_key if roles.keys else is_empty, blank)
+
+
+def _store(work: Workspace, rows: Source, roles: Roles, *, numbered: bool = False) -> Source:
+    """The columns in use, in a scratch table: as integers, if they were read as such."""
+    columns = roles.columns(rows) if roles.keys else list(rows.types)
+    integers = {k: v for k, v in rows.as_integers.items() if not roles.needs_text(k)}
+    values: dict[Name, Name | Sql] = {name(c): integers.get(c, name(c)) for c in columns}
+    for key in roles.keys:
+        if rows.is_text and key not in integers and rows.types[key] == "VARCHAR":
+            values[name(key)] = render("inputs/rows.plain_digits", key=name(key))
+    added = {column: quote(column) for column in rows.added}
+    if numbered:
+        added[ROW_NUMBER] = rows.row_number
+    table = work.table("inputs/rows.select", source=rows.relation, values=values | added)
+    types = {column: "INTEGER" if column in integers else rows.types[column] for column in columns}
+    stored = replace(rows, relation=table, stored=table, is_table=True, added=tuple(added))
+    return replace(stored, types=types, as_integers=integers)
 
 
 def meeting_where(
     work: Workspace,
-    rows: Rows,
+    rows: Source,
     where: str | None,
     missing: tuple[str, ...] | None,
     *,
     numbered: bool,
-) -> Rows:
-    """Whole rows, counted and cheap to scan many times. If `numbered`, they have ROW_NUMBER."""
-    source, scratch = rows.source, rows.scratch
-    relation, fails = source.relation, Sql("false")
-    with work.blame(f"Cannot read {source.title}."):
-        if where or missing or not source.is_table or (numbered and ROW_NUMBER not in rows.added):
-            relation = work.table(
-                "inputs/rows/whole_rows",
-                source=relation,
-                columns=names(source.types),
-                texts=names(column for column, kind in source.types.items() if is_textual(kind)),
-                where=where and condition(work, source, where),
-                missing=missing,
-                row_number=numbered and rows.row_number,
-                numbered_as=ROW_NUMBER,
-                is_skipped=_FAILS_WHERE,
-            )
-            work.release(*scratch)
-            scratch, fails = (relation,), quote(_FAILS_WHERE)
-        count, failing = work.row("inputs/rows/queries.counts", rows=relation, condition=fails)
-    if failing:
-        relation = subquery("inputs/rows/queries.without", rows=relation, condition=fails)
-    skipped = rows.skipped | ({NOT_MEETING_WHERE: failing} if failing else {})
-    kept = replace(source, relation=relation, is_table=True)
-    return Rows(kept, skipped, (ROW_NUMBER,) * numbered, scratch, count - failing)
+) -> Source:
+    """The rows that meet `where`, with NULL for each `missing` value, and cheap to scan again.
+
+    If `numbered`, they have ROW_NUMBER.
+    """
+    if rows.is_table and not (where or missing or (numbered and ROW_NUMBER not in rows.added)):
+        return rows
+    values: dict[Name, Name | Sql] = {
+        name(column): render("inputs/rows.unless_missing", column=name(column), missing=missing)
+        if missing and is_textual(kind)
+        else name(column)
+        for column, kind in rows.types.items()
+    }
+    added = {ROW_NUMBER: rows.row_number} if numbered else {}
+    with work.blame(f"Cannot read {rows.title}."):
+        fails = Sql(f"{condition(work, rows, where)} is not true" if where else "false")
+        values |= added | {_FAILS_WHERE: fails}
+        table = work.table("inputs/rows.select", source=rows.relation, values=values)
+    work.release(rows.stored)
+    failing = work.value("inputs/rows.counts", rows=table, conditions=[_FAILS_WHERE])
+    rows = replace(rows, relation=table, stored=table, is_table=True, added=tuple(added))
+    return _without(rows, quote(_FAILS_WHERE), {NOT_MEETING_WHERE: failing})
+
+
+def _without(rows: Source, is_skipped: Sql, counts: dict[str, int]) -> Source:
+    """The rows that do not meet a condition. `counts` has those that do, by skip reason."""
+    if not any(counts.values()):
+        return rows
+    kept = subquery("inputs/rows.without", rows=rows.relation, condition=is_skipped)
+    return rows.skipping(kept, counts)

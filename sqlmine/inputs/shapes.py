@@ -1,6 +1,6 @@
-"""Which shape a source has, and the reader of each shape that has a basket to a row."""
+"""Which shape a source has, and the items that a row holds in that shape."""
 
-from collections.abc import Callable
+from typing import Any
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
@@ -8,10 +8,8 @@ from sqlmine.inputs.attributes import attribute_items
 from sqlmine.inputs.lists import list_items
 from sqlmine.inputs.onehot import is_one_hot, one_hot_items
 from sqlmine.inputs.roles import Roles
-from sqlmine.inputs.rows import Items
-from sqlmine.inputs.stored import Rows
-from sqlmine.inputs.suggestions import suggestion
-from sqlmine.inputs.table import Source, is_list
+from sqlmine.inputs.suggestions import no_item, suggestion
+from sqlmine.inputs.table import Source, Typed, is_list, is_nested
 from sqlmine.options.inputs import BasketOptions
 
 _ONLY_FOR = {
@@ -65,8 +63,28 @@ def _infer(
     )
 
 
-READERS: dict[str, Callable[[Workspace, Rows, list[str], BasketOptions], Items]] = {
-    "lists": list_items,
-    "onehot": one_hot_items,
-    "attributes": attribute_items,
-}
+def one_item(work: Workspace, source: Source, roles: Roles) -> Typed:
+    """A row's item, in the shape `lines`."""
+    if not roles.keys:
+        raise InputError(
+            f"Give `basket`, the basket column of {source.title}.{suggestion(work, source, roles)} "
+            'Or, if each `item` is a list such as "milk, tea", give `shape` lists. '
+            f"Its columns: {listing(source.types)}."
+        )
+    if not roles.item:
+        raise no_item(work, source, roles)
+    if is_nested(item_type := source.types[roles.item]):
+        raise InputError(
+            f'`item` "{roles.item}" is of type {item_type}, but a line names one plain item. '
+            "Unnest it in a SELECT, and mine that."
+        )
+    return source.typed(roles.item)
+
+
+def items_of_row(
+    work: Workspace, rows: Source, shape: str, free: list[str], options: BasketOptions
+) -> tuple[Typed, dict[str, Any]]:
+    """In any other shape: a row's list of items, with the type of one, and `Reading.resolved`."""
+    if shape == "attributes":
+        return attribute_items(work, rows, free, options)
+    return (list_items if shape == "lists" else one_hot_items)(work, rows, free, options), {}

@@ -66,7 +66,7 @@ def open_look_up(
         first, (relation, item_type) = next(iter(table.types)), items
         values = {"items": relation, "item_type": item_type, "as_number": is_number(item_type)}
         is_named = any(map(table.find, named))
-        is_data = not is_named and work.value("inputs/is_item", text=first, **values)
+        is_data = not is_named and work.value("inputs/source.is_item", text=first, **values)
         return opened(0 if is_data else None)
     except AmbiguousFile as error:
         raise InputError(
@@ -86,7 +86,7 @@ def _open(
             return open_files(work, os.fspath(source), options, named, hints)
         if isinstance(source, str) and looks_like_statement(source):
             query = parse_select(source)
-            return Source("The query", query, work.columns(query))
+            return Source("the query", query, work.columns(query), is_query=True)
         if isinstance(source, str):
             return _open_table(work, source)
         return open_object(work, source, title, named)
@@ -99,7 +99,7 @@ def _means_file(work: Workspace, source: str | os.PathLike[str]) -> bool:
     if not is_file(source):
         return False
     *schema, table = source.split(".")
-    found = work.run("inputs/find_table", table=table)
+    found = work.run("inputs/source.find_table", table=table)
     return not any(not schema or schema[-1].lower() in places for _, places in found)
 
 
@@ -139,10 +139,10 @@ def tables_read(query: str) -> "list[exp.Table]":
 
 def _open_table(work: Workspace, text: str) -> Source:
     table = parse_name(text, "The source")
-    kinds = [is_view for is_view, _ in work.run("inputs/find_table", table=table.parts[-1])]
+    kinds = [is_view for is_view, _ in work.run("inputs/source.find_table", table=table.parts[-1])]
     if not kinds:
-        known = [each for (each,) in work.run("inputs/list_tables")]
+        known = [each for (each,) in work.run("inputs/source.list_tables")]
         there = f" Its tables: {listing(known)}." if known else " It has no tables: check `db`."
         hint = did_you_mean(table.parts[-1], known)
         raise InputError(f'The database has no table "{text}", nor is that a file.{hint}{there}')
-    return Source(text, table, work.columns(table), is_table=not any(kinds))
+    return Source(text, table, work.columns(table), is_table=not any(kinds), is_query=any(kinds))

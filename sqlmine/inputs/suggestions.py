@@ -38,15 +38,13 @@ def suggestion(work: Workspace, source: Source, roles: Roles, *, with_time: bool
     if len(columns) < 2:
         return ""
     with work.blame(f"Cannot read {source.title}."):
-        rows = work.run(
-            "inputs/rows/queries.head", source=source.relation, columns=columns, most=_ROWS
-        )
+        rows = work.run("inputs/rows.head", source=source.relation, columns=columns, most=_ROWS)
     cells = dict(zip(columns, zip(*rows, strict=True), strict=False))
     moments = [column for column in cells if _share(_MOMENT, cells[column]) > 0.9]
     plain = [
         c
         for c in cells
-        if c not in moments and c != roles.unheeded and _share(_MEASURE, cells[c]) < 0.1
+        if c not in moments and c != roles.unnamed_quantity and _share(_MEASURE, cells[c]) < 0.1
     ]
     named = [column for column in cells if _is_named(column, "time")]
     time = next(iter(moments or named), None) if roles.unit == "object" else None

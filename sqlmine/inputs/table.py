@@ -2,35 +2,50 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from sqlmine.engine.quoting import Name, Sql, name
+from sqlmine.engine.quoting import Name, Sql, Table, name, quote
 from sqlmine.errors import InputError, did_you_mean, listing
 
 WHOLE_NUMBERS = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT", "UTINYINT", "USMALLINT", "UINTEGER")
+FLOATS = ("FLOAT", "DOUBLE")
+ROW_NUMBER = name("sqlmine row")  # A row's place in the opened source, from 1.
+
+
+class Typed(NamedTuple):
+    """A value of each row, as SQL on that row."""
+
+    sql: Sql
+    type: str
 
 
 @dataclass(frozen=True)
 class Hints:
-    """What the reader of baskets knows of a text file."""
+    """What the options say of how a text file is laid out."""
 
     ragged: bool | None = False  # A basket to a row, under no header. None if it may be.
     separator: str | None = None  # Between the items of such a row.
     padded: bool = False  # Under a header, a row may end early.
-    # The caller can start again if a statement fails, so the file is not checked first, and those
-    # of these columns that seem to hold whole numbers get twins of that type.
-    hasty: tuple[str, ...] = ()
+    # Columns to read as integers too if their first cells are such, since integers are quicker to
+    # store and join. Naming any makes the reading hasty: the file is not checked first, so a
+    # statement fails on a later cell of another kind, and the caller must then start again.
+    integers: tuple[str, ...] = ()
     skips_footer: bool = False  # Short rows of words at a table's end are left out.
     is_look_up: bool = False  # It need not have the named columns, so they tell no header.
 
 
 @dataclass(frozen=True)
 class Source:
+    """Rows to select from. Each step of cleaning them gives a new Source."""
+
     title: str  # What messages call it.
     relation: Name | Sql
     types: dict[str, str]  # By column name.
     is_table: bool = False  # Stored, so cheap to scan twice and the same both times.
+    is_query: bool = False  # A SELECT or a view: slow to run again, and in no order.
     is_text: bool = False  # From a text file, so every column is text, whatever it means.
     separator: str | None = None  # Between a text file's cells.
     decimal: str | None = None  # The option, which settles what 1,234 means.
@@ -38,13 +53,27 @@ class Source:
     skipped: dict[str, int] = field(default_factory=dict)  # Rows that `relation` lacks, by reason.
     headings: dict[str, str] = field(default_factory=dict)  # Before Tea, tea became Tea, tea_2.
     present: str | None = None  # A list column that names the sparse columns that a row has.
-    whole_twins: dict[str, Name] = field(default_factory=dict)  # See `Hints.hasty`.
+    as_integers: dict[str, Name] = field(default_factory=dict)  # See `Hints.integers`.
+    added: tuple[Name, ...] = ()  # Columns that are not the source's own, such as ROW_NUMBER.
+    stored: Table | None = None  # The scratch table that `relation` reads.
     find_line: Callable[[int], str] | None = None  # See `place`.
 
     @property
     def is_ragged(self) -> bool:
         """Whether it is a text file with a list to a row, under no header."""
         return self.is_text and "VARCHAR[]" in self.types.values()
+
+    @property
+    def row_number(self) -> Sql:
+        """A row's place in the opened source, as `place` takes it."""
+        return quote(ROW_NUMBER) if ROW_NUMBER in self.added else Sql("row_number() over ()")
+
+    def skipping(self, kept: Sql, counts: dict[str, int]) -> "Source":
+        """The source with only the `kept` rows. `counts` has the others, by skip reason."""
+        return replace(self, relation=kept, skipped=dict(Counter(self.skipped) + Counter(counts)))
+
+    def typed(self, column: str) -> Typed:
+        return Typed(quote(name(column)), self.types[column])
 
     def place(self, row: int) -> str:
         """Where a message finds the row at this position, from 1. It may read the file again."""
@@ -74,20 +103,18 @@ class Source:
         return name(found)
 
 
-@dataclass(frozen=True)
-class Reading:
-    """A column's values in the type that they spell."""
-
-    sql: Sql
-    type: str
-
-
 class ColumnValueError(InputError):
     """A column holds a value that is not of the type wanted."""
 
     def __init__(self, message: str, odd_one: str | None = None) -> None:
         super().__init__(message)
         self.odd_one = odd_one  # That value, if most of the others are of the type.
+
+
+def note_once(notes: list[str], note: str) -> None:
+    """For the steps that a run may take twice, such as opening a file or typing a column."""
+    if note not in notes:
+        notes.append(note)
 
 
 def is_textual(column_type: str) -> bool:
@@ -111,5 +138,10 @@ def is_nested(column_type: str) -> bool:
     return bool(re.search(r"^(STRUCT|MAP|UNION|VARIANT)|\]$", column_type))
 
 
+def names(columns: Iterable[str]) -> list[Name]:
+    return [name(column) for column in columns]
+
+
 def fold(column: str) -> str:
+    """What the spellings of one column's name have in common."""
     return unicodedata.normalize("NFC", column).strip().casefold()

@@ -5,18 +5,15 @@ only stops the run, so that the user can decide.
 """
 
 import re
-from collections import Counter
 from dataclasses import replace
 
-from sqlmine.engine.quoting import Sql, Table
+from sqlmine.engine.quoting import Sql, Table, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.inputs.files.layout import FOOTER_ROWS, is_words
-from sqlmine.inputs.roles import ROW_NUMBER, Roles, names
-from sqlmine.inputs.stored import Rows, Survey
-from sqlmine.inputs.table import Source
-from sqlmine.options.inputs import RowOptions
+from sqlmine.inputs.roles import Roles
+from sqlmine.inputs.table import ROW_NUMBER, Source, names
 
 _LAST_ROWS = 50
 _FOOTER_SIGNS = re.compile(
@@ -31,28 +28,35 @@ Cells = list[str | None]
 
 
 def without_totals(
-    work: Workspace, rows: Rows, whole: Rows, roles: Roles, found: Survey, options: RowOptions
-) -> Rows | None:
-    """The rows of data, with every column and ROW_NUMBER. None if all the rows are data.
+    work: Workspace, rows: Source, file: Source, roles: Roles, totals: str | None
+) -> Source | None:
+    """The file's rows of data, with every column and ROW_NUMBER. None if all its rows are data.
 
-    `rows` are the stored columns of `whole`. Only if they show a sign is the file read again.
+    `rows` are its stored columns. Only if they show a sign of other rows is the file read again.
+    `totals` is the option.
     """
-    footer, has_signs = [], found.may_repeat_header
-    if options.totals != "keep":
-        (table,) = rows.scratch
-        columns = [roles.keys[0], str(roles.item)] if roles.has_lines else list(rows.source.types)
-        above = max(table.row_count - _LAST_ROWS, 0)
-        values = {"above": above, "most": _LAST_ROWS, "is_ragged": rows.source.is_ragged}
-        last = work.run("inputs/rows/queries.tail", rows=table, columns=names(columns), **values)
+    columns = [roles.keys[0], str(roles.item)] if roles.has_lines else list(rows.types)
+    first, footer = columns[0], []
+    has_signs, says_total, lacks_items = work.row(
+        "inputs/totals/skipped.signs",
+        rows=rows.relation,
+        label=len(rows.types) > 1 and rows.types[first] == "VARCHAR" and name(first),
+        heading=rows.headings.get(first) or first,
+        keys=names(roles.keys),
+        item=roles.has_lines and name(columns[1]),
+    )
+    if totals != "keep" and rows.stored:
+        above = max(rows.stored.row_count - _LAST_ROWS, 0)
+        last = work.run("inputs/totals/skipped.tail", rows=rows, columns=columns, above=above)
         tail = {row: cells or [None] for row, (cells,) in enumerate(last, above + 1)}
-        footer = _footer(work, rows.source, columns, tail)
-        has_signs = has_signs or _may_hold_totals(work, rows.source, columns, tail, roles, found)
-    return _data(work, whole, roles, options, footer) if has_signs or footer else None
+        footer = _footer(work, rows, first, tail)
+        has_signs = (
+            has_signs or says_total or _may_hold_totals(work, rows, tail, roles, lacks_items)
+        )
+    return _data(work, file, roles, totals, footer) if has_signs or footer else None
 
 
-def _footer(
-    work: Workspace, stored: Source, columns: list[str], tail: dict[int, Cells]
-) -> list[int]:
+def _footer(work: Workspace, stored: Source, column: str, tail: dict[int, Cells]) -> list[int]:
     """The last rows, from one that reads as a footnote, or is a lone cell below an empty row.
 
     A row whose first cell is in another row too is data.
@@ -67,14 +71,14 @@ def _footer(
     }
     if not empty and not marked:
         return []
-    values = {"rows": stored.relation, "column": names(columns)[0], "is_list": is_ragged}
+    values = {"rows": stored.relation, "column": name(column), "is_list": is_ragged}
     run, footer = list[int](), list[int]()
     for row, (first, *others) in reversed(ending.items()):
         if row in empty:
             continue
         if not first or (any(others) and row not in marked):
             break
-        if work.value("inputs/totals/queries.uses", text=first, **values) > 1:
+        if work.value("inputs/totals/skipped.uses", text=first, **values) > 1:
             break
         run.append(row)
         if row in marked or (row - 1 in empty and is_words(first)):
@@ -83,59 +87,51 @@ def _footer(
 
 
 def _may_hold_totals(
-    work: Workspace,
-    stored: Source,
-    columns: list[str],
-    tail: dict[int, Cells],
-    roles: Roles,
-    found: Survey,
+    work: Workspace, stored: Source, tail: dict[int, Cells], roles: Roles, lacks_items: bool
 ) -> bool:
-    if found.says_total or len(stored.types) < 2:
-        return found.says_total
+    """Whether the last row looks like a total or, where some row `lacks_items`, that one may be."""
     filled = [row for row in tail.values() if (row[0] if roles.has_lines else any(row))]
-    if len(filled) < 2:
+    if len(filled) < 2 or len(stored.types) < 2:
         return False
     *above, last = filled
     if not roles.has_lines:
         label, *figures = last
         is_heading = not label or label.endswith("otal") or not re.search(r"\d", label)
         return is_heading and all(re.search(r"\d", cell) for cell in figures if cell)
-    key, item = names(columns)
+    key, item = names([roles.keys[0], str(roles.item)])
     keys = [str(row[0]) for row in (last, *above)]
     if re.search(r"(?i)total|count$|ergebnis", keys[0]):
         return True
-    if all(re.fullmatch(r"[0-9]{1,30}", each) for each in keys) and int(keys[0]) >= sum(
-        map(int, keys[1:])
-    ):
+    are_numbers = all(re.fullmatch(r"[0-9]{1,30}", each) for each in keys)
+    if are_numbers and int(keys[0]) >= sum(map(int, keys[1:])):
         return True  # Even the keys may have been added up.
-    if not found.itemless_count:
+    if not lacks_items:
         return False
     if last[1] is None or roles.amounts:
         return True
-    return stored.types[columns[0]] == "VARCHAR" and bool(
-        work.value("inputs/totals/queries.has_odd_key", rows=stored.relation, key=key, item=item)
+    return stored.types[roles.keys[0]] == "VARCHAR" and bool(
+        work.value("inputs/totals/skipped.has_odd_key", rows=stored.relation, key=key, item=item)
     )
 
 
 def _data(
-    work: Workspace, whole: Rows, roles: Roles, options: RowOptions, footer: list[int]
-) -> Rows | None:
-    source = whole.source
-    values: dict[str, object] = {"columns": names(source.types), "row_number": ROW_NUMBER}
-    rows = work.table("inputs/rows/queries.columns_of", source=source.relation, **values)
+    work: Workspace, source: Source, roles: Roles, totals: str | None, footer: list[int]
+) -> Source | None:
+    """Read the whole file, and judge each row. `footer` has the rows that end it, in doubt."""
+    values = {column: column for column in names(source.types)} | {ROW_NUMBER: source.row_number}
+    rows = work.table("inputs/rows.select", source=source.relation, values=values)
+    source = replace(source, relation=rows, added=(ROW_NUMBER,), as_integers={})
     headings = {column: source.headings.get(column, column) or None for column in source.types}
-    is_ragged = source.is_ragged
-    values = {"headings": headings, "row_number": ROW_NUMBER, "is_ragged": is_ragged}
-    cells = subquery("inputs/totals/queries.cells", rows=rows, **values)
-    has_figures = options.totals != "keep" and not is_ragged
+    cells = subquery("inputs/totals/skipped.cells", rows=source, headings=headings)
+    has_figures = totals != "keep" and not source.is_ragged
     verdicts = _verdicts(work, cells, list(headings), roles) if has_figures else None
     skipped = work.table(
-        "inputs/totals/queries.skipped", cells=cells, verdicts=verdicts, footer=footer
+        "inputs/totals/skipped.skipped", cells=cells, verdicts=verdicts, footer=footer
     )
-    headers, totals, doubt, its_cells = work.row(
-        "inputs/totals/queries.summary", skipped=skipped, cells=cells
+    header_count, total_count, doubt, its_cells = work.row(
+        "inputs/totals/skipped.summary", skipped=skipped, cells=cells
     )
-    if doubt and not options.totals:
+    if doubt and not totals:
         shown = ", ".join(cell or "" for cell in its_cells)
         raise InputError(
             f'{source.place(doubt)}, "{shown:.80}", may be a total or a footnote, or it may be '
@@ -144,23 +140,23 @@ def _data(
     if not skipped.row_count:
         work.release(rows)
         return None
-    counts = {"repeating the header": headers, "of totals": totals}
-    data = subquery("inputs/totals/queries.data", rows=rows, skipped=skipped, row_number=ROW_NUMBER)
-    others = dict(Counter(whole.skipped) + Counter(counts))
-    return Rows(replace(source, relation=data, whole_twins={}), others, (ROW_NUMBER,))
+    data = subquery("inputs/totals/skipped.data", rows=source, skipped=skipped)
+    return source.skipping(data, {"repeating the header": header_count, "of totals": total_count})
 
 
 def _verdicts(work: Workspace, cells: Sql, columns: list[str], roles: Roles) -> Table | None:
-    kind, key, item = "row", None, None
+    """For each row that looks like a total: whether it is one, and whether it may be."""
     if roles.has_lines:
-        kind, key, item = (
-            "line",
-            columns.index(roles.keys[0]) + 1,
-            columns.index(str(roles.item)) + 1,
-        )
-    candidates = work.table(f"inputs/totals/{kind}_candidates", cells=cells, key=key, item=item)
-    if not candidates.row_count:
+        key, item = columns.index(roles.keys[0]) + 1, columns.index(str(roles.item)) + 1
+        found = work.table("inputs/totals/lines.candidates", cells=cells, key=key, item=item)
+    else:
+        key, found = None, work.table("inputs/totals/rows.candidates", cells=cells)
+    if not found.row_count:
         return None
-    sums = subquery("inputs/totals/sums", cells=cells, candidates=candidates, key=key)
-    values = {"candidates": candidates, "sums": sums, "item": item, "last_heading": columns[-1]}
-    return work.table(f"inputs/totals/{kind}_verdicts", **values)
+    sums = subquery("inputs/totals/sums", cells=cells, candidates=found, key=key)
+    if roles.has_lines:
+        return work.table("inputs/totals/lines.verdicts", candidates=found, sums=sums, item=item)
+    heading = columns[-1]
+    return work.table(
+        "inputs/totals/rows.verdicts", candidates=found, sums=sums, last_heading=heading
+    )

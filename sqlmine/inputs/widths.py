@@ -1,19 +1,29 @@
 """How wide the baskets are, and what they most often hold."""
 
+from dataclasses import dataclass, field
 from itertools import accumulate
 
-from sqlmine.engine.workspace import Workspace
+from sqlmine.engine.quoting import Table
+from sqlmine.engine.workspace import Row, Workspace
 from sqlmine.errors import counted, listing
 from sqlmine.inputs.baskets import Baskets
 
 _VERY_WIDE = 50  # Items.
-_MOST_COMMON = 5
-_ALL_MEASURED, _SAMPLED = 1_500_000, 300_000  # Lines.
+MOST_COMMON = 5
+_SAMPLED = 300_000  # Lines. Past five times as many, the mean width comes from a sample.
+
+
+@dataclass(frozen=True)
+class TalliedLines(Table):
+    """Lines whose figures a stream keeps, so that a run need not scan them."""
+
+    widths: list[Row] = field(compare=False)  # As inputs/widths.totals gives them.
+    item_counts: Table | None  # rank, held: for the MOST_COMMON items at least.
 
 
 def widest_basket(work: Workspace, baskets: Baskets) -> int:
     """The most items in one basket. Notes it if a few very wide baskets dominate the pairs."""
-    numbers = {width: number for width, number, _ in _widths(work, baskets)}
+    numbers = {width: number for width, number, _ in _widths(work, baskets, _SAMPLED)}
     if not numbers:
         return 0
     enough = 0.99 * sum(numbers.values())
@@ -28,12 +38,12 @@ def widest_basket(work: Workspace, baskets: Baskets) -> int:
             f"(the widest has {max(wide):,}) hold {share:.0%} of all item pairs, and may carry "
             f"many rules. `max_width` {usual} leaves them out."
         )
-    return max(numbers)
+    return int(max(numbers))
 
 
-def note_overview(work: Workspace, baskets: Baskets) -> None:
+def note_overview(work: Workspace, baskets: Baskets, sample: int = _SAMPLED) -> None:
     """Note the baskets' widths, their density and their most common items."""
-    widths = _widths(work, baskets)
+    widths = _widths(work, baskets, sample)
     if not widths:
         return
     filled, sampled = (sum(row[place] for row in widths) for place in (1, 2))
@@ -44,8 +54,8 @@ def note_overview(work: Workspace, baskets: Baskets) -> None:
         f"{counted(widths[-1][0], 'item')}, {'about ' * (sampled < filled)}{mean:,.1f} on average: "
         f"a density of {100 * mean / baskets.items.row_count:.3g}%."
     )
-    rows = _most_common(work, baskets, _MOST_COMMON)
-    if (rival := rows[-1][2] or 0) > _MOST_COMMON:  # Repeated lines may have ranked these too high.
+    rows = _most_common(work, baskets, MOST_COMMON)
+    if (rival := rows[-1][2] or 0) > MOST_COMMON:  # Repeated lines may have ranked these too high.
         rows = _most_common(work, baskets, rival)
     common = ", ".join(f"{label} ({count / baskets.count:.1%})" for label, count, _ in rows)
     work.notes.append(f"Most common: {common}.")
@@ -57,18 +67,22 @@ def note_overview(work: Workspace, baskets: Baskets) -> None:
         )
 
 
-def _widths(work: Workspace, baskets: Baskets) -> list[tuple[int, ...]]:
-    """The rows of inputs/widths.sql, narrowest first."""
+def _widths(work: Workspace, baskets: Baskets, sample: int) -> list[Row]:
+    """Each width from the narrowest, with its baskets, and those of them that were sampled."""
+    lines, tally = baskets.lines, baskets.executor.tally
+    if isinstance(lines, TalliedLines):
+        return lines.widths
+    if (every := lines.row_count // sample) < 5:
+        widths = tally(work, "inputs/widths.exact", lines=lines)
+    else:
+        widths = tally(work, "inputs/widths.sampled", lines=lines, every=every, wide=_VERY_WIDE)
+    return work.run("inputs/widths.totals", widths=widths)
+
+
+def _most_common(work: Workspace, baskets: Baskets, last: int) -> list[Row]:
+    """The rows of inputs/widths.most_common, from counts of the items up to the rank `last`."""
     lines = baskets.lines
-    if lines not in baskets.known_widths:
-        every = 1 if lines.row_count <= _ALL_MEASURED else lines.row_count // _SAMPLED
-        widths = baskets.executor.tally(
-            work, "inputs/widths", lines=lines, every=every, very_wide=_VERY_WIDE
-        )
-        baskets.known_widths[lines] = work.run("inputs/width_totals", widths=widths)
-    return baskets.known_widths[lines]
-
-
-def _most_common(work: Workspace, baskets: Baskets, last: int) -> list[tuple[str, int, int | None]]:
-    counts = baskets.executor.tally(work, "inputs/item_counts", lines=baskets.lines, last=last)
-    return work.run("inputs/most_common", baskets=baskets, counts=counts, most=_MOST_COMMON)
+    counts = (isinstance(lines, TalliedLines) and lines.item_counts) or baskets.executor.tally(
+        work, "inputs/item_counts", lines=lines, last=last
+    )
+    return work.run("inputs/widths.most_common", baskets=baskets, counts=counts, most=MOST_COMMON)

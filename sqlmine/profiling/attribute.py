@@ -81,12 +81,19 @@ def examine(
     scale = "text" if order else scale_of(column_type)
     is_enum = column_type.startswith("ENUM") and column_type.endswith(")")
     if is_enum and given in (None, "ordinal"):
-        order = tuple(work.value("profiling/enum_order", type=column_type))
-    value = render("profiling/value", value=sql, type=column_type, scale=scale)
+        order = tuple(work.value("profiling/attribute.enum_order", type=column_type))
+    value = render("profiling/attribute.value", value=sql, type=column_type, scale=scale)
     is_key = column_type in ("INTEGER", "BIGINT") and not order and _is_key(work, rows, value)
-    counts = work.table("profiling/counts", rows=rows, value=value, weight=weight, is_key=is_key)
+    counts = work.table(
+        "profiling/attribute.counts", rows=rows, value=value, weight=weight, is_key=is_key
+    )
     count, low, high, is_whole, unplaced, no_flag = work.row(
-        "profiling/survey", counts=counts, scale=scale, order=order, flags=YES + NO, given=given
+        "profiling/attribute.survey",
+        counts=counts,
+        scale=scale,
+        order=order,
+        flags=YES + NO,
+        given=given,
     )
     if order:
         kind = "ordinal"
@@ -117,10 +124,12 @@ def examine(
 
 def _is_key(work: Workspace, rows: Name | Sql, value: Sql) -> bool:
     """Whether these are many whole numbers, close together, that never repeat: slow to group."""
-    count, low, high = work.row("profiling/range", rows=rows, value=value)
+    count, low, high = work.row("profiling/attribute.range", rows=rows, value=value)
     if count < _MANY_ROWS or not count <= high - low + 1 <= min(8 * count, _MOST_BITS):
         return False
-    distinct = work.value("profiling/distinct_in_range", rows=rows, value=value, low=low, high=high)
+    distinct = work.value(
+        "profiling/attribute.distinct_in_range", rows=rows, value=value, low=low, high=high
+    )
     return bool(distinct == count)
 
 

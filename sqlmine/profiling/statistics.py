@@ -36,11 +36,13 @@ def profile_table(
     for attribute in attributes:
         position = columns.index(attribute.name) + 1
         rows.append(_describe(work, attribute, row_count, trim, weighted) | {"position": position})
-        modes.append(work.table("profiling/modes", attribute=attribute))
+        modes.append(work.table("profiling/statistics.modes", attribute=attribute))
     table = declared("profile")
     types = {column: kind for kind, columns in table["types"].items() for column in columns}
     structure = json.dumps([{column: types.get(column, "DOUBLE") for column in table["columns"]}])
-    return subquery("profiling/rows", rows=json.dumps(rows), structure=structure, modes=modes)
+    return subquery(
+        "profiling/statistics.rows", rows=json.dumps(rows), structure=structure, modes=modes
+    )
 
 
 def _describe(
@@ -48,7 +50,9 @@ def _describe(
 ) -> Statistics:
     distinct = attribute.counts.row_count
     by_value = not attribute.is_measured or distinct <= 2
-    bars = work.run("profiling/bars", attribute=attribute, most=_BARS) if by_value else []
+    bars = (
+        work.run("profiling/statistics.bars", attribute=attribute, most=_BARS) if by_value else []
+    )
     row: Statistics = {
         "attribute": attribute.name,
         "kind": attribute.kind,
@@ -81,7 +85,7 @@ def _centre(
     places = [last * quarter / 4 for quarter in (1, 2, 3)]
     ranks = [end(place) for place in places for end in (math.floor, math.ceil)] + [cut, last - cut]
     values, mean, trimmed_mean, weighted_mean = work.row(
-        "profiling/centre",
+        "profiling/statistics.centre",
         attribute=attribute,
         slice_width=(high / 2 - low / 2) / _SLICES or 1.0,
         is_sliced=attribute.counts.row_count > _SLICES * 4,
@@ -110,7 +114,7 @@ def _spread(
     start, width, bars = _ranges(attribute, *ends)
     reach = 1.5 * (row["q3"] - row["q1"])
     parts = work.run(
-        "profiling/spread",
+        "profiling/statistics.spread",
         attribute=attribute,
         start=start,
         width=width,

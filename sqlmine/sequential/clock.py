@@ -57,13 +57,13 @@ def set_clock(work: Workspace, lines: Name | Sql, time: Time, options: SequenceO
         counting=options.counting,
         unit=10**digits * ticks * (1 if time.is_number else _DAY),
     )
-    return Clock(render("sequential/reading", time=time, digits=digits), ticks, limits)
+    return Clock(render("sequential/times.reading", time=time, digits=digits), ticks, limits)
 
 
 def _digits(work: Workspace, lines: Name | Sql, time: Time, span: Fraction | int) -> int:
     """The decimal places in use. A float's last few are noise, and go if they do not fit."""
     values = {"lines": lines, "is_float": time.is_float}
-    digits, extent, magnitude = work.row("sequential/decimal_places", **values)
+    digits, extent, magnitude = work.row("sequential/times.decimal_places", **values)
     if time.is_float and magnitude and not _FLOAT_RANGE[0] <= magnitude < _FLOAT_RANGE[1]:
         raise InputError(
             f"{time.title} reaches {magnitude:g}, but a limit needs floats that reach between "

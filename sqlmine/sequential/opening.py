@@ -1,20 +1,27 @@
 """A source of sequences as lines: its shape, and what each of its rows holds."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from sqlmine.engine.quoting import Name, Sql, name, quote
-from sqlmine.engine.templates import render, subquery
+from sqlmine.engine.quoting import name
+from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
-from sqlmine.inputs.lines import Lines, Values, is_query, select_lines
+from sqlmine.inputs.lines import Contents, Lines, select_lines
 from sqlmine.inputs.lists import items_in
-from sqlmine.inputs.roles import Roles, find_roles, names
+from sqlmine.inputs.roles import Roles, find_roles
 from sqlmine.inputs.rows import data_rows
 from sqlmine.inputs.source import open_source
-from sqlmine.inputs.spelling import one_spelling
-from sqlmine.inputs.stored import Rows
 from sqlmine.inputs.suggestions import no_item, suggestion
-from sqlmine.inputs.table import Hints, Source, element_type, is_list, is_nested, is_textual
+from sqlmine.inputs.table import (
+    Hints,
+    Source,
+    Typed,
+    element_type,
+    is_list,
+    is_nested,
+    is_textual,
+    names,
+)
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.python_objects import uniform
 from sqlmine.sequential.spmf import is_event_file, open_event_file
@@ -23,61 +30,30 @@ from sqlmine.sequential.times import Time, check_durations, check_finite, read_t
 _NO_SEPARATOR = "\x1f"
 
 
-@dataclass(frozen=True)
-class TimedLines:
-    lines: Lines  # With a time, and with segment_1 and so on.
-    time: Time
-    options: SequenceOptions  # With the columns that the source names by itself.
-
-
-def read_timed_lines(work: Workspace, source: object, options: SequenceOptions) -> TimedLines:
+def read_timed_lines(
+    work: Workspace, source: object, options: SequenceOptions
+) -> tuple[Lines, Time, SequenceOptions]:
+    """The lines, their time, and the options with any columns that the source names by itself."""
     opened, options = _open(work, source, options)
-    carry = [("by", column, False) for column in options.by or ()]
+    by = [("by", column, False) for column in options.by or ()]
     times = [("time", column, False) for column in options.time or ()]
-    roles = find_roles(opened, options, "object", options.object or (), carry + times)
+    roles = find_roles(opened, options, "object", options.object or (), by + times)
     if not roles.item:
         raise no_item(work, opened, roles, with_time=not options.time)
-    is_select = is_query(source, opened)
-    has_order = not isinstance(source, str) or not (opened.is_table or is_select)
     numbered = not options.time or bool(options.separator) or options.shape == "lists"
-    rows = data_rows(work, opened, roles, options, numbered=numbered, is_query=is_select)
+    rows = data_rows(work, opened, roles, options, numbered=numbered)
     item, whole_type = _item(work, rows, roles.item, options)
-    shape = _shape(work, rows.source, opened, roles, whole_type, options)
+    shape = _shape(work, rows, opened, roles, whole_type, options)
+    if shape == "strings":
+        item, whole_type = render("sequential/formats.characters", text=item), "VARCHAR[]"
     item_type, depth = _item_type(roles.item, whole_type, shape, options)
+    has_order = not isinstance(source, str) or not (opened.is_table or opened.is_query)
     time = _time(work, rows, shape, options, has_order=has_order)
     check_durations(time, options)
-    if shape == "strings":
-        item = render("sequential/lines.characters", text=item)
-    # Without a time, each row is an object. Without an object, all rows are one.
-    keys: list[Name | Sql] = [*names(roles.keys)] or [Sql("0") if time.sql else rows.row_number]
-    by = [str(opened.column(column, "by")) for column in options.by or ()]
-    is_parsed = opened.is_text or not options.time
-    values = Values(keys, item, names(by), time.sql, is_parsed)
-    key_columns = [(key, opened.types[key]) for key in roles.keys] or [("row_number", "BIGINT")]
-    lines = Lines(shape, key_columns, [(each, opened.types[each]) for each in by], opened)
-    lines.item_type = item_type
-    select_lines(work, rows, roles, values, lines, options.where)
+    contents = Contents(shape, item, item_type, depth, time.sql)
+    lines = select_lines(work, opened, rows, roles, contents, by, options.where)
     check_finite(work, lines.relation, time)
-    return _as_events(work, lines, time, depth, options)
-
-
-def _as_events(
-    work: Workspace, lines: Lines, time: Time, depth: int, options: SequenceOptions
-) -> TimedLines:
-    """With one item to a line, and a time that can be counted in ticks."""
-    relation = lines.relation
-    if depth:
-        values = {"rows": relation, "has_time": bool(time.sql), "depth": depth}
-        relation = quote(work.table("sequential/unnest", **values))
-    types = {f"carried_{n}": kind for n, (_, kind) in enumerate(lines.carried_columns, 1)}
-    relation = one_spelling(work, relation, types | {"item": lines.item_type})
-    if time.needs_digits and not options.measures_time:
-        relation = quote(work.table("sequential/lines.ranked_times", lines=relation))
-        time = replace(time, type="BIGINT", is_rank=True)
-    lines.relation = subquery(
-        "sequential/lines.with_segments", lines=relation, segment_count=len(types)
-    )
-    return TimedLines(lines, time, options)
+    return lines, time, options
 
 
 def _open(
@@ -100,20 +76,19 @@ def _open(
     return opened, options
 
 
-def _item(work: Workspace, rows: Rows, column: str, options: SequenceOptions) -> tuple[Sql, str]:
+def _item(work: Workspace, source: Source, column: str, options: SequenceOptions) -> Typed:
     """A row's item, string or list, and its type."""
-    source, item = rows.source, name(column)
-    column_type = source.types[column]
+    item, column_type = name(column), source.types[column]
     if source.is_ragged and options.shape == "strings":
         work.notes.append(f"Each line of {source.title} is a string. Under a header, give `item`.")
-        return render("inputs/lists/items.joined", cells=item, separator=""), "VARCHAR"
+        return Typed(render("inputs/lists.joined", cells=item, separator=""), "VARCHAR")
     splits = is_textual(column_type) and (options.separator or options.shape == "lists")
     if splits or source.is_ragged:
-        items = items_in(work, rows, [column], options.separator)
-        return items.sql, f"{items.type}[]"
+        items = items_in(work, source, [column], options.separator)
+        return Typed(items.sql, f"{items.type}[]")
     if options.separator:
         raise InputError(f'`separator` splits text, but `item` "{item}" is of type {column_type}.')
-    return quote(item), column_type
+    return source.typed(column)
 
 
 def _shape(
@@ -140,7 +115,7 @@ def _shape(
         return "lines"
     values = {"source": source.relation, "keys": names(roles.keys)}
     with work.blame(f"Cannot read {source.title}."):
-        repeats = roles.keys and work.value("sequential/lines.keys_repeat", **values)
+        repeats = roles.keys and work.value("sequential/formats.keys_repeat", **values)
     if repeats:
         raise InputError(
             "An `object` has several rows, so give `time`, the column that says when. Or leave "
@@ -156,7 +131,6 @@ def _shape(
 
 def _item_type(item: str, whole: str, shape: str, options: SequenceOptions) -> tuple[str, int]:
     """The type of one item, and how many lists it is inside."""
-    whole = "VARCHAR[]" if shape == "strings" else whole
     item_type, depth = whole, 0
     while depth < (1 if shape == "lines" else 2) and is_list(item_type):
         item_type, depth = element_type(item_type), depth + 1
@@ -171,16 +145,15 @@ def _item_type(item: str, whole: str, shape: str, options: SequenceOptions) -> t
 
 
 def _time(
-    work: Workspace, rows: Rows, shape: str, options: SequenceOptions, *, has_order: bool
+    work: Workspace, rows: Source, shape: str, options: SequenceOptions, *, has_order: bool
 ) -> Time:
     if shape != "lines":
         return Time(None)
     if options.time:
-        return read_time(work, rows.source, options.time, options.date_format)
+        return read_time(work, rows, options.time, options.date_format)
     if not has_order:
         raise InputError(
-            f"Give `time`, the time column of {rows.source.title}. "
-            f"Its columns: {listing(rows.source.types)}."
+            f"Give `time`, the time column of {rows.title}. Its columns: {listing(rows.types)}."
         )
     work.notes.append("With no `time`, the order of the rows is the time.")
     return Time(rows.row_number)

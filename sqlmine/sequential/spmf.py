@@ -17,7 +17,6 @@ from sqlmine.inputs.source import describe
 from sqlmine.inputs.table import Source
 from sqlmine.options.sequences import SequenceOptions
 
-_CHARACTERS_AT_ONCE = 2**22
 _TEXT_FILE = re.compile(r"(\.(txt|text|dat|spmf|seq)|(^|[/\\])[^./\\]+)(\.gz)?$", re.IGNORECASE)
 
 
@@ -42,14 +41,13 @@ def open_event_file(work: Workspace, source: object, options: SequenceOptions) -
     if others:
         raise InputError(f'"{title}" matches several files, but this format takes one. Name it.')
     with file.open() as stream:
-        lines = work.store(_numbered(stream))
-    stray, has_names = work.row("sequential/spmf_survey", lines=lines)
+        lines = work.store(numbered_lines(stream))
+    stray, has_names = work.row("sequential/formats.spmf_survey", lines=lines)
     if options.shape == "cspade" or (stray and not options.shape):
-        misfit = work.value("sequential/cspade.stray", lines=lines)
+        misfit = work.value("sequential/formats.cspade_stray", lines=lines)
         if not misfit:
-            return _as_source(
-                work, title, lines, work.table("sequential/cspade.events", lines=lines)
-            )
+            events = work.table("sequential/formats.cspade_events", lines=lines)
+            return _as_source(work, title, lines, events)
         if options.shape or misfit > stray:
             raise InputError(
                 f"Line {misfit:,} of {title} is not in the format of `shape` cspade: an object, a "
@@ -62,7 +60,7 @@ def open_event_file(work: Workspace, source: object, options: SequenceOptions) -
             "of events, give `object`, `time` and `item`. If each line is a list or a string, give "
             "`shape` lists or strings."
         )
-    events = work.table("sequential/spmf_events", lines=lines, has_names=has_names)
+    events = work.table("sequential/formats.spmf_events", lines=lines, has_names=has_names)
     return _as_source(work, title, lines, events)
 
 
@@ -71,8 +69,8 @@ def _as_source(work: Workspace, title: str, lines: Table, events: Table) -> Sour
     return Source(title, events, work.columns(events), is_table=True)
 
 
-def _numbered(stream: IO[str]) -> Iterator[Any]:
-    """Arrow tables of the lines, of which the last is empty."""
+def numbered_lines(stream: IO[str], characters: int = 2**22) -> Iterator[Any]:
+    """The lines, as Arrow tables of about so many characters each. The last table is empty."""
     import numpy as np
     import pyarrow as pa
 
@@ -80,7 +78,7 @@ def _numbered(stream: IO[str]) -> Iterator[Any]:
 
     first, is_done = 1, False
     while not is_done:
-        lines = [line.removesuffix("\n").encode() for line in stream.readlines(_CHARACTERS_AT_ONCE)]
+        lines = [line.removesuffix("\n").encode() for line in stream.readlines(characters)]
         # From buffers, since pyarrow would import pandas to read a list.
         buffers = np.cumsum([0, *map(len, lines)], dtype=np.int64), b"".join(lines)
         texts = pa.LargeStringArray.from_buffers(len(lines), *map(pa.py_buffer, buffers))

@@ -8,9 +8,8 @@ from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.inputs import typed
-from sqlmine.inputs.table import WHOLE_NUMBERS, Source, is_textual
+from sqlmine.inputs.table import FLOATS, WHOLE_NUMBERS, Source, is_number, is_textual
 from sqlmine.options.sequences import DURATIONS, SequenceOptions, is_zero
-from sqlmine.profiling.attribute import NUMBER_TYPE
 
 _MOMENT = re.compile(r"DATE|INTERVAL|TIME[A-Z_ ]*")
 
@@ -20,15 +19,14 @@ class Time:
     sql: Sql | None  # Of a row. None for a position in its list.
     type: str = "BIGINT"
     title: str = "the time, a position,"  # What messages call it.
-    is_rank: bool = False  # The lines' `time` only orders them, and `moment` has its value.
 
     @property
     def is_number(self) -> bool:
-        return bool(NUMBER_TYPE.fullmatch(self.type))
+        return is_number(self.type)
 
     @property
     def is_float(self) -> bool:
-        return self.type in ("FLOAT", "DOUBLE")
+        return self.type in FLOATS
 
     @property
     def needs_digits(self) -> bool:
@@ -55,37 +53,28 @@ def read_time(
             f"Two `time` columns must be a date and a time of day, but {day.title} is of type "
             f"{day.type}, and {clock.title} of type {clock.type}. Give one, or correct them."
         )
-    both = render("sequential/lines.day_and_clock", day=day.sql, clock=clock.sql)
+    both = render("sequential/times.day_and_clock", day=day.sql, clock=clock.sql)
     return Time(both, "TIMESTAMP", day.title)
 
 
 def _one_column(work: Workspace, source: Source, column: Name, date_format: str | None) -> Time:
-    sql, kind = typed.time(work, source, column, date_format), source.types[str(column)]
-    if is_textual(kind):
-        sql, kind = _every_digit(work, source, column, sql)
-    elif date_format:
-        kind = typed.type_of(work, source, sql)
+    sql, kind = typed.time(work, source, column, date_format)
+    if is_textual(source.types[str(column)]) and kind != "BIGINT":
+        # Text can hold nanoseconds, which a double or a timestamp would merge.
+        values = {"column": column, "time": sql, "type": kind}
+        with work.blame(f"Cannot read {source.title}."):
+            if work.value("sequential/times.has_fine_digits", source=source.relation, **values):
+                sql = render("sequential/times.fine_time", **values)
+                kind = kind if kind == "DOUBLE" else "TIMESTAMP_NS"
     title = f'`time` "{column}"'
-    if not NUMBER_TYPE.fullmatch(kind) and not _MOMENT.fullmatch(kind):
+    if not is_number(kind) and not _MOMENT.fullmatch(kind):
         raise InputError(f"{title} is of type {kind}. Give a `time` of numbers or dates.")
     return Time(sql, kind, title)
 
 
-def _every_digit(work: Workspace, source: Source, column: Name, time: Sql) -> tuple[Sql, str]:
-    """Text can hold nanoseconds, which a double or a timestamp would merge."""
-    kind = typed.type_of(work, source, time)
-    if kind == "BIGINT":
-        return time, kind
-    values = {"column": column, "time": time, "type": kind}
-    with work.blame(f"Cannot read {source.title}."):
-        if not work.value("sequential/has_fine_digits", source=source.relation, **values):
-            return time, kind
-    return render("sequential/fine_time", **values), kind if kind == "DOUBLE" else "TIMESTAMP_NS"
-
-
 def check_finite(work: Workspace, lines: Sql, time: Time) -> None:
     if time.can_be_infinite and (
-        stray := work.value("sequential/lines.infinite_time", lines=lines, time=time)
+        stray := work.value("sequential/times.infinite_time", lines=lines, time=time)
     ):
         raise InputError(
             f'{time.title} holds "{stray}", which is no time. Correct that value, or leave it '

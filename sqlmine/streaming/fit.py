@@ -25,8 +25,10 @@ def reading_of(options: StreamOptions, read: Lines) -> dict[str, str]:
     """A digest of each option that decided how the source's rows became these lines."""
     names = [*_READING.split(), *(option for option, _, _ in options.carried())]
     given = {option: getattr(options, option) for option in names}
-    given |= {"where": options.where and _words(options.where), "shape": read.shape}
-    return {option: digest(value) for option, value in (given | read.resolved).items() if value}
+    given |= {"where": options.where and _words(options.where), "shape": read.reading.shape}
+    return {
+        option: digest(value) for option, value in (given | read.reading.resolved).items() if value
+    }
 
 
 def _words(condition: str) -> list[str]:

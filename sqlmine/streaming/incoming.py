@@ -43,7 +43,7 @@ class Incoming:
 
 
 def incoming_of(work: Workspace, read: Lines, state: State, options: StreamOptions) -> Incoming:
-    names = Names(work, read.source, name(read.carried_columns[-1][0]))
+    names = Names(work, read.source, name(read.reading.carried_columns[-1][0]))
     lines, known = _in_common_types(work, state, read)
     lines = _respelled(names, lines, known, options.forget or (), strict=True)
     values = work.columns(lines)
@@ -78,7 +78,7 @@ def _in_common_types(work: Workspace, state: State, read: Lines) -> tuple[Sql, N
         "streaming/intake.incoming",
         lines=read.relation,
         types=work.columns(read.relation),
-        batch=f"carried_{len(read.carried_columns)}",
+        batch=f"carried_{len(read.reading.carried_columns)}",
     )
     if not state.settings:
         return lines, None

@@ -1,6 +1,6 @@
 """From the source and the state to the window: the batches that count, and their lines."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.templates import subquery
@@ -57,23 +57,9 @@ class Window:
 
     def as_read(self) -> Lines:
         """The lines that count, as if a source had held just those."""
-        size = self.sizes["is_counted"]
-        lines = replace(
-            self.read,
-            key_columns=[("basket", "INTEGER")],
-            carried_columns=[
-                (column, self.types[f"carried_{place}"])
-                for place, (column, _) in enumerate(self.read.carried_columns[:-1], 1)
-            ],
-            item_type=self.types["item"],
-            key_range=[0, size.baskets],
-            count=size.lines,
-            rows_read=size.lines,
-            skipped={},
-            scratch=(),
-        )
-        lines.relation = subquery("streaming/window.as_read", lines=self.lines("is_counted"))
-        return lines
+        from sqlmine.streaming.baskets import counted_lines
+
+        return counted_lines(self)
 
 
 def take_in(work: Workspace, source: object, options: StreamOptions, state: State) -> Window:
@@ -81,7 +67,7 @@ def take_in(work: Workspace, source: object, options: StreamOptions, state: Stat
     work.observer.stage("Looking for new and changed batches")
     with work.transaction():  # One snapshot, so that the lines match their fingerprints.
         carry = [*options.carried(), ("batch", str(options.batch), False)]
-        read = read_lines(work, source, options, carry, hasty=False, ranged=False)
+        read = read_lines(work, source, options, carry)
         incoming, reading = incoming_of(work, read, state, options), reading_of(options, read)
         types = incoming.values | {"batch": incoming.batch_type}
         seen = work.table("streaming/intake.seen", incoming=incoming)
@@ -116,7 +102,7 @@ def take_in(work: Workspace, source: object, options: StreamOptions, state: Stat
     plan = work.table("streaming/window.sized", plan=plan, taken=taken)
     sizes = {flag: Size(*size) for flag, *size in work.run("streaming/window.sizes", plan=plan)}
     if without_batch := read.count - work.value("frequent/line_total", rows=seen):
-        read.skipped["with no batch"] = without_batch
+        read.reading.skipped["with no batch"] = without_batch
     return Window(plan, sizes, stored, taken, types, read, reading, order)
 
 

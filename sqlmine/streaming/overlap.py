@@ -57,7 +57,8 @@ def find_overlap(
     may_differ = [
         batch
         for batch in held
-        if misfit or (not known[batch].is_same if known[batch].is_seen else incoming.read.skipped)
+        if misfit
+        or (not known[batch].is_same if known[batch].is_seen else incoming.read.reading.skipped)
     ]
     changes = _compare(work, incoming, stored, may_differ, misfit, options)
     if misfit:
@@ -112,10 +113,10 @@ def _compare(
     """
     if not batches:
         return {}
-    is_lines = incoming.read.shape == "lines"
+    is_lines = incoming.read.reading.shape == "lines"
     sources = [(incoming.lines, incoming.basket_keys)] if is_lines else []
     with work.blame(f"Cannot read {incoming.read.source.title}."):
-        if incoming.read.skipped or not is_lines:
+        if incoming.read.reading.skipped or not is_lines:
             sources.append(incoming.every_row(options))
         rows = work.run(
             "streaming/overlap.compared",

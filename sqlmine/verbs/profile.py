@@ -35,21 +35,21 @@ def _build(job: Job, options: ProfileOptions) -> list[Output]:
         if opened.present:
             raise InputError(f"{opened.title} has sparse columns. Profile its sparse.to_dense().")
         rows = data_rows(work, opened, Roles(), options)
-        rows = meeting_where(work, rows, options.where, options.missing, numbered=False)
-        source, weight = rows.source, None
+        source = meeting_where(work, rows, options.where, options.missing, numbered=False)
+        row_count, weight = work.count(source.relation), None
         if options.weight:
             weight = number(work, source, source.column(options.weight, "weight"))
-            if work.value("profiling/bad_weights", rows=source.relation, weight=weight):
+            if work.value("profiling/statistics.bad_weights", rows=source.relation, weight=weight):
                 raise InputError(f'`weight` "{options.weight}" is below zero in a row. Correct it.')
         work.observer.stage("Profiling the columns")
         columns = list(source.types)
         attributes = read_attributes(work, source, columns, options, weight)
         query = profile_table(
-            work, attributes, columns, rows.count, options.trim, weighted=bool(weight)
+            work, attributes, columns, row_count, options.trim, weighted=bool(weight)
         )
-    run.skipped, run.rows_skipped = rows.skipped, sum(rows.skipped.values())
-    run.rows_read = rows.count + run.rows_skipped
-    run.notes.insert(0, f"{counted(rows.count, 'row')}, {counted(len(columns), 'column')}.")
+    run.skipped, run.rows_skipped = source.skipped, sum(source.skipped.values())
+    run.rows_read = row_count + run.rows_skipped
+    run.notes.insert(0, f"{counted(row_count, 'row')}, {counted(len(columns), 'column')}.")
     return [Output("profile", query, declared("profile")["columns"])]
 
 

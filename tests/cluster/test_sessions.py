@@ -9,7 +9,7 @@ import pytest
 import sqlmine
 from sqlmine.cluster import session
 from tests.cluster.support import needs_spark
-from tests.support import COLUMNS, command, lines, store
+from tests.support import command, store
 
 BASKETS = [["milk", "tea"], ["milk", "tea"], ["milk"], ["jam"]]
 
@@ -37,15 +37,14 @@ def test_a_bad_address_is_refused_without_starting_spark():
             sqlmine.itemsets(BASKETS, spark=f"spark://127.0.0.1:{deaf.getsockname()[1]}")
 
 
-def test_a_master_that_never_replies_is_given_up_and_java_is_stopped(monkeypatch):
+def test_a_master_that_never_replies_is_given_up_and_java_is_stopped():
     needs_spark()
     from pyspark import SparkContext
 
-    monkeypatch.setattr(session, "_PATIENCE", 1)
     with socket.create_server(("127.0.0.1", 0)) as mute:
         master = f"spark://127.0.0.1:{mute.getsockname()[1]}"
         with pytest.raises(sqlmine.SqlmineError, match="gave no executor within 1 s"):
-            sqlmine.itemsets(lines(BASKETS), **COLUMNS, spark=master)
+            session.session_at(master, patience=1).__enter__()
     assert SparkContext._gateway is None
     assert SparkContext._active_spark_context is None
 

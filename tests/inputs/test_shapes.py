@@ -170,7 +170,7 @@ def test_the_resolved_options_make_the_same_items_of_other_rows(con):
     con.execute("""create table t as select i as id, sqrt(i) as x, i % 3 as k, i % 2 as flag,
         ['S', 'L'][i % 2 + 1]::enum('S', 'L') as size, greatest(i, 40) as floored,
         timestamp '2024-01-01' + to_microseconds(i * 123456789) as at_ from range(60) t(i)""")
-    resolved = json.loads(json.dumps(read(con, "t", shape="attributes")[0].resolved))
+    resolved = json.loads(json.dumps(read(con, "t", shape="attributes")[0].reading.resolved))
     known = items("t", db=con)
     assert items("t", db=con, **resolved) == known
     one_row = items("select * exclude (id) from t where id = 59", db=con, **resolved)

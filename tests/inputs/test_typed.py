@@ -22,7 +22,8 @@ def read(source, reader, *arguments, column="v", **options):
     with Workspace(WarehouseOptions()) as work:
         work.connection.execute("set timezone = 'Asia/Tokyo'")
         opened = open_source(work, source, SourceOptions(**options), [column])
-        sql = reader(work, opened, name(column), *arguments)
+        found = reader(work, opened, name(column), *arguments)
+        sql = found.sql if reader is time else found
         rows = work.connection.sql(f"select {sql} from {quote(opened.relation)}").fetchall()
     return [value for (value,) in rows]
 

@@ -1,18 +1,21 @@
 import pytest
 
-import sqlmine
-from sqlmine.inputs import widths
+from sqlmine.engine.workspace import Workspace
+from sqlmine.inputs.baskets import read_baskets
+from sqlmine.inputs.widths import note_overview
+from sqlmine.options.inputs import BasketOptions
+from sqlmine.options.warehouse import WarehouseOptions
 from tests.support import COLUMNS, lines, random_baskets
 
 
 @pytest.mark.parametrize("sampled", [False, True])
-def test_repeated_lines_mislead_no_figure(monkeypatch, sampled):
-    if sampled:
-        monkeypatch.setattr(widths, "_ALL_MEASURED", 0)
-        monkeypatch.setattr(widths, "_SAMPLED", 4000)
+def test_repeated_lines_mislead_no_figure(con, sampled):
     baskets = [[0, *basket] * 2 for basket in random_baskets(1, 3000, 8, 5)]
     baskets += [[item] * 9000 for item in range(100, 106)] + [range(200, 220)]
-    notes = " ".join(sqlmine.itemsets(lines(baskets), **COLUMNS).run.notes)
+    with Workspace(WarehouseOptions(db=con)) as work:
+        read = read_baskets(work, lines(baskets), BasketOptions.parse(COLUMNS))
+        note_overview(work, read, sample=4000 if sampled else 100_000)
+    notes = " ".join(work.notes)
     mean = sum(len(set(basket)) for basket in baskets) / len(baskets)
     shown = notes.split("1 to 20 items, " + "about " * sampled)[1].split()[0]
     assert float(shown) == pytest.approx(mean, abs=0.3 if sampled else 0.05)

@@ -1,5 +1,6 @@
 """Random durations, SPMF files, times and Python objects: the right rows or a clear error."""
 
+import io
 import random
 import re
 from datetime import datetime, timedelta
@@ -13,6 +14,7 @@ import pytest
 
 import sqlmine
 from sqlmine.options.sequences import SequenceOptions, seconds
+from sqlmine.sequential.spmf import numbered_lines
 from tests.sequential import oracle
 from tests.sequential.support import COLUMNS, random_objects, sequences_of
 
@@ -69,8 +71,7 @@ def spmf_events(words):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_spmf_files(con, tmp_path, monkeypatch, seed):
-    monkeypatch.setattr("sqlmine.sequential.spmf._CHARACTERS_AT_ONCE", 20)
+def test_spmf_files(con, tmp_path, seed):
     draw, lines = random.Random(seed), []
     for _ in range(3):
         stamps, words = draw.choice([[], ["<0>", "<3>", "<7>"]]), []
@@ -89,6 +90,14 @@ def test_spmf_files(con, tmp_path, monkeypatch, seed):
             found(con, file)
     else:
         assert found(con, file, max_gap=3) == expected(objects, max_gap=3)
+
+
+def test_lines_keep_their_numbers_across_batches():
+    texts = ["é" * (number % 7) for number in range(30)]
+    tables = list(numbered_lines(io.StringIO("\n".join(texts)), characters=20))
+    rows = [(row["number"], row["line"]) for table in tables for row in table.to_pylist()]
+    assert len(tables) > 3
+    assert rows == list(enumerate(texts, 1))
 
 
 def spelled(nanoseconds, layout):

@@ -57,21 +57,21 @@ def _open_table(
         replace(layout, columns=tuple(spelling.get(fold(each), each) for each in layout.columns))
         for layout in layouts
     ]
-    wanted = set(map(fold, hints.hasty))
-    twins = {
+    wanted = set(map(fold, hints.integers))
+    integers = {
         column: name(f"sqlmine whole {column}")
         for at, column in enumerate(first.columns)
         if fold(column) in wanted and at >= first.skip_columns and _is_whole(first, at)
     }
     # A test for each of a thousand columns takes DuckDB seconds, but lets it skip those not used.
     as_one_list = len(spelling) > _WIDE and len(named) < 2
-    values = {"columns": spelling.values(), "twins": twins, "as_one_list": as_one_list}
+    values = {"columns": spelling.values(), "integers": integers, "as_one_list": as_one_list}
     cells, footer_count = scan_files(work, layouts, hints)
-    rows = subquery("inputs/files/clean", cells=cells, **values)
+    rows = subquery("inputs/files/text.cleaned", cells=cells, **values)
     source = _source(title, rows, dict.fromkeys(spelling.values(), "VARCHAR"), layouts)
     headings = dict(zip(first.columns, first.headings, strict=True))
     skipped = source.skipped | ({"of totals": footer_count} if footer_count else {})
-    return replace(source, headings=headings, whole_twins=twins, skipped=skipped)
+    return replace(source, headings=headings, as_integers=integers, skipped=skipped)
 
 
 def _source(title: str, rows: Sql, types: dict[str, str], layouts: list[Layout]) -> Source:

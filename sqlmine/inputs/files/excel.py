@@ -7,7 +7,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.inputs.files.finding import File
 from sqlmine.inputs.files.textfile import TextFile, scratch_file
-from sqlmine.inputs.table import fold
+from sqlmine.inputs.table import fold, note_once
 
 
 def sheet_as_text(work: Workspace, file: File, sheet: str | None, named: Sequence[str]) -> TextFile:
@@ -29,7 +29,7 @@ def sheet_as_text(work: Workspace, file: File, sheet: str | None, named: Sequenc
         tied = listing(each.name for each in (chosen, *rivals))
         raise InputError(f"{title} has data on several sheets: {tied}. Give `sheet`.")
     if len(sheets) > 1:
-        work.notes.append(f'Read the sheet "{chosen.name}" of {title}.')
+        note_once(work.notes, f'Read the sheet "{chosen.name}" of {title}.')
     with scratch_file(work) as copy:
         pyarrow.csv.write_csv(cells, str(copy), pyarrow.csv.WriteOptions(include_header=False))
     return TextFile(copy, title, separator=",")

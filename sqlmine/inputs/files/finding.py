@@ -16,6 +16,7 @@ from weakref import WeakKeyDictionary
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.inputs.files.textfile import open_bytes, scratch_file
+from sqlmine.inputs.table import note_once
 
 _FORMATS = {
     **dict.fromkeys(("csv", "tsv", "txt", "dat"), "text"),
@@ -76,7 +77,7 @@ def find_files(work: Workspace, path: str) -> list[File]:
         raise InputError(f'Cannot read "{path}". Check the path. {error}') from None
     if len(files) > 1:
         names = (Path(file.title).name for file in files)
-        work.notes.append(f"Read {len(files):,} files: {listing(names, 5)}.")
+        note_once(work.notes, f"Read {len(files):,} files: {listing(names, 5)}.")
     return files
 
 

@@ -35,7 +35,7 @@ class _Scan:
     is_gzipped: bool = False
 
     def over(self, *paths: Path) -> Sql:
-        template = "inputs/files/cells" if self.columns else "inputs/files/ragged"
+        template = "inputs/files/text.cells" if self.columns else "inputs/files/text.ragged"
         return subquery(template, scan=self, paths=[glob.escape(str(path)) for path in paths])
 
 
@@ -45,7 +45,7 @@ def scan_files(work: Workspace, layouts: Sequence[Layout], hints: Hints) -> tupl
     scans = [_scan(work, layout, hints, footers) for layout in layouts]
     runs = itertools.groupby(scans, key=lambda each: each[0])
     parts = [scan.over(*(path for _, path in run)) for scan, run in runs]
-    return subquery("inputs/files/union", parts=parts), len(footers)
+    return subquery("inputs/files/text.union", parts=parts), len(footers)
 
 
 def place_in(layouts: Sequence[Layout], position: int) -> str:
@@ -66,7 +66,7 @@ def _scan(work: Workspace, layout: Layout, hints: Hints, footers: list[int]) -> 
     in_place = replace(scan, skip=layout.start, is_gzipped=is_gzipped(file.path))
     # DuckDB takes a quote after two spaces for part of the value.
     is_odd = file.encoding or any('  "' in line for line in layout.head)
-    if not is_odd and ((hints.hasty and columns) or _is_regular(in_place, file.path)):
+    if not is_odd and ((hints.integers and columns) or _is_regular(in_place, file.path)):
         return in_place, file.path
     return replace(scan, separator="," if columns else None), _copy(work, layout, hints, footers)
 
@@ -76,7 +76,7 @@ def _is_regular(scan: _Scan, path: Path) -> bool:
     trial = Workspace(WarehouseOptions())
     try:
         with trial.connection, trial, trial.blame(""):
-            trial.run("inputs/files/read_through", rows=scan.over(path))
+            trial.run("inputs/files/text.read_through", rows=scan.over(path))
     except InputError:
         return False
     return True

@@ -1,1 +1,0 @@
-drop {% if is_view %}view{% else %}table{% endif %} if exists {{ table }}

@@ -1,1 +1,0 @@
-select count(*) from {{ labels }} where is_unnamed

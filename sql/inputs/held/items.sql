@@ -1,1 +1,0 @@
-select rank::integer as rank, item::{{ item_type | safe }} as item, line_count from {{ items }}

@@ -1,1 +1,0 @@
-select sum(line_count)::bigint, sum(row_count)::bigint from {{ baskets }}

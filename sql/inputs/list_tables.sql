@@ -1,2 +1,0 @@
--- One row per table or view.
-select table_name from information_schema.tables order by table_name asc

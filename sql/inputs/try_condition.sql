@@ -1,1 +1,0 @@
-describe select 1 from {{ source }} where {{ condition }} is not true

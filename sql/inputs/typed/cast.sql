@@ -1,1 +1,0 @@
-{{ column }}::{{ type | safe }}

@@ -1,2 +1,0 @@
--- One row per line of the other baskets.
-select * from {{ lines }} anti join {{ baskets }} using (basket)

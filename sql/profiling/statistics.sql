@@ -1,0 +1,119 @@
+{# An attribute's statistics, from the counts of its values. #}
+{% from 'profiling/macros.sql' import as_number, as_text, place %}
+
+{% macro bad_weights(rows, weight) %}
+select count(*) from {{ rows }} where {{ weight }} < 0
+{% endmacro %}
+
+{% macro bars(attribute, most) %}
+-- One row per value among the most common, in their own order if they have one.
+select {{ as_text('value' | name, attribute.scale) }}, count
+from (
+    select value, count, {{ place(attribute) }} as place
+    from {{ attribute.counts }}
+    order by count desc, place asc
+    limit {{ most }}
+)
+order by {% if attribute.kind != 'ordinal' and not attribute.is_measured %}count desc, {% endif %}place asc
+{% endmacro %}
+
+{% macro modes(attribute) %}
+-- One row: the modes in order, and the count of each. They can be millions, so they stay in SQL.
+select
+    {{ attribute.name }} as attribute,
+    list_transform(
+        coalesce(list_sort(list({{ place(attribute) }})), []),
+        lambda mode: {% if attribute.order %}{{ attribute.order }}[mode::bigint]{% else %}{{ as_text('mode' | name, attribute.scale) }}{% endif %}
+
+    ) as modes,
+    max(count) as mode_count
+from {{ attribute.counts }}
+where count > 1 and count = (select max(count) from {{ attribute.counts }})
+{% endmacro %}
+
+{% macro centre(attribute, slice_width, is_sliced, ranks, cut, weighted) %}
+{% set count = attribute.count %}
+-- One row: the quartiles, by linear interpolation, and the means. Among many values, only the slices
+-- of the range that hold a quartile or an end of the trimmed values are sorted; any other stands as one.
+with numbers as not materialized (
+    select *, floor((number / 2 - {{ attribute.low / 2 }}) / {{ slice_width }})::integer as slice
+    from (
+        select *, {{ as_number('value' | name, attribute.scale, attribute.order) }} as number
+        from {{ attribute.counts }}
+    )
+),
+
+{% if is_sliced %}
+slices as materialized (
+    select
+        *,
+        len(list_filter({{ ranks }}, lambda rank: rank >= upto - count and rank < upto)) > 0 as is_needed
+    from (
+        select
+            slice,
+            sum(count)::bigint as count,
+            fsum(number * count) / sum(count) as number,
+            (sum(sum(count)) over (order by slice asc))::bigint as upto
+        from numbers
+        group by slice
+    )
+),
+{% endif %}
+
+ranked as (
+    select number, count, (sum(count) over (order by slice asc, number asc))::bigint as upto
+{% if is_sliced %}
+    from (
+        select slice, number, count from numbers
+        where slice in (select slice from slices where is_needed)
+        union all
+        select slice, number, count from slices where not is_needed
+    )
+{% else %}
+    from numbers
+{% endif %}
+)
+
+select
+    [{% for rank in ranks %}arg_min(number, upto) filter (where upto > {{ rank }}), {% endfor %}],
+    fsum(number * count) / {{ count }},
+    fsum(number * greatest(least(upto, {{ count - cut }}) - greatest(upto - count, {{ cut }}), 0))
+        / {{ count - 2 * cut }},
+    {% if weighted %}(select fsum(number * weight) / nullif(fsum(weight), 0) from numbers){% else %}null{% endif %}
+
+from ranked
+{% endmacro %}
+
+{% macro spread(start, width, bars, fences, mean, attribute) %}
+-- One row per bar of the histogram that has values, with its part of the moments and the outliers.
+select
+    least(floor((number - {{ start }}) / {{ width }} + 1e-9), {{ bars - 1 }})::integer as bar,
+    sum(count)::bigint,
+    sum(count * deviation * deviation),
+    sum(count * deviation * deviation * deviation),
+    sum(if(number < {{ fences[0] }} or number > {{ fences[1] }}, count, 0))::bigint
+from (
+    select count, number, (number - {{ mean }}) / {{ width }} as deviation
+    from (
+        select count, {{ as_number('value' | name, attribute.scale, none) }} as number
+        from {{ attribute.counts }}
+    )
+)
+group by bar
+{% endmacro %}
+
+{% macro rows(rows, structure, modes) %}
+-- One row per attribute.
+select
+    statistics.* exclude (modes, mode_count, modality),
+    modes.modes,
+    modes.mode_count,
+    [null, 'unimodal', 'bimodal', 'trimodal', 'multimodal'][least(len(modes.modes), 4) + 1] as modality
+from (select unnest(from_json({{ rows }}, {{ structure }}), max_depth := 2)) as statistics
+inner join (
+{% for table in modes %}
+    select * from {{ table }} union all
+{% endfor %}
+    select null::varchar, null::varchar[], null::bigint where false
+) as modes(attribute, modes, mode_count) using (attribute)
+{% endmacro %}

@@ -1,1 +1,0 @@
-select count(distinct item) from {{ items }}

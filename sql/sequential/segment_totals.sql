@@ -1,1 +1,0 @@
-select total, extent, object_count from {{ segments }} order by segment asc
