@@ -9,14 +9,14 @@ import numpy as np
 
 from sqlmine.engine import arrays
 from sqlmine.engine.observer import Level
-from sqlmine.engine.quoting import Name
+from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, TooManyPatterns
 from sqlmine.options.mining import DEFAULT_TOP
 from sqlmine.sequential.counting.support import SupportCounter
 from sqlmine.sequential.forecast import will_explode
-from sqlmine.sequential.frames import send_patterns
+from sqlmine.sequential.frames import store_patterns
 from sqlmine.sequential.levels import Patterns
 from sqlmine.sequential.model import MOST, SequenceGoal, Sequences
 from sqlmine.thresholds import TopK
@@ -41,12 +41,11 @@ class SequenceCollector:
     def __init__(self, work: Workspace, counter: SupportCounter, goal: SequenceGoal) -> None:
         self._work, self._counter, self._goal = work, counter, goal
         self._top = TopK(goal.min_counts, goal.top)
-        # By item. The counter reads this as it goes.
+        # By item. The counter reads this as it goes, and makes it negative to stop its threads.
         self.thresholds = np.array(goal.min_counts, np.int64)[counter.segments]
         self._held: list[Patterns] = []  # The items, and the levels that have not moved.
         self._offered: list[Patterns] = []  # Parts of the level that is being counted.
-        self._moved: list[Name] = []
-        self._moved_rows = 0
+        self._moved: list[Table] = []
         self._levels: list[Level] = []
         self._started = time.perf_counter()
         self._lock = threading.Lock()
@@ -95,7 +94,7 @@ class SequenceCollector:
         return level
 
     def sequences(self) -> Sequences:
-        rows = subquery("engine/tables.union", relations=[*self._moved, self._send(self._held)])
+        rows = subquery("engine/tables.union", relations=[*self._moved, self._store(self._held)])
         longest = max((level.size for level in self._held if len(level)), default=0)
         return Sequences(rows, self._row_count(), longest, self._top.min_counts, self._levels)
 
@@ -103,31 +102,30 @@ class SequenceCollector:
         """Count these towards `top`, and drop whatever then falls under a threshold."""
         if not self._goal.top or not len(patterns):
             return
-        segments, ones = self._counter.segments, np.ones(len(patterns))
-        if self._top.add(
-            arrays.histogram(segments[patterns.last_items] + 1, patterns.strengths, ones)
-        ):
-            self.thresholds[:] = np.array(self._top.min_counts)[segments]
-            self._held = list(map(self._frequent, self._held))
-            self._offered = self._offered and [Patterns.together(self._offered)]
-        self._offered[-1:] = map(self._frequent, self._offered[-1:])
+        segments = self._counter.segments[patterns.last_items] + 1
+        if self._top.add(arrays.histogram(segments, patterns.strengths, np.ones(len(patterns)))):
+            raised = np.array(self._top.min_counts)[self._counter.segments]
+            np.copyto(self.thresholds, raised, where=self.thresholds >= 0)
+            self._held = [self._frequent(level) for level in self._held]
+            self._offered = self._offered and [self._frequent(Patterns.together(self._offered))]
 
     def _frequent(self, patterns: Patterns) -> Patterns:
-        min_counts = np.array(self._top.min_counts, np.int64)
-        reaches = patterns.strengths >= min_counts[self._counter.segments[patterns.last_items]]
+        reaches = patterns.strengths >= self.thresholds[patterns.last_items]
         return patterns if reaches.all() else patterns.take(reaches)
 
     def _move_finished_levels(self) -> None:
         finished, self._held[1:-1] = self._held[1:-1], []
         if finished:
-            self._moved.append(self._send(finished))
-            self._moved_rows += sum(map(len, finished))
+            self._moved.append(self._store(finished))
 
-    def _send(self, levels: list[Patterns]) -> Name:
-        return send_patterns(self._work, levels, self._counter.segments, self._moved_rows)
+    def _store(self, levels: list[Patterns]) -> Table:
+        return store_patterns(self._work, levels, self._counter.segments, self._moved_rows())
+
+    def _moved_rows(self) -> int:
+        return sum(table.row_count for table in self._moved)
 
     def _row_count(self) -> int:
-        return self._moved_rows + sum(map(len, self._held + self._offered))
+        return self._moved_rows() + sum(map(len, self._held + self._offered))
 
     def _bytes(self) -> int:
         return _COPIES * sum(each.bytes for each in self._held + self._offered)

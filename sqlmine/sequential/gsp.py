@@ -9,17 +9,16 @@ from dataclasses import replace
 import numpy as np
 
 from sqlmine.engine import arrays
-from sqlmine.engine.quoting import Name, Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.sequential.collector import SequenceCollector
 from sqlmine.sequential.counting.support import SupportCounter
-from sqlmine.sequential.frames import send, send_patterns
+from sqlmine.sequential.frames import store_patterns
 from sqlmine.sequential.levels import Candidates, Patterns
 from sqlmine.sequential.model import SequenceGoal, Sequences
 
 
 def frequent_sequences(work: Workspace, counter: SupportCounter, goal: SequenceGoal) -> Sequences:
-    """Every frequent sequence. Its rows have all the columns of `send_patterns`."""
+    """Every frequent sequence. Its rows have all the columns of `store_patterns`."""
     found = SequenceCollector(work, counter, goal)
     items = counter.items()
     level = found.add(items, candidates=len(items))
@@ -38,10 +37,12 @@ def frequent_sequences(work: Workspace, counter: SupportCounter, goal: SequenceG
 def join(work: Workspace, level: Patterns) -> Candidates:
     """The candidates of one item more, in the order of their left patterns."""
     ids, opens = np.arange(len(level)), level.paths[:, -1] & 1
-    links = send(work, id=ids, parent=level.parents, suffix=level.suffixes, opens=opens)
+    links = work.store(
+        [arrays.frame(id=ids, parent=level.parents, suffix=level.suffixes, opens=opens)]
+    )
     template = "sequential/join.items" if level.size == 1 else "sequential/join.sequences"
     joins = np.column_stack(arrays.whole(work.arrow(template, level=links)))
-    _release(work, links)
+    work.release(links)
     order = np.argsort(2 * joins[:, 0] + joins[:, 1])  # Cheaper here than in the statement.
     if level.size == 1:  # The last are counted first, and common items raise a threshold early.
         order = order[np.argsort(level.counts[joins[order, 0]], kind="stable")]
@@ -64,12 +65,8 @@ def prune(work: Workspace, reached: Patterns, level: Patterns, counter: SupportC
     """Those of `reached` whose contiguous subsequences are all in `level`."""
     if reached.needs_no_pruning.all():
         return reached
-    longer, shorter = (send_patterns(work, [each], counter.segments) for each in (reached, level))
+    longer, shorter = (store_patterns(work, [each], counter.segments) for each in (reached, level))
     kept = work.arrow("sequential/prune.candidates", candidates=longer, level=shorter)
-    _release(work, longer, shorter)
+    work.release(longer, shorter)
     ids, strengths = arrays.whole(kept)
     return replace(reached.take(ids), strengths=strengths)
-
-
-def _release(work: Workspace, *sent: Name) -> None:
-    work.release(*(each for each in sent if isinstance(each, Table)))

@@ -12,7 +12,7 @@ from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.collector import too_many
 from sqlmine.sequential.counting.chunks import EventChunks
 from sqlmine.sequential.counting.support import SupportCounter
-from sqlmine.sequential.frames import send_patterns
+from sqlmine.sequential.frames import store_patterns
 from sqlmine.sequential.gsp import frequent_sequences
 from sqlmine.sequential.levels import Patterns
 from sqlmine.sequential.model import MOST, Events, SequenceGoal, Sequences
@@ -60,8 +60,10 @@ def _filtered(
     options: SequenceOptions,
 ) -> tuple[Sequences, Sequences]:
     """The sequences that pass `keep`, `include` and the sizes; and all those that were found."""
+    earlier: list[Table] = []
 
     def trial(min_counts: list[int], width: int | None) -> Trial[tuple[Sequences, Table]]:
+        work.release(*earlier)
         every = frequent_sequences(work, counter, replace(goal, min_counts=min_counts, top=width))
         eligible = work.table(
             "sequential/mine.eligible",
@@ -72,6 +74,7 @@ def _filtered(
             min_size=options.min_size or 1,
             max_size=options.max_size or MOST,
         )
+        earlier.append(eligible)
         histogram = work.run("sequential/mine.histogram", eligible=eligible) if width else []
         return Trial((every, eligible), every.min_counts, histogram)
 
@@ -97,5 +100,5 @@ def _recount_sides(
         paths = steps[sizes == size].reshape(-1, size)
         segments = counter.segments[paths[:, 0] >> 1]
         levels.append(Patterns.first(paths, segments, counter.counts_of(paths)))
-    sides = send_patterns(work, levels, counter.segments)
+    sides = store_patterns(work, levels, counter.segments)
     return subquery("sequential/mine.with_sides", kept=kept, sides=sides)

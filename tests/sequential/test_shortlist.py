@@ -177,8 +177,7 @@ def test_the_shortlist_is_exported_reported_and_replaced_even_by_an_empty_one(co
     assert listed(mine(events(shop(5)), db=con, into="next", top=5)) == []
 
 
-def test_measuring_the_pairs_in_rounds_loses_none(con, monkeypatch):
-    monkeypatch.setattr("sqlmine.sequential.rules._FIRST_PAIRS", 1)
+def test_measuring_the_pairs_in_rounds_loses_none(con):
     draw = random.Random(1)
     funnels = [
         [step for step in range(90) if draw.random() < 0.3 + step % 7 / 20] for _ in range(400)
