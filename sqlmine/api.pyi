@@ -154,7 +154,7 @@ def itemsets(source: object, *,
     decimal: Literal['point', 'comma'] | None = None, separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
     order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
     totals: Literal['skip', 'keep'] | None = None,
-    algorithm: Literal['auto', 'apriori', 'fpgrowth', 'pcy', 'sampling', 'son', 'dic'] | None = 'auto',
+    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
     candidates: Literal['prefix', 'extend'] | None = 'prefix', chunks: int | None = None,
     sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None, wait: int | None = None,
     threads: int | None = None, memory_limit: int | str | None = None,
@@ -210,8 +210,8 @@ def itemsets(source: object, *,
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
         totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
-        candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). With `by`, `min_support_ratio`, or closed or maximal sets, it is always prefix. Default: prefix.
-        chunks: For son and dic: deal the baskets into this many chunks, or more if memory needs that.
+        candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
+        chunks: For son and dic: split the baskets into this many chunks, or more if memory needs that.
         sample: For sampling: about this fraction of the baskets. Default: as the threshold allows.
         verify: For sampling: check the sample's findings on all the baskets. Without that, the tables hold quick estimates. Default: True.
         spark: Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.
@@ -242,7 +242,7 @@ def negative(source: object, *,
     separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
     order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
     totals: Literal['skip', 'keep'] | None = None,
-    algorithm: Literal['auto', 'apriori', 'fpgrowth', 'pcy', 'sampling', 'son', 'dic'] | None = 'auto',
+    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
     candidates: Literal['prefix', 'extend'] | None = 'prefix', chunks: int | None = None,
     sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, wait: int | None = None, threads: int | None = None,
     memory_limit: int | str | None = None,
@@ -305,8 +305,8 @@ def negative(source: object, *,
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
         totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
-        candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). With `by`, `min_support_ratio`, or closed or maximal sets, it is always prefix. Default: prefix.
-        chunks: For son and dic: deal the baskets into this many chunks, or more if memory needs that.
+        candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
+        chunks: For son and dic: split the baskets into this many chunks, or more if memory needs that.
         sample: For sampling: about this fraction of the baskets. Default: as the threshold allows.
         verify: For sampling: check the sample's findings on all the baskets. Without that, the tables hold quick estimates. Default: True.
         wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
@@ -427,7 +427,7 @@ def rules(source: object, *,
     separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
     order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
     totals: Literal['skip', 'keep'] | None = None,
-    algorithm: Literal['auto', 'apriori', 'fpgrowth', 'pcy', 'sampling', 'son', 'dic'] | None = 'auto',
+    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
     candidates: Literal['prefix', 'extend'] | None = 'prefix', chunks: int | None = None,
     sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None, wait: int | None = None,
     threads: int | None = None, memory_limit: int | str | None = None,
@@ -494,8 +494,8 @@ def rules(source: object, *,
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
         totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
-        candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). With `by`, `min_support_ratio`, or closed or maximal sets, it is always prefix. Default: prefix.
-        chunks: For son and dic: deal the baskets into this many chunks, or more if memory needs that.
+        candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
+        chunks: For son and dic: split the baskets into this many chunks, or more if memory needs that.
         sample: For sampling: about this fraction of the baskets. Default: as the threshold allows.
         verify: For sampling: check the sample's findings on all the baskets. Without that, the tables hold quick estimates. Default: True.
         spark: Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.
@@ -603,7 +603,7 @@ def stream(source: object, *,
     decimal: Literal['point', 'comma'] | None = None, separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
     order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
     totals: Literal['skip', 'keep'] | None = None,
-    algorithm: Literal['auto', 'apriori', 'fpgrowth', 'pcy', 'sampling', 'son', 'dic'] | None = 'auto',
+    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
     candidates: Literal['prefix', 'extend'] | None = 'prefix', chunks: int | None = None,
     sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None, wait: int | None = None,
     threads: int | None = None, memory_limit: int | str | None = None,
@@ -675,8 +675,8 @@ def stream(source: object, *,
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
         totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
-        candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). With `by`, `min_support_ratio`, or closed or maximal sets, it is always prefix. Default: prefix.
-        chunks: For son and dic: deal the baskets into this many chunks, or more if memory needs that.
+        candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
+        chunks: For son and dic: split the baskets into this many chunks, or more if memory needs that.
         sample: For sampling: about this fraction of the baskets. Default: as the threshold allows.
         verify: For sampling: check the sample's findings on all the baskets. Without that, the tables hold quick estimates. Default: True.
         spark: Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.

@@ -30,9 +30,13 @@ COMPILED_PER_LINE = 40e-9
 # Bytes for each line of a frequent item.
 SQL_LINE_BYTES = 400
 TREE_LINE_BYTES = 44
+SET_BYTES = 200  # Of an itemset, in the copies that are made on its way to a chunk.
+_FEWEST_SETS = 200_000
 _FEWEST_TREE_LINES, _MOST_TREE_LINES = 20_000, 10**9  # A tree's nodes have 32-bit numbers.
 # With less of the threshold for each chunk than this, chance makes many sets look frequent there.
 _LEAST_SHARE = 16
+_MOST_RECOUNTED_WORDS = 10**8
+_LEAST_TALLIED_LINES = 500_000
 
 
 @dataclass(frozen=True)
@@ -46,13 +50,13 @@ class Statistics:
     keep: str = "all"
     has_rules: bool = False
     has_baseline: bool = False
-    is_constrained: bool = False  # Whether only some pairs of items may be in one itemset.
 
 
 @dataclass(frozen=True)
 class Plan:
     algorithm: str
     reason: str = "It was asked for."
+    fits: bool = True  # Whether all the baskets fit in memory as a tree.
     chunks: int = 1  # For the miners that hold one chunk of the baskets at a time.
     join: str = "prefix"  # Apriori's.
     allowance: float = math.inf  # The seconds that Apriori may take before it hands over.
@@ -67,17 +71,16 @@ class Plan:
         return replace(self, algorithm=algorithm, reason=reason, allowance=math.inf)
 
 
-def plan(method: MethodOptions, job: Statistics, budget: Budget, start_up: float) -> Plan:
+def choose(method: MethodOptions, job: Statistics, budget: Budget, start_up: float) -> Plan:
     """`start_up` is the seconds that it would take to get compiled code running."""
     asked = method.algorithm if method.verify else "auto"  # If not, this is a sample already.
     needed = max(math.ceil(job.line_count / lines_that_fit(budget)), 1)
-    is_plain = job.keep == "all" and job.segment_count == 1 and not job.is_constrained
-    join = method.candidates if is_plain else "prefix"
+    join = method.candidates if job.keep == "all" else "prefix"
     if needed > 1 and asked in ("auto", "fpgrowth"):
         return _past_memory(asked, job, budget, needed)
     if asked != "auto":
         chunks = max(needed, min(_chunks_wanted(method, job), job.basket_count))
-        return Plan(asked, chunks=chunks, join=join)
+        return Plan(asked, fits=needed == 1, chunks=chunks, join=join)
     if not start_up:
         reason = "Its compiled code was loaded already, and the baskets fit in memory."
         return Plan("fpgrowth", reason)
@@ -87,7 +90,13 @@ def plan(method: MethodOptions, job: Statistics, budget: Budget, start_up: float
         return Plan("fpgrowth", reason)
     allowance = start_up + job.line_count * COMPILED_PER_LINE
     reason = f"SQL was estimated to beat FP-growth's {allowance:.1f} s, start-up included."
-    return Plan("apriori", reason, 1, join, allowance, _seconds_per_itemset(job))
+    return Plan(
+        "apriori",
+        reason,
+        join=join,
+        allowance=allowance,
+        seconds_per_itemset=_seconds_per_itemset(job),
+    )
 
 
 def start_up_seconds(*, is_loaded: bool, is_cached: bool) -> float:
@@ -99,13 +108,34 @@ def lines_that_fit(budget: Budget) -> int:
     return min(max(budget.spare // TREE_LINE_BYTES, _FEWEST_TREE_LINES), _MOST_TREE_LINES)
 
 
+def sets_that_fit(budget: Budget) -> int:
+    """The most itemsets that go to or from a chunk at a time."""
+    return max(budget.spare // SET_BYTES, min(budget.spare, _FEWEST_SETS))
+
+
+def level_seconds(candidates: int, words: int, word_bits: int) -> float:
+    """For one thread to join, prune and count a level of Apriori, intersecting so many words."""
+    per_word = SQL_PER_WORD + SQL_PER_BIT * word_bits
+    return SQL_PER_LEVEL + candidates * SQL_PER_CANDIDATE + words * per_word
+
+
+def is_dear_to_recount(itemsets: int, basket_count: int) -> bool:
+    """Whether mining all the baskets would beat counting these itemsets in them."""
+    return itemsets * basket_count // 64 > _MOST_RECOUNTED_WORDS
+
+
+def keeps_tally(line_count: int, *, is_loaded: bool) -> bool:
+    """Whether a stream gains by keeping counts: few lines are mined before compiled code loads."""
+    return line_count >= (1 if is_loaded else _LEAST_TALLIED_LINES)
+
+
 def _past_memory(asked: str, job: Statistics, budget: Budget, chunks: int) -> Plan:
     """SON reads the baskets the fewest times, but needs a threshold that can be shared out."""
     reason = f"The baskets are {chunks:,} times what fits in {budget.spare / 1e6:,.0f} MB"
     can_share = job.min_count is None or job.min_count >= chunks * _LEAST_SHARE
     if asked == "auto" and job.keep == "all" and can_share:
-        return Plan("son", f"{reason}, so it took a chunk of them at a time.", chunks)
-    return Plan("fpgrowth", f"{reason}, so it took a run of items at a time.", chunks)
+        return Plan("son", f"{reason}, so it took a chunk of them at a time.", False, chunks)
+    return Plan("fpgrowth", f"{reason}, so it took a run of items at a time.", False, chunks)
 
 
 def _chunks_wanted(method: MethodOptions, job: Statistics) -> int:

@@ -29,6 +29,11 @@ class TopK:
         self.min_counts = list(floors)
         self._numbers: defaultdict[int, Counter[int]] = defaultdict(Counter)  # Segment, count.
 
+    @property
+    def total(self) -> int:
+        """The patterns that it holds."""
+        return sum(numbers.total() for numbers in self._numbers.values())
+
     def add(self, histogram: Histogram, *, keep: bool = True) -> bool:
         """Take in more patterns, and say whether a threshold rose.
 

@@ -20,6 +20,12 @@ select
     list_max({{ look_up('count_of') }}) as commonest,
     segment_of[codes[1]] as segment,
     basket_count_of[codes[1]] as basket_count,
-    {% if not marked %}true as {% endif %}is_wanted
+{% if marked %}
+    is_wanted
+{% elif required %}
+    list_aggregate({{ look_up('flags_of') }}, 'bit_or') & {{ required }} = {{ required }} as is_wanted
+{% else %}
+    true as is_wanted
+{% endif %}
 from {{ itemsets }}
 cross join {{ dictionary }}

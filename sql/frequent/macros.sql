@@ -8,6 +8,11 @@ if(try_cast(1::uhugeint as uuid) is null, ({{ fingerprint }})::bit::blob::uuid, 
 list_transform(codes, lambda code: {{ list | name }}[code])
 {%- endmacro %}
 
+{# One row, with a column of the vocabulary as a list to look up in: COLUMN_of. #}
+{% macro by_code(vocabulary, column) -%}
+(select list({{ column | name }} order by code asc) as {{ (column + '_of') | name }} from {{ vocabulary }})
+{%- endmacro %}
+
 {# Whether no two of an itemset's items share an element of their lists. #}
 {% macro all_differ(lists) -%}
 len(flatten({{ look_up(lists) }})) = list_unique(flatten({{ look_up(lists) }}))
@@ -24,8 +29,9 @@ inner join {{ segments.table }} as segments
 ({{ list.__str__() }}::bigint[])
 {%- endmacro %}
 
+{# The row's own value, out of a list with one for each segment. #}
 {% macro per_segment(list) -%}
-{{ numbers(list) }}[segment]
+{% if list | length == 1 %}{{ list[0] }}{% else %}{{ numbers(list) }}[segment]{% endif %}
 {%- endmacro %}
 
 {# A row's number in its table, as a 32-bit integer. In a transaction, rowids start from a very large one. #}

@@ -7,8 +7,8 @@ from functools import partial
 from sqlmine.association.general import compare_with_general
 from sqlmine.association.generate import generate
 from sqlmine.association.model import Rules, Sets
+from sqlmine.engine import loops
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent import fpgrowth
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.rules import AnyRuleOptions
 
@@ -67,5 +67,4 @@ def _compiled_pays(sets: Sets, baskets: Baskets, options: AnyRuleOptions, compar
         return False
     if options.algorithm != "auto":
         return options.algorithm == "fpgrowth"
-    in_sql = codes * (_SECONDS_TO_SPLIT + compared * _SECONDS_TO_COMPARE)
-    return fpgrowth.is_loaded() or in_sql > fpgrowth.estimated_seconds(baskets)
+    return loops.is_loaded()

@@ -12,7 +12,7 @@ from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.model import LARGEST_SIZE
-from sqlmine.frequent.population import Named
+from sqlmine.frequent.naming import Named
 from sqlmine.options.rules import AnyRuleOptions
 
 

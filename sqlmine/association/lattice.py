@@ -16,7 +16,7 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.model import LARGEST_SIZE
-from sqlmine.frequent.population import Named
+from sqlmine.frequent.naming import Named
 from sqlmine.options.rules import AnyRuleOptions
 
 _TASK = 1 << 14  # Sets.

@@ -16,7 +16,7 @@ def recount(work: Workspace, population: Population, sets: Table, missing_is_uns
     )
     stocked = work.table("association/recount.stocked", keyed=keyed)
     lines = subquery("association/recount.lines", lines=baskets.lines, sets=stocked)
-    words = baskets.executor.table(work, "frequent/words", lines=lines)
+    words = baskets.executor.table(work, "frequent/cover.bitmaps", lines=lines)
     return subquery(
         "association/recount.counts",
         keyed=keyed,

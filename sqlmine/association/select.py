@@ -11,7 +11,7 @@ from sqlmine.catalog.publish import Output
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import TooManyPatterns
 from sqlmine.frequent.finish import Finish, blame_having, having_columns
-from sqlmine.frequent.population import Named
+from sqlmine.frequent.naming import Named
 from sqlmine.options.rules import AnyRuleOptions
 
 

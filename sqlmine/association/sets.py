@@ -29,7 +29,7 @@ def store_sets(
     ):
         # They are in memory, and only the statement that writes the rules will describe them.
         numbered = _numbered(work, itemsets.relation)
-        table = tables.described(numbered, items, marked=mined.is_marked, numbered=True)
+        table = tables.described(numbered, items, numbered=True)
     else:
         table = stored(work, described, columns)
     return Sets(table, items, itemsets.sizes, mined.population.baskets.count)

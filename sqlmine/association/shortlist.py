@@ -6,7 +6,7 @@ from sqlmine.association.ties import tied_attributes
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.population import named_items
+from sqlmine.frequent.naming import named_items
 from sqlmine.frequent.variety import LENGTH, varied
 
 _LEAST_Z = 3

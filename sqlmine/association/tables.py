@@ -10,8 +10,9 @@ from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import declarations, subquery
 from sqlmine.errors import InputError, did_you_mean, listing
-from sqlmine.frequent.finish import chosen_columns, total_columns
+from sqlmine.frequent.finish import chosen_columns
 from sqlmine.frequent.segments import Segments
+from sqlmine.frequent.totals import total_columns
 from sqlmine.options.rules import AnyRuleOptions
 
 GENERAL_COLUMNS = frozenset({"improvement", "is_productive", "is_redundant"})

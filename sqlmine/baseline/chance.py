@@ -5,11 +5,11 @@ from functools import cached_property
 
 from sqlmine.baseline.in_sql import SqlCounter
 from sqlmine.baseline.strata import Counter, Lines, Strata, baseline_lines, stratify
+from sqlmine.engine import loops
 from sqlmine.engine.executor import LOCAL
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent import fpgrowth
 from sqlmine.frequent.population import Population
 from sqlmine.options.rules import AnyRuleOptions
 
@@ -93,7 +93,4 @@ class Baseline:
     def _compiled_pays(self) -> bool:
         if self.options.algorithm != "auto":
             return self.options.algorithm not in ("apriori", "pcy")
-        baskets = self.population.baskets
-        words = self._test_count * baskets.count / 64 / len(self.population.floors)
-        in_sql = baskets.lines.row_count * _SECONDS_PER_LINE + words * _SECONDS_PER_WORD
-        return fpgrowth.is_loaded() or in_sql > fpgrowth.start_up_seconds()
+        return loops.is_loaded()

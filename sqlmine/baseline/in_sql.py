@@ -38,7 +38,7 @@ class SqlCounter:
             sets=sets,
             terms=self.lines.terms,
         )
-        words = executor.define(work, "frequent/words", lines=lines)
+        words = executor.define(work, "frequent/cover.bitmaps", lines=lines)
         held = cover.covers(sets, words)
         covers = executor.define(work, "baseline/bitmaps.covers", holders=held, places=places)
         moves = self._moves(strata, tests, sets, words)

@@ -1,6 +1,7 @@
 """SON, with a chunk for each part of the baskets on the executors."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -8,59 +9,54 @@ from sqlmine.cluster.executor import SparkExecutor
 from sqlmine.cluster.parts import number_of_parts, send
 from sqlmine.cluster.session import session_for
 from sqlmine.engine import arrays
+from sqlmine.engine.executor import Executor
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted
-from sqlmine.frequent import son
-from sqlmine.frequent.fpgrowth.chunk import Chunk
+from sqlmine.frequent.fptree.chunk import Chunk
+from sqlmine.frequent.miners import son
 from sqlmine.frequent.model import Goal, Itemsets
-from sqlmine.inputs.baskets import Baskets
-from sqlmine.options.mining import MiningOptions
+from sqlmine.frequent.partitioned.answer import answer
+from sqlmine.options.mining import PositiveOptions
+from sqlmine.plan import Plan
 
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
 class SparkMiner:
-    """Baskets that are in DuckDB are first sent to the cluster at `master`."""
+    """Baskets that are in DuckDB are first sent to the cluster."""
 
-    def __init__(self, master: str) -> None:
-        self.master = master
-        self.reason = ""
+    executor: Executor
+    options: PositiveOptions
 
     def __call__(
-        self, work: Workspace, baskets: Baskets, goal: Goal, options: MiningOptions
-    ) -> Itemsets:
-        executor, slots, reader = baskets.executor, goal.vocabulary.row_count, "Its executors"
+        self, work: Workspace, lines: Table, goal: Goal, plan: Plan
+    ) -> tuple[Itemsets, Plan]:
+        executor, items, reader = self.executor, goal.vocabulary.row_count, "Its executors"
         if not isinstance(executor, SparkExecutor):
-            executor, reader = self._send(work, baskets.lines, slots, options), "DuckDB"
-        chunks = _Chunks(work, executor, baskets.lines, slots)
-        self.reason = (
-            f"It ran on Spark, in {counted(chunks.number, 'chunk')}. {reader} read the source."
-        )
-        return son.mine_chunks(work, chunks, goal)
+            executor, reader = self._send(work, lines, items), "DuckDB"
+        chunks = _Chunks(work, executor, lines, items + 1)
+        reason = f"It ran on Spark, in {counted(chunks.number, 'chunk')}. {reader} read the source."
+        return answer(work, chunks, goal, son.find), plan.instead("son", reason)
 
-    def _send(
-        self, work: Workspace, lines: Table, slots: int, options: MiningOptions
-    ) -> SparkExecutor:
-        session = session_for(work, self.master)
+    def _send(self, work: Workspace, lines: Table, items: int) -> SparkExecutor:
+        session = session_for(work, str(self.options.spark))
         work.observer.stage("Sending the baskets to Spark's executors")
-        number = number_of_parts(session, lines.row_count, options)
-        deal = partial(work.arrow, "cluster/part", lines=lines, slots=slots, number=number)
-        parts = send(work, session, ({"lines": deal(part=part)} for part in range(number)))
+        number = number_of_parts(session, lines.row_count, self.options)
+        fetch = partial(work.arrow, "cluster/part", lines=lines, slots=items, number=number)
+        parts = send(work, session, ({"lines": fetch(part=part)} for part in range(number)))
         return SparkExecutor(parts, {"lines": lines})
 
 
 class _Chunks:
-    def __init__(self, work: Workspace, executor: SparkExecutor, lines: Table, slots: int) -> None:
-        self.number = len(executor.parts.numbers)
-        self._slots = slots
-        self._map = partial(executor.map, work, lines=lines, item_count=slots)
+    def __init__(self, work: Workspace, executor: SparkExecutor, lines: Table, end: int) -> None:
+        self.number, self._end = len(executor.parts.numbers), end
+        self._map = partial(executor.map, work, lines=lines, end=end)
 
     def map(self, task: Callable[[Chunk], T], only: int | None = None) -> Iterator[T]:
-        return self._map(
-            partial(_on_chunk, task, self._slots), "frequent/fpgrowth/lines", only=only
-        )
+        return self._map(partial(_on_chunk, task, self._end), "frequent/fetch.lines", only=only)
 
 
-def _on_chunk(task: Callable[[Chunk], T], slots: int, lines: Any) -> T:
-    return task(Chunk(arrays.chunks(lines), slots, threads=1))
+def _on_chunk(task: Callable[[Chunk], T], end: int, lines: Any) -> T:
+    return task(Chunk(arrays.chunks(lines), end, threads=1))

@@ -24,5 +24,11 @@ class Observer:
     def level(self, level: Level) -> None:
         """A level is finished."""
 
+    def levels(self, levels: list[Level]) -> list[Level]:
+        """For a miner that finishes all its levels at once. Returns them."""
+        for level in levels:
+            self.level(level)
+        return levels
+
     def statement(self, sql: str) -> None:
         """A statement is about to run."""

@@ -1,6 +1,6 @@
 """How a Python value enters SQL. A plain string can only ever become a literal."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
@@ -27,14 +27,6 @@ class Table(Name):
     row_count: int
 
 
-@dataclass(frozen=True)
-class Held(Table):
-    """Rows that Python holds as batches of arrays. SQL reads them through a query."""
-
-    query: Sql
-    batches: list[Any] = field(compare=False, repr=False)
-
-
 def name(*parts: str) -> Name:
     return Name(parts)
 
@@ -43,8 +35,6 @@ def quote(value: Any) -> Sql:
     match value:
         case Markup():
             return value
-        case Held():
-            return value.query
         case Name():
             return Sql(".".join(map(_identifier, value.parts)))
         case str():

@@ -17,7 +17,7 @@ from sqlmine.engine.failures import explain
 from sqlmine.engine.forks import has_inherited, refuse_inherited
 from sqlmine.engine.interrupts import uninterrupted, wait_for
 from sqlmine.engine.locks import lock, when_unlocked
-from sqlmine.engine.observer import Level, Observer
+from sqlmine.engine.observer import Observer
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.settings import Settings
 from sqlmine.engine.templates import render
@@ -39,7 +39,6 @@ class Workspace:
     def __init__(self, options: WarehouseOptions, observer: Observer | None = None) -> None:
         self.observer = observer or Observer()
         self.notes: list[str] = []  # Sentences for the summary and the run log.
-        self.levels: list[Level] = []
         self.borrowed = hasattr(options.db, "execute")
         self.cleanup = ExitStack()
         self.connection = self.cleanup.enter_context(hold(options.db, options.wait, self.observer))
@@ -223,10 +222,6 @@ class Workspace:
             self.run("engine/tables.drop", tables=tables)
         for table in tables:
             self._scratch.pop(table.parts, None)
-
-    def record(self, level: Level) -> None:
-        self.levels.append(level)
-        self.observer.level(level)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -1,4 +1,8 @@
-"""Which baskets hold each of some given sets: the one step that counts a set without mining it."""
+"""A set's cover is the baskets that hold it. This finds the covers of any given sets, in SQL.
+
+A set is a row with an `id` and `keys`, the rarest first. A key is an item's rank, or any other
+whole number that lines can be given.
+"""
 
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
@@ -7,24 +11,28 @@ from sqlmine.engine.workspace import Workspace
 
 def bitmaps(work: Workspace, lines: Name | Sql) -> Table:
     """Lines of basket and key, as key, word and bits: basket b is bit b % 64 of word b // 64."""
-    return work.table("frequent/words", lines=lines)
+    return work.table("frequent/cover.bitmaps", lines=lines)
+
+
+def keyed_lines(lines: Name | Sql, vocabulary: Table) -> Sql:
+    """The lines of the items that may be frequent, with their ranks as keys."""
+    return subquery("frequent/cover.keyed_lines", lines=lines, vocabulary=vocabulary)
 
 
 def item_bitmaps(work: Workspace, lines: Name | Sql, vocabulary: Table) -> Table:
-    """The same for the items that may be frequent, keyed by rank."""
-    return bitmaps(work, subquery("frequent/keyed_lines", lines=lines, vocabulary=vocabulary))
+    return bitmaps(work, keyed_lines(lines, vocabulary))
 
 
 def keyed(work: Workspace, itemsets: Name | Sql, vocabulary: Table) -> Table:
-    """Rows with `codes`, given an `id` and `keys` to match `item_bitmaps`."""
-    return work.table("frequent/keyed_sets", itemsets=itemsets, vocabulary=vocabulary)
+    """Rows with `codes`, given an `id`, and their items' ranks as `keys`."""
+    return work.table("frequent/cover.keyed_sets", itemsets=itemsets, vocabulary=vocabulary)
 
 
 def covers(sets: Name | Sql, words: Name) -> Sql:
-    """For sets of id and keys: id, word and bits."""
-    return subquery("frequent/holders", sets=sets, words=words)
+    """id, word and bits, given the `bitmaps` of the keys."""
+    return subquery("frequent/covers", sets=sets, words=words)
 
 
 def counts(sets: Name | Sql, words: Table) -> Sql:
-    """For sets of id and keys: id and count, where that is not 0."""
-    return subquery("frequent/holder_counts", holders=covers(sets, words))
+    """id and count, where that is not 0."""
+    return subquery("frequent/cover.counts", covers=covers(sets, words))

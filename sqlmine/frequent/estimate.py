@@ -22,14 +22,14 @@ _SAMPLED_BASKETS = 100_000  # Under `top`, where the threshold is not known yet.
 def sample(work: Workspace, baskets: Baskets, options: AnyOptions) -> tuple[Baskets, AnyOptions]:
     """The sample, and the options that ask the same of it."""
     share = options.sample or _default_share(baskets.count, options)
-    keys = work.table("frequent/sample/keys", baskets=baskets, share=float(share))
+    keys = work.table("frequent/estimate.keys", baskets=baskets, share=float(share))
     if not keys.row_count:
         if not baskets.count:
             return baskets, options
         raise InputError(f"The sample holds none of the {baskets.count:,} baskets. Raise `sample`.")
-    lines = work.table("frequent/sample/lines", lines=baskets.lines, keys=keys)
+    lines = work.table("frequent/estimate.lines", lines=baskets.lines, keys=keys)
     carried = baskets.carried and work.table(
-        "frequent/sample/lines", lines=baskets.carried, keys=keys
+        "frequent/estimate.lines", lines=baskets.carried, keys=keys
     )
     scale = Fraction(baskets.count, keys.row_count)
     work.notes.append(

@@ -1,38 +1,25 @@
 """What the options add to any table of patterns: segments, money, customers and `having`."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import pick_columns
 from sqlmine.engine.parsing import columns_in, parse_condition
-from sqlmine.engine.quoting import Name, Sql, Table
-from sqlmine.engine.templates import declarations, render, subquery
+from sqlmine.engine.quoting import Table
+from sqlmine.engine.templates import declarations, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
-from sqlmine.frequent import cover
-from sqlmine.frequent.mine import Mined
-from sqlmine.frequent.population import Population, carried
+from sqlmine.frequent.population import Population
 from sqlmine.frequent.segments import segment_columns
-from sqlmine.frequent.tables import Dictionary
+from sqlmine.frequent.totals import reads_totals
 from sqlmine.options.mining import MiningOptions
 
 # The columns that grow with the number of baskets, and whether each is a whole number.
 _SCALED = dict.fromkeys(("count", "f11", "f10", "f01", "f00"), True)
 _SCALED |= dict.fromkeys(("expected_count", "baseline_count"), False)
 _SCALED |= dict.fromkeys(("value", "basket_value", "excess_value"), False)
-_LINE_BYTES = 1000  # What a line takes in the hash tables of one statement, with room to spare.
-
-
-def total_columns(options: MiningOptions) -> dict[str, str]:
-    """The columns that `value` and `customer` add, with their comments."""
-    added = declarations("frequent/totals")
-    return {k: v for option in added if carried(options, option) for k, v in added[option].items()}
-
-
-def reads_totals(options: MiningOptions, columns: Collection[str]) -> bool:
-    return not {*total_columns(options), "excess_value"}.isdisjoint(columns)
 
 
 def chosen_columns(
@@ -82,66 +69,6 @@ def try_having(
                 segments=population.segments,
                 having=parse_condition(options.having, "`having`"),
             )
-
-
-def totals(
-    work: Workspace, mined: Mined, itemsets: Name | Sql, items: Dictionary, options: MiningOptions
-) -> Table:
-    """For described itemsets, and each item: itemset_id, and the columns of `total_columns`."""
-    work.observer.stage("Adding up each pattern's baskets")
-    sets = cover.keyed(
-        work, subquery("frequent/wanted", itemsets=itemsets, items=items.rows), mined.vocabulary
-    )
-    gathered: dict[str, Table] = {}
-    for part in _parts(work, mined, sets, options):
-        for column in total_columns(options):
-            template = f"frequent/totals/{column}"
-            if table := gathered.get(column):
-                added = work.value(
-                    "engine/tables.insert", table=table, query=render(template, **part)
-                )
-                gathered[column] = Table(table.parts, table.row_count + added)
-            else:
-                gathered[column] = work.table(template, **part)
-    if visits := gathered.get("customer_count"):  # A customer may be in several parts.
-        gathered["customer_count"] = work.table("frequent/totals/distinct", rows=visits)
-    summed = work.table("frequent/totals", sets=sets, gathered=gathered)
-    work.release(visits, *gathered.values())
-    return summed
-
-
-def _parts(
-    work: Workspace, mined: Mined, sets: Table, options: MiningOptions
-) -> Iterator[dict[str, object]]:
-    """What the totals' templates read, for as many baskets at a time as memory can join."""
-    baskets, value = mined.population.baskets, carried(options, "value")
-    line_count = max(each.row_count for each in (baskets.lines, baskets.carried) if each)
-    parts = min(line_count * _LINE_BYTES // work.budget.memory, baskets.count // 64) + 1
-    sources = (mined.population.valued_lines or baskets.lines, baskets.carried)
-    for lines, carried_lines in zip(*(_deal(work, each, parts) for each in sources), strict=True):
-        item_lines = work.table(
-            "frequent/totals/item_lines", lines=lines, vocabulary=mined.vocabulary, value=value
-        )
-        words = cover.bitmaps(work, item_lines)
-        bits = work.materialise(cover.covers(sets, words))
-        values = {"sets": sets, "item_lines": item_lines}
-        held = work.table("frequent/totals/baskets", holders=bits, **values)
-        yield values | {
-            "baskets": held,
-            "carried": carried_lines,
-            "value": value,
-            "customer": carried(options, "customer"),
-        }
-        work.release(item_lines, words, bits, held)
-
-
-def _deal(work: Workspace, lines: Name | Sql | None, parts: int) -> Iterator[Name | Sql | None]:
-    if parts == 1:
-        yield lines
-        return
-    dealt = work.table("frequent/totals/deal", lines=lines, parts=parts)
-    yield from (subquery("frequent/totals/part", lines=dealt, part=part) for part in range(parts))
-    work.release(dealt)
 
 
 @dataclass(frozen=True)

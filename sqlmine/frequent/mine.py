@@ -1,133 +1,161 @@
-"""From a population and the options to its itemsets."""
+"""The driver: from a population of baskets to its frequent itemsets."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from importlib import import_module
 
+from sqlmine import thresholds
+from sqlmine.engine import loops
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, TooManyPatterns
-from sqlmine.frequent import cover, top
-from sqlmine.frequent.auto import Miner
-from sqlmine.frequent.condense import sizes_of
-from sqlmine.frequent.model import LARGEST_SIZE, Goal, Itemsets
-from sqlmine.frequent.population import Population, required_flags
-from sqlmine.frequent.question import Question
+from sqlmine.errors import TooManyPatterns
+from sqlmine.frequent import constraints, maximal
+from sqlmine.frequent.collect import above, histogram, sizes_of
+from sqlmine.frequent.model import LARGEST_SIZE, Goal, HandOver, Itemsets, Miner
+from sqlmine.frequent.population import Population
 from sqlmine.options.mining import MiningOptions
-from sqlmine.plan import Plan
+from sqlmine.options.rules import AnyRuleOptions
+from sqlmine.plan import Plan, Statistics, choose, is_dear_to_recount, start_up_seconds
 
-_DEAR_RECOUNT = 10**8  # Words.
-
-
-class Need(Enum):
-    """How much of the itemsets the later steps read."""
-
-    ITEMS = auto()  # The wanted itemsets' items and counts.
-    CODES = auto()  # The same, by code.
-    SUBSETS = auto()  # Their subsets too, as rules do.
-    EVERY = auto()  # Every itemset, whatever items the options name.
+# Finds a goal's itemsets in some lines, and gives the plan that it ended up following.
+Method = Callable[[Workspace, Table, Goal, Plan], tuple[Itemsets, Plan]]
 
 
 @dataclass(frozen=True)
 class Mined:
     population: Population
-    vocabulary: Table
-    itemsets: Itemsets
-    is_marked: bool  # The itemsets also have `segment` and `is_wanted`.
-    wanted_sizes: dict[int, int]
-    singles: Sql  # code and count, of every frequent item.
-    thresholds: list[int]  # Per segment.
+    itemsets: Itemsets  # Those that hold the required items are wanted. The rest are their subsets.
     plan: Plan
+    wanted_sizes: dict[int, int]
+    item_counts: Sql  # code and count, of every frequent item.
+
+
+def run_miner(work: Workspace, lines: Table, goal: Goal, plan: Plan) -> tuple[Itemsets, Plan]:
+    """Call `mine` in miners/NAME.py, such as miners/apriori.py, where the plan says NAME."""
+    if plan.is_compiled and not loops.is_loaded():
+        work.observer.stage("Loading compiled code" if loops.is_cached() else "Compiling, once")
+    miner: Miner = import_module(f"sqlmine.frequent.miners.{plan.algorithm}").mine
+    try:
+        return miner(work, lines, goal, plan), plan
+    except HandOver as other:
+        plan = plan.instead(other.algorithm, other.reason)
+    return run_miner(work, lines, goal, plan)
 
 
 def mine(
     work: Workspace,
     population: Population,
     options: MiningOptions,
-    need: Need,
-    *,
-    limited: bool,
-    miner: Miner | None = None,
+    max_rows: int,
+    method: Method = run_miner,
 ) -> Mined:
-    """`limited`: the itemsets become a table as they are, so `max_patterns` counts them.
+    """Set the goal, plan, and mine. More than `max_rows` wanted itemsets is an error."""
+    goal = goal_of(population, options, max_rows)
+    lines, flag = constraints.narrowed(work, population)
+    plan = plan_for(work, lines, population, goal, options)
 
-    A `miner` stands in for the one that `algorithm` names.
-    """
-    work.observer.stage("Counting the items")
-    floor = min(population.floors, default=1)
-    vocabulary = work.table("frequent/vocabulary", population=population, min_count=floor)
-    goal = Goal(
-        vocabulary,
-        min_count=floor,
-        min_size=options.min_size or 1,
-        max_size=options.max_size or LARGEST_SIZE,
-        max_rows=options.max_patterns if limited else options.work_limit,
-        max_found=options.work_limit,
-        codes_needed=True,
-        keep=options.itemsets_kept,
+    def find(goal: Goal) -> Itemsets:
+        nonlocal plan
+        found, plan = method(work, lines, constraints.for_miner(population, goal), plan)
+        return constraints.applied(work, population, goal, found)
+
+    is_filtered = population.is_filtered or goal.keep != "all" or goal.min_size > 2
+    itemsets = _top_of(work, population, goal, find) if goal.top and is_filtered else find(goal)
+    wanted_sizes = _checked_sizes(work, population, goal, itemsets)
+    if flag and isinstance(options, AnyRuleOptions):
+        # A rule's sides need not hold a required item, and so may be in baskets that were left out.
+        partial, whole = constraints.without(work, population, itemsets, flag), None
+        if is_dear_to_recount(partial.row_count, population.baskets.count):
+            lines = population.baskets.lines
+            with suppress(TooManyPatterns):
+                whole = find(replace(goal, min_counts=itemsets.min_counts, top=None))
+        itemsets = whole or constraints.recounted(work, population, itemsets, partial, flag)
+    return Mined(
+        population, itemsets, plan, wanted_sizes, _item_counts(work, population, goal, itemsets)
     )
-    if goal.keep == "all":
-        goal = replace(goal, max_size=min(goal.max_size, LARGEST_SIZE))
-    elif not options.max_size:
-        goal = replace(goal, max_size=vocabulary.row_count)
-    required = [] if need is Need.EVERY else required_flags(options)
-    question = Question(work, population, options, goal, required, miner)
-    itemsets, thresholds = _answer(question, need)
-    wanted = sizes_of(work, itemsets.relation, wanted=True) if question.required else itemsets.sizes
-    replace(goal, min_count=itemsets.min_count).check(wanted)
-    _check_ties(question, thresholds, wanted)
-    if need is Need.SUBSETS and question.narrowest:
-        itemsets = _with_true_counts(question, itemsets, thresholds)
-    baskets, counts = population.baskets, None
-    if goal.keep != "all" or question.required:
-        last = vocabulary.row_count
-        counts = baskets.executor.tally(work, "inputs/item_counts", lines=baskets.lines, last=last)
-    singles = subquery(
-        "frequent/singles",
-        itemsets=itemsets.relation,
+
+
+def goal_of(population: Population, options: MiningOptions, max_rows: int) -> Goal:
+    keep = options.itemsets_kept
+    largest = LARGEST_SIZE if keep == "all" else population.vocabulary.row_count
+    return Goal(
+        population.vocabulary,
+        population.floors or [1],  # There is no segment if there are no baskets.
+        top=options.top_wanted,
+        max_size=min(options.max_size or largest, largest),
+        keep=keep,
+        conflicts=population.conflicts,
+        is_constrained=bool(population.conflicts or population.support_ratio),
+        min_size=options.min_size or 1,
+        max_rows=max_rows,
+        max_found=options.work_limit,
+    )
+
+
+def plan_for(
+    work: Workspace, lines: Table, population: Population, goal: Goal, options: MiningOptions
+) -> Plan:
+    frequent_lines = work.value("inputs/baskets.line_count", items=goal.vocabulary)
+    job = Statistics(
+        basket_count=population.baskets.count,
+        line_count=min(lines.row_count, frequent_lines),
+        min_count=None if goal.top else min(goal.min_counts),
+        segment_count=len(goal.min_counts),
+        keep=goal.keep,
+        has_rules=isinstance(options, AnyRuleOptions),
+        has_baseline=options.has_baseline,
+    )
+    start_up = start_up_seconds(is_loaded=loops.is_loaded(), is_cached=loops.is_cached())
+    return choose(options, job, work.budget, start_up)
+
+
+def _top_of(
+    work: Workspace, population: Population, goal: Goal, find: Callable[[Goal], Itemsets]
+) -> Itemsets:
+    """Where `top` counts only some of what a miner finds, the thresholds take trials."""
+    assert goal.top
+
+    def trial(
+        min_counts: list[int], width: int | None, max_rows: int = goal.max_found
+    ) -> thresholds.Trial[Itemsets]:
+        found = find(replace(goal, min_counts=min_counts, top=width, max_rows=max_rows))
+        wanted = constraints.wanted(population, found.relation)
+        counts = histogram(work, wanted, goal.vocabulary, max(goal.min_size, 2))
+        return thresholds.Trial(found, found.min_counts, counts)
+
+    if goal.keep == "maximal":
+        return maximal.search(work, goal, lambda counts, rows: trial(counts, None, rows))
+    found, min_counts = thresholds.search(trial, goal.min_counts, goal.top, goal.max_found)
+    return above(work, found, goal.vocabulary, min_counts)
+
+
+def _checked_sizes(
+    work: Workspace, population: Population, goal: Goal, itemsets: Itemsets
+) -> dict[int, int]:
+    """The numbers of wanted itemsets, by size."""
+    sizes = itemsets.sizes
+    if population.required:
+        sizes = sizes_of(work, constraints.wanted(population, itemsets.relation))
+    replace(goal, min_counts=itemsets.min_counts).check(sizes, final=True)
+    has_risen = itemsets.min_counts != goal.min_counts
+    if goal.top and has_risen and max(sizes, default=0) < max(goal.min_size, 2):
+        fix = " or, for itemsets, `keep` closed"
+        raise thresholds.all_tie(goal.top, itemsets.min_counts, "itemsets", fix)
+    return sizes
+
+
+def _item_counts(work: Workspace, population: Population, goal: Goal, itemsets: Itemsets) -> Sql:
+    if goal.keep == "all" and not population.required:
+        return subquery("frequent/mine.single_items", itemsets=itemsets.relation)
+    baskets, vocabulary = population.baskets, population.vocabulary
+    counts = baskets.executor.tally(
+        work, "inputs/item_counts", lines=baskets.lines, last=vocabulary.row_count
+    )
+    return subquery(
+        "frequent/mine.frequent_items",
         counts=counts,
         vocabulary=vocabulary,
-        thresholds=thresholds,
+        min_counts=itemsets.min_counts,
     )
-    plan = Plan(question.algorithm, question.reason)
-    return Mined(
-        population, vocabulary, itemsets, question.is_marked, wanted, singles, thresholds, plan
-    )
-
-
-def _answer(question: Question, need: Need) -> tuple[Itemsets, list[int]]:
-    goal, floors, wanted = question.goal, question.population.floors, question.options.top_wanted
-    if wanted and floors and (question.is_marked or goal.keep != "all" or goal.min_size > 2):
-        return top.search(question, wanted)
-    codes_needed = need is not Need.ITEMS or question.is_marked
-    question.goal = replace(goal, top=wanted, codes_needed=codes_needed)
-    itemsets = question.answer(floors)
-    return itemsets, [itemsets.min_count] if wanted and floors else floors
-
-
-def _check_ties(question: Question, thresholds: list[int], sizes: dict[int, int]) -> None:
-    has_ranked = max(sizes, default=0) >= max(2, question.goal.min_size)
-    if thresholds != question.population.floors and not has_ranked:
-        raise InputError(
-            f"More than {question.options.top_wanted:,} itemsets tie at the highest count, "
-            f"{max(thresholds) - 1:,}, so no threshold leaves any of them within `top`. Give a "
-            "lower `max_size`, a higher `top` or, for itemsets, `keep` closed."
-        )
-
-
-def _with_true_counts(question: Question, itemsets: Itemsets, thresholds: list[int]) -> Itemsets:
-    """Count the itemsets that were mined in only some of their baskets."""
-    work, baskets, vocabulary = question.work, question.population.baskets, question.goal.vocabulary
-    values = {"itemsets": itemsets.relation, "flag": question.narrowest}
-    partial = cover.keyed(work, subquery("frequent/partial", **values), vocabulary)
-    if partial.row_count * baskets.count // 64 > _DEAR_RECOUNT:
-        with suppress(TooManyPatterns):
-            return question.answer(thresholds, narrow=False)
-    keys = subquery("frequent/keyed_lines", lines=baskets.lines, vocabulary=vocabulary)
-    words = baskets.executor.table(work, "frequent/words", lines=keys)
-    counts = baskets.executor.tally(
-        work, "engine/tables.select", relation=cover.counts(partial, words)
-    )
-    recounted = work.table("frequent/recount", partial=partial, counts=counts, **values)
-    return replace(itemsets, relation=recounted)

@@ -1,38 +1,40 @@
 """What a miner is asked for, and what it gives."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
+from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import TooManyPatterns
-from sqlmine.options.mining import DEFAULT_TOP
+from sqlmine.options.mining import DEFAULT_MAX_PATTERNS, DEFAULT_TOP
+from sqlmine.plan import Plan
 
 # An itemset of this size has more subsets than `max_patterns` can allow, so it caps nothing.
 LARGEST_SIZE = 63
-# With less of the threshold for each chunk than this, chance makes many sets look frequent there.
-LEAST_SHARE = 16
 
 
 @dataclass(frozen=True)
 class Goal:
-    """Every itemset of up to `max_size` items that reaches `min_count`.
+    """Every itemset of up to `max_size` items that reaches its segment's threshold.
 
-    Under `top`, the miner raises `min_count` until at most that many itemsets of two or more
-    items are left.
+    Under `top`, the miner raises each segment's threshold until at most that many of its itemsets
+    of two or more items are left.
     """
 
-    vocabulary: Table  # rank, code, item: the items that may be frequent. Codes follow item order.
-    min_count: int
-    min_size: int
-    max_size: int
-    max_rows: int  # Of `min_size` or more items.
-    max_found: int  # Of any size.
-    codes_needed: bool  # If not, the miner may give the items themselves.
+    vocabulary: Table  # The items that may be frequent: see `Population`.
+    min_counts: list[int]  # The thresholds, by segment.
     top: int | None = None
+    max_size: int = LARGEST_SIZE
     keep: str = "all"  # Or only the closed or the maximal ones.
-    # rank, min_count, reach: each item's own threshold, and the first rank that it may join.
-    item_limits: Table | None = None
+    # rank, other: pairs of items that may not be together. A miner saves time by leaving their
+    # itemsets out, as it does those with an item beyond another's `reach`, but it need not.
+    conflicts: Table | None = None
+    is_constrained: bool = False  # Whether there are conflicts, or some item's reach is short.
+    min_size: int = 1
+    max_rows: int = DEFAULT_MAX_PATTERNS  # Of `min_size` or more items.
+    max_found: int = DEFAULT_MAX_PATTERNS  # Of any size.
 
     def check(self, sizes: Mapping[int, float], *, final: bool = False) -> None:
         """Stop if these numbers of itemsets, by size, are too many."""
@@ -47,7 +49,9 @@ class Goal:
         fixes = ["a higher `min_support` or `min_count`"]
         if self.keep == "all":
             fixes.append("`keep` closed or maximal, for itemsets")
-        if (top := min(DEFAULT_TOP, limit - items)) > 0 and not self.top:
+        if self.top:
+            fixes.append("a lower `top`")
+        elif (top := min(DEFAULT_TOP, (limit - items) // len(self.min_counts))) > 0:
             fixes.append(f"`top` {top}, which finds a threshold that fits")
         size = 1
         while size < items and sum(math.comb(items, k) for k in range(1, size + 2)) <= limit:
@@ -56,17 +60,29 @@ class Goal:
             f"`max_size` {size}" if size >= max(2, self.min_size) else "a lower `max_size`"
         )
         return TooManyPatterns(
-            f"More than {limit:,} itemsets reach a count of {self.min_count:,}, so the run stopped "
-            f"at `max_patterns`. Use {'; or '.join(fixes)}. `max_width` leaves out very wide "
-            "baskets, and a higher `max_patterns` allows more."
+            f"More than {limit:,} itemsets reach a count of {min(self.min_counts):,}, so the run "
+            f"stopped at `max_patterns`. Use {'; or '.join(fixes)}. `max_width` leaves out very "
+            "wide baskets, and a higher `max_patterns` allows more."
         )
 
 
 @dataclass(frozen=True)
 class Itemsets:
-    """Every itemset that the goal asks for, those under `min_size` included."""
+    """Every itemset that a goal asks for, those under `min_size` included."""
 
-    relation: Name | Sql  # codes (sorted), count; or, if `decoded`, items and count.
+    relation: Name | Sql  # codes (ascending), count.
     sizes: dict[int, int]  # The number of itemsets, by size.
-    min_count: int
-    decoded: bool = False
+    min_counts: list[int]  # The goal's, or higher ones under `top`.
+    levels: list[Level] = field(default_factory=list)  # For the run log.
+
+
+# A miner reads lines of basket and rank. A line may repeat, and its rank may be past the last.
+Miner = Callable[[Workspace, Table, Goal, Plan], Itemsets]
+
+
+@dataclass
+class HandOver(Exception):
+    """A miner gives up, and names the one that should start afresh."""
+
+    algorithm: str
+    reason: str

@@ -19,8 +19,8 @@ class Segments:
 def number_segments(work: Workspace, sizes: Name | Sql, columns: list[tuple[str, str]]) -> Segments:
     """`sizes` has carried_1 and so on, of these names and types, and a basket_count to add up."""
     types = [kind for _, kind in columns]
-    table = work.table("frequent/population/segments", sizes=sizes, types=types)
-    counts = [count for (count,) in work.run("frequent/population/basket_counts", segments=table)]
+    table = work.table("frequent/segments.numbered", sizes=sizes, types=types)
+    counts = [count for (count,) in work.run("frequent/segments.basket_counts", segments=table)]
     return Segments(table, [column for column, _ in columns], counts)
 
 

@@ -1,7 +1,7 @@
 """NAME_items, NAME_itemsets and NAME_segments."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
@@ -20,54 +20,64 @@ class Dictionary:
 
     rows: Table  # See frequent/dictionary.sql.
     lists: Table  # One row, with each of those columns as a list: the quickest look-up by code.
+    required: int = 0  # The flags of which a wanted itemset holds an item each.
     absent_after: int | None = None  # A code above this stands for an item's absence.
 
 
 def dictionary(work: Workspace, mined: Mined, columns: Collection[str] | None = None) -> Dictionary:
     """Given an itemset's `columns`, whatever those do not need is left NULL."""
     rows = work.table(
-        "frequent/dictionary",
-        vocabulary=mined.vocabulary,
-        singles=(columns is None or not PLAIN_COLUMNS.issuperset(columns)) and mined.singles,
+        "frequent/tables.dictionary",
+        vocabulary=mined.population.vocabulary,
+        singles=(columns is None or not PLAIN_COLUMNS.issuperset(columns)) and mined.item_counts,
         baskets=mined.population.baskets,
         segments=mined.population.segments,
     )
-    return listed(work, rows)
+    return replace(listed(work, rows), required=int(mined.population.required))
 
 
 def listed(work: Workspace, rows: Table, absent_after: int | None = None) -> Dictionary:
-    return Dictionary(rows, work.table("frequent/dictionary_lists", rows=rows), absent_after)
+    return Dictionary(
+        rows, work.table("frequent/tables.dictionary_lists", rows=rows), 0, absent_after
+    )
 
 
 def described(
-    itemsets: Name | Sql, items: Dictionary, *, marked: bool, numbered: bool = False
+    itemsets: Name | Sql, items: Dictionary, *, marked: bool = False, numbered: bool = False
 ) -> Sql:
-    """The itemsets, with all that the dictionary says of each. Unread columns cost nothing."""
+    """The itemsets, with all that the dictionary says of each. Unread columns cost nothing.
+
+    If `marked`, they say themselves which of them are wanted.
+    """
     return subquery(
         "frequent/describe",
         itemsets=itemsets,
         dictionary=items.lists,
         absent_after=items.absent_after,
         marked=marked,
+        required=items.required,
         numbered=numbered,
     )
 
 
 def undescribed(mined: Mined) -> Sql:
-    """Itemsets that came with their own items, which is all that `PLAIN_COLUMNS` need."""
-    basket_count = mined.population.baskets.count
-    return subquery("frequent/decoded", itemsets=mined.itemsets.relation, basket_count=basket_count)
+    """Itemsets whose items are their codes, with all that `PLAIN_COLUMNS` need."""
+    return subquery(
+        "frequent/tables.undescribed",
+        itemsets=mined.itemsets.relation,
+        baskets=mined.population.baskets,
+    )
 
 
 def items_output(items: Dictionary, added: dict[str, str]) -> Output:
-    query = subquery("frequent/items_table", dictionary=items.rows)
+    query = subquery("frequent/tables.items", dictionary=items.rows)
     return Output("items", query, declared("items")["columns"] | added)
 
 
 def itemsets_output(
     itemsets: Name | Sql, min_size: int | None, columns: dict[str, str], *, plain: bool = False
 ) -> Output:
-    query = subquery("frequent/itemsets_table", itemsets=itemsets, plain=plain, min_size=min_size)
+    query = subquery("frequent/tables.itemsets", itemsets=itemsets, plain=plain, min_size=min_size)
     return Output("itemsets", query, columns)
 
 
@@ -76,6 +86,6 @@ def segments_outputs(mined: Mined) -> list[Output]:
     if not segments:
         return []
     query = subquery(
-        "frequent/segments_table", segments=segments.table, thresholds=mined.thresholds
+        "frequent/tables.segments", segments=segments.table, thresholds=mined.itemsets.min_counts
     )
     return [Output("segments", query, declared("segments")["columns"])]

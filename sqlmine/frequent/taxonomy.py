@@ -33,7 +33,7 @@ class Nodes:
 
 def own_nodes(baskets: Baskets) -> Nodes:
     relation = subquery(
-        "frequent/taxonomy/own_nodes",
+        "frequent/taxonomy.own_nodes",
         items=baskets.items,
         labels=baskets.labels,
         item_type=baskets.item_type,
@@ -52,7 +52,7 @@ def with_ancestors(work: Workspace, baskets: Baskets, options: TaxonomyOptions) 
     own = own_nodes(baskets).relation
     with work.blame(f"Cannot read {source.title}."):
         links = work.table(
-            "frequent/taxonomy/links",
+            "frequent/taxonomy.links",
             source=source.relation,
             item=name(item),
             item_type=source.types[item],
@@ -61,10 +61,10 @@ def with_ancestors(work: Workspace, baskets: Baskets, options: TaxonomyOptions) 
             own=own,
         )
     nodes = work.table(
-        "frequent/taxonomy/nodes", own=own, links=links, after=baskets.items.row_count
+        "frequent/taxonomy.nodes", own=own, links=links, after=baskets.items.row_count
     )
-    parents = work.table("frequent/taxonomy/parents", own=own, links=links, nodes=nodes)
-    if orphans := work.value("frequent/taxonomy/orphans", parents=parents):
+    parents = work.table("frequent/taxonomy.parents", own=own, links=links, nodes=nodes)
+    if orphans := work.value("frequent/taxonomy.orphans", parents=parents):
         work.notes.append(f"`taxonomy` has no category for {counted(orphans, 'item')}.")
-    overlaps = work.table("frequent/taxonomy/overlaps", parents=parents)
+    overlaps = work.table("frequent/taxonomy.overlaps", parents=parents)
     return Nodes(nodes, "VARCHAR", parents, overlaps, links, tuple(levels))

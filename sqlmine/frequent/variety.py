@@ -22,7 +22,7 @@ def varied(work: Workspace, ranked: Table, exempt: Set[int] = frozenset()) -> Ta
     shown: Counter[int] = Counter()
     taken: Counter[int] = Counter()  # By segment.
     while page := work.run(
-        "frequent/variety/page",
+        "frequent/variety.page",
         ranked=ranked,
         chosen=chosen,
         spent=[code for code, times in shown.items() if times == TIMES_PER_ITEM],
@@ -34,4 +34,4 @@ def varied(work: Workspace, ranked: Table, exempt: Set[int] = frozenset()) -> Ta
                 chosen.append(place)
                 shown.update(set(codes) - exempt)
                 taken[segment] += 1
-    return work.table("frequent/variety/chosen", ranked=ranked, places=chosen)
+    return work.table("frequent/variety.chosen", ranked=ranked, places=chosen)

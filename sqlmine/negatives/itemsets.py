@@ -11,9 +11,10 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import TooManyPatterns
 from sqlmine.frequent import cover
-from sqlmine.frequent.condense import sizes_of
+from sqlmine.frequent.collect import sizes_of
+from sqlmine.frequent.constraints import permitted_only
 from sqlmine.frequent.mine import Mined
-from sqlmine.frequent.population import permitted_only, required_flags
+from sqlmine.frequent.naming import required_flags
 from sqlmine.frequent.tables import Dictionary, listed
 from sqlmine.options.rules import NegativeOptions
 
@@ -31,16 +32,16 @@ def negative_itemsets(
     work: Workspace, mined: Mined, items: Dictionary, words: Table, options: NegativeOptions
 ) -> Literals:
     work.observer.stage("Counting negative itemsets")
-    last_code = mined.vocabulary.row_count
+    last_code = mined.population.vocabulary.row_count
     values = {
         "items": items.rows,
         "words": words,
-        "thresholds": mined.thresholds,
+        "thresholds": mined.itemsets.min_counts,
         "max_size": options.max_size,
         "last_code": last_code,
     }
     positive = subquery("negatives/positive", itemsets=mined.itemsets.relation, **values)
-    parents = cover.keyed(work, positive, mined.vocabulary)
+    parents = cover.keyed(work, positive, mined.population.vocabulary)
     limit = options.work_limit
     if (
         work.value(
@@ -63,7 +64,7 @@ def negative_itemsets(
         if parents.row_count > room:
             raise too_many(limit)
         if mined.population.forbids:
-            permitted = permitted_only(parents, mined.population, mined.vocabulary)
+            permitted = permitted_only(parents, mined.population)
             parents = work.materialise(permitted)
         levels.append(parents)
     literals = listed(work, work.table("negatives/literals", **values), absent_after=last_code or 1)
@@ -72,7 +73,7 @@ def negative_itemsets(
         positive=mined.itemsets.relation,
         levels=levels,
         dictionary=literals.lists,
-        required=int(sum(required_flags(options))),
+        required=int(required_flags(options)),
     )
     return Literals(relation, sizes_of(work, relation), literals)
 

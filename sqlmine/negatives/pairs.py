@@ -8,8 +8,9 @@ from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent import cover
+from sqlmine.frequent.constraints import permitted_only
 from sqlmine.frequent.mine import Mined
-from sqlmine.frequent.population import Named, permitted_only
+from sqlmine.frequent.naming import Named
 from sqlmine.negatives.itemsets import too_many
 from sqlmine.options.rules import NegativeOptions
 
@@ -21,19 +22,19 @@ def negative_pairs(
     work.observer.stage("Counting pairs that avoid each other")
     candidates = subquery(
         "negatives/candidate_pairs",
-        thresholds=mined.thresholds,
+        thresholds=mined.itemsets.min_counts,
         min_size=options.rule_size,
         max_size=options.max_size or options.rule_size,
         include=options.include and int(Named.include),
         most=options.work_limit + 1,
         **test.sets.values(),
     )
-    unions = cover.keyed(work, candidates, mined.vocabulary)
+    unions = cover.keyed(work, candidates, mined.population.vocabulary)
     if unions.row_count > options.work_limit:
         raise too_many(options.work_limit, "pairs to count")
     permitted = subquery(
         "negatives/pairs.untied",
-        unions=permitted_only(unions, mined.population, mined.vocabulary),
+        unions=permitted_only(unions, mined.population),
         ties=tied_attributes(work, mined.population, test.sets),
     )
     pairs = subquery("negatives/pairs.rare", unions=permitted, counts=cover.counts(unions, words))

@@ -77,7 +77,7 @@ def option(kind: Kind, help: str, default: Any = None, *, group: Group | None = 
 class Options:
     """Options that belong together. A verb's options inherit from each such class that it takes."""
 
-    GROUP: ClassVar[Group] = Group.METHOD
+    GROUP: ClassVar[Group]
 
     @classmethod
     @cache

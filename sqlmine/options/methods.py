@@ -2,30 +2,34 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from pathlib import Path
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
-from sqlmine.options.declare import Options, option
+from sqlmine.options.declare import Group, Options, option
 
 _MOST_CHUNKS = 1000
+_MINERS = sorted(file.stem for file in Path(__file__).parents[1].glob("frequent/miners/[a-z]*.py"))
 
 
 @dataclass(frozen=True, kw_only=True)
 class MethodOptions(Options):
+    GROUP = Group.METHOD
+
     algorithm: str = option(
-        kinds.choice("auto", "apriori", "fpgrowth", "pcy", "sampling", "son", "dic"),
+        kinds.choice("auto", *_MINERS),
         "The miner. It changes the time taken, never the rows.",
         default="auto",
     )
     candidates: str = option(
         kinds.choice("prefix", "extend"),
-        "Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). With `by`, "
-        "`min_support_ratio`, or closed or maximal sets, it is always prefix.",
+        "Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or "
+        "maximal sets, it is always prefix.",
         default="prefix",
     )
     chunks: int | None = option(
         kinds.whole(),
-        "For son and dic: deal the baskets into this many chunks, or more if memory needs that.",
+        "For son and dic: split the baskets into this many chunks, or more if memory needs that.",
     )
     sample: Fraction | None = option(
         kinds.share(zero=False),

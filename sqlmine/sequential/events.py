@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlmine.engine.quoting import Sql, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.population import find_named
+from sqlmine.frequent.naming import find_named
 from sqlmine.frequent.segments import number_segments
 from sqlmine.inputs.items import find_labels, rank_items
 from sqlmine.options.sequences import SequenceOptions
@@ -25,7 +25,7 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
     lines, ranked = rank_items(work, lines, item_type, options)
     labels = find_labels(work, lines, ranked, item_type, options)
     nodes = subquery(
-        "frequent/taxonomy/own_nodes", items=ranked, labels=labels, item_type=item_type
+        "frequent/taxonomy.own_nodes", items=ranked, labels=labels, item_type=item_type
     )
     exclude = _named(work, nodes, item_type, "exclude", options.exclude)
     include = _named(work, nodes, item_type, "include", options.include)

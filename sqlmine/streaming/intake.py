@@ -101,7 +101,7 @@ def take_in(work: Workspace, source: object, options: StreamOptions, state: Stat
         )
     plan = work.table("streaming/window.sized", plan=plan, taken=taken)
     sizes = {flag: Size(*size) for flag, *size in work.run("streaming/window.sizes", plan=plan)}
-    if without_batch := read.count - work.value("frequent/line_total", rows=seen):
+    if without_batch := read.count - work.value("inputs/baskets.line_count", items=seen):
         read.reading.skipped["with no batch"] = without_batch
     return Window(plan, sizes, stored, taken, types, read, reading, order)
 

@@ -19,7 +19,7 @@ RESTART = "give `restart` to forget every batch and start again from the source"
 
 
 @dataclass(frozen=True)
-class Settings:
+class StreamSettings:
     """The one row of NAME_stream."""
 
     reading: dict[str, str]
@@ -32,7 +32,7 @@ class Settings:
 class State:
     destination: Destination
     existing: dict[str, Existing]  # As the run began.
-    settings: Settings | None  # None if there is nothing to go on from.
+    settings: StreamSettings | None  # None if there is nothing to go on from.
     version: int = FORMAT_VERSION  # That of the stored tables. Saving brings them up to date.
 
     def is_current(self, kinds: Iterable[str]) -> bool:
@@ -84,7 +84,7 @@ def load(work: Workspace, destination: Destination, *, restart: bool) -> State:
             "streaming/state.is_whole", batches=batches, lines=lines
         ):
             found = (json.loads(row["reading"]), row["question"], row["bound"], row["max_size"])
-            return State(destination, existing, Settings(*found), row["format_version"])
+            return State(destination, existing, StreamSettings(*found), row["format_version"])
     raise InputError(
         f"{settings.parts[-1]}, {batches.parts[-1]} and {lines.parts[-1]} do not agree: one has "
         f"been dropped or edited. Restore them from a backup, or {RESTART}."
@@ -95,7 +95,7 @@ def save(
     work: Workspace,
     state: State,
     run_id: str,
-    settings: Settings,
+    settings: StreamSettings,
     tables: Mapping[str, Name | Sql],
     dropped: Sql | None,
 ) -> None:

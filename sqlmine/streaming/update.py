@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-import numpy as np
-
 from sqlmine.engine import arrays
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import TooManyPatterns, counted
-from sqlmine.frequent.fpgrowth import lines_that_fit
-from sqlmine.frequent.fpgrowth.chunk import Chunk
+from sqlmine.frequent.fptree.chunk import Chunk
+from sqlmine.frequent.fptree.layout import unbounded
 from sqlmine.options.stream import StreamOptions
+from sqlmine.plan import Plan, lines_that_fit
 from sqlmine.streaming.intake import Window
 from sqlmine.streaming.state import State
 from sqlmine.streaming.tally import INCREMENTAL, SETS, SLOTS, Tally, size_limit, threshold_of
@@ -48,7 +47,9 @@ class _Update:
         self.moved = {
             flag: window.lines(flag) for flag in ("enters", "leaves") if sizes[flag].lines
         }
-        self.slots = work.table("streaming/slots", old=state.table(SLOTS), moved=self.moved)
+        self.slots = work.table(
+            "streaming/tally.moved_slots", old=state.table(SLOTS), moved=self.moved
+        )
 
     def tally(self, bound: int) -> Tally | None:
         work, options, basket_count = (
@@ -62,23 +63,22 @@ class _Update:
             return None
         unlisted = self._newly_possible(threshold, bound)
         if unlisted.row_count:
-            sets = work.table(
-                "streaming/tally.both", first=sets, second=self._count_in_all(unlisted)
-            )
+            sets = work.table("engine/tables.union", relations=[sets, self._count_in_all(unlisted)])
             threshold = threshold_of(work, sets, options, basket_count)
         reason = (
             f"The kept counts of {counted(self.kept_count, 'set')} were brought up to date from "
             f"the changed batches, and {unlisted.row_count:,} more were counted in all of them."
         )
-        return Tally(self.slots, sets, bound, size_limit(options), threshold, INCREMENTAL, reason)
+        return Tally(
+            self.slots, sets, bound, size_limit(options), threshold, Plan(INCREMENTAL, reason)
+        )
 
     def _recount(self) -> Name:
         """The kept sets, with what the batches that enter add, less those that leave."""
         if not self.moved:
             return self.kept
         sets = self.work.arrow("engine/tables.select", relation=self.kept)
-        batches = arrays.chunks(sets.select(["count"]))
-        counts = np.concatenate([np.zeros(0, np.int64), *(each for (each,) in batches)])
+        (counts,) = arrays.whole(sets.select(["count"]))
         for flag, lines in self.moved.items():
             with self._chunk(lines, self.window.sizes[flag].lines) as chunk:
                 counts += chunk.count(sets["slots"]) * (1 if flag == "enters" else -1)
@@ -88,10 +88,8 @@ class _Update:
         """The other sets that the recent batches could have lifted to the threshold."""
         lines, line_count = self.window.lines("is_recent"), self.window.sizes["is_recent"].lines
         with self._chunk(lines, line_count, least=threshold) as chunk:
-            most = 2 * self.kept_count + 1000
-            possible = self.work.register(
-                chunk.mine(threshold - bound, size_limit(self.options), most)
-            )
+            bounds = unbounded(chunk.end, threshold - bound, size_limit(self.options))
+            possible = self.work.register(chunk.mine(bounds, most=2 * self.kept_count + 1000))
         return self.work.table("streaming/tally.unlisted", possible=possible, sets=self.kept)
 
     def _count_in_all(self, sets: Table) -> Table:
@@ -110,10 +108,10 @@ class _Update:
         """The lines of the items that have at `least` so many, and are `within` these sets."""
         work = self.work
         # A set takes about the room of a line.
-        share = (line_count + self.kept_count) / lines_that_fit(work)
+        share = (line_count + self.kept_count) / lines_that_fit(work.budget)
         if share > 1:
             raise _TooLarge
         with work.budget.lending(int(share * work.budget.spare)):
             values = {"lines": lines, "slots": self.slots, "least": least, "within": within}
-            table = work.arrow("streaming/slot_lines", **values)
+            table = work.arrow("streaming/tally.slot_lines", **values)
             yield Chunk(arrays.chunks(table), self.slots.row_count, work.budget.threads)

@@ -4,10 +4,11 @@ from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.errors import TooManyPatterns
 from sqlmine.frequent import tables
-from sqlmine.frequent.finish import Finish, chosen_columns, having_columns, total_columns, totals
-from sqlmine.frequent.mine import Need
+from sqlmine.frequent.finish import Finish, chosen_columns, having_columns
+from sqlmine.frequent.mine import mine
+from sqlmine.frequent.totals import total_columns, totals
 from sqlmine.options.mining import ItemsetOptions
-from sqlmine.verbs.baskets import read_and_mine, segment_tables
+from sqlmine.verbs.baskets import prepare, read, record_mining, segment_tables
 from sqlmine.verbs.verb import Job, Verb
 
 
@@ -24,19 +25,23 @@ def _tables(options: ItemsetOptions) -> dict[str, dict[str, str]]:
 
 def _build(job: Job, options: ItemsetOptions) -> list[Output]:
     work, columns = job.work, _tables(options)["itemsets"]
-    read = {*columns, *having_columns(options)}
-    plain = tables.PLAIN_COLUMNS.issuperset(read)
-    need = Need.ITEMS if plain else Need.CODES
-    mined = read_and_mine(job, options, need, _every_column(options), limited=not options.having)
-    finish = Finish(mined.population, options)
-    if mined.itemsets.decoded:
+    used = {*columns, *having_columns(options)}
+    plain = tables.PLAIN_COLUMNS.issuperset(used)
+    baskets, options, method = read(job, options)
+    population = prepare(job, baskets, options, _every_column(options), only_items=plain)
+    max_rows = options.work_limit if options.having else options.max_patterns
+    mined = mine(work, population, options, max_rows, method)
+    record_mining(job, mined, options)
+
+    finish = Finish(population, options)
+    if population.items_are_codes:
         described = tables.undescribed(mined)
     else:
-        items = tables.dictionary(work, mined, read)
-        described = tables.described(mined.itemsets.relation, items, marked=mined.is_marked)
-        if not read.isdisjoint(total_columns(options)):
+        items = tables.dictionary(work, mined, used)
+        described = tables.described(mined.itemsets.relation, items)
+        if not used.isdisjoint(total_columns(options)):
             finish = Finish(
-                mined.population, options, totals(work, mined, described, items, options)
+                population, options, totals(work, population, described, items, options)
             )
     main = finish(
         tables.itemsets_output(described, options.min_size, columns, plain=plain), having=True

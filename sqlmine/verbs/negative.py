@@ -12,14 +12,14 @@ from sqlmine.engine.templates import subquery
 from sqlmine.errors import counted
 from sqlmine.frequent import cover
 from sqlmine.frequent import tables as itemset_tables
-from sqlmine.frequent.condense import sizes_of
+from sqlmine.frequent.collect import sizes_of
 from sqlmine.frequent.finish import Finish, having_columns
-from sqlmine.frequent.mine import Mined, Need
+from sqlmine.frequent.mine import Mined, mine
 from sqlmine.frequent.tables import Dictionary
 from sqlmine.negatives.itemsets import negative_itemsets, too_many
 from sqlmine.negatives.pairs import negative_pairs, pairs_query
 from sqlmine.options.rules import NegativeOptions
-from sqlmine.verbs.baskets import read_and_mine, segment_tables
+from sqlmine.verbs.baskets import prepare, read, record_mining, segment_tables
 from sqlmine.verbs.verb import Job, Verb
 
 
@@ -37,9 +37,11 @@ def _tables(options: NegativeOptions) -> dict[str, dict[str, str]]:
 def _build(job: Job, options: NegativeOptions) -> list[Output]:
     work, written = job.work, _tables(options)
     every = tables.every_column(next(iter(written)), options)
-    mined = read_and_mine(job, options, Need.EVERY, every, limited=False)
+    baskets, options, method = read(job, options)
+    mined = mine(work, prepare(job, baskets, options, every), options, options.work_limit, method)
+    record_mining(job, mined, options)
     items, finish = itemset_tables.dictionary(work, mined), Finish(mined.population, options)
-    words = cover.item_bitmaps(work, mined.population.baskets.lines, mined.vocabulary)
+    words = cover.item_bitmaps(work, mined.population.baskets.lines, mined.population.vocabulary)
     outputs = []
     if "negative_rules" in written:
         outputs += _itemsets_and_rules(job, mined, items, words, options)
@@ -49,7 +51,7 @@ def _build(job: Job, options: NegativeOptions) -> list[Output]:
             "give `min_support` or `min_count` to get them."
         )
     if "negative_pairs" in written:
-        described = itemset_tables.described(mined.itemsets.relation, items, marked=False)
+        described = itemset_tables.described(mined.itemsets.relation, items)
         sets = store_sets(work, mined, described, items, ["pair_id", "items_a", "label_a"])
         test = Test(work, mined.population, sets, options, lower=True)
         query = pairs_query(test, negative_pairs(work, mined, test, words, options), options)
@@ -65,7 +67,7 @@ def _build(job: Job, options: NegativeOptions) -> list[Output]:
 def _no_pairs(mined: Mined, options: NegativeOptions) -> str:
     if options.having or options.significance:
         return "No pair is left."
-    expected = counted(min(mined.thresholds, default=1), "basket")
+    expected = counted(min(mined.itemsets.min_counts, default=1), "basket")
     return f"No pair that chance would put in {expected} or more meets less often than by chance."
 
 
@@ -75,8 +77,8 @@ def _itemsets_and_rules(
     work, columns = job.work, tables.main_columns("negative_rules", options)
     literals = negative_itemsets(work, mined, items, words, options)
     described = itemset_tables.described(literals.relation, literals.dictionary, marked=True)
-    read = {*columns, *having_columns(options)}
-    table = stored(work, described, read)
+    used = {*columns, *having_columns(options)}
+    table = stored(work, described, used)
     sets = Sets(table, literals.dictionary, literals.sizes, mined.population.baskets.count)
     finish = Finish(mined.population, options)
     rules = select_rules(
@@ -91,7 +93,10 @@ def _itemsets_and_rules(
     main = finish(Output("negative_rules", query, columns))
     if options.columns:
         return [main]
-    wanted, min_size = sizes_of(work, sets.table, wanted=True), options.min_size or 1
+    wanted, min_size = (
+        sizes_of(work, subquery("negatives/wanted", sets=sets.table)),
+        options.min_size or 1,
+    )
     if sum(number for size, number in wanted.items() if size >= min_size) > options.max_patterns:
         raise too_many(options.max_patterns)
     query = subquery("negatives/itemsets_table", sets=sets.table, min_size=min_size)

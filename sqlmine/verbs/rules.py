@@ -15,10 +15,11 @@ from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.errors import counted
 from sqlmine.frequent import tables as itemset_tables
-from sqlmine.frequent.finish import Finish, having_columns, reads_totals, total_columns, totals
-from sqlmine.frequent.mine import Mined, Need
+from sqlmine.frequent.finish import Finish, having_columns
+from sqlmine.frequent.mine import Mined, mine
+from sqlmine.frequent.totals import reads_totals, total_columns, totals
 from sqlmine.options.rules import RuleOptions
-from sqlmine.verbs.baskets import lower_threshold, read_and_mine, segment_tables
+from sqlmine.verbs.baskets import lower_threshold, prepare, read, record_mining, segment_tables
 from sqlmine.verbs.verb import Job, Verb
 
 # The summary names an item that is in this many rules, this share of them, and so many times its
@@ -33,21 +34,29 @@ def rule_tables(options: RuleOptions) -> dict[str, dict[str, str]]:
 
 
 def _build(job: Job, options: RuleOptions) -> list[Output]:
-    every = tables.every_column("rules", options)
-    mined = read_and_mine(job, options, Need.SUBSETS, every, limited=not options.columns)
+    """Read the baskets, mine their frequent itemsets, and split those into rules."""
+    baskets, options, method = read(job, options)
+    population = prepare(job, baskets, options, tables.every_column("rules", options))
+    mined = mine(job.work, population, options, most_itemsets(options), method)
+    record_mining(job, mined, options)
     return rule_outputs(job, mined, options)
+
+
+def most_itemsets(options: RuleOptions) -> int:
+    """`max_patterns` counts them only if they become a table."""
+    return options.work_limit if options.columns else options.max_patterns
 
 
 def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
     """Everything after mining. The main table comes first."""
     work, columns = job.work, tables.main_columns("rules", options)
-    read, added = {*columns, *having_columns(options)}, total_columns(options)
+    used, added = {*columns, *having_columns(options)}, total_columns(options)
     items = itemset_tables.dictionary(work, mined)
-    described = itemset_tables.described(mined.itemsets.relation, items, marked=mined.is_marked)
-    sets = store_sets(work, mined, described, items, read)
+    described = itemset_tables.described(mined.itemsets.relation, items)
+    sets = store_sets(work, mined, described, items, used)
     summed = None
-    if reads_totals(options, read):
-        summed = totals(work, mined, sets.table, items, options)
+    if reads_totals(options, used):
+        summed = totals(work, mined.population, sets.table, items, options)
     finish, test = (
         Finish(mined.population, options, summed),
         Test(work, mined.population, sets, options),
@@ -84,7 +93,7 @@ def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
 def _why_none(mined: Mined, selection: Selection, options: RuleOptions) -> str:
     size = max(2, options.min_size or 2)
     if size not in mined.wanted_sizes:
-        baskets = counted(min(mined.thresholds), "basket")
+        baskets = counted(min(mined.itemsets.min_counts), "basket")
         return f"no {size} items share {baskets}. {lower_threshold(options)}"
     if not selection.confident:
         return f"none reaches `min_confidence` {float(options.min_confidence):g}. Lower it."

@@ -10,17 +10,17 @@ from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import is_spark_frame
 from sqlmine.errors import InputError
-from sqlmine.frequent.mine import Mined, Need
+from sqlmine.frequent.mine import Mined, mine, run_miner
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.options.stream import StreamOptions
-from sqlmine.streaming.baskets import tallied_baskets
+from sqlmine.streaming.baskets import counted_lines, tallied_baskets
 from sqlmine.streaming.intake import Window, take_in
 from sqlmine.streaming.question import question_of
 from sqlmine.streaming.remarks import remark
-from sqlmine.streaming.state import BATCHES, LINES, Settings, State, load, save
+from sqlmine.streaming.state import BATCHES, LINES, State, StreamSettings, load, save
 from sqlmine.streaming.tally import INCREMENTAL, SETS, SLOTS, Tally, is_worth_keeping, mine_afresh
-from sqlmine.verbs.baskets import mine_baskets
-from sqlmine.verbs.rules import rule_outputs, rule_tables
+from sqlmine.verbs.baskets import prepare, record_mining
+from sqlmine.verbs.rules import most_itemsets, rule_outputs, rule_tables
 from sqlmine.verbs.verb import Job, Verb
 
 
@@ -66,21 +66,22 @@ def _mine(
     if tally:
         baskets = tallied_baskets(work, window, tally, options)
     else:
-        baskets = read_baskets(work, window.as_read(), options, options.carried())
+        baskets = read_baskets(work, counted_lines(window), options, options.carried())
         tally = mine_afresh(work, baskets, options) if keeps_tally else None
     # With the threshold settled, the rarer items need no describing. Ties are left to `top`.
     if tally and options.top_wanted and work.value("streaming/tally.has_pair", tally=tally):
         options = replace(options, top=None, min_count=tally.threshold)
-    miner, limited = tally.miner if tally else None, not options.columns
-    mined = mine_baskets(job, baskets, options, Need.SUBSETS, every, limited=limited, miner=miner)
-    if tally:
-        job.run.algorithm, job.run.algorithm_reason = tally.algorithm, tally.reason
+    population = prepare(job, baskets, options, every)
+    mined = mine(
+        work, population, options, most_itemsets(options), tally.answer if tally else run_miner
+    )
+    record_mining(job, mined, options)
     return mined, tally
 
 
 def _save(job: Job, state: State, window: Window, question: str, tally: Tally | None) -> None:
-    is_mined = not tally or tally.algorithm != INCREMENTAL
-    settings = Settings(window.reading, question)
+    is_mined = not tally or tally.plan.algorithm != INCREMENTAL
+    settings = StreamSettings(window.reading, question)
     tables: dict[str, Name | Sql] = {
         BATCHES: subquery("streaming/state.known", plan=window.plan, is_mined=is_mined),
         LINES: window.taken,

@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 import sqlmine
-from sqlmine.frequent import mine as mining
 from tests.support import COLUMNS, every_miner, lines, random_baskets, records, rules_of
 
 
@@ -55,11 +54,7 @@ def test_a_segments_ids_are_pinned():
 
 @pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
 @pytest.mark.parametrize("question", ["include", "consequent_in", "antecedent_in"])
-@pytest.mark.parametrize("dear_recount", [10**8, 0])
-def test_a_narrow_question_never_lists_the_other_patterns(
-    monkeypatch, algorithm, question, dear_recount
-):
-    monkeypatch.setattr(mining, "_DEAR_RECOUNT", dear_recount)
+def test_a_narrow_question_never_lists_the_other_patterns(algorithm, question):
     baskets = [range(60), [0, 99], [0, 99], [99]]
     rules = rules_of(mine(baskets, min_count=1, algorithm=algorithm, **{question: 99}))
     cells = {sides: (rule["f11"], rule["f10"], rule["f01"]) for sides, rule in rules.items()}

@@ -1,4 +1,4 @@
-"""The step that counts given sets."""
+"""The compiled searches and counts, on baskets in memory."""
 
 import itertools
 import random
@@ -7,8 +7,12 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from sqlmine.frequent.fpgrowth.chunk import Chunk
-from tests import oracle
+from sqlmine.frequent.fptree.chunk import Chunk
+from sqlmine.frequent.fptree.closed_search import ClosedSearch, MaximalSearch
+from sqlmine.frequent.fptree.every_search import EverySearch
+from sqlmine.frequent.fptree.layout import unbounded
+from sqlmine.frequent.fptree.tree import prefix_tree
+from tests import oracle_options as oracle
 from tests.support import random_baskets
 
 
@@ -36,5 +40,37 @@ def test_counts_agree_with_brute_force(count, items, width, used, in_order):
 
 def test_mining_agrees_with_brute_force():
     baskets = random_baskets(1, 300, 10, 7)
-    found = chunk_of(baskets, 10).mine(3, 4, 10**6).to_pylist()
-    assert {tuple(r["slots"]): r["count"] for r in found} == oracle.itemsets(baskets, 3, None, 4)
+    found = chunk_of(baskets, 10).mine(unbounded(10, 3, 4), most=10**6)
+    assert as_dict(found) == oracle.itemsets(baskets, 3, max_size=4)
+
+
+def as_dict(table):
+    return {tuple(row["items"]): row["count"] for row in table.to_pylist()}
+
+
+def searched(kind, baskets, codes, min_count, threads):
+    """With so little room that the search must enlarge it, and takes its result for a large one."""
+    end = len(codes)
+    bounds, codes = unbounded(end, min_count, 63), np.array(codes, np.int32)
+    search = kind(bounds, None, lambda sizes: None, codes, threads, room=1)
+    search.grow(prefix_tree(chunk_of(baskets, end).lines, end, threads), range(end))
+    search.sizes()
+    return as_dict(next(search.portions()).frame())
+
+
+@pytest.mark.parametrize(
+    ("keep", "kind"), [("all", EverySearch), ("closed", ClosedSearch), ("maximal", MaximalSearch)]
+)
+@pytest.mark.parametrize(("items", "min_count", "threads"), [(300, 2, 5), (12, 5, 1)])
+def test_a_search_enlarges_its_memory_when_it_runs_out(keep, kind, items, min_count, threads):
+    baskets = random_baskets(1, 800, items, 9, bundles=4)
+    found = searched(kind, baskets, range(items), min_count, threads)
+    assert found == oracle.itemsets(baskets, min_count, keep=keep)
+
+
+@pytest.mark.parametrize(("low", "high"), [(0, 255), (-1, 255), (0, 256)])
+def test_a_large_result_keeps_its_codes_in_order(low, high):
+    codes = [high, *random.Random(0).sample(range(1, 255), 15), low]
+    baskets = random_baskets(5, 300, 13, 9) + [range(17)] * 2  # Too long for one instruction.
+    expected = oracle.itemsets([[codes[item] for item in basket] for basket in baskets], 2)
+    assert searched(EverySearch, baskets, codes, 2, threads=2) == expected

@@ -5,9 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.frequent import top
-from sqlmine.frequent.fpgrowth import closed_driver
-from sqlmine.frequent.question import Question
 from tests import oracle_options as oracle
 from tests.support import COLUMNS, every_miner, itemsets_of, lines, random_baskets, small_baskets
 
@@ -23,7 +20,14 @@ def mine(baskets, **options):
 @both_kinds
 @given(small_baskets(), st.integers(1, 5), st.sampled_from([{}, {"max_size": 2}, {"min_size": 3}]))
 def test_agrees_with_brute_force(algorithm, keep, baskets, min_count, sizes):
-    result = mine(baskets, min_count=min_count, keep=keep, algorithm=algorithm, **sizes)
+    result = mine(
+        baskets,
+        min_count=min_count,
+        keep=keep,
+        algorithm=algorithm,
+        columns=["items", "count"],
+        **sizes,
+    )
     assert itemsets_of(result) == oracle.itemsets(baskets, min_count, keep=keep, **sizes)
 
 
@@ -35,15 +39,6 @@ def test_agrees_on_baskets_that_fill_many_words(algorithm, keep, items, width, m
     options = {"keep": keep, "algorithm": algorithm, "columns": ["items", "count"]}
     expected = oracle.itemsets(baskets, min_count, keep=keep)
     assert itemsets_of(mine(baskets, min_count=min_count, **options)) == expected
-
-
-@both_kinds
-def test_fpgrowth_grows_its_memory_when_it_runs_out(monkeypatch, keep):
-    monkeypatch.setattr(closed_driver, "_FIRST_ROOM", 1)
-    monkeypatch.setattr(closed_driver, "_FIRST_ROWS", 1)
-    baskets = random_baskets(1, 800, 100, 9, bundles=4)
-    result = mine(baskets, min_count=2, keep=keep, algorithm="fpgrowth", threads=3)
-    assert itemsets_of(result) == oracle.itemsets(baskets, 2, keep=keep)
 
 
 @every_miner
@@ -65,22 +60,16 @@ def test_max_patterns_counts_what_is_kept(algorithm):
 
 @both_miners
 @pytest.mark.parametrize("keep", ["all", "closed", "maximal"])
-def test_top_is_right_when_trials_are_given_up(monkeypatch, algorithm, keep):
-    monkeypatch.setattr(top, "_LEAST_TRIAL", 0)
-    monkeypatch.setattr(top, "_SLACK", 2)
+def test_top_is_right_where_it_takes_trials(algorithm, keep):
     baskets, options = random_baskets(2, 300, 14, 12), {"keep": keep, "min_size": 3}
     min_count = mine(baskets, top=20, algorithm=algorithm, **options).run.min_count
     assert min_count == oracle.top_count(baskets, 20, **options) > 10
 
 
-def test_top_does_not_plunge_where_closed_sets_multiply_steeply(monkeypatch):
-    tried, answer = [], Question.answer
-    monkeypatch.setattr(
-        Question,
-        "answer",
-        lambda self, trial, **more: tried.extend(trial) or answer(self, trial, **more),
-    )
+def test_top_does_not_list_the_billions_of_closed_sets_at_its_floor():
     draw = random.Random(0)
     baskets = [[item for item in range(2000) if draw.random() < 0.7] for _ in range(30)]
-    result = sqlmine.itemsets(lines(baskets), **COLUMNS, keep="closed", algorithm="fpgrowth")
-    assert min(tried) >= result.run.min_count - 2 > 15
+    options = {"keep": "closed", "algorithm": "fpgrowth", "columns": "count", "min_size": 2}
+    run = mine(baskets, **options).run
+    assert run.row_counts["itemsets"] <= 10_000
+    assert mine(baskets, min_count=run.min_count - 1, **options).run.row_counts["itemsets"] > 10_000

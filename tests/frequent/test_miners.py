@@ -9,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.frequent.fpgrowth import search
 from tests import oracle
 from tests.support import (
     COLUMNS,
@@ -22,6 +21,7 @@ from tests.support import (
     small_baskets,
 )
 
+PLAIN = {"columns": ["items", "count"]}
 sizes = st.sampled_from([(None, None), (None, 1), (None, 2), (None, 3), (2, None), (3, 4)])
 
 
@@ -32,7 +32,9 @@ def mine(baskets, **options):
 @every_miner
 @given(baskets=small_baskets(), min_count=st.integers(1, 6), sizes=sizes)
 def test_agrees_with_brute_force(miner, baskets, min_count, sizes):
-    result = mine(baskets, min_count=min_count, min_size=sizes[0], max_size=sizes[1], **miner)
+    result = mine(
+        baskets, min_count=min_count, min_size=sizes[0], max_size=sizes[1], **miner, **PLAIN
+    )
     assert itemsets_of(result) == oracle.itemsets(baskets, min_count, *sizes)
     assert result.run.basket_count == len(baskets)
 
@@ -43,21 +45,11 @@ def test_agrees_with_brute_force(miner, baskets, min_count, sizes):
     [(3000, 400, 7, 2), (3000, 12, 12, 30), (700, 60, 9, 1), (20000, 2000, 5, 3)],
     ids=["sparse", "dense", "count of one", "many items"],
 )
-@pytest.mark.parametrize("columns", [None, ["items", "count"]], ids=["all", "plain"])
-def test_agrees_on_baskets_that_fill_many_words(miner, count, items, width, min_count, columns):
+def test_agrees_on_baskets_that_fill_many_words(miner, count, items, width, min_count):
     baskets = random_baskets(count, count, items, width, bundles=5)
-    result = mine(baskets, min_count=min_count, columns=columns, **miner)
-    assert itemsets_of(result) == oracle.itemsets(baskets, min_count)
-
-
-@pytest.mark.parametrize("threads", [1, 5])
-def test_fpgrowth_grows_its_memory_when_it_runs_out(monkeypatch, threads):
-    monkeypatch.setattr(search, "_FIRST_ROOM", 4)
-    monkeypatch.setattr(search, "_FIRST_RECORDS", 1)
-    for items, min_count in [(300, 1), (12, 5)]:
-        baskets = random_baskets(1, 2000, items, 10, bundles=4)
-        result = mine(baskets, min_count=min_count, algorithm="fpgrowth", threads=threads)
-        assert itemsets_of(result) == oracle.itemsets(baskets, min_count)
+    expected = oracle.itemsets(baskets, min_count)
+    for columns in (["items", "count"], ["items", "count", "label"]):  # As their own codes, or not.
+        assert itemsets_of(mine(baskets, min_count=min_count, columns=columns, **miner)) == expected
 
 
 @every_miner
@@ -88,7 +80,7 @@ def test_every_column(miner):
 @every_miner
 @given(baskets=small_baskets(), top=st.integers(1, 40), sizes=sizes)
 def test_top_picks_the_smallest_threshold_that_fits(miner, baskets, top, sizes):
-    options = {"top": top, "min_size": sizes[0], "max_size": sizes[1], **miner}
+    options = {"top": top, "min_size": sizes[0], "max_size": sizes[1], **miner, **PLAIN}
     min_count = oracle.top_count(baskets, top, *sizes)
     if min_count > 2 and not oracle.itemsets(baskets, min_count, max(2, sizes[0] or 2), sizes[1]):
         with pytest.raises(sqlmine.InputError, match=r"tie.*max_size"):
@@ -104,7 +96,7 @@ def test_top_picks_the_smallest_threshold_that_fits(miner, baskets, top, sizes):
 def test_top_on_larger_data(miner, top, min_size):
     baskets = random_baskets(3, 4000, 30, 9, bundles=6)
     min_count = oracle.top_count(baskets, top or 10_000, min_size)
-    result = mine(baskets, top=top, min_size=min_size, **miner)
+    result = mine(baskets, top=top, min_size=min_size, **miner, **PLAIN)
     assert result.run.min_count == min_count >= 10
     assert itemsets_of(result) == oracle.itemsets(baskets, min_count, min_size)
 
@@ -155,16 +147,8 @@ def test_levels_show_the_join_and_the_pruning():
     ]
 
 
-@pytest.mark.parametrize("items", [[0, 255], [-1, 255], [0, 256], ["a", "b"]], ids=str)
-def test_a_large_result_keeps_its_items(monkeypatch, items):
-    monkeypatch.setattr(search, "_LARGE_RESULT", 0)
-    result = mine([items], min_count=1, algorithm="fpgrowth", columns=["items", "count"])
+@every_miner
+@pytest.mark.parametrize("items", [[-1, 0, 2**31 - 1], [5, 2**31]], ids=["32 bits", "more"])
+def test_whole_numbers_keep_their_values(miner, items):
+    result = mine([items], min_count=1, columns=["items", "count"], **miner)
     assert itemsets_of(result) == oracle.itemsets([items], 1)
-
-
-def test_a_large_result_of_small_items_keeps_them_in_order(monkeypatch):
-    monkeypatch.setattr(search, "_LARGE_RESULT", 0)
-    baskets = [[item * 21 for item in basket] for basket in random_baskets(5, 300, 13, 9)]
-    baskets += [range(0, 255, 15)] * 2  # Its longest subsets do not fit in one instruction.
-    result = mine(baskets, min_count=2, algorithm="fpgrowth", columns=["items", "count"])
-    assert itemsets_of(result) == oracle.itemsets(baskets, 2)

@@ -1,26 +1,26 @@
-{% from 'frequent/apriori/macros.sql' import codes, extended %}
--- One row per candidate from a frequent itemset and a later frequent item. Every item of a
--- k-candidate must lie in at least k - 1 frequent itemsets of the level before.
-{% set size = levels | length %}
-with members as (
-    select key, unnest([{{ codes(size) }}]) as code from {{ levels[-1] }} where count >= {{ min_count }}
-),
+{% from 'frequent/apriori/levels.sql' import ranks %}
+{% from 'frequent/macros.sql' import per_segment %}
+-- One row per candidate: a frequent itemset, and a frequent item that is commoner than all of its
+-- own. Each item of a candidate of k items must lie in at least k - 1 itemsets of the level.
+with frequent as (select * from {{ level.itemsets }} where count >= {{ per_segment(min_counts) }}),
 
-usable as (
-    select code from members group by code having count(*) >= {{ size }}
-)
+members as (select id, unnest({{ ranks(level.size) }}) as rank from frequent),
+
+usable as (select rank from members group by rank having count(*) >= {{ level.size }})
 
 select
-    {{ extended(size, vocabulary) }},
-{% if inline %}
-    low.bits as parent_bits,
-    high.bits as item_bits,
-{% endif %}
-    false as is_free
-from {{ levels[-1] }} as low
-inner join {{ levels[0] }} as high on low.item > high.item
+    low.id as parent_id,
+    low.segment,
+{% for place in range(1, level.size) %}
+    low.item_{{ place }},
+{% endfor %}
+    low.last_item as item_{{ level.size }},
+    high.last_item,
+    xor(low.fingerprint, hash(high.last_item)) as fingerprint,
+    low.count as parent_count,
+    false as is_perfect
+from frequent as low
+inner join {{ items }} as high on low.segment = high.segment and low.last_item > high.last_item
 where
-    high.code in (select code from usable)
-    and low.key in (
-        select key from members semi join usable using (code) group by key having count(*) = {{ size }}
-    )
+    high.last_item in (select rank from usable)
+    and low.id not in (select id from members anti join usable using (rank))

@@ -1,0 +1,26 @@
+{% from 'frequent/macros.sql' import per_segment %}
+-- One row per candidate: two frequent itemsets that differ only in their last item.
+-- The rarer one is the candidate's parent, since its cover is the shorter.
+-- A perfect extension is an item in every basket of a parent: adding it changes no count.
+with frequent as (
+    select *, (count << 31) - last_item as place
+    from {{ level.itemsets }}
+    where count >= {{ per_segment(min_counts) }}
+)
+
+select
+    low.id as parent_id,
+    low.segment,
+{% for place in range(1, level.size) %}
+    low.item_{{ place }},
+{% endfor %}
+    low.last_item as item_{{ level.size }},
+    high.last_item,
+    xor(low.fingerprint, hash(high.last_item)) as fingerprint,
+    low.count as parent_count,
+    high.count is not distinct from high.parent_count as is_perfect
+from frequent as low
+inner join frequent as high on low.parent_id = high.parent_id and low.place < high.place
+{% if skips_perfect %}
+where not is_perfect
+{% endif %}

@@ -1,0 +1,49 @@
+{% from 'frequent/macros.sql' import per_segment %}
+
+{% macro occurring(lines, baskets) %}
+-- One row per basket and pair of its items.
+select rarer, other
+from (select rank as rarer, unnest(ranks) as other from {{ lines }} inner join {{ baskets }} using (basket))
+where rarer > other
+{% endmacro %}
+
+{% macro counted(occurring, items, vocabulary, min_counts) %}
+{% set base = vocabulary.row_count + 1 %}
+-- One row per frequent pair. Only the pairs that occur are ever stored, each under one number.
+with counts as (
+    select rarer::{% if base < 46000 %}integer{% else %}bigint{% endif %} * {{ base }} + other as pair, count(*) as count
+    from {{ occurring }}
+    group by pair
+    having count(*) >= {{ min_counts | min }}
+)
+
+select
+    row_number() over () as id,
+    rarer.id as parent_id,
+    segment,
+    rarer.id as item_1,
+    (pair % {{ base }})::integer as last_item,
+    xor(fingerprint, hash((pair % {{ base }})::integer)) as fingerprint,
+    rarer.count as parent_count,
+    counts.count
+from counts
+inner join {{ items }} as rarer on rarer.id = pair // {{ base }}
+where counts.count >= {{ per_segment(min_counts) }}
+{% endmacro %}
+
+{% macro allowed(pairs, goal) %}
+-- One row per pair whose items may be together. Pruning then rules out the supersets of the rest.
+select pairs.*
+from {{ pairs }} as pairs
+inner join {{ goal.vocabulary }} on rank = item_1
+where
+    last_item >= reach
+{% if goal.conflicts %}
+    and not exists (select 1 from {{ goal.conflicts }} as conflicts where conflicts.rank = item_1 and other = last_item)
+{% endif %}
+{% endmacro %}
+
+{% macro parents(pairs, candidates) %}
+-- One row per pair that is the parent of a candidate.
+select * from {{ pairs }} where id in (select parent_id from {{ candidates }} where not is_perfect)
+{% endmacro %}

@@ -1,1 +1,0 @@
-select slots from {{ sets }} where id >= {{ first }} and id < {{ end }} order by id asc

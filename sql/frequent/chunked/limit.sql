@@ -1,1 +1,0 @@
-select {{ column }}::uinteger from {{ limits }} order by slot asc

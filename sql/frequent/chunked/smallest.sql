@@ -1,1 +1,0 @@
-select min(len(slots)) from {{ sets }}

@@ -1,1 +1,0 @@
-select slots{% if not unsettled %}, count, passes{% endif %} from {{ united }} where is_unsettled = {{ unsettled }}

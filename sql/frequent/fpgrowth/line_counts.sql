@@ -1,1 +1,0 @@
-select line_count from {{ vocabulary }} order by rank asc

@@ -1,1 +1,0 @@
-select segment, max(line_count) from {{ vocabulary }} group by segment

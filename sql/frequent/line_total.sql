@@ -1,1 +1,0 @@
-select coalesce(sum(line_count), 0)::bigint from {{ rows }}

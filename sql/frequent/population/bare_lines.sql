@@ -1,1 +1,0 @@
-select basket, rank from {{ lines }}

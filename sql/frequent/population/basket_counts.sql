@@ -1,1 +1,0 @@
-select basket_count from {{ segments }} order by segment asc

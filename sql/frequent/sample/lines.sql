@@ -1,1 +1,0 @@
-select * from {{ lines }} semi join {{ keys }} using (basket)

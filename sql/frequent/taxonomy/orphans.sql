@@ -1,1 +1,0 @@
-select count(*) from (select rank from {{ parents }} group by rank having count(*) = 1)

@@ -1,2 +1,0 @@
--- One row per set and customer.
-select distinct id, customer from {{ rows }} where customer is not null

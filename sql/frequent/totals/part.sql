@@ -1,2 +1,0 @@
--- One row per line of one part.
-select * from {{ lines }} where part = {{ part }}

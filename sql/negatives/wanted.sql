@@ -1,0 +1,1 @@
+select codes from {{ sets }} where is_wanted
