@@ -1,11 +1,10 @@
-{% from 'sequential/macros.sql' import is_named %}
 {# What sqlmine/sequential/counting/chunks.py asks, to load the events and to split them. #}
 
 {# One row per item that has a code, in that order. #}
 {% macro items(events) -%}
 select
     segment::bigint as segment,
-    {{ is_named(events.include, events.item_type) }}::integer as is_included
+    is_included::integer as is_included
 from {{ events.items }}
 where code is not null
 order by code asc

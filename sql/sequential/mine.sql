@@ -1,5 +1,4 @@
 {% from 'frequent/macros.sql' import numbers %}
-{% from 'sequential/macros.sql' import is_named %}
 {% from 'sequential/prune.sql' import subsequences %}
 {# The filters after GSP: `keep`, `include`, `min_size` and `max_size`. #}
 
@@ -32,7 +31,7 @@ where size between {{ min_size }} and {{ max_size }}
     and id in (
         select id
         from (select id, unnest(steps) >> 1 as code from {{ found }})
-        semi join (from {{ events.items }} where {{ is_named(events.include, events.item_type) }}) using (code)
+        semi join (from {{ events.items }} where is_included) using (code)
     )
 {% endif %}
 {%- endmacro %}

@@ -1,5 +1,4 @@
 {% from 'frequent/macros.sql' import numbers %}
-{% from 'sequential/macros.sql' import is_named %}
 {% from 'sequential/rules.sql' import evidence, is_confident %}
 {% from 'sequential/shortlist.sql' import item_counts, log_limit %}
 {% from 'statistics/tails.sql' import log_normal_tail %}
@@ -22,7 +21,7 @@ with pairs as (
 ),
 
 items as (
-    select *, {{ is_named(events.include, events.item_type) }} as is_included
+    select *
     from {{ events.items }}
     inner join {{ counts }} using (code)
     inner join ({{ item_counts(events) }}) using (segment)

@@ -21,7 +21,7 @@ _SCRATCH = ("temp", "main")
 
 @dataclass
 class SparkExecutor(Executor):
-    """The tables here have names, but the driver has no such tables: a stray read of one fails."""
+    """Runs a template on each part. Only tasks have its tables: the driver cannot read them."""
 
     parts: Parts
     stored: Mapping[str, Name]  # What statements call each of a part's tables.
@@ -69,6 +69,8 @@ class SparkExecutor(Executor):
 
 @dataclass(frozen=True)
 class _Query(Generic[T]):
+    """A statement and the tables that it reads, to be sent to each part."""
+
     sql: Sql
     task: Callable[[Any], T]
     stored: Mapping[str, Name]

@@ -4,7 +4,7 @@ import math
 import pickle
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -38,7 +38,7 @@ def number_of_parts(session: Any, lines: int, options: MiningOptions) -> int:
 
 @dataclass(frozen=True)
 class Parts:
-    """Each part holds whole baskets."""
+    """Tables that the executors hold, in parts that each have whole baskets."""
 
     frame: Any  # A row per part: `part`, and its `tables`, pickled.
     numbers: list[int]
@@ -48,7 +48,7 @@ class Parts:
         frame = self.frame
         if only is not None:
             frame = frame.where(frame["part"] == self.numbers[only])
-        answers = in_tasks(frame.select("tables"), _OnEachPart(task), "answer binary")
+        answers = in_tasks(frame.select("tables"), partial(_on_each_part, task), "answer binary")
         return gather(answers, len(self.numbers) if only is None else 1)
 
 
@@ -73,13 +73,9 @@ def _union(frames: list[Any]) -> Any:
     return reduce(lambda one, other: one.union(other), frames)
 
 
-@dataclass(frozen=True)
-class _OnEachPart:
-    task: Callable[[Tables], Any]
-
-    def __call__(self, batches: Iterable[Any]) -> Iterator[dict[str, Any]]:
-        for tables in (each for batch in batches for each in batch["tables"]):
-            yield {"answer": self.task(pickle.loads(tables.as_buffer()))}
+def _on_each_part(task: Callable[[Tables], Any], batches: Any) -> Iterator[dict[str, Any]]:
+    for tables in (each for batch in batches for each in batch["tables"]):
+        yield {"answer": task(pickle.loads(tables.as_buffer()))}
 
 
 def in_tasks(frame: Any, work: Callable[[Any], Iterator[dict[str, Any]]], schema: str) -> Any:

@@ -19,7 +19,7 @@ def as_array(values: Any) -> Any:
 
     kinds = set(map(type, values)) - {type(None)}
     if len(kinds) > 1:  # Which may be for missing values alone.
-        values = [None if _is_missing(value) else value for value in values]
+        values = [None if is_missing(value) else value for value in values]
         kinds = set(map(type, values)) - {type(None)}
     if any(map(_is_list, kinds)):
         # A bare value among lists is a list of one.
@@ -32,7 +32,7 @@ def as_array(values: Any) -> Any:
             if not pa.types.is_null(array.type):
                 return array
     try:
-        return pa.array([None if _is_missing(each) else str(each) for each in values], pa.string())
+        return pa.array([None if is_missing(each) else str(each) for each in values], pa.string())
     except UnicodeEncodeError as error:
         raise InputError(f"The value {error.object!r:.60} is not valid text. Correct it.") from None
 
@@ -87,7 +87,7 @@ def _is_list(kind: type) -> bool:
     return issubclass(kind, Collection) and not issubclass(kind, str | bytes | bytearray | Mapping)
 
 
-def _is_missing(value: object) -> bool:
+def is_missing(value: object) -> bool:
     """None, NaN, or pandas' NA or NaT."""
     if isinstance(value, float):
         return value != value

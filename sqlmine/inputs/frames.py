@@ -42,12 +42,12 @@ def _is_frame(source: object) -> bool:
 
 
 def _is_stream(source: object) -> bool:
-    """A column speaks Arrow too, but holds baskets and not rows."""
+    """Whether it is a stream of Arrow rows. A column has that interface too, but holds baskets."""
     return hasattr(source, "__arrow_c_stream__") and not hasattr(source, "__getitem__")
 
 
 def _open_relation(work: Workspace, relation: duckdb.DuckDBPyRelation, title: str) -> Source:
-    """It may belong to another connection, so its rows come over as Arrow."""
+    """A relation may belong to another connection, so its rows come over as Arrow."""
     types = dict(zip(relation.columns, map(str, relation.types), strict=True))
     # Arrow would round 128-bit integers, so they travel as text.
     columns = [

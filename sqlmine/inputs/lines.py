@@ -3,7 +3,6 @@
 Baskets (`baskets.py`) and events (`sequential/events.py`) are two ways to number these lines.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -21,11 +20,6 @@ from sqlmine.inputs.spelling import note_key_spellings, one_spelling
 from sqlmine.inputs.table import FLOATS, WHOLE_NUMBERS, Hints, Source, Typed, names
 from sqlmine.inputs.typed import amount, computed, condition, number
 from sqlmine.options.inputs import BasketOptions
-
-# A function or a subquery, which may be slow, or differ each time.
-_CALL = re.compile(
-    r"(?i)\b(?!(?:in|and|or|not)\b)\w+\"?\s*\(|\b(select|from|like|ilike|similar)\b|~"
-)
 
 Columns = list[tuple[str, str]]  # Names and types.
 
@@ -153,14 +147,12 @@ def select_lines(
     values = {"rows": rows, "roles": roles, "contents": contents, "skips": skips}
     relation = subquery("inputs/lines.judged", keys=keys, carried=carried, **values)
 
-    # Later steps scan the lines several times, so what is slow to work out is stored.
-    is_slow = bool(where and (not rows.is_text or _CALL.search(skips[NOT_MEETING_WHERE])))
-    is_slow |= rows.is_text and bool(roles.quantity or roles.amounts or is_event)
-    is_slow |= is_event and contents.time in (None, rows.row_number)
+    # Later steps scan the lines several times, so any that take working out are stored.
+    is_plain = rows.is_table and not (where or roles.quantity or roles.amounts or is_event)
     has_range = len(keys) == 1 and (not roles.keys or rows.types[named[0]] in WHOLE_NUMBERS)
     stored = rows.stored
     with work.blame(f"Cannot read {rows.title}."):
-        if is_slow or not rows.is_table:
+        if not is_plain:
             relation = quote(stored := _in_place_of(work, stored, relation))
         total, low, high, returns, itemless, *counts = work.row(
             "inputs/lines.counts", judged=relation, roles=roles, skips=skips, has_range=has_range

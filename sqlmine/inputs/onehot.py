@@ -82,7 +82,7 @@ def _given_kinds(source: Source, options: BasketOptions) -> dict[str, str]:
 def _names_rows(
     source: Source, row_count: int, column: str, surveys: dict[str, _FlagSurvey]
 ) -> bool:
-    """Whether a column differs in every row, as no item's quantity would."""
+    """Whether a column is the rows' id: it differs in every row, as no item's quantity would."""
     own = surveys[column]
     if own.distinct_count < row_count or own.is_flags:
         return False

@@ -15,7 +15,7 @@ Carry = tuple[str, str, bool]  # The option, the column that it names, and wheth
 
 @dataclass(frozen=True)
 class Roles:
-    """Columns, as the source spells them."""
+    """The columns that play each part, as the source spells them."""
 
     unit: str = "basket"  # What a key names, and the option that gives it: basket or object.
     keys: list[str] = field(default_factory=list)

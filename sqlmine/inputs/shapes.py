@@ -26,7 +26,7 @@ _ONLY_FOR = {
 def choose_shape(
     work: Workspace, source: Source, roles: Roles, free: list[str], options: BasketOptions
 ) -> str:
-    """`free` holds the columns that no option has taken for another purpose."""
+    """The given or inferred shape. `free` has the columns that no option takes for another use."""
     shape = options.shape or _infer(work, source, roles, free, options)
     for option, shapes in _ONLY_FOR.items():
         if getattr(options, option) is not None and shape not in shapes:

@@ -29,7 +29,7 @@ def open_source(
     named: Sequence[str],
     hints: Hints | None = None,
 ) -> Source:
-    """`named` holds the columns that the options name: in a file, they tell the header row."""
+    """Open any source. `named` has the columns that the options name, to find a file's header."""
     skips_footer = isinstance(options, RowOptions) and options.totals == "skip"
     hints = replace(hints or Hints(), skips_footer=skips_footer)
     opened = _open(work, source, options, named, hints)

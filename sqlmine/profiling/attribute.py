@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import render
@@ -14,7 +15,7 @@ NO = ("false", "f", "no", "n", "?", "-")
 FEW_VALUES = 10
 _MANY_ROWS = 100_000
 _MOST_BITS = 2**28
-NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
+_NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 _KEY_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|key|uuid)|index|tid|column_1|unnamed: 0)|.*[a-z](Id|ID)", re.DOTALL
 )
@@ -55,13 +56,33 @@ class Attribute:
             return is_unique or distinct > FEW_VALUES
         return is_unique and self.high - self.low < 1.1 * distinct
 
+    def value_at(self, number: float) -> float | str:
+        """The value that a number on this scale stands for: itself, or an ISO date or time."""
+        if self.scale in ("number", "BOOLEAN"):
+            return number
+        seconds = min(max(number, -62_135_596_800), 253_402_300_799)  # The years 1 to 9999.
+        moment = datetime(1970, 1, 1) + timedelta(seconds=seconds)
+        return str({"DATE": moment.date(), "TIME": moment.time()}.get(self.scale, moment))
+
+    def label(self, number: float) -> str:
+        """A statistic as people read it."""
+        if self.order:
+            return self.order[int(number) - 1]
+        if self.scale != "number":
+            return spelled(self.value_at(round(number)))
+        return spelled(round(number, 2) if abs(number) >= 100 else float(f"{number:.4g}"))
+
+
+def spelled(value: float | str) -> str:
+    return value if isinstance(value, str) else repr(value + 0.0).removesuffix(".0")
+
 
 def is_key_name(column: str) -> bool:
     return bool(_KEY_NAME.fullmatch(column))
 
 
-def scale_of(column_type: str) -> str:
-    if NUMBER_TYPE.fullmatch(column_type) or column_type == "INTERVAL":
+def _scale_of(column_type: str) -> str:
+    if _NUMBER_TYPE.fullmatch(column_type) or column_type == "INTERVAL":
         return "number"
     found = re.fullmatch(r"(DATE|TIMESTAMP|TIME|BOOLEAN)[A-Z_ ]*", column_type)
     return found[1] if found else "text"
@@ -75,10 +96,13 @@ def examine(
     given: Given | None,
     weight: Sql | None = None,
 ) -> Attribute:
-    """`typed` is the SQL of the column's values, and their type."""
+    """Count a column's values, and infer its kind or check the `given` one.
+
+    `typed` is the SQL of those values, and their type.
+    """
     sql, column_type = typed
     order = given if isinstance(given, tuple) else None
-    scale = "text" if order else scale_of(column_type)
+    scale = "text" if order else _scale_of(column_type)
     is_enum = column_type.startswith("ENUM") and column_type.endswith(")")
     if is_enum and given in (None, "ordinal"):
         order = tuple(work.value("profiling/attribute.enum_order", type=column_type))
@@ -123,7 +147,7 @@ def examine(
 
 
 def _is_key(work: Workspace, rows: Name | Sql, value: Sql) -> bool:
-    """Whether these are many whole numbers, close together, that never repeat: slow to group."""
+    """Whether these are many close whole numbers that never repeat, and so need no grouping."""
     count, low, high = work.row("profiling/attribute.range", rows=rows, value=value)
     if count < _MANY_ROWS or not count <= high - low + 1 <= min(8 * count, _MOST_BITS):
         return False

@@ -9,8 +9,7 @@ from itertools import pairwise
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.options.attributes import Binning, Edge
-from sqlmine.profiling.attribute import FEW_VALUES, Attribute
-from sqlmine.profiling.labels import exact, spelled
+from sqlmine.profiling.attribute import FEW_VALUES, Attribute, spelled
 
 _DEFAULT = "frequency:4"
 
@@ -18,7 +17,7 @@ _DEFAULT = "frequency:4"
 def find_edges(
     work: Workspace, attribute: Attribute, binning: Binning | None
 ) -> tuple[Edge, ...] | None:
-    """None if the attribute keeps its values."""
+    """The edges that `binning` asks for. None if each value stays an item of its own."""
     if isinstance(binning, tuple):
         if any(isinstance(edge, str) == (attribute.scale == "number") for edge in binning):
             like = "numbers" if attribute.scale == "number" else "like 2024-01-31, or 09:30"
@@ -33,9 +32,9 @@ def find_edges(
     if method == "width":
         width = (attribute.high - attribute.low) / ranges
         starts = (float(f"{attribute.low + at * width:.14g}") for at in range(1, ranges))
-        return tuple(dict.fromkeys(exact(attribute, start) for start in starts))
+        return tuple(dict.fromkeys(attribute.value_at(start) for start in starts))
     rows = work.run("profiling/edges", attribute=attribute, ranges=ranges)
-    return tuple(exact(attribute, edge) for (edge,) in rows)
+    return tuple(attribute.value_at(edge) for (edge,) in rows)
 
 
 def range_tests(edges: tuple[Edge, ...]) -> list[tuple[Edge | None, bool, str]]:

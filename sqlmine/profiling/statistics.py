@@ -10,8 +10,7 @@ from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.profiling.attribute import Attribute
-from sqlmine.profiling.labels import exact, rounded, spelled
+from sqlmine.profiling.attribute import Attribute, spelled
 
 _BARS = 12
 _BLOCKS = "▁▂▃▄▅▆▇█"
@@ -31,7 +30,7 @@ def profile_table(
     *,
     weighted: bool,
 ) -> Sql:
-    """`columns` holds the source's, in order."""
+    """A query with a row for each attribute. `columns` are the source's, which give positions."""
     rows, modes = [], []
     for attribute in attributes:
         position = columns.index(attribute.name) + 1
@@ -73,7 +72,7 @@ def _describe(
         bars.append((f"({distinct - len(bars):,} more)", others))
     for statistic in ("min", "mean", "median", "max"):
         if row.get(statistic) is not None:
-            row[f"{statistic}_label"] = rounded(attribute, row[statistic])
+            row[f"{statistic}_label"] = attribute.label(row[statistic])
     return row | _histogram(bars)
 
 
@@ -135,7 +134,7 @@ def _spread(
         spread["skew"] = leaning if abs(skewness) >= _SYMMETRIC else "symmetric"
     counts = {part[0]: part[1] for part in parts}
     edges = [
-        spelled(exact(attribute, float(f"{start + at * width:.15g}"))) for at in range(bars + 1)
+        spelled(attribute.value_at(float(f"{start + at * width:.15g}"))) for at in range(bars + 1)
     ]
     is_single = width == 1 and attribute.is_whole
     labels = [edges[at] if is_single else f"[{edges[at]}, {edges[at + 1]})" for at in range(bars)]

@@ -9,7 +9,7 @@ from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.options.sequences import DURATIONS, SequenceOptions, seconds
-from sqlmine.sequential.model import Limits
+from sqlmine.sequential.model import TimeLimits
 from sqlmine.sequential.times import Time
 
 LONGEST = 2**61  # Ticks. Sums of a few of these fit 64 bits.
@@ -21,7 +21,7 @@ _FLOAT_RANGE = (1e-9, 1e20)  # In which 18 decimal places hold a float's digits,
 class Clock:
     reading: Sql  # The column `time` as a whole number.
     ticks: int  # To each unit of that. More than 1 only where `step` falls between two.
-    limits: Limits
+    limits: TimeLimits
 
 
 def too_fine(time: Time) -> InputError:
@@ -47,7 +47,7 @@ def set_clock(work: Workspace, lines: Name | Sql, time: Time, options: SequenceO
         raise too_fine(time)
     exact = {option: length * 10**digits * ticks for option, length in lengths.items()}
     whole = {option: min(math.floor(length), LONGEST) for option, length in exact.items()}
-    limits = Limits(
+    limits = TimeLimits(
         min_gap=min(math.ceil(exact.get("min_gap", 0)), LONGEST),
         max_gap=whole.get("max_gap"),
         max_span=whole.get("max_span"),

@@ -11,7 +11,7 @@ COBJ, CWIN, CMINWIN, CDIST_O, CDIST = range(len(COUNTINGS))
 
 
 @dataclass(frozen=True)
-class Limits:
+class TimeLimits:
     """The time limits in ticks, the whole numbers that stand for times."""
 
     min_gap: int
@@ -32,13 +32,14 @@ class Events:
     # rare items are there too, with the code -1. `place` is there for `contiguous`, and `moment`
     # where `time` is only a rank.
     rows: Sql
-    items: Table  # segment (from 0), item, code (from 0; NULL if it cannot be frequent).
+    # segment (from 0), item, line_count, is_included, code (from 0; NULL if it cannot be frequent).
+    items: Table
     segments: Sql  # segment, segment_1 and so on, object_count, total.
     segment_types: list[str]
     labels: Sql | None  # item, text, label.
     item_type: str
     include: list[str]  # The items that the option names, as text.
-    limits: Limits
+    limits: TimeLimits
     totals: list[int]  # By segment: what `support` divides by.
     floors: list[int]  # By segment: the threshold or, under `top`, the least that it may be.
     count: int  # N.

@@ -5,7 +5,7 @@ from itertools import chain
 from typing import Any
 
 from sqlmine.errors import InputError
-from sqlmine.inputs.arrow import as_lists
+from sqlmine.inputs.arrow import as_lists, is_missing
 from sqlmine.inputs.table import fold
 from sqlmine.options.sequences import SequenceOptions
 
@@ -20,7 +20,7 @@ def uniform(source: Any, options: SequenceOptions) -> object:
         return source
     import pyarrow as pa
 
-    rows = [None if _is_missing(row) else row for row in source]
+    rows = [None if is_missing(row) else row for row in source]
     if all(isinstance(row, str | None) for row in rows):
         if options.separator or options.shape == "lists":
             return pa.table({"items": pa.array(rows, pa.string())})
@@ -29,6 +29,7 @@ def uniform(source: Any, options: SequenceOptions) -> object:
 
 
 def _frame(frame: Any, options: SequenceOptions) -> Any:
+    """The frame with its column of items, if that holds lists, as Arrow lists."""
     import pandas as pd
 
     names = [fold(str(column)) for column in frame.columns]
@@ -39,7 +40,7 @@ def _frame(frame: Any, options: SequenceOptions) -> Any:
     column = frame.iloc[:, place]
     if column.dtype != object or not _holds_lists(column.to_numpy()):
         return frame
-    rows = [None if _is_missing(row) else row for row in column]
+    rows = [None if is_missing(row) else row for row in column]
     frame = frame.copy(deep=False)
     lists = _elements(rows) if options.time else _sequences(rows)
     frame.isetitem(place, pd.arrays.ArrowExtensionArray(lists))
@@ -71,7 +72,3 @@ def _holds_lists(values: Iterable[Any]) -> bool:
 
 def _is_list(kind: type) -> bool:
     return hasattr(kind, "__iter__") and not issubclass(kind, str | bytes | dict)
-
-
-def _is_missing(value: Any) -> bool:
-    return (isinstance(value, float) and value != value) or type(value).__name__ == "NAType"

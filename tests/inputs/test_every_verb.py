@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from tests.inputs.reading import notes, saved
+from tests.inputs.reading import notes, read, saved
 
 HEADER = ["order", "day", "shop", "status", "product", "quantity"]
 BOUGHT = ["Bread Milk", "Bread Milk Jam", "Tea Jam", "Tea", "Bread Milk", "Tea Jam", "Milk Bread"]
@@ -66,19 +66,30 @@ VERBS = {  # Each with the table to compare.
     "profile": (verb(sqlmine.profile), "profile"),
 }
 KEYED = [name for name in VERBS if name != "profile"]
+SUBTOTALS = [row for order in ORDERS for row in (*order, total(f"{order[0][0]} Total", order))]
+RETURN = [*CLEAN[-1][:4], "Tea", "-1"]
 ANY_TABLE = {
-    "repeated header": ([*CLEAN[:4], HEADER, *CLEAN[4:]], {}),
-    "empty rows": ([*CLEAN[:4], [""] * 6, [], *CLEAN[4:]], {}),
-    "subtotals": (
-        [*(row for o in ORDERS for row in (*o, total(f"{o[0][0]} Total", o))), total("Σ", CLEAN)],
+    "header, empty rows and totals": (
+        [*SUBTOTALS[:3], HEADER, [""] * 6, [], *SUBTOTALS[3:], total("Σ", CLEAN)],
         {},
     ),
 }
 ORDER_LINES = {
-    "order fields": (blanked({1, 2, 3}), {}),
+    "order fields, case and returns": (
+        [
+            [*CLEAN[0][:4], "BREAD", "2"],
+            *blanked({1, 2, 3})[1:],
+            [RETURN[0], "", "", "", *RETURN[4:]],
+        ],
+        {"ignore_case": True, "quantity": "quantity"},
+    ),
     "merged cells": (blanked({0, 1, 2, 3}), {"blank_keys": "fill"}),
-    "returns": ([*CLEAN, [*CLEAN[-1][:4], "Tea", "-1"]], {"quantity": "quantity"}),
-    "case": ([[*CLEAN[0][:4], "BREAD", "2"], *CLEAN[1:]], {"ignore_case": True}),
+}
+# Each alone must set off its own step. The reader is one, so two verbs suffice to show that.
+ALONE = {
+    "repeated header": ([*CLEAN[:4], HEADER, *CLEAN[4:]], {}),
+    "empty rows": ([*CLEAN[:4], [""] * 6, [], *CLEAN[4:]], {}),
+    "subtotals": ([*SUBTOTALS, total("Σ", CLEAN)], {}),
 }
 
 
@@ -95,7 +106,9 @@ def test_exports_give_the_clean_result(tmp_path, name):
     where = {"where": "status = 'paid' and day > '2025-01-01'"}
     expected = run(name, saved(tmp_path, [HEADER, *CLEAN]), **where)[:2]
     assert expected[1]
-    for kind, (rows, options) in (ANY_TABLE | (ORDER_LINES if name in KEYED else {})).items():
+    exports = ANY_TABLE | (ORDER_LINES if name in KEYED else {})
+    exports |= ALONE if name in ("itemsets", "profile") else {}
+    for kind, (rows, options) in exports.items():
         assert run(name, saved(tmp_path, [HEADER, *rows]), **where, **options)[:2] == expected, kind
 
 
@@ -145,15 +158,16 @@ def test_a_clean_file_reads_as_a_table_whatever_its_words(tmp_path_factory, rows
     rows = [(key, item, f"2025-01-0{at % 3 + 1}") for at, (key, item) in enumerate(rows)]
     file = saved(tmp_path_factory.mktemp("words"), [header, *rows])
     table = pa.table(list(zip(*rows, strict=True)), names=header)
-    for function, options, kind in (
-        (sqlmine.itemsets, {"basket": "order"}, "itemsets"),
-        (sqlmine.sequences, {"object": "order", "time": "time"}, "sequences"),
-    ):
-        one, other = (
-            function(each, item="product", min_count=1, **options) for each in (file, table)
-        )
-        assert (one.run.basket_count, one.run.skipped) == (len({row[0] for row in rows}), {})
-        assert (
-            getattr(one, kind).order("all").fetchall()
-            == getattr(other, kind).order("all").fetchall()
-        )
+    expected = {key: {item for its, item, _ in rows if its == key} for key, _, _ in rows}
+    baskets, items = read(file, **BASKETS)
+    assert (baskets.count, baskets.reading.skipped) == (len(expected), {})
+    assert sorted(map(sorted, items)) == sorted(map(sorted, expected.values()))
+    events = {
+        "object": "order",
+        "time": "time",
+        "item": "product",
+        "columns": ["elements", "count"],
+    }
+    one, other = (sqlmine.sequences(each, min_count=1, **events) for each in (file, table))
+    assert (one.run.basket_count, one.run.skipped) == (len(expected), {})
+    assert one.sequences.order("all").fetchall() == other.sequences.order("all").fetchall()

@@ -9,6 +9,7 @@ import pytest
 
 import sqlmine
 from tests import oracle
+from tests.inputs.reading import itemsets_in, mine, read
 from tests.support import COLUMNS, itemsets_of
 
 BASKETS = [["007", "a b", "é"], ["007", "NA"], ["a b", "é"]]
@@ -43,15 +44,11 @@ def save(tmp_path):
     return write
 
 
-def mine(source, **options):
-    return sqlmine.itemsets(source, min_count=1, **options)
-
-
 @pytest.mark.parametrize("change", RESAVED.values(), ids=RESAVED)
 def test_resaved_files_read_alike(save, change):
     for text, options in ((LINES, COLUMNS), (RAGGED, {"shape": "lists"})):
-        result = mine(save(change(text)), **options)
-        assert (result.run.basket_count, itemsets_of(result)) == (3, EXPECTED)
+        baskets, items = read(save(change(text)), **options)
+        assert (baskets.count, oracle.itemsets(items, 1)) == (3, EXPECTED)
 
 
 def test_an_irregular_file_leaves_the_callers_transaction_whole(con, save):
@@ -80,8 +77,8 @@ def test_every_skipped_row_is_counted(save):
 
 def test_a_header_alone_gives_empty_tables(save):
     options = {"where": "day > '2024-01-01' and qty > 1", "quantity": "qty"}
-    assert itemsets_of(mine(save("basket,item,qty,day"), **COLUMNS, **options)) == {}
-    assert itemsets_of(mine(save("a,b\n"), shape="attributes")) == {}
+    assert itemsets_in(save("basket,item,qty,day"), **COLUMNS, **options) == {}
+    assert itemsets_in(save("a,b\n"), shape="attributes") == {}
 
 
 @pytest.mark.parametrize("row", ["4,a,b", "4", '4,"a', '4,"a"b'])
@@ -99,7 +96,7 @@ def test_late_bytes_of_another_encoding_name_the_option(tmp_path):
 @pytest.mark.parametrize("late", ["01", "1.0", "+1", "1e0", "99999999999"])
 def test_whole_numbers_stay_text(save, late):
     early = "basket,item\n" + "1,10\n1,9\n" * 200
-    assert itemsets_of(mine(save(early), **COLUMNS)) == oracle.itemsets([["10", "9"]], 1)
+    assert itemsets_in(save(early), **COLUMNS) == oracle.itemsets([["10", "9"]], 1)
     result = mine(save(f"{early}{late},1\n{late},{late}\n"), **COLUMNS)
     assert itemsets_of(result) == oracle.itemsets([["10", "9"], ["1", late]], 1)
 
@@ -127,16 +124,16 @@ def test_where_and_quantity_read_local_spellings(save):
     file = save(
         "basket;item;qty;day\n1;a;0,5;13.01.2024\n2;b;-1,5;14.02.2024\n3;c;1.000;01.03.2024"
     )
-    assert itemsets_of(mine(file, quantity="qty", **COLUMNS)).keys() == {("a",), ("c",)}
+    assert itemsets_in(file, quantity="qty", **COLUMNS).keys() == {("a",), ("c",)}
     for where in ("day > '2024-02-01'", "month(day) > 1", "day >= date '2024-02-14'"):
-        assert itemsets_of(mine(file, where=where, **COLUMNS)).keys() == {("b",), ("c",)}
+        assert itemsets_in(file, where=where, **COLUMNS).keys() == {("b",), ("c",)}
 
 
 def test_a_pattern_reads_each_file_by_its_own_header(save, tmp_path):
     save("basket,item\n1,007\n1,a b\n1,é\n", "m1.csv")
     save("Title\nITEM;note;Basket\n007;;2\nNA;;2\n", "m2.csv")
     save("basket,item\n3,a b\n3,é\n", "m3.csv.gz")
-    assert itemsets_of(mine(tmp_path / "m*", **COLUMNS)) == EXPECTED
+    assert itemsets_in(tmp_path / "m*", **COLUMNS) == EXPECTED
     save("basket,product\n4,x\n", "m4.csv")
     with pytest.raises(sqlmine.InputError, match=r'm4\.csv has no column "item"'):
         mine(tmp_path / "m*", **COLUMNS)
@@ -147,17 +144,17 @@ def test_a_pattern_reads_each_file_by_its_own_header(save, tmp_path):
 def test_a_header_over_lists_or_flags(save):
     keyed = mine(save("id,first,second\n1,a,b\n2,b\n"), shape="lists", basket="id")
     assert itemsets_of(keyed) == oracle.itemsets(["ab", "b"], 1)
-    assert itemsets_of(mine(save("a,A\n1,1\n0,1\n"))) == oracle.itemsets(["aA", "A"], 1)
+    assert itemsets_in(save("a,A\n1,1\n0,1\n")) == oracle.itemsets(["aA", "A"], 1)
 
 
 def test_json(save):
     lines = [{"basket": key, "item": item} for key, each in enumerate(BASKETS) for item in each]
     records = "\n".join(json.dumps({"id": key, "of": each}) for key, each in enumerate(BASKETS))
-    assert itemsets_of(mine(save(json.dumps(lines), "a.json"), **COLUMNS)) == EXPECTED
-    assert itemsets_of(mine(save(records, "a.jsonl.gz"), item="of")) == EXPECTED
-    assert itemsets_of(mine(save(json.dumps(BASKETS), "b.json"))) == EXPECTED
+    assert itemsets_in(save(json.dumps(lines), "a.json"), **COLUMNS) == EXPECTED
+    assert itemsets_in(save(records, "a.jsonl.gz"), item="of") == EXPECTED
+    assert itemsets_in(save(json.dumps(BASKETS), "b.json")) == EXPECTED
     for items in ([1, "a"], ["01-02-03", "2024-01-02"], ["2024-01-02"]):
-        found = itemsets_of(mine(save(json.dumps([items]), "c.json")))
+        found = itemsets_in(save(json.dumps([items]), "c.json"))
         assert found == oracle.itemsets([list(map(str, items))], 1)
 
 
@@ -173,9 +170,9 @@ def test_a_workbook(tmp_path, save):
             sales.append([key, item, datetime(2024, key, 1)])
     sales.append([4, 12, datetime(2025, 1, 1)])
     book.save(file := tmp_path / "a.xlsx")
-    assert itemsets_of(mine(file, where="day < '2025-01-01'", **COLUMNS)) == EXPECTED
-    assert itemsets_of(mine(file, where="day = '2025-01-01'", **COLUMNS)) == {("12",): 1}
-    assert itemsets_of(mine(file, sheet="baskets")) == EXPECTED
+    assert itemsets_in(file, where="day < '2025-01-01'", **COLUMNS) == EXPECTED
+    assert itemsets_in(file, where="day = '2025-01-01'", **COLUMNS) == {("12",): 1}
+    assert itemsets_in(file, sheet="baskets") == EXPECTED
     with pytest.raises(sqlmine.InputError, match="several sheets: Sales, Baskets"):
         sqlmine.profile(file)
     with pytest.raises(sqlmine.InputError, match="Did you mean `sheet` Sales"):
@@ -200,7 +197,7 @@ def test_a_workbook(tmp_path, save):
     ],
 )
 def test_ragged_files(save, file, text, baskets):
-    assert itemsets_of(mine(save(text, file), shape="lists")) == oracle.itemsets(baskets, 1)
+    assert itemsets_in(save(text, file), shape="lists") == oracle.itemsets(baskets, 1)
 
 
 @pytest.mark.parametrize(
@@ -224,10 +221,10 @@ def test_the_header_is_found_with_no_column_named(save, text, columns):
 
 def test_hundreds_of_remarks_or_thousands_of_empty_columns(save):
     remarks = "# Note: none\n" * 300
-    assert itemsets_of(mine(save(remarks + RAGGED), skip_rows=300)) == EXPECTED
-    assert itemsets_of(mine(save(remarks + LINES), **COLUMNS)) == EXPECTED
+    assert itemsets_in(save(remarks + RAGGED), skip_rows=300) == EXPECTED
+    assert itemsets_in(save(remarks + LINES), **COLUMNS) == EXPECTED
     padded = LINES.replace("\n", "," * 16_000 + "\n")
-    assert itemsets_of(mine(save(padded), **COLUMNS)) == EXPECTED
+    assert itemsets_in(save(padded), **COLUMNS) == EXPECTED
     assert len(sqlmine.profile(save(padded)).profile) == 2
 
 
@@ -241,3 +238,17 @@ def test_a_wide_one_hot_file_is_cleaned_like_any_other(save):
     header = ",".join(["cell", "cleaned", *(f"c{at}" for at in range(58))])
     result = mine(save(f"{header}\n 1 ,{'0,' * 58}1\n0,1 {',' * 58}\n"), shape="onehot")
     assert itemsets_of(result) == oracle.itemsets([["cell", "c57"], ["cleaned"]], 1)
+
+
+def test_a_key_in_full_width_digits_is_the_same_number(save):
+    file = save("basket,item\n101,a\n\uff11\uff10\uff11,b\n102,a\n")
+    assert itemsets_in(file, **COLUMNS) == oracle.itemsets(["ab", "a"], 1)
+    events = sqlmine.sequences(file, object="basket", item="item", shape="lines", min_count=1)
+    assert events.run.basket_count == 2
+
+
+def test_a_file_that_is_read_again_is_noted_once(save, tmp_path):
+    save("basket,item\n1,a\n", "1.csv")
+    save("basket,item\n01,b\n", "2.csv")
+    run = mine(tmp_path / "*.csv", **COLUMNS).run
+    assert (run.basket_count, " ".join(run.notes).count("Read 2 files")) == (2, 1)

@@ -19,7 +19,7 @@ from sqlmine.inputs.table import Hints
 from sqlmine.options.source import SourceOptions
 from sqlmine.options.warehouse import WarehouseOptions
 from tests import oracle
-from tests.inputs.reading import READING, mine, refused
+from tests.inputs.reading import READING, itemsets_in, mine, refused
 from tests.support import COLUMNS, itemsets_of, lines, store
 
 ORDERS = {"basket": "order_id", "item": "product"}
@@ -67,7 +67,7 @@ def test_content_tells_the_format_of_a_pipe_or_a_file_with_no_suffix(monkeypatch
     (tmp_path / "my orders").write_bytes(saved_as(kind))
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(saved_as(kind))))
     for source in ("my orders", "-"):
-        assert itemsets_of(mine(source, **COLUMNS)) == EXPECTED
+        assert itemsets_in(source, **COLUMNS) == EXPECTED
 
 
 def test_a_table_comes_before_a_file_of_its_name(con, monkeypatch, tmp_path):
@@ -76,9 +76,9 @@ def test_a_table_comes_before_a_file_of_its_name(con, monkeypatch, tmp_path):
     for name in ("lines", "main.lines", "old.lines"):
         (tmp_path / name).write_bytes(TEXT)
     for source in ("lines", "main.lines"):
-        assert itemsets_of(mine(source, db=con, **COLUMNS)) == {("z",): 1}
+        assert itemsets_in(source, db=con, **COLUMNS) == {("z",): 1}
     for source in ("./lines", "old.lines"):
-        assert itemsets_of(mine(source, db=con, **COLUMNS)) == EXPECTED
+        assert itemsets_in(source, db=con, **COLUMNS) == EXPECTED
 
 
 def test_a_job_finds_a_file_of_any_suffix_beside_it(tmp_path):
@@ -93,8 +93,8 @@ def test_a_zip_file_of_several_is_a_folder(tmp_path):
     (file := tmp_path / "a.zip").write_bytes(zipped(members))
     with refused(r"holds m1\.csv, m2\.csv, readme\.txt.*a\.zip/m1\.csv"):
         mine(file, **COLUMNS)
-    assert itemsets_of(mine(file / "m2.csv", **COLUMNS)) == {("c",): 1}
-    assert itemsets_of(mine(file / "*.csv", **COLUMNS)) == EXPECTED
+    assert itemsets_in(file / "m2.csv", **COLUMNS) == {("c",): 1}
+    assert itemsets_in(file / "*.csv", **COLUMNS) == EXPECTED
     file.write_bytes(zipped(members)[:100])
     with refused("cut short"):
         mine(file, **COLUMNS)
@@ -107,7 +107,7 @@ def test_what_web_shops_call_xls(tmp_path):
     with refused("is XML or HTML"):
         mine(file, **COLUMNS)
     file.write_bytes(TEXT.replace(b",", b"\t"))
-    assert itemsets_of(mine(file, **COLUMNS)) == EXPECTED
+    assert itemsets_in(file, **COLUMNS) == EXPECTED
 
 
 def test_arff(tmp_path):
@@ -157,8 +157,8 @@ def test_a_folder_gives_a_column_but_hides_none(tmp_path, kind):
     for folder in ("Item=old", "shop=north"):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / f"a.{kind}").write_bytes(saved_as(kind))
-    assert itemsets_of(mine(tmp_path / "Item=old/*", **COLUMNS)) == EXPECTED
-    assert itemsets_of(mine(tmp_path / "shop=*/*", where="shop = 'north'", **COLUMNS)) == EXPECTED
+    assert itemsets_in(tmp_path / "Item=old/*", **COLUMNS) == EXPECTED
+    assert itemsets_in(tmp_path / "shop=*/*", where="shop = 'north'", **COLUMNS) == EXPECTED
 
 
 @pytest.mark.parametrize(
@@ -181,7 +181,7 @@ def test_json_values_stay_apart(tmp_path, values):
         oracle.itemsets(texts, 1),
     )
     file.write_text(json.dumps([[value] for value in values]))
-    assert itemsets_of(mine(file)) == oracle.itemsets(texts, 1)
+    assert itemsets_in(file) == oracle.itemsets(texts, 1)
 
 
 def test_parquet_keys_a_nanosecond_apart(tmp_path):
@@ -191,4 +191,4 @@ def test_parquet_keys_a_nanosecond_apart(tmp_path):
         with refused("needs DuckDB 2"):
             mine(file, **COLUMNS)
     else:
-        assert itemsets_of(mine(file, **COLUMNS)) == {("a",): 1, ("b",): 1}
+        assert itemsets_in(file, **COLUMNS) == {("a",): 1, ("b",): 1}

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import sqlmine
-from tests.sequential.support import COLUMNS, mine, parse, spelled
+from tests.sequential.support import COLUMNS, COUNTS_ONLY, mine, parse, spelled
 from tests.support import CASES, objects, records
 
 ABC = {"a": 1, "b": 1, "c": 1}
@@ -44,9 +44,11 @@ def run(con, source, **options):
 )
 def test_limits_are_exact_and_inclusive(con, time_type, times, duration):
     source = timed(time_type, *times)
-    assert spelled(run(con, source, max_gap=duration)) == ABC | {"a b": 1}
-    assert "a b c" in spelled(run(con, source, min_gap=duration))
-    assert {p for p in spelled(run(con, source, window=duration)) if " " not in p} == {*ABC, "ab"}
+    assert spelled(run(con, source, max_gap=duration, **COUNTS_ONLY)) == ABC | {"a b": 1}
+    assert "a b c" in spelled(run(con, source, min_gap=duration, **COUNTS_ONLY))
+    assert {
+        p for p in spelled(run(con, source, window=duration, **COUNTS_ONLY)) if " " not in p
+    } == {*ABC, "ab"}
 
 
 def test_a_float_with_every_digit_in_use(con):

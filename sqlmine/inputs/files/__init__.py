@@ -43,7 +43,7 @@ def open_files(
 
 
 def text_files(work: Workspace, path: str, options: SourceOptions) -> list[TextFile]:
-    """For a format that has a reader of its own."""
+    """The files at a path, unparsed, for a format that has a reader of its own."""
     return [_as_text(file, options) for file in find_files(work, path)]
 
 

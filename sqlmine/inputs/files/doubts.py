@@ -61,7 +61,7 @@ def check_table(layout: Layout, options: SourceOptions, named: Sequence[str], hi
 
 
 def _check_above_header(layout: Layout) -> None:
-    """Sorting a file's lines moves its header down among the rows of data."""
+    """Refuse data above the header, where sorting the file's lines may have put it."""
     if not 0 < layout.top < layout.start:
         return
     *others, above, header = layout.rows[: layout.top + 1]
@@ -128,7 +128,7 @@ def check_ragged(layout: Layout, options: SourceOptions, hints: Hints) -> None:
 
 
 def _check_brackets(layout: Layout) -> None:
-    """Without quotes, Pizza (ham, cheese) would be two items."""
+    """Refuse a separator between brackets: without quotes, Pizza (ham, cheese) is two items."""
     for row in layout.sample:
         opens = (at for at, cell in enumerate(row) if re.search(r"\w \([^()'\"]*$", cell))
         if any(re.match(r"[^(]*\)", "".join(row[at + 1 :])) for at in opens):
@@ -138,6 +138,7 @@ def _check_brackets(layout: Layout) -> None:
 
 
 def _check_titles(layout: Layout) -> None:
+    """Refuse first rows that may be a title: remarks, or words that occur in no other row."""
     first, *below = layout.sample
     top = layout.number(first)
     seen = Counter(word for row in layout.sample for word in _words(row))

@@ -109,7 +109,7 @@ def filled(row: Row) -> int:
 
 
 def is_remark(row: Row) -> bool:
-    """Such as "# Exported on Monday"."""
+    """Whether the row is a comment, such as "# Exported on Monday"."""
     return bool(row) and row[0].startswith("# ")
 
 
@@ -142,7 +142,7 @@ def _list_separator(lines: list[str], suffix: str) -> tuple[str, str | None]:
 
 
 def _declared(lines: list[str]) -> str | None:
-    """The separator in Excel's first line."""
+    """The separator that a first line such as sep=; declares, as Excel allows."""
     found = re.fullmatch(r'"?sep=(.)"?\1*\n?', "".join(lines[:1]), re.IGNORECASE)
     return found[1] if found else None
 
@@ -172,7 +172,7 @@ def _regularity(rows: list[Row]) -> float:
 
 
 def _below_titles(rows: list[Row], first: int) -> int:
-    """A title is narrower than its table: short rows that an empty row sets off, or lone cells."""
+    """The first row below any titles: short rows that an empty row sets off, or lone cells."""
     width = max(map(filled, rows[first:]), default=0)
     top = first
     for number, row in enumerate(rows[first : first + _TITLE_WITHIN], first):
@@ -199,7 +199,7 @@ def _joined(header: list[Row], wanted: set[str]) -> Row:
 
 
 def _without_padding(headings: Row, rows: list[Row]) -> Row:
-    """A spreadsheet may save all its 16,384 columns."""
+    """The headings without a long run of empty columns: a spreadsheet may save all 16,384."""
     used = max((at for row in rows for at, cell in enumerate(row, 1) if cell), default=1)
     return headings[:used] if len(headings) > used + _MOST_EMPTY else headings
 

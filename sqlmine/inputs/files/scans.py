@@ -72,7 +72,10 @@ def _scan(work: Workspace, layout: Layout, hints: Hints, footers: list[int]) -> 
 
 
 def _is_regular(scan: _Scan, path: Path) -> bool:
-    """Tried on a connection of its own, since a failure would abort the run's transaction."""
+    """Whether DuckDB can read the file where it lies.
+
+    It is tried on a connection of its own, since a failure would abort the run's transaction.
+    """
     trial = Workspace(WarehouseOptions())
     try:
         with trial.connection, trial, trial.blame(""):
@@ -95,7 +98,7 @@ def _copy(work: Workspace, layout: Layout, hints: Hints, footers: list[int]) -> 
 
 
 def _even_rows(layout: Layout, hints: Hints, footers: list[int]) -> Iterator[list[str]]:
-    """The lines of a footer that is left out are added to `footers`."""
+    """The rows, each as wide as the table. The lines of a skipped footer are added to `footers`."""
     rows, width = layout.data(), len(layout.columns)
     for line, cells in rows:
         if len(cells) == width:

@@ -85,7 +85,7 @@ class TextFile:
                 ) from None
 
     def lines(self, text: IO[str]) -> Iterator[str]:
-        """Those of the opened file."""
+        """The lines of the opened file, refusing any that DuckDB could not read."""
         for number, line in enumerate(iter(partial(text.readline, _LONGEST_LINE), ""), 1):
             if len(line) == _LONGEST_LINE:
                 raise InputError(

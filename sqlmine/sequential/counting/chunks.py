@@ -14,7 +14,7 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import WarehouseError
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.model import Events, Limits
+from sqlmine.sequential.model import Events, TimeLimits
 
 Columns = dict[str, Array]  # Those of `Events.rows`, with each event once.
 ChunkReader = Callable[[], Columns]
@@ -25,7 +25,7 @@ class EventChunks:
     readers: list[ChunkReader]
     segments: Array  # By item.
     is_included: Array  # By item: whether `include` names it.
-    limits: Limits
+    limits: TimeLimits
     bytes: int  # What counting takes.
     room: int  # The bytes left for patterns. Several chunks leave as many again for candidates.
 

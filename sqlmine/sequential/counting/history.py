@@ -12,7 +12,7 @@ from sqlmine.engine.compile import allocating, kernel
 from sqlmine.sequential.counting import timeline
 from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.chunks import Columns
-from sqlmine.sequential.model import Limits
+from sqlmine.sequential.model import TimeLimits
 
 _NEGLIGIBLE = 1e-14  # A probability.
 _STEPS_PER_VISIT = 300  # About the most that `follow_chances` takes.
@@ -31,7 +31,7 @@ class History(NamedTuple):
     offsets: Array  # By item: where its group begins.
 
 
-def build(columns: Columns, item_count: int, limits: Limits) -> History:
+def build(columns: Columns, item_count: int, limits: TimeLimits) -> History:
     """From the events of some objects, those of rare items included."""
     opens_object = np.diff(columns["object"], prepend=-1) != 0
     opens_visit = opens_object | (np.diff(columns["time"], prepend=0) != 0)

@@ -10,7 +10,7 @@ import numpy as np
 
 from sqlmine.engine.compile import allocating, helper, kernel
 from sqlmine.sequential.counting.bits import WORD, Array, Bits, event_bits, slots_ahead
-from sqlmine.sequential.model import MOST, Limits
+from sqlmine.sequential.model import MOST, TimeLimits
 
 # The columns of `reach`, which has a row per event. Each holds the number of another event, and
 # ascends. An END is one past the last event that qualifies.
@@ -35,7 +35,7 @@ class Timeline(NamedTuple):
     earliest_is_best: bool
 
 
-def build(columns: dict[str, Array], item_count: int, limits: Limits) -> Timeline:
+def build(columns: dict[str, Array], item_count: int, limits: TimeLimits) -> Timeline:
     """`columns` holds object, time, code and, for `contiguous`, place."""
     reach, times = find_reach(columns, limits), columns["time"]
     object_end, element_end = reach[:, OBJECT_END], reach[:, ELEMENT_END]
@@ -56,7 +56,7 @@ def build(columns: dict[str, Array], item_count: int, limits: Limits) -> Timelin
     return Timeline(items, reach, windows, covers, offsets, bits, bool(earliest_is_best))
 
 
-def find_reach(columns: dict[str, Array], limits: Limits) -> Array:
+def find_reach(columns: dict[str, Array], limits: TimeLimits) -> Array:
     """`Timeline.reach`, from the columns object, time and, for `contiguous`, place."""
     objects, times = columns["object"], columns["time"]
 
@@ -80,7 +80,7 @@ def find_reach(columns: dict[str, Array], limits: Limits) -> Array:
     return reach
 
 
-def _windows(times: Array, is_last: Array, limits: Limits) -> Array:
+def _windows(times: Array, is_last: Array, limits: TimeLimits) -> Array:
     """`Timeline.windows`. `is_last` marks each object's last event.
 
     Times count from the object's first event, so its window w ends at w * step. The windows'
