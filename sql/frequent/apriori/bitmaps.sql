@@ -46,7 +46,11 @@ where rank in (select id from {{ items }} where count >= {{ per_segment(min_coun
 group by rank, word
 {% endmacro %}
 
+{% macro numbered(candidates) %}
+select {{ number('candidates') }} as id, * from {{ candidates }} as candidates
+{% endmacro %}
+
 {% macro uncounted(candidates) %}
 -- One row per candidate whose count is not known already.
-select {{ number('candidates') }} as id, parent_id, last_item from {{ candidates }} as candidates where not is_perfect
+select * from {{ candidates }} where not is_perfect
 {% endmacro %}

@@ -5,7 +5,9 @@ select
     segment as parent_id,
     segment,
     rank as last_item,
-    hash(rank) as fingerprint,
+    code as last_code,
+    code as code_1,
+    hash(code) as fingerprint,
     null::bigint as parent_count,
     count
 from (select rank, count(*) as count from {{ lines }} group by rank)

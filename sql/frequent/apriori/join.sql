@@ -1,3 +1,4 @@
+{% from 'frequent/apriori/levels.sql' import merged_codes %}
 {% from 'frequent/macros.sql' import per_segment %}
 -- One row per candidate: two frequent itemsets that differ only in their last item.
 -- The rarer one is the candidate's parent, since its cover is the shorter.
@@ -11,12 +12,10 @@ with frequent as (
 select
     low.id as parent_id,
     low.segment,
-{% for place in range(1, level.size) %}
-    low.item_{{ place }},
-{% endfor %}
-    low.last_item as item_{{ level.size }},
     high.last_item,
-    xor(low.fingerprint, hash(high.last_item)) as fingerprint,
+    high.last_code,
+    {{ merged_codes(level.size) }},
+    xor(low.fingerprint, hash(high.last_code)) as fingerprint,
     low.count as parent_count,
     high.count is not distinct from high.parent_count as is_perfect
 from frequent as low

@@ -1,8 +1,17 @@
 {% from 'frequent/macros.sql' import per_segment %}
 
-{# A level keeps an itemset's ranks in columns, which are far cheaper than a list. #}
-{% macro ranks(size) -%}
-[{% for place in range(1, size) %}item_{{ place }}, {% endfor %}last_item]
+{# A level keeps an itemset's codes in ascending columns, which are far cheaper than a list. #}
+{% macro codes(size) -%}
+[{% for place in range(1, size + 1) %}code_{{ place }}{% if not loop.last %}, {% endif %}{% endfor %}]
+{%- endmacro %}
+
+{# The codes of `low`, with the last of `high` put in its place among them. #}
+{% macro merged_codes(size) -%}
+least(low.code_1, high.last_code) as code_1,
+{% for place in range(2, size + 1) %}
+    greatest(low.code_{{ place - 1 }}, least(low.code_{{ place }}, high.last_code)) as code_{{ place }},
+{% endfor %}
+    greatest(low.code_{{ size }}, high.last_code) as code_{{ size + 1 }}
 {%- endmacro %}
 
 {% macro histogram(level) %}
@@ -18,10 +27,10 @@ select {{ loop.index }}, count(*) from {{ level }} where count >= {{ per_segment
 {% endfor %}
 {% endmacro %}
 
-{% macro together(levels, goal) %}
+{% macro together(levels, min_counts) %}
 -- One row per frequent itemset.
 {% for level in levels %}
-select {{ ranks(loop.index) }} as ranks, count from {{ level }} where count >= {{ per_segment(goal.min_counts) }}
+select {{ codes(loop.index) }} as codes, count from {{ level }} where count >= {{ per_segment(min_counts) }}
 {% if not loop.last %}union all{% endif +%}
 {% endfor %}
 {% endmacro %}
@@ -32,14 +41,14 @@ select {{ ranks(loop.index) }} as ranks, count from {{ level }} where count >= {
 select
     level.id,
     list_concat(
-        {%+ if shorter %}parent.perfect{% else %}[]{% endif %},
+        {%+ if shorter %}parent.ranks{% else %}[]{% endif %},
+        [level.last_item],
         {%+ if size < levels | length %}children.perfect{% else %}[]{% endif +%}
-    )::integer[] as perfect_items,
-    {{ ranks(size) }} || perfect_items as ranks,
+    )::integer[] as ranks,
     level.count
 from {{ levels[size - 1] }} as level
 {% if shorter %}
-inner join (select id, perfect_items as perfect from {{ shorter[0] }}) as parent on parent.id = level.parent_id
+inner join {{ shorter[0] }} as parent on parent.id = level.parent_id
 {% endif %}
 {% if size < levels | length %}
 left join (

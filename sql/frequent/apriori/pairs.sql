@@ -1,3 +1,4 @@
+{% from 'frequent/apriori/levels.sql' import merged_codes %}
 {% from 'frequent/macros.sql' import per_segment %}
 
 {% macro occurring(lines, baskets) %}
@@ -19,15 +20,17 @@ with counts as (
 
 select
     row_number() over () as id,
-    rarer.id as parent_id,
-    segment,
-    rarer.id as item_1,
-    (pair % {{ base }})::integer as last_item,
-    xor(fingerprint, hash((pair % {{ base }})::integer)) as fingerprint,
-    rarer.count as parent_count,
+    low.id as parent_id,
+    low.segment,
+    high.last_item,
+    high.last_code,
+    {{ merged_codes(1) }},
+    xor(low.fingerprint, high.fingerprint) as fingerprint,
+    low.count as parent_count,
     counts.count
 from counts
-inner join {{ items }} as rarer on rarer.id = pair // {{ base }}
+inner join {{ items }} as low on low.id = pair // {{ base }}
+inner join (select * exclude (segment) from {{ items }}) as high on high.id = pair % {{ base }}
 where counts.count >= {{ per_segment(min_counts) }}
 {% endmacro %}
 
@@ -35,11 +38,11 @@ where counts.count >= {{ per_segment(min_counts) }}
 -- One row per pair whose items may be together. Pruning then rules out the supersets of the rest.
 select pairs.*
 from {{ pairs }} as pairs
-inner join {{ goal.vocabulary }} on rank = item_1
+inner join {{ goal.vocabulary }} on rank = parent_id
 where
     last_item >= reach
 {% if goal.conflicts %}
-    and not exists (select 1 from {{ goal.conflicts }} as conflicts where conflicts.rank = item_1 and other = last_item)
+    and not exists (select 1 from {{ goal.conflicts }} as conflicts where conflicts.rank = parent_id and other = last_item)
 {% endif %}
 {% endmacro %}
 

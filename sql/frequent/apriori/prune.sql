@@ -1,14 +1,22 @@
-{% from 'frequent/macros.sql' import per_segment %}
--- One row per candidate whose subsets of one item fewer are all frequent.
+{% from 'frequent/apriori/levels.sql' import codes %}
+{% from 'frequent/macros.sql' import number, per_segment %}
+-- One row per candidate that is worth counting: its subsets of one item fewer are all frequent.
 -- A set is found by its fingerprint, the XOR of its items' hashes, so XOR also takes an item out.
 -- A collision could only let a hopeless candidate through to be counted; it can never lose one.
-with frequent as materialized (
-    select fingerprint from {{ level.itemsets }} where count >= {{ per_segment(min_counts) }}
+with subsets as (
+    select
+        {{ number('candidates') }} as id,
+        xor(fingerprint, hash(unnest({{ codes(level.size + 1) }}))) as subset
+    from {{ candidates }} as candidates
+    where not is_perfect
+),
+
+hopeless as (
+    select id
+    from subsets
+    where subset not in (select fingerprint from {{ level.itemsets }} where count >= {{ per_segment(min_counts) }})
 )
 
-select *
-from {{ candidates }}
-where
-{% for place in range(1, level.size + 1) %}
-    {%+ if not loop.first %}and {% endif %}xor(fingerprint, hash(item_{{ place }})) in (select fingerprint from frequent)
-{% endfor %}
+select {{ number('candidates') }} as id, parent_id, last_item, is_perfect
+from {{ candidates }} as candidates
+where id not in (select id from hopeless)

@@ -26,7 +26,7 @@ class Frequent:
     """One level."""
 
     size: int
-    itemsets: Table  # id, parent_id, segment, item_1, item_2, ..., last_item, count.
+    itemsets: Table  # id, parent_id, segment, last_item, code_1, code_2 and so on, count.
     covers: Table | None  # id, word, bits. None if the level was counted without them.
     candidates: int
     pruned: int = 0
@@ -52,9 +52,9 @@ class Apriori:
             if level.size == 1 and self.pairs_are_sparse(level):
                 level = self.count_pairs(level)
             else:
-                joined = self.join(level)
-                candidates = self.prune(joined, level)
-                level = self.count(candidates, level, formed=joined.row_count)
+                candidates = self.join(level)
+                hopeful = self.prune(candidates, level)
+                level = self.count(candidates, hopeful, level)
             yield level
 
     def frequent_items(self) -> Frequent:
@@ -76,30 +76,30 @@ class Apriori:
             skips_perfect=self.goal.keep != "all",
         )
 
-    def prune(self, joined: Table, level: Frequent) -> Table:
-        """Those of them whose subsets are all frequent."""
+    def prune(self, candidates: Table, level: Frequent) -> Table:
+        """The ids of those whose subsets are all frequent."""
+        numbered = subquery("frequent/apriori/bitmaps.numbered", candidates=candidates)
         if level.size == 1:  # A pair's subsets are its parents.
-            return self.work.table("frequent/apriori/pairs.allowed", pairs=joined, goal=self.goal)
+            return self.work.table("frequent/apriori/pairs.allowed", pairs=numbered, goal=self.goal)
         if self.goal.keep != "all":  # The join has left out some frequent subsets.
-            return joined
-        candidates = self.work.table(
-            "frequent/apriori/prune", candidates=joined, level=level, min_counts=self.min_counts
+            return self.work.materialise(numbered)
+        return self.work.table(
+            "frequent/apriori/prune", candidates=candidates, level=level, min_counts=self.min_counts
         )
-        self.work.release(joined)
-        return candidates
 
-    def count(self, candidates: Table, level: Frequent, formed: int) -> Frequent:
+    def count(self, candidates: Table, hopeful: Table, level: Frequent) -> Frequent:
         """The next level. A candidate's cover is its parent's, less those without its last item."""
-        parents = level.covers or self.bitmaps.covers_of(level.itemsets, level.size, candidates)
-        covers = self.bitmaps.intersect(candidates, parents)
+        parents = level.covers or self.bitmaps.covers_of(level.itemsets, level.size, hopeful)
+        covers = self.bitmaps.intersect(hopeful, parents)
         itemsets = self.work.table(
             "frequent/apriori/count",
             candidates=candidates,
             covers=covers,
             min_counts=self.min_counts,
         )
-        self.work.release(candidates, parents if level.size > 1 else None)
-        return Frequent(level.size + 1, itemsets, covers, formed, formed - candidates.row_count)
+        self.work.release(candidates, hopeful, parents if level.size > 1 else None)
+        formed = candidates.row_count
+        return Frequent(level.size + 1, itemsets, covers, formed, formed - hopeful.row_count)
 
     def pairs_are_sparse(self, items: Frequent) -> bool:
         return self.forecast.pairs_are_sparse(items.itemsets)
@@ -149,13 +149,18 @@ class Apriori:
     def _itemsets(self, levels: list[Table]) -> Itemsets:
         goal = replace(self.goal, min_counts=self.min_counts, top=None)
         if goal.keep == "all":
-            ranked = subquery("frequent/apriori/levels.together", levels=levels, goal=goal)
-            coded = subquery("frequent/collect.coded", counted=ranked, vocabulary=goal.vocabulary)
-            relation = subquery("frequent/collect.up_to", itemsets=coded, max_size=goal.max_size)
+            values = {"levels": levels, "min_counts": self.min_counts}
+            relation = subquery("frequent/apriori/levels.together", **values)
             return Itemsets(relation, self._sizes(levels), self.min_counts)
         # Every closed set is an itemset of some level, with its perfect extensions added back.
         closures: list[Table] = []
         for size in range(1, len(levels) + 1):
-            values = {"levels": levels, "size": size, "shorter": closures[-1:]}
-            closures.append(self.work.table("frequent/apriori/levels.closures", **values))
+            closures.append(
+                self.work.table(
+                    "frequent/apriori/levels.closures",
+                    levels=levels,
+                    size=size,
+                    shorter=closures[-1:],
+                )
+            )
         return collect(self.work, subquery("engine/tables.union", relations=closures), goal)
