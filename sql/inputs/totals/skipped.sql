@@ -18,7 +18,9 @@ from {{ rows }}
 
 {# One row per row below a scratch table's first rows, with its cells. #}
 {% macro tail(rows, columns, above) -%}
-select {{ cell_list(rows, columns) }} from {{ rows.relation }} offset {{ above }}
+select {{ cell_list(rows, columns) }}
+from {{ rows.relation }}
+limit {{ rows.stored.row_count - above }} offset {{ above }}
 {%- endmacro %}
 
 {# One row per row of a text file, with its cells, and whether it is the header again. #}
