@@ -35,12 +35,16 @@ class _RuleBatch(NamedTuple):
 
 
 class HistoryBaseline:
-    """Counts how often rules hold, and how often they would if each object were shuffled."""
+    """Counts how often rules hold, and how often they would if each object were shuffled.
 
-    def __init__(self, work: Workspace, chunks: EventChunks) -> None:
+    No rule with a z score under `least_z` is significant, which saves work on most.
+    """
+
+    def __init__(self, work: Workspace, chunks: EventChunks, least_z: float) -> None:
         self._work, self._events = work, chunks
         self._chunks = range(len(chunks.readers))
-        self._is_whole = len(chunks.readers) == 1
+        self._is_whole = len(chunks.readers) == 1  # Else no chunk alone can rule anything out.
+        self._least_z = least_z if self._is_whole else -np.inf
         self._in_hand: dict[int, history.History] = {}
 
     def _history(self, chunk: int) -> history.History:
@@ -52,16 +56,14 @@ class HistoryBaseline:
             )
         return self._in_hand[chunk]
 
-    def pairs(self, floors: list[int], least_z: float) -> tuple[Table, Table]:
-        """Every pair that may be frequent with a z score over `least_z`, and its items' counts.
+    def pairs(self, floors: list[int]) -> tuple[Table, Table]:
+        """Every pair that may be frequent and significant, and its items' counts.
 
         `floors` is by segment. The first table has `_PAIR_COLUMNS`, in a row for each pair and
         chunk. The second has code and count.
         """
         counts = np.zeros(len(self._events.segments), np.int64)
-        least_counts = np.array(floors, np.int64)[self._events.segments]
-        if not self._is_whole:  # No chunk alone can rule a pair out.
-            least_counts, least_z = 0 * least_counts, -np.inf
+        least_counts = np.array(floors, np.int64)[self._events.segments] * self._is_whole
 
         def frames(chunk: int) -> Iterator[Any]:
             past = self._history(chunk)
@@ -71,7 +73,7 @@ class HistoryBaseline:
             item = 0
             while item < len(counts):
                 found = np.empty((_BATCH + len(counts), len(_PAIR_COLUMNS)))
-                item, rows = pairs.count_pairs(past, held, item, least_counts, least_z, found)
+                item, rows = pairs.count_pairs(past, held, item, least_counts, self._least_z, found)
                 whole, real = found[:rows, :4].T.astype(np.int32), found[:rows, 4:].T
                 yield arrays.frame(**dict(zip(_PAIR_COLUMNS, [*whole, *real], strict=True)))
 
@@ -84,7 +86,7 @@ class HistoryBaseline:
         `rules` has `id`, from 0, and `codes`: two elements of item codes, from 1.
         """
         work = self._work
-        parts = work.store(map(_with_middle_gaps, self._batches(rules)))
+        parts = work.store(map(_with_middle_gaps, self._batches(rules, self._least_z)))
         sums = subquery(
             "sequential/baseline.sums",
             parts=parts,
@@ -94,12 +96,14 @@ class HistoryBaseline:
         middles = sums
         if not self._is_whole:
             sums = subquery("engine/tables.select", relation=work.materialise(sums))
-            gaps = work.store(self._clipped_gaps(batch, sums) for batch in self._batches(rules))
+            gaps = work.store(
+                self._clipped_gaps(batch, sums) for batch in self._batches(rules, np.inf)
+            )
             middles = subquery("sequential/baseline.middles", gaps=gaps)
         unit = self._events.limits.unit
         return subquery("sequential/baseline.figures", sums=sums, middles=middles, unit=unit)
 
-    def _batches(self, rules: Table) -> Iterator[_RuleBatch]:
+    def _batches(self, rules: Table, least_z: float) -> Iterator[_RuleBatch]:
         """The rules as counted in each chunk. Even with no rules, each chunk gives a batch."""
         for chunk in self._chunks:
             for first in range(0, max(rules.row_count, 1), _BATCH):
@@ -107,10 +111,10 @@ class HistoryBaseline:
                     "sequential/baseline.sides", rules=rules, first=first, rows=_BATCH
                 )
                 past = self._history(chunk)
-                yield from self._count(past, first, *arrays.from_lists(sides[0]))
+                yield from self._count(past, first, *arrays.from_lists(sides[0]), least_z)
 
     def _count(
-        self, past: history.History, first: int, sides: Array, items: Array
+        self, past: history.History, first: int, sides: Array, items: Array, least_z: float
     ) -> Iterator[_RuleBatch]:
         """Rules from the id `first` on, in batches whose gaps fit. See `following.count_rules`."""
         sums = np.zeros((len(sides) // 2, len(following.SUMS), 2), np.int64)
@@ -118,7 +122,7 @@ class HistoryBaseline:
         loops.expect(int(np.diff(past.offsets)[items].sum()))
         start = 0
         while True:
-            end = following.count_rules(past, items, sides, start, sums, gaps)
+            end = following.count_rules(past, items, sides, least_z, start, sums, gaps)
             bounds = [0, *np.cumsum(sums[start:end, following.FOLLOWED, 0]).tolist()]
             for low, high in pairwise(bounds):
                 gaps[low:high].sort()

@@ -36,15 +36,29 @@ def expected_count(alone: int, shared: int, chance: float, chance_if_shared: flo
     return alone * chance + shared * chance_if_shared
 
 
+@helper
+def stands_out(excess: float, squares: float, least_z: float) -> bool:
+    """Whether the z score passes `least_z`, which may be infinite."""
+    return bool(excess > least_z * max(squares, 1e-18) ** 0.5)
+
+
 @kernel
 @allocating
 def count_rules(
-    history: History, items: Array, sides: Array, rule: int, sums: Array, gaps: Array
+    history: History,
+    items: Array,
+    sides: Array,
+    least_z: float,
+    rule: int,
+    sums: Array,
+    gaps: Array,
 ) -> int:
     """Fill the rows of `sums` from `rule` on, and return the first rule that has to wait.
 
     Rule r's antecedent is items[sides[2r]:sides[2r + 1]], and its consequent runs from there to
     sides[2r + 2]. `gaps` takes the gap of each followed occasion, rule after rule, while they fit.
+    A rule whose z score is under `least_z` cannot be significant, so it is spared the sums that
+    only the shortlist needs: those after the squares.
     """
     filled = steps = 0
     while rule < len(sums) and steps < STEPS_PER_CALL:
@@ -54,6 +68,9 @@ def count_rules(
         targets = _visits_with(history, items[sides[2 * rule + 1] : sides[2 * rule + 2]])
         _follow(history, occasions, targets, sums[rule], gaps[filled:])
         filled += sums[rule, FOLLOWED, 0]
+        excess = sums[rule, FOLLOWED, 0] - sums[rule, EXPECTED, 0] - sums[rule, EXPECTED, 1] / SCALE
+        if stands_out(excess, sums[rule, SQUARES, 0] + sums[rule, SQUARES, 1] / SCALE, least_z):
+            _hold_each_side(history, occasions, targets, sums[rule])
         steps += len(occasions) + len(targets)
         rule += 1
     return rule
@@ -113,7 +130,7 @@ def _accumulate(sums: Array, row: int, value: float) -> None:
 
 @helper
 def _follow(history: History, occasions: Array, targets: Array, sums: Array, gaps: Array) -> None:
-    """One rule's gaps and sums. `targets` are its consequent's visits."""
+    """One rule's gaps, and its sums up to the squares. `targets` are its consequent's visits."""
     filled = place_end = target_end = 0
     while True:
         first, end, place, place_end, target, target_end = _next_object(
@@ -136,23 +153,33 @@ def _follow(history: History, occasions: Array, targets: Array, sums: Array, gap
         _accumulate(sums, EXPECTED, expected)
         _accumulate(sums, VARIANCE, expected_count(alone, shared, p * (1 - p), q * (1 - q)))
         _accumulate(sums, SQUARES, (filled - before - expected) ** 2)
-        own, others = occasions[place:place_end], targets[target:target_end]
-        excess = _excess_within(own, others, history.back_starts, history.back_ends, end - first)
-        _accumulate(sums, ANTECEDENT_EXCESS, excess)
-        _accumulate(sums, ANTECEDENT_SQUARES, excess**2)
-        excess = _excess_within(others, own, history.starts, history.ends, end - first)
-        _accumulate(sums, CONSEQUENT_EXCESS, excess)
-        _accumulate(sums, CONSEQUENT_SQUARES, excess**2)
     sums[OCCASIONS, 0], sums[FOLLOWED, 0] = len(occasions), filled
 
 
 @helper
-def _excess_within(own: Array, others: Array, starts: Array, ends: Array, n: int) -> float:
-    """How many of `own` are in reach of `others`, beyond the share of all n visits that are.
-
-    An item that is new to the shop comes after everything. This asks whether one side of a rule
-    is more bound to the other than the object's visits are at large.
+def _hold_each_side(history: History, occasions: Array, targets: Array, sums: Array) -> None:
+    """One rule's other sums. An item that is new to the shop comes after everything, so these
+    ask whether each side is more bound to the other than its object's visits are at large.
     """
+    place_end = target_end = 0
+    while True:
+        first, end, place, place_end, target, target_end = _next_object(
+            history, occasions, targets, place_end, target_end
+        )
+        if first == end:
+            break
+        earlier, later = occasions[place:place_end], targets[target:target_end]
+        excess = _excess_within(earlier, later, history.back_starts, history.back_ends, end - first)
+        _accumulate(sums, ANTECEDENT_EXCESS, excess)
+        _accumulate(sums, ANTECEDENT_SQUARES, excess**2)
+        excess = _excess_within(later, earlier, history.starts, history.ends, end - first)
+        _accumulate(sums, CONSEQUENT_EXCESS, excess)
+        _accumulate(sums, CONSEQUENT_SQUARES, excess**2)
+
+
+@helper
+def _excess_within(own: Array, others: Array, starts: Array, ends: Array, n: int) -> float:
+    """How many of `own` are in reach of `others`, beyond the share of all n visits that are."""
     reached = covered = place = end = 0
     for other in others:
         start, end = max(starts[other], end), ends[other]

@@ -9,7 +9,7 @@ import numpy as np
 
 from sqlmine.engine.compile import allocating, helper, kernel
 from sqlmine.sequential.counting.bits import Array
-from sqlmine.sequential.counting.following import STEPS_PER_CALL, expected_count
+from sqlmine.sequential.counting.following import STEPS_PER_CALL, expected_count, stands_out
 from sqlmine.sequential.counting.history import History
 from sqlmine.sequential.counting.timeline import group_by_item
 
@@ -96,7 +96,7 @@ def count_pairs(
                 steps += held.offsets[held.firsts[owner + 1]] - held.offsets[held.firsts[owner]]
         for other in touched[:count]:
             objects, excess, squares = totals[other, 0], totals[other, 2], totals[other, 3]
-            if objects >= floors[item] and excess > least_z * max(squares, 1e-18) ** 0.5:
+            if objects >= floors[item] and stands_out(excess, squares, least_z):
                 found[rows, 0], found[rows, 1] = item, other
                 for column in range(4):
                     found[rows, 2 + column] = totals[other, column]
