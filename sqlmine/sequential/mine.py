@@ -78,7 +78,7 @@ def _filtered(
         histogram = work.run("sequential/mine.histogram", eligible=eligible) if width else []
         return Trial((every, eligible), every.min_counts, histogram)
 
-    if goal.top:
+    if goal.top and events.count:
         (every, eligible), min_counts = search(trial, goal.min_counts, goal.top, goal.limit)
     else:
         (every, eligible), min_counts = trial(goal.min_counts, None).found, goal.min_counts
