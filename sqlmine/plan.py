@@ -14,8 +14,8 @@ from sqlmine.options.methods import MethodOptions
 
 # Seconds in SQL, fitted to the benchmark workloads. Only their rough sizes matter.
 SQL_PER_LINE = 900e-9  # A whole job of itemsets, on most data.
-SQL_PER_BASELINE_LINE = 3000e-9  # What the rules' baseline adds to that.
-SQL_PER_BASELINE_WORD = 1300e-9  # For each itemset, and each 64 baskets of its segment.
+SQL_PER_BASELINE_LINE = 1500e-9  # What the rules' baseline adds to that.
+SQL_PER_BASELINE_WORD = 600e-9  # For each itemset, and each 64 baskets of its segment.
 SQL_PER_RULE_ITEMSET = 2.5e-6  # Splitting it into rules, and comparing those with simpler ones.
 SQL_PER_CLOSED_ITEMSET = 20e-6
 # The steps of a level of Apriori, on one thread.

@@ -34,15 +34,3 @@ qualify not is_reversed
 select *, greatest(if(is_one_stratum, log_p, null), {{ log_normal_tail('baseline_z') }}) as log_baseline_p
 from {{ cells }}
 {% endmacro %}
-
-{% macro significant(cells, tests, log_level) %}
--- One row per rule that is significant against its baseline, of those that passed Fisher's test.
-select cells.*
-from {{ cells }} as cells
-inner join {{ tests }} using (segment, size)
-where baseline_z is null or {{ log_normal_tail('baseline_z') }} <= {{ log_level }} - log_tests
-{% endmacro %}
-
-{% macro among(rules, kept) %}
-select * from {{ rules }} semi join {{ kept }} using (antecedent, consequent)
-{% endmacro %}

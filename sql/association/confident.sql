@@ -1,5 +1,5 @@
 {% from 'association/macros.sql' import passes %}
--- One row per split that reaches the confidence threshold.
+-- One row per split that reaches the confidence threshold: a rule, with the ids of its sides.
 with passed as (
     select splits.*, side.id as antecedent, side.count as antecedent_count
     from {{ splits }} as splits

@@ -1,15 +1,15 @@
 {% from 'association/macros.sql' import places %}
--- One row per itemset and item of it: the splits with a one-item consequent.
--- `stem` is the consequent without its last item, in the order of their fingerprints. The prints
--- are the fingerprints of the itemset, the consequent and that item.
+-- One row per itemset and item of it: the splits that move one item to the consequent.
+-- A set's fingerprint is the XOR of its items', so the antecedent's is whole_print XOR moved_print.
+-- grow_consequents.sql will pair the splits by `stem`, the consequent without its last item.
 select
     id as itemset,
+    size,
+    count,
     fingerprint as whole_print,
     fingerprint_of[code] as moved_print,
     -1 as stem,
-    moved_print as last_print,
-    size,
-    count
+    moved_print as last_print
 from (
     select id, fingerprint, size, count, codes[place] as code
     from {{ sets }}

@@ -1,5 +1,6 @@
 {% from 'frequent/macros.sql' import all_differ, as_uuid %}
 {% from 'statistics/tails.sql' import log_normal_tail %}
+{# The steps of association/shortlist.py, in order. #}
 
 {% macro one_item(rules) %}
 select * from {{ rules }} where size = antecedent_size + 1
@@ -11,7 +12,7 @@ select * from {{ rules }} where size = antecedent_size + 1
 with placed as (
     select
         antecedent, consequent, itemset, antecedent_size, rules.size, rules.count, antecedent_count,
-        best_general, is_redundant, baseline_count, baseline_z, is_one_stratum,
+        improvement, is_redundant, baseline_count, baseline_z, is_one_stratum,
         whole.segment, whole.codes, whole.fingerprint,
         row_number() over (
             order by
@@ -20,10 +21,11 @@ with placed as (
 {% endif %}
                 rules.count * ln(rules.count / baseline_count) - (rules.count - baseline_count) desc,
                 whole.codes asc,
-                consequent_fingerprint asc
+                consequent_print asc
         ) as place
     from {{ rules }} as rules
     inner join {{ sets }} as whole on whole.id = rules.itemset
+    inner join (select id as consequent, fingerprint as consequent_print from {{ sets }} where size = 1) using (consequent)
 {% if totals %}
     inner join {{ totals }} as totals on totals.itemset_id = {{ as_uuid('whole.fingerprint' | safe) }}
 {% endif %}

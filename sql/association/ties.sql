@@ -1,3 +1,5 @@
+{# Finding attributes of which one all but determines another. #}
+
 {% macro attributes(items, columns) %}
 -- One row per item column=value, with its column's number.
 select rank, any_value(item) as item, any_value(line_count) as line_count, arg_max(number, len(title))::integer as attribute

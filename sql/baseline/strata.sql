@@ -1,61 +1,5 @@
-{% from 'frequent/macros.sql' import join_segments %}
-{# The small steps from lines to cells of comparable baskets. #}
-
-{% macro traits(lines, segments, within, customer) %}
--- One row per basket, with what its lines say of it. `within` is its values as one text. If a
--- column has several, `mixed` is its name and two of them.
-with baskets as (
-    select
-        basket,
-        {% if segments %}min(segment){% else %}1{% endif %} as segment,
-        to_json([{% for column in within.values() %}min(lines.{{ column }})::varchar, {% endfor %}])::varchar as within,
-        coalesce(
-    {% for title, column in within.items() %}
-            {% set low, high = ('min(lines.%s)' % column) | safe, ('max(lines.%s)' % column) | safe %}
-            if({{ low }} <> {{ high }}, [{{ title }}, {{ low }}::varchar, {{ high }}::varchar], null),
-    {% endfor %}
-            null::varchar[]
-        ) as mixed,
-        {% if customer %}min(lines.{{ customer }}){% else %}null{% endif %} as customer
-    from {{ lines }} as lines
-    {% if segments %}
-    {{ join_segments(segments, 'lines.carried') }}
-    {% endif %}
-    group by basket
-)
-
-{% if customer %}
--- A basket with no customer is a customer of its own.
-select
-    basket as old_number,
-    (row_number() over (order by customer asc, basket asc) - 1)::integer as basket,
-    segment, within, mixed, customer::varchar as customer_name,
-    (dense_rank() over (order by customer asc, if(customer is null, basket, 0) asc))::integer as customer
-from baskets
-{% else %}
-select * replace (0 as customer) from baskets
-{% endif %}
-{% endmacro %}
-
-{% macro mixed(traits) %}
-select mixed from {{ traits }} where mixed is not null order by mixed asc limit 1
-{% endmacro %}
-
-{% macro renumbered(lines, traits) %}
--- One row per line, with its basket's number in the order of the customers.
-select traits.basket, lines.rank
-from {{ lines }} as lines
-inner join {{ traits }} as traits on traits.old_number = lines.basket
-{% endmacro %}
-
-{% macro keyed(lines) %}
-select basket, rank as key from {{ lines }}
-{% endmacro %}
-
-{% macro product_terms(items) %}
--- One row per item: each adds one to the width of a basket that holds it.
-select rank, rank as key, 1 as weight from {{ items }}
-{% endmacro %}
+{% from 'frequent/macros.sql' import per_segment %}
+{# Sorting the baskets into groups and cells: see baseline/strata.py. #}
 
 {% macro described(widths, traits) %}
 -- One row per basket.
@@ -69,8 +13,67 @@ select basket, 1 as segment, 0 as within, 0 as customer, width from {{ widths }}
 {% endmacro %}
 
 {% macro sizes(baskets) %}
--- One row per cell.
+-- One row per group and width.
 select segment, within, width, count(*) as baskets from {{ baskets }} group by all
+{% endmacro %}
+
+{% macro overdispersed(sizes, item_counts, items, basket_counts) %}
+-- One row per segment: whether its widths vary more than independent items would make them, which
+-- is by the sum of p (1 - p). Both variances are times N².
+with independent as (
+    select segment, sum(held * ({{ per_segment(basket_counts) }} - held)) as variance
+    from (
+        select {% if not items %}1 as {% endif %}segment, sum(held) as held
+        from {{ item_counts }}
+        {% if items %}inner join {{ items }} using (rank){% endif +%}
+        group by segment, rank
+    )
+    group by segment
+)
+
+select
+    segment,
+    {{ per_segment(basket_counts) }} * sum(baskets::hugeint * width * width)
+    - sum(baskets * width) * sum(baskets * width) > any_value(variance) as by_width
+from {{ sizes }}
+left join independent using (segment)
+group by segment
+{% endmacro %}
+
+{% macro with_neighbours(sizes) %}
+-- One row per segment: whether more than a stray few of its baskets can be paired with one of an
+-- item fewer, which is what a basket with an item is compared with.
+with widths as (
+    select segment, width, sum(baskets) as baskets from {{ sizes }} where width > 0 group by all
+)
+
+select segment, sum(least(own.baskets, coalesce(narrower.baskets, 0))) >= least(20, sum(own.baskets) / 10) as by_width
+from widths as own
+left join (select segment, width + 1 as width, baskets from widths) as narrower using (segment, width)
+group by segment
+{% endmacro %}
+
+{% macro groups(sizes, by_width, has_widths) %}
+-- One row per group, with the range of its cells: one for each width from 0 up, or just one if its
+-- segment's baskets are compared whatever their width.
+with groups as (
+    select
+        segment,
+        within,
+        coalesce(any_value(by_width) and {{ has_widths }}, false) as is_by_width,
+        if(is_by_width, max(width), 0) as widest
+    from {{ sizes }}
+    left join {{ by_width }} using (segment)
+    group by segment, within
+)
+
+select
+    segment,
+    within,
+    is_by_width as by_width,
+    (sum(widest + 1) over (order by segment asc, within asc) - 1)::integer as last_cell,
+    last_cell - widest::integer as first_cell
+from groups
 {% endmacro %}
 
 {% macro segments(groups) %}

@@ -1,19 +1,18 @@
-"""Rule generation: consequents grow level by level, and only those that passed are merged.
+"""Rule generation in SQL: split each itemset into an antecedent and a consequent.
 
-Confidence cannot rise as items move from the antecedent to the consequent, so nothing is missed.
+Confidence cannot rise as items move from the antecedent to the consequent. So consequents grow an
+item at a time, and only those that passed are merged into larger ones.
 """
 
 import math
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from sqlmine.association.model import Rules, Sets
+from sqlmine.association.itemsets import NumberedItemsets, Rules, wide_enough
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.model import LARGEST_SIZE
-from sqlmine.frequent.naming import Named
-from sqlmine.options.rules import AnyRuleOptions
 
 
 class Confidence(NamedTuple):
@@ -23,53 +22,84 @@ class Confidence(NamedTuple):
     denominator: int
     margin: int
 
-    @classmethod
-    def of(cls, threshold: Fraction, sets: Sets) -> Self:
-        """In numbers no larger than N: no rule lies between the threshold and `nearest`."""
-        nearest = threshold.limit_denominator(max(sets.most_baskets, 1))
-        return cls(nearest.numerator, nearest.denominator, int(nearest < threshold))
+
+@dataclass(frozen=True)
+class RuleGoal:
+    """Which splits of the itemsets are wanted."""
+
+    min_confidence: Fraction
+    max_rules: int
+    min_size: int = 2
+    max_consequent: int | None = None
+    consequent_flag: int = 0  # If not 0, a bit that each item of a consequent has in its `flags`.
+
+    def confidence(self, basket_count: int) -> Confidence:
+        """The threshold in numbers no larger than N: no rule lies between it and `nearest`."""
+        nearest = self.min_confidence.limit_denominator(max(basket_count, 1))
+        margin = int(nearest < self.min_confidence)
+        return Confidence(nearest.numerator, nearest.denominator, margin)
 
 
-def splits(size: int, max_consequent: int | None) -> int:
-    """The rules that one itemset of this size could give."""
-    return sum(math.comb(size, k) for k in range(1, min(size - 1, max_consequent or size) + 1))
-
-
-def generate(work: Workspace, sets: Sets, options: AnyRuleOptions, most: int) -> Rules | None:
-    """Every rule that reaches `min_confidence`, or None if there are more than `most`."""
-    values = sets.values() | {
-        "min_size": options.rule_size,
-        "confidence": Confidence.of(options.min_confidence, sets),
-        "consequent_flag": options.consequent_in and int(Named.consequent_in),
-    }
-    possible = sum(n * splits(size, options.max_consequent) for size, n in sets.sizes.items())
-    may_burst = possible > most and not options.consequent_in
-    if may_burst and _sure_rules(work, values, options.max_consequent) > most:
+def generate(work: Workspace, sets: NumberedItemsets, goal: RuleGoal) -> Rules | None:
+    """Every rule that the goal asks for, or None if there are more than its `max_rules`."""
+    possible = sum(n * split_count(size, goal.max_consequent) for size, n in sets.sizes.items())
+    may_overflow = possible > goal.max_rules
+    if may_overflow and _fewest_rules(work, sets, goal) > goal.max_rules:
         return None
-    largest = min(options.max_consequent or LARGEST_SIZE, max(sets.sizes, default=0) - 1)
+    splits = subquery(
+        "association/first_consequents",
+        sets=sets.table,
+        dictionary=sets.dictionary.lists,
+        largest_size=sets.largest_size,
+        min_size=goal.min_size,
+        consequent_flag=goal.consequent_flag,
+    )
     levels: list[Table] = []
-    total = 0
-    while not levels or (levels[-1].row_count > 1 and len(levels) < largest):
-        step = "association/grow_consequents" if levels else "association/first_consequents"
-        level = work.table(
+    total, largest = 0, len(_consequent_sizes(max(sets.largest_size, 2), goal.max_consequent))
+    for size in range(1, largest + 1):
+        passed = work.table(
             "association/confident",
-            splits=subquery(step, passed=levels[-1:], **values),
-            consequent_size=len(levels) + 1,
-            grows=len(levels) + 1 < largest,
-            most=possible > most and most - total + 1,
-            **values,
+            splits=splits,
+            sets=sets.table,
+            confidence=goal.confidence(sets.basket_count),
+            wide=wide_enough(sets.basket_count**2),
+            consequent_size=size,
+            grows=size < largest,
+            most=may_overflow and goal.max_rules - total + 1,
         )
-        levels.append(level)
-        total += level.row_count
-        if total > most:
+        levels.append(passed)
+        total += passed.row_count
+        if total > goal.max_rules:
             return None
-    return Rules(subquery("association/union", tables=levels, compared=False), total)
+        if passed.row_count < 2:
+            break
+        splits = subquery("association/grow_consequents", passed=passed)
+    return Rules(subquery("association/itemsets.rules", levels=levels), total)
 
 
-def _sure_rules(work: Workspace, values: dict[str, object], max_consequent: int | None) -> int:
-    """A lower bound: a rule passes if one item of its antecedent is rare enough by itself."""
+def split_count(size: int, max_consequent: int | None) -> int:
+    """The number of rules that one itemset of this size could give."""
+    return sum(math.comb(size, k) for k in _consequent_sizes(size, max_consequent))
+
+
+def _consequent_sizes(size: int, max_consequent: int | None) -> range:
+    return range(1, min(size - 1, max_consequent or size) + 1)
+
+
+def _fewest_rules(work: Workspace, sets: NumberedItemsets, goal: RuleGoal) -> int:
+    """A quick lower bound: a rule passes if one item of its antecedent would pass by itself."""
+    if goal.consequent_flag:
+        return 0
+    rows = work.run(
+        "association/itemsets.rare_enough",
+        sets=sets.table,
+        dictionary=sets.dictionary.lists,
+        min_size=goal.min_size,
+        confidence=goal.confidence(sets.basket_count),
+        wide=wide_enough(sets.basket_count**2),
+    )
     return sum(
         itemsets * (math.comb(size, k) - math.comb(size - rare, size - k))
-        for size, rare, itemsets in work.run("association/rare_enough", **values)
-        for k in range(1, min(size - 1, max_consequent or size) + 1)
+        for size, rare, itemsets in rows
+        for k in _consequent_sizes(size, goal.max_consequent)
     )

@@ -1,8 +1,9 @@
-"""Rules as walks over the lattice of itemsets, each linked to its subsets of one item fewer.
+"""The loops of lattice.py: rules as walks from each itemset to its subsets of one item fewer.
 
-A set's key is the sum of its items' keys, so a subset's follows by arithmetic. A slot of the hash
-table holds a key's upper half and the set's number plus 1. Only sets that are there are ever
-looked for, so the answer is exact if no set passed the same upper half on its way in.
+Each item has a random 64-bit key, and a set's key is the sum of its items', so a subset's follows
+by arithmetic. A hash table finds a set by its key: a slot holds the key's upper half and the set's
+id plus 1. Only sets that are there are ever looked for, so a look-up is exact provided that no two
+keys on one path of slots share an upper half, which `index` checks.
 
 Numbers are unsigned, which spares numba a test for a negative index at every access.
 """
@@ -23,7 +24,7 @@ STEP = np.dtype([("set", "u4"), ("place", "u4"), ("key", "u8")], align=True)
 MEMO = np.dtype([("best", "f8"), ("count", "u4"), ("owner", "u4")], align=True)
 
 
-class Lattice(NamedTuple):
+class LatticeArrays(NamedTuple):
     sets: Array  # Of SET.
     counts: Array  # Per set.
     codes: Array  # Each set's, from its `start`.
@@ -32,7 +33,7 @@ class Lattice(NamedTuple):
     slots: Array
 
 
-class Asked(NamedTuple):
+class SplitGoal(NamedTuple):
     numerator: int  # These three are a `Confidence`.
     denominator: int
     margin: int
@@ -40,7 +41,7 @@ class Asked(NamedTuple):
     widest: int  # The most items in one.
 
 
-class Found(NamedTuple):
+class RuleArrays(NamedTuple):
     """The columns of `Rules`."""
 
     antecedent: Array
@@ -72,7 +73,7 @@ def _find(slots: Array, key: int) -> int:
 
 
 @kernel
-def index(lattice: Lattice, ids: Array, sizes: Array, counts: Array, is_split: Array) -> bool:
+def index(lattice: LatticeArrays, ids: Array, sizes: Array, counts: Array, is_split: Array) -> bool:
     """Enter sets whose codes lie end to end. False if two keys are too alike."""
     sets, _, codes, _, item_keys, slots = lattice
     start = unsigned(0)
@@ -94,7 +95,7 @@ def index(lattice: Lattice, ids: Array, sizes: Array, counts: Array, is_split: A
 
 
 @kernel
-def link(lattice: Lattice, first: int, last: int) -> int:
+def link(lattice: LatticeArrays, first: int, last: int) -> int:
     """Link these sets to their subsets, and return how many of those are missing."""
     sets, _, codes, links, item_keys, slots = lattice
     missing = 0
@@ -112,12 +113,12 @@ def link(lattice: Lattice, first: int, last: int) -> int:
 
 @kernel
 def split(
-    lattice: Lattice,
+    lattice: LatticeArrays,
     first: int,
     last: int,
-    asked: Asked,
+    goal: SplitGoal,
     steps: Array,
-    found: Found,
+    found: RuleArrays,
     row: int,
     end: int,
 ) -> int:
@@ -127,7 +128,7 @@ def split(
     early once that is past `end`.
     """
     sets, counts, codes, links, item_keys, slots = lattice
-    numerator, denominator, margin, may_follow, widest = asked
+    numerator, denominator, margin, may_follow, widest = goal
     for number in range(first, last):
         whole = sets[unsigned(number)]
         if not whole.is_split:
@@ -173,7 +174,7 @@ def chain(consequents: Array, heads: Array, following: Array) -> None:
 
 @kernel
 def compare(
-    lattice: Lattice,
+    lattice: LatticeArrays,
     consequents: Array,
     heads: Array,
     following: Array,

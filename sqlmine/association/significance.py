@@ -1,16 +1,23 @@
-"""Telling rules from chance, with a correction for every rule that could have been formed."""
+"""Telling rules from chance: by Fisher's test, and by the baseline of comparable baskets.
+
+A significance level is shared out among every rule that the search could have formed.
+"""
 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import Self
 
-from sqlmine.association.generate import splits
-from sqlmine.association.model import Rules, Sets
+from sqlmine.association.generate import split_count
+from sqlmine.association.itemsets import NumberedItemsets, Rules
+from sqlmine.association.measures import contingency_tables
 from sqlmine.baseline.chance import Baseline
+from sqlmine.baseline.lines import Controls
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
+from sqlmine.frequent.mine import Mined
 from sqlmine.frequent.population import Population
 from sqlmine.inputs.widths import widest_basket
 from sqlmine.options.rules import AnyRuleOptions
@@ -19,61 +26,80 @@ LEVEL = Fraction(1, 20)  # What it takes to stand out from chance, where the use
 
 
 @dataclass
-class Test:
-    """If `lower`, it asks whether the sides meet less often than by chance, and not more."""
+class ChanceTests:
+    """The two tests, for any rules over these itemsets. The baseline says which tail they take."""
 
     work: Workspace
     population: Population
-    sets: Sets
-    options: AnyRuleOptions
-    lower: bool = False
+    sets: NumberedItemsets
+    baseline: Baseline
+    # The limits on the rules that could have been formed.
+    max_size: int | None = None
+    max_consequent: int | None = None
+    max_absent: int = 0
 
-    @cached_property
-    def baseline(self) -> Baseline:
-        lists = self.sets.dictionary.lists
-        return Baseline(self.work, self.population, self.options, lists, self.lower)
+    @classmethod
+    def of(
+        cls,
+        work: Workspace,
+        mined: Mined,
+        sets: NumberedItemsets,
+        options: AnyRuleOptions,
+        *,
+        lower: bool = False,
+    ) -> Self:
+        """If `lower`, they ask whether the sides meet less often than by chance, and not more."""
+        population = mined.population
+        baseline = Baseline(work, population, Controls.of(options), mined.plan.is_compiled, lower)
+        limits = options.max_size, options.max_consequent, getattr(options, "max_absent", 0)
+        return cls(work, population, sets, baseline, *limits)
 
-    def with_baseline(self, rules: Rules) -> Rules:
+    def with_baseline(self, rules: Name | Sql) -> Rules:
         """The rules with baseline_count, baseline_z and is_one_stratum.
 
         Petrol, which is bought alone, seems to avoid milk from milk's side, but not from its own.
-        So a `lower` test must hold both ways.
+        So a test of the lower tail must hold both ways.
         """
-        tests = subquery("association/baseline.tests", rules=rules.relation, both_ways=self.lower)
-        scored = self.baseline.scored(tests, self.sets.table)
-        table = self.work.table("association/baseline.rules", scored=scored, both_ways=self.lower)
-        return Rules(table, table.row_count)
+        both_ways = self.baseline.lower
+        tests = subquery("association/baseline.tests", rules=rules, both_ways=both_ways)
+        scored = self.baseline.scored(tests, self.sets.table, self.sets.dictionary.lists)
+        return Rules.of(
+            self.work.table("association/baseline.rules", scored=scored, both_ways=both_ways)
+        )
 
-    def passing_fisher(self, cells: Name | Sql, level: Fraction) -> Sql:
-        """The rules, with their contingency cells, that independent sides would seldom give."""
-        values = {"tests": self._tests, "log_level": _log(level), "lower": self.lower}
-        return subquery("association/fisher", cells=cells, **values)
+    def passing_fisher(self, rules: Name | Sql, level: Fraction) -> Sql:
+        """The rules that independent sides would seldom give, with their contingency tables."""
+        return subquery(
+            "association/fisher.significant",
+            cells=contingency_tables(self.sets, rules),
+            lower=self.baseline.lower,
+            corrections=self._corrections,
+            log_level=_log(level),
+        )
 
-    def passing_baseline(self, cells: Name | Sql, level: Fraction) -> Sql:
-        """Of those, given their baseline, the ones that comparable baskets would seldom give."""
-        values = {"tests": self._tests, "log_level": _log(level)}
-        return subquery("association/baseline.significant", cells=cells, **values)
-
-    def significant(self, rules: Rules, level: Fraction) -> Rules:
-        """`passing_baseline`, for rules without their cells."""
-        kept = self.passing_baseline(self.sets.cells(rules.relation), level)
-        table = self.work.table("association/baseline.among", rules=rules.relation, kept=kept)
-        return Rules(table, table.row_count)
+    def passing_baseline(self, rules: Name | Sql, level: Fraction) -> Sql:
+        """Of the rules of `with_baseline`, those that comparable baskets would seldom give."""
+        return subquery(
+            "association/significance.beyond_baseline",
+            rules=rules,
+            sets=self.sets.table,
+            corrections=self._corrections,
+            log_level=_log(level),
+        )
 
     @cached_property
-    def _tests(self) -> Table:
-        work, baskets, options = self.work, self.population.baskets, self.options
-        sizes = range(2, 2 * max(self.sets.sizes, default=1) + 1)
-        segments = self.population.segments
+    def _corrections(self) -> Table:
+        work, baskets, segments = self.work, self.population.baskets, self.population.segments
+        sizes = range(2, 2 * self.sets.largest_size + 1)  # A negative pair is two itemsets.
         return work.table(
-            "association/tests",
+            "association/significance.corrections",
             dictionary=self.sets.dictionary.rows,
             by_segment=segments
-            and baskets.executor.tally(work, "association/widest", baskets=baskets),
+            and baskets.executor.tally(work, "association/significance.widest", baskets=baskets),
             widest=None if segments else widest_basket(work, baskets),
-            more_width=getattr(options, "max_absent", 0),
-            max_size=options.max_size,
-            log_splits=[math.log(splits(size, options.max_consequent)) for size in sizes],
+            max_absent=self.max_absent,
+            max_size=self.max_size,
+            log_splits=[math.log(split_count(size, self.max_consequent)) for size in sizes],
         )
 
 

@@ -1,16 +1,15 @@
-"""The columns of a rule table, and the queries that fill it."""
+"""Which columns a table of rules has, and the view NAME_rule_items."""
 
 from collections.abc import Collection
 from typing import Any
 
-from sqlmine.association.model import Sets, wide_enough
 from sqlmine.catalog.destination import Destination
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
-from sqlmine.engine.quoting import Name, Sql, name
+from sqlmine.engine.quoting import name
 from sqlmine.engine.templates import declarations, subquery
 from sqlmine.errors import InputError, did_you_mean, listing
-from sqlmine.frequent.finish import chosen_columns
+from sqlmine.frequent.columns import chosen_columns
 from sqlmine.frequent.segments import Segments
 from sqlmine.frequent.totals import total_columns
 from sqlmine.options.rules import AnyRuleOptions
@@ -51,7 +50,7 @@ def every_column(kind: str, options: AnyRuleOptions) -> dict[str, str]:
 
 
 def usual_columns(kind: str, options: AnyRuleOptions) -> dict[str, str]:
-    """What it has without `columns`."""
+    """The columns that a table of rules has if `columns` is not given."""
     asked = {*_further(options), *declared(kind)["columns"]}
     asked |= {"p_value"} if options.significance else set()
     unasked = {m for m, entry in measures().items() if not entry["standard"]} - asked
@@ -59,6 +58,7 @@ def usual_columns(kind: str, options: AnyRuleOptions) -> dict[str, str]:
 
 
 def main_columns(kind: str, options: AnyRuleOptions) -> dict[str, str]:
+    """The columns to write, for the table that `columns` and `having` apply to."""
     every = every_column(kind, options)
     chosen = chosen_columns(options, kind, every, usual_columns(kind, options))
     return chosen | {measure: every[measure] for measure in _further(options) if measure in every}
@@ -76,44 +76,14 @@ def _further(options: AnyRuleOptions) -> list[str]:
 
 
 def side_columns(columns: Collection[str]) -> list[str]:
+    """The columns of an itemset that these columns of a rule are made from."""
     return [side for side, readers in _SIDES.items() if not readers.isdisjoint(columns)]
-
-
-def rules_query(
-    sets: Sets,
-    rules: Name | Sql,
-    options: AnyRuleOptions,
-    columns: Collection[str],
-    *,
-    pairs: bool = False,
-) -> Sql:
-    """The rules with at least these columns. Negative `pairs` are tested in the lower tail."""
-    sides = side_columns({"rule_id", *columns})  # NAME_changes may read the id unasked.
-    cells = sets.cells(rules, sides, widest=None if pairs else options.max_consequent)
-    if "p_value" in columns or "baseline_p_value" in columns:
-        only = None if "p_value" in columns else name("is_one_stratum")
-        cells = subquery("association/fisher", cells=cells, tests=None, lower=pairs, only=only)
-    if "baseline_p_value" in columns:
-        cells = subquery("association/baseline.with_p_value", cells=cells)
-    if "excess_value" in columns:
-        columns = {*columns, "baseline_count"}
-    return subquery(
-        "association/rules_table",
-        cells=cells,
-        sides=sides,
-        columns=columns,
-        measures={measure: entry for measure, entry in measures().items() if measure in columns},
-        compared=not GENERAL_COLUMNS.isdisjoint(columns),
-        scaled=sets.is_scaled,
-        cross_support=options.cross_support,
-        wide=wide_enough(options.cross_support.denominator * sets.most_baskets),
-    )
 
 
 def rule_items_output(destination: Destination, segments: Segments | None) -> Output:
     # Unqualified, so that the view works under whatever name the database is attached.
     rules, items = (name(destination.table(kind).parts[-1]) for kind in ("rules", "items"))
     leading = segments.columns if segments else []
-    query = subquery("association/rule_items", rules=rules, items=items, leading=leading)
+    query = subquery("association/tables.rule_items", rules=rules, items=items, leading=leading)
     columns = dict.fromkeys(leading, "The segment.") | declared("rule_items")["columns"]
     return Output("rule_items", query, columns)

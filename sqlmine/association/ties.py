@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from sqlmine.association.model import Sets
+from sqlmine.association.itemsets import NumberedItemsets
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
@@ -13,8 +13,13 @@ from sqlmine.frequent.population import Population
 _ERRORS_LEFT = Fraction(1, 20)
 
 
-def tied_attributes(work: Workspace, population: Population, sets: Sets) -> Table | None:
-    """One row: `ties_of`, by code. Two items share a tie if their attributes are one, or tied."""
+def tied_attributes(
+    work: Workspace, population: Population, sets: NumberedItemsets
+) -> Table | None:
+    """One row, with `ties_of`: for each code, a list of numbers.
+
+    Two items share a number if they are values of one attribute, or of two tied ones.
+    """
     baskets = population.baskets
     if baskets.reading.shape != "attributes":
         return None

@@ -1,4 +1,8 @@
-"""The baskets in memory: a part at a time as lists of keys, and a block at a time as bits."""
+"""The baskets in memory, for compiled.py.
+
+They are read in parts that fit in memory, as lists of keys. A part is turned into bits in blocks
+that fit in the processor's cache, with a row for each key and a bit for each basket.
+"""
 
 import math
 from collections.abc import Iterator
@@ -8,8 +12,8 @@ from itertools import pairwise, starmap
 import numpy as np
 
 from sqlmine.baseline import kernels
-from sqlmine.baseline.kernels import Array, Block, Part
-from sqlmine.baseline.strata import Lines
+from sqlmine.baseline.kernels import Array, BasketLists, Block
+from sqlmine.baseline.lines import KeyedLines
 from sqlmine.engine import arrays
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
@@ -21,17 +25,17 @@ _FEWEST_WORDS, _MOST_WORDS = 16, 2048
 
 
 @dataclass(frozen=True)
-class Read:
+class LoadedPart:
     baskets: range
-    part: Part
+    part: BasketLists
     widths: Array  # Per basket.
     held: Array  # Per key: the baskets that hold it, if it is a product.
 
 
-class Parts:
+class BasketParts:
     """All the lines, in parts that fit in memory. A single part is read only once."""
 
-    def __init__(self, work: Workspace, lines: Lines, is_product: Array, span: int) -> None:
+    def __init__(self, work: Workspace, lines: KeyedLines, is_product: Array, span: int) -> None:
         self._work, self._lines, self._is_product = work, lines, is_product
         room = max(work.budget.spare // 2 // _BYTES_PER_LINE, _FEWEST_LINES)
         step = math.ceil(span / math.ceil(lines.row_count / room))
@@ -39,24 +43,27 @@ class Parts:
         self.bytes = min(lines.row_count, room) * _BYTES_PER_LINE
         self._only = self._read(self._ranges[0]) if len(self._ranges) == 1 else None
 
-    def __iter__(self) -> Iterator[Read]:
+    def __iter__(self) -> Iterator[LoadedPart]:
         return (self._only or self._read(baskets) for baskets in self._ranges)
 
-    def _read(self, baskets: range) -> Read:
+    def _read(self, baskets: range) -> LoadedPart:
         values = {"lines": self._lines.relation, "first": baskets.start, "end": baskets.stop}
-        (lines,) = arrays.whole(self._work.arrow("baseline/arrays.lines", **values))
+        (lines,) = arrays.whole(self._work.arrow("baseline/compiled.lines", **values))
         lines.sort()
-        part = Part(np.zeros(len(baskets) + 1, np.int64), np.empty(len(lines), np.int32))
+        part = BasketLists(np.zeros(len(baskets) + 1, np.int64), np.empty(len(lines), np.int32))
         widths, held = np.zeros(len(baskets), np.int32), np.zeros(len(self._is_product), np.int64)
         kernels.split(lines, part, self._is_product, widths, held)
-        return Read(baskets, part, widths, held)
+        return LoadedPart(baskets, part, widths, held)
 
 
 def block_words(rows: int) -> int:
+    """The length of a block's rows, in words of 64 baskets."""
     return min(max(_BLOCK_BYTES // 8 // rows, _FEWEST_WORDS), _MOST_WORDS)
 
 
-def by_cell(part: Part, cells: Array, row_of: Array, bits: Array, threads: int) -> Iterator[Block]:
+def by_cell(
+    part: BasketLists, cells: Array, row_of: Array, bits: Array, threads: int
+) -> Iterator[Block]:
     """A part's baskets in the order of their cells. Each block overwrites the one before."""
     present = np.flatnonzero(cells >= 0)
     ordered = np.sort(cells[present].astype(np.int64) << 32 | present)
@@ -74,7 +81,7 @@ def by_cell(part: Part, cells: Array, row_of: Array, bits: Array, threads: int) 
         yield Block(bits, starts[runs[0] : runs[-1] + 2], cells[firsts[runs]])
 
 
-def in_order(part: Part, row_of: Array, bits: Array, threads: int) -> Iterator[slice]:
+def in_order(part: BasketLists, row_of: Array, bits: Array, threads: int) -> Iterator[slice]:
     """Fill `bits` with a part's baskets as they lie, and yield which those are."""
     total, size = len(part.starts) - 1, 64 * bits.shape[1]
     for low in range(0, total, size):
@@ -84,7 +91,7 @@ def in_order(part: Part, row_of: Array, bits: Array, threads: int) -> Iterator[s
 
 
 def _fill(
-    part: Part, baskets: Array, places: Array, row_of: Array, bits: Array, threads: int
+    part: BasketLists, baskets: Array, places: Array, row_of: Array, bits: Array, threads: int
 ) -> None:
     """Each thread takes a run of whole words."""
     bits.fill(0)

@@ -1,6 +1,9 @@
-"""Counting the strata in compiled code: the same rows as in_sql.py gives, many times faster."""
+"""Counting the strata in compiled code: the same rows as in_sql.py gives, many times faster.
 
-import math
+The tests are taken a batch at a time. Each batch goes through all the baskets, which blocks.py
+lays out as bits, and kernels.py counts.
+"""
+
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
@@ -8,28 +11,31 @@ from typing import Any
 import numpy as np
 
 from sqlmine.baseline import blocks, kernels
-from sqlmine.baseline.kernels import Array, Batch, Block, Sets
-from sqlmine.baseline.strata import Lines, Strata
+from sqlmine.baseline.kernels import Array, Block, ProbeBatch, SetArrays
+from sqlmine.baseline.lines import KeyedLines
+from sqlmine.baseline.strata import Strata
 from sqlmine.engine import arrays
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 
-_BYTES_PER_TEST = 160
-_COUNT_BYTES_PER_BLOCK = 16 << 20  # More baskets make it dearer to go through them again.
+# For one batch of tests. It grows with the baskets, since each batch goes through them all.
+_BYTES_PER_BLOCK = 48 << 20
 _TASKS_PER_THREAD = 4
 _BATCH = 1 << 18  # Baskets.
 
 
 class CompiledCounter:
-    def __init__(self, work: Workspace, lines: Lines) -> None:
+    def __init__(self, work: Workspace, lines: KeyedLines) -> None:
         self._work = work
-        self._span = work.value("baseline/arrays.span", baskets=lines.traits or lines.relation)
-        ranks, keys, weights = arrays.whole(work.arrow("baseline/arrays.terms", terms=lines.terms))
+        self._span = work.value("baseline/compiled.span", baskets=lines.traits or lines.relation)
+        ranks, keys, weights = arrays.whole(
+            work.arrow("baseline/compiled.terms", terms=lines.terms)
+        )
         self._terms = np.searchsorted(ranks, np.arange(lines.key_count + 1)), keys, weights
         is_product = np.zeros(lines.key_count, np.uint8)
         is_product[keys[keys == ranks]] = 1
-        self._parts = blocks.Parts(work, lines, is_product, self._span)
+        self._parts = blocks.BasketParts(work, lines, is_product, self._span)
 
     def widths(self) -> tuple[Name | Sql, Name | Sql]:
         held = np.zeros(len(self._terms[0]) - 1, np.int64)
@@ -50,20 +56,19 @@ class CompiledCounter:
         for batch in work.arrow_batches("engine/tables.select", _BATCH, relation=strata.cells):
             baskets, *values = arrays.columns(batch)
             cells[baskets], customers[baskets] = values
-        table = work.arrow("baseline/arrays.sets", sets=sets, segments=strata.segments)
+        table = work.arrow("baseline/compiled.sets", sets=sets, segments=strata.segments)
         sweep = _Sweep(work, self._parts, strata, *_sets(table, *self._terms), cells, customers)
-        turns = math.ceil(tests.row_count * _BYTES_PER_TEST / (work.budget.spare // 4))
-        held = (
-            self._parts.bytes + cells.nbytes + customers.nbytes + tests.row_count * _BYTES_PER_TEST
+        step = min(sweep.tests_at_once, tests.row_count)
+        held = self._parts.bytes + cells.nbytes + customers.nbytes + step * sweep.bytes_per_test
+        batches = (
+            work.arrow("baseline/compiled.tests", tests=tests, first=first, end=first + step)
+            for first in range(0, tests.row_count, step)
         )
-        with work.budget.lending(held + _COUNT_BYTES_PER_BLOCK):
-            return work.store(
-                sweep.sums(work.arrow("baseline/arrays.tests", tests=tests, turn=turn, turns=turns))
-                for turn in range(turns)
-            )
+        with work.budget.lending(held):
+            return work.store(map(sweep.sums, batches))
 
 
-def _sets(table: Any, term_starts: Array, keys: Array, weights: Array) -> tuple[Sets, Array]:
+def _sets(table: Any, term_starts: Array, keys: Array, weights: Array) -> tuple[SetArrays, Array]:
     """The sets, and the place of each id among them. The empty set's, -1, is the last element."""
     starts, ranks = arrays.from_lists(table["keys"])
     ids, segments, first, last, by_width = arrays.whole(table.drop_columns("keys"))
@@ -80,15 +85,17 @@ def _sets(table: Any, term_starts: Array, keys: Array, weights: Array) -> tuple[
     row_of[needed] = 2 + np.arange(len(needed)) - firsts
     row_of[0] = 1
     starts, ranks = starts.astype(np.int64), ranks.copy()
-    return Sets(starts, ranks, first, last, by_width, term_starts, keys, weights, row_of), place_of
+    return SetArrays(
+        starts, ranks, first, last, by_width, term_starts, keys, weights, row_of
+    ), place_of
 
 
 class _Sweep:
-    """Goes through all the baskets, for as many tests at a time as there is room to count."""
+    """A pass through all the baskets, for one batch of tests."""
 
     def __init__(
-        self, work: Workspace, parts: blocks.Parts, strata: Strata, sets: Sets, place_of: Array,
-        cells: Array, customers: Array,
+        self, work: Workspace, parts: blocks.BasketParts, strata: Strata, sets: SetArrays,
+        place_of: Array, cells: Array, customers: Array,
     ) -> None:  # fmt: skip
         self._threads, self._parts, self._strata = work.budget.threads, parts, strata
         self._sets, self._place_of, self._cells, self._customers = sets, place_of, cells, customers
@@ -97,8 +104,9 @@ class _Sweep:
         self._layout = sets.row_of, self._bits, work.budget.threads
         self._only: list[Block] | None = None
         self._stratum_count = int((sets.last_cells - sets.first_cells).max()) + 1
-        wanted = _COUNT_BYTES_PER_BLOCK * (len(cells) // (64 * self._bits.shape[1]) + 1)
-        self._most_probes = min(wanted, work.budget.spare // 4) // (4 * self._stratum_count) + 1
+        self.bytes_per_test = 160 + 3 * 4 * self._stratum_count  # It has up to three probes.
+        wanted = _BYTES_PER_BLOCK * (len(cells) // (64 * self._bits.shape[1]) + 1)
+        self.tests_at_once = min(wanted, work.budget.spare // 2) // self.bytes_per_test + 1
         weights = np.diff(np.cumsum([0, *sets.term_weights])[sets.term_starts])
         deepest = np.add.reduceat(weights[sets.ranks], sets.starts[:-1]).max()
         self._shift_count = min(int(deepest) + 1, self._stratum_count)
@@ -112,31 +120,26 @@ class _Sweep:
         probes, probe_of = np.unique(
             np.stack([antecedents, given, outcome]) | antecedents << 32, return_inverse=True
         )
-        probe_starts = np.searchsorted(probes, np.append(antecedents[firsts] << 32, 2**62))
-        test_starts, sums = np.append(firsts, len(order)), np.zeros((3, len(order)), np.int64)
-        cuts = np.flatnonzero(np.diff(probe_starts[:-1] // self._most_probes, prepend=-1))
-        for first, last in pairwise([*cuts, len(firsts)]):
-            low, high = probe_starts[first], probe_starts[last]
-            own = slice(test_starts[first], test_starts[last])
-            batch = Batch(
-                antecedents=antecedents[firsts[first:last]],
-                probe_starts=probe_starts[first : last + 1] - low,
-                probe_sets=probes[low:high] & 0xFFFFFFFF,
-                counts=np.zeros((high - low, self._stratum_count), np.int32),
-                test_starts=test_starts[first : last + 1] - own.start,
-                own=probe_of[0, firsts[first:last]] - low,
-                given=probe_of[1, own] - low,
-                outcome=probe_of[2, own] - low,
-            )
-            self._count(batch)
-            self._add_up(batch, sums[0, own], sums[1, own])
-            if self._strata.by_customer:
-                sums[2, own] = self._squares(batch)
+        batch = ProbeBatch(
+            antecedents=antecedents[firsts],
+            probe_starts=np.searchsorted(probes, np.append(antecedents[firsts] << 32, 2**62)),
+            probe_sets=probes & 0xFFFFFFFF,
+            counts=np.zeros((len(probes), self._stratum_count), np.int32),
+            test_starts=np.append(firsts, len(order)),
+            own=probe_of[0, firsts],
+            given=probe_of[1],
+            outcome=probe_of[2],
+        )
+        self._count(batch)
+        expected, variance, squares = np.zeros((3, len(order)), np.int64)
+        self._add_up(batch, expected, variance)
+        if self._strata.by_customer:
+            squares = self._squares(batch)
         return arrays.frame(
-            test=numbers[order], expected=sums[0], variance=sums[1], squares=sums[2]
+            test=numbers[order], expected=expected, variance=variance, squares=squares
         )
 
-    def _count(self, batch: Batch) -> None:
+    def _count(self, batch: ProbeBatch) -> None:
         words = self._bits.shape[1]
 
         def count(first: int, last: int) -> None:
@@ -157,14 +160,14 @@ class _Sweep:
                 yield block
         self._only = made if len(made) == 1 and not self._strata.by_customer else None
 
-    def _add_up(self, batch: Batch, expected: Array, variance: Array) -> None:
+    def _add_up(self, batch: ProbeBatch, expected: Array, variance: Array) -> None:
         def add_up(first: int, last: int) -> None:
             strata, scale = np.empty(self._stratum_count, np.int64), float(self._strata.scale)
             kernels.add_up(batch, first, last, scale, strata, expected, variance)
 
         self._share(batch, add_up)
 
-    def _squares(self, batch: Batch) -> Array:
+    def _squares(self, batch: ProbeBatch) -> Array:
         words, tally = self._bits.shape[1], np.zeros((len(batch.given), 3), np.int64)
         scale, square_scale = float(self._strata.scale), float(self._strata.square_scale)
 
@@ -182,7 +185,7 @@ class _Sweep:
         squares: Array = tally[:, 2] + (last * last * square_scale + 0.5).astype(np.int64)
         return squares
 
-    def _share(self, batch: Batch, do: Callable[[int, int], None]) -> None:
+    def _share(self, batch: ProbeBatch, do: Callable[[int, int], None]) -> None:
         """Share a batch's antecedents among the threads, in runs with about as many probes."""
         do(0, 0)  # Any compiling happens here, where Ctrl-C ends it.
         goals = np.linspace(0, batch.probe_starts[-1], self._threads * _TASKS_PER_THREAD + 1)

@@ -1,67 +1,86 @@
 """Counting the strata in SQL, which can spill to disk and run on a cluster."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
-from sqlmine.baseline.strata import Lines, Strata
-from sqlmine.engine.executor import Executor
+from sqlmine.baseline.lines import KeyedLines
+from sqlmine.baseline.strata import Strata
+from sqlmine.engine.executor import LOCAL, Executor
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent import cover
 
 
-@dataclass
 class SqlCounter:
-    work: Workspace
-    executor: Executor
-    lines: Lines
-
-    @cached_property
-    def _distinct(self) -> Name:
-        return self.executor.define(
-            self.work, "baseline/bitmaps.distinct", lines=self.lines.relation
-        )
+    def __init__(self, work: Workspace, executor: Executor, lines: KeyedLines) -> None:
+        self._work, self._executor, self._terms = work, executor, lines.terms
+        self._lines = self._define("baseline/in_sql.distinct", lines=lines.relation)
 
     def widths(self) -> tuple[Name | Sql, Name | Sql]:
-        values = {"lines": self._distinct, "terms": self.lines.terms}
-        widths = self.executor.define(self.work, "baseline/bitmaps.widths", **values)
-        return widths, self.executor.tally(self.work, "baseline/bitmaps.product_counts", **values)
+        values = {"lines": self._lines, "terms": self._terms}
+        held = self._executor.tally(self._work, "baseline/in_sql.product_counts", **values)
+        return self._define("baseline/in_sql.widths", **values), held
 
     def sums(self, strata: Strata, tests: Table, sets: Table) -> Table:
-        work, executor = self.work, self.executor
-        places = executor.define(work, "baseline/bitmaps.places", cells=strata.cells)
+        work, terms = self._work, self._terms
+        places = self._define("baseline/in_sql.places", cells=strata.cells, lines=self._lines)
         lines = subquery(
-            "baseline/bitmaps.placed",
-            lines=self._distinct,
+            "baseline/in_sql.placed", lines=self._lines, places=places, sets=sets, terms=terms
+        )
+        words = self._define("frequent/cover.bitmaps", lines=lines)
+        covers = self._define("engine/tables.select", relation=cover.covers(sets, words))
+        touched, moves = self._moves(strata, tests, sets, words)
+        word_cells = self._define("baseline/in_sql.word_cells", places=places)
+        moved = {"moves": moves, "word_cells": word_cells}
+        occupied = self._total("baseline/in_sql.occupied", tests=tests, covers=covers, **moved)
+        probes = work.table("baseline/in_sql.probes", tests=tests)
+        counts = self._total(
+            "baseline/count",
+            probes=probes,
+            occupied=occupied,
+            covers=covers,
+            word_cells=word_cells,
+            moving=self._define(
+                "baseline/in_sql.moving", touched=touched, occupied=occupied, **moved
+            ),
+        )
+        margins = subquery(
+            "baseline/sums.margins", tests=tests, probes=probes, occupied=occupied, counts=counts
+        )
+        squares = strata.by_customer and subquery(
+            "baseline/sums.customer_squares",
+            tests=tests,
+            margins=work.materialise(margins),
+            covers=covers,
             places=places,
-            sets=sets,
-            terms=self.lines.terms,
+            moves=moves,
+            strata=strata,
         )
-        words = executor.define(work, "frequent/cover.bitmaps", lines=lines)
-        held = cover.covers(sets, words)
-        covers = executor.define(work, "baseline/bitmaps.covers", holders=held, places=places)
-        moves = self._moves(strata, tests, sets, words)
-        counts = executor.tally(work, "baseline/count", tests=tests, moves=moves, covers=covers)
-        cells = work.table("baseline/cells", tests=tests, counts=counts)
-        values = {"tests": tests, "cells": cells, "strata": strata}
-        customers = strata.by_customer and subquery(
-            "baseline/customers", covers=covers, places=places, moves=moves, **values
+        sums = work.table(
+            "baseline/sums.sums", tests=tests, margins=margins, squares=squares, scale=strata.scale
         )
-        return work.table("baseline/sums", customers=customers, **values)
+        work.release(occupied, counts)
+        return sums
 
-    def _moves(self, strata: Strata, tests: Table, sets: Table, words: Name) -> Sql:
-        """Each antecedent's baskets, by how much of their width it takes up."""
-        work, executor = self.work, self.executor
-        steps = work.table(
-            "baseline/bitmaps.steps",
+    def _moves(self, strata: Strata, tests: Table, sets: Table, words: Name) -> tuple[Name, Sql]:
+        """The baskets that hold any of each antecedent; and the same, by how much of it."""
+        steps = self._work.table(
+            "baseline/in_sql.steps",
             tests=tests,
             sets=sets,
-            terms=self.lines.terms,
+            terms=self._terms,
             segments=strata.segments,
         )
-        levels: list[Name | Sql] = [subquery("baseline/bitmaps.touched", steps=steps, words=words)]
-        for step in range(1, work.value("baseline/bitmaps.step_count", steps=steps) + 1):
+        levels = [self._define("baseline/in_sql.touched", steps=steps, words=words)]
+        for step in range(1, self._work.value("baseline/in_sql.step_count", steps=steps) + 1):
             values = {"before": levels[-1], "steps": steps, "step": step, "words": words}
-            levels.append(executor.define(work, "baseline/bitmaps.shifted", **values))
-        return subquery("baseline/bitmaps.moves", levels=levels[1:])
+            levels.append(self._define("baseline/in_sql.shifted", **values))
+        return levels[0], subquery("baseline/in_sql.moves", levels=levels[1:])
+
+    def _define(self, template: str, /, **values: object) -> Name:
+        return self._executor.define(self._work, template, **values)
+
+    def _total(self, template: str, /, **values: object) -> Table:
+        """A template's rows, with their `baskets` added up over the parts that a cluster holds."""
+        if self._executor is LOCAL:
+            return self._work.table(template, **values)
+        tally = self._executor.tally(self._work, template, **values)
+        return self._work.table("baseline/in_sql.totals", tally=tally)

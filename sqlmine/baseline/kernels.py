@@ -10,14 +10,14 @@ Array = NDArray[Any]
 _ONE, _LONG_RUN = unsigned(1), unsigned(8)
 
 
-class Part(NamedTuple):
+class BasketLists(NamedTuple):
     """Baskets with consecutive numbers. Basket i of them has keys[starts[i]:starts[i + 1]]."""
 
     starts: Array
     keys: Array
 
 
-class Sets(NamedTuple):
+class SetArrays(NamedTuple):
     """Set i has ranks[starts[i]:starts[i + 1]]. Each rank has a run of terms in the same way."""
 
     starts: Array
@@ -39,7 +39,7 @@ class Block(NamedTuple):
     run_cells: Array
 
 
-class Batch(NamedTuple):
+class ProbeBatch(NamedTuple):
     """The tests of some antecedents. A probe is an antecedent with one set that its tests name."""
 
     antecedents: Array
@@ -53,7 +53,7 @@ class Batch(NamedTuple):
 
 
 @kernel
-def split(lines: Array, part: Part, is_product: Array, widths: Array, held: Array) -> None:
+def split(lines: Array, part: BasketLists, is_product: Array, widths: Array, held: Array) -> None:
     """Fill a part from sorted lines of basket << 32 | key, and count each line once."""
     kept, latest = 0, -1
     for line in lines:
@@ -69,7 +69,7 @@ def split(lines: Array, part: Part, is_product: Array, widths: Array, held: Arra
 
 
 @kernel
-def fill(part: Part, baskets: Array, places: Array, row_of: Array, bits: Array) -> None:
+def fill(part: BasketLists, baskets: Array, places: Array, row_of: Array, bits: Array) -> None:
     last = len(baskets) - 1
     for i in range(len(baskets)):
         prefetch(part.starts, baskets[min(i + 16, last)])
@@ -82,7 +82,7 @@ def fill(part: Part, baskets: Array, places: Array, row_of: Array, bits: Array) 
 
 @kernel
 def count(
-    sets: Sets, block: Block, batch: Batch, first: int, last: int,
+    sets: SetArrays, block: Block, batch: ProbeBatch, first: int, last: int,
     spare: Array, strata_bits: Array, pieces: Array,
 ) -> None:  # fmt: skip
     """Add a block's baskets to the counts of these antecedents. The last three are scratch."""
@@ -109,7 +109,9 @@ def count(
 
 
 @helper
-def _stratify(sets: Sets, block: Block, antecedent: int, strata_bits: Array, pieces: Array) -> int:
+def _stratify(
+    sets: SetArrays, block: Block, antecedent: int, strata_bits: Array, pieces: Array
+) -> int:
     """Split each run by how much of the antecedent a basket holds. Returns the number of pieces.
 
     A piece is its first word, its length, where its bits start in `strata_bits`, and its stratum.
@@ -157,7 +159,9 @@ def _stratify(sets: Sets, block: Block, antecedent: int, strata_bits: Array, pie
 
 
 @helper
-def _intersect(sets: Sets, bits: Array, chosen: int, low: int, high: int, cover: Array) -> None:
+def _intersect(
+    sets: SetArrays, bits: Array, chosen: int, low: int, high: int, cover: Array
+) -> None:
     """Set these words of `cover` to the baskets that hold one set."""
     first, last = sets.starts[chosen], sets.starts[chosen + 1] - 1
     row, other = sets.row_of[sets.ranks[first]], sets.row_of[sets.ranks[last]]
@@ -171,7 +175,7 @@ def _intersect(sets: Sets, bits: Array, chosen: int, low: int, high: int, cover:
 
 @kernel
 def add_up(
-    batch: Batch, first: int, last: int, scale: float, strata: Array, expected: Array,
+    batch: ProbeBatch, first: int, last: int, scale: float, strata: Array, expected: Array,
     variance: Array,
 ) -> None:  # fmt: skip
     """Each test's sums over the strata that hold its antecedent. `strata` is scratch."""
@@ -193,10 +197,10 @@ def add_up(
 
 @kernel
 def add_customers(
-    sets: Sets, bits: Array, cells: Array, customers: Array, batch: Batch, first: int, last: int,
-    scale: float, square_scale: float, cover: Array, held: Array, tally: Array,
+    sets: SetArrays, bits: Array, cells: Array, customers: Array, batch: ProbeBatch, first: int,
+    last: int, scale: float, square_scale: float, cover: Array, held: Array, tally: Array,
 ) -> None:  # fmt: skip
-    """Go on through baskets that lie in the order of their customers, as customers.sql does.
+    """Go on through baskets that lie in the order of their customers, as sums.sql does.
 
     A test's `tally` is its latest customer, that one's excess so far, and the others' squares.
     """

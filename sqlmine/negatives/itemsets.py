@@ -4,9 +4,10 @@ An absence is never stored as a row. A set's count with one more item absent is 
 less the baskets that it shares with that item, which bitmaps give.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
 
-from sqlmine.engine.quoting import Sql, Table
+from sqlmine.association.itemsets import NumberedItemsets, stored
+from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import TooManyPatterns
@@ -15,67 +16,89 @@ from sqlmine.frequent.collect import sizes_of
 from sqlmine.frequent.constraints import permitted_only
 from sqlmine.frequent.mine import Mined
 from sqlmine.frequent.naming import required_flags
-from sqlmine.frequent.tables import Dictionary, listed
+from sqlmine.frequent.tables import Dictionary, described, listed
 from sqlmine.options.rules import NegativeOptions
 
 
-@dataclass(frozen=True)
-class Literals:
-    """Positive and negative itemsets as one family, in which an absence is an item too."""
-
-    relation: Sql  # codes, count, is_wanted: only negative itemsets are wanted.
-    sizes: dict[int, int]
-    dictionary: Dictionary
-
-
 def negative_itemsets(
-    work: Workspace, mined: Mined, items: Dictionary, words: Table, options: NegativeOptions
-) -> Literals:
+    work: Workspace,
+    mined: Mined,
+    items: Dictionary,
+    words: Table,
+    options: NegativeOptions,
+    columns: Collection[str],
+) -> NumberedItemsets:
+    """Positive and negative itemsets as one family, ready for rules with these columns.
+
+    An item's absence is an item too, with a code past the others. Only negative sets are wanted.
+    """
     work.observer.stage("Counting negative itemsets")
+    levels = _levels(work, mined, items.rows, words, options)
     last_code = mined.population.vocabulary.row_count
-    values = {
-        "items": items.rows,
-        "words": words,
-        "thresholds": mined.itemsets.min_counts,
-        "max_size": options.max_size,
-        "last_code": last_code,
-    }
-    positive = subquery("negatives/positive", itemsets=mined.itemsets.relation, **values)
-    parents = cover.keyed(work, positive, mined.population.vocabulary)
-    limit = options.work_limit
-    if (
-        work.value(
-            "negatives/sure_count", parents=parents, baskets=mined.population.baskets, **values
-        )
-        > limit
-    ):
-        raise too_many(limit)
-    bits = work.table(
-        "negatives/first_bits", holders=cover.covers(parents, words), parents=parents, **values
-    )
-    levels: list[Table] = []
-    while parents.row_count and len(levels) < options.max_absent:
-        if levels:
-            bits = work.table("negatives/next_bits", children=parents, bits=bits, **values)
-        room = limit - sum(level.row_count for level in levels)
-        parents = work.table(
-            "negatives/extend", parents=parents, bits=bits, most=room + 1, **values
-        )
-        if parents.row_count > room:
-            raise too_many(limit)
-        if mined.population.forbids:
-            permitted = permitted_only(parents, mined.population)
-            parents = work.materialise(permitted)
-        levels.append(parents)
-    literals = listed(work, work.table("negatives/literals", **values), absent_after=last_code or 1)
-    relation = subquery(
-        "negatives/family",
+    rows = work.table("negatives/itemsets.literals", items=items.rows, last_code=last_code)
+    literals = listed(work, rows, absent_after=last_code or 1)
+    family = subquery(
+        "negatives/itemsets.family",
         positive=mined.itemsets.relation,
         levels=levels,
         dictionary=literals.lists,
         required=int(required_flags(options)),
     )
-    return Literals(relation, sizes_of(work, relation), literals)
+    table = stored(work, described(family, literals, marked=True), columns)
+    return NumberedItemsets(table, literals, sizes_of(work, family), mined.population.baskets.count)
+
+
+def _levels(
+    work: Workspace, mined: Mined, items: Table, words: Table, options: NegativeOptions
+) -> list[Table]:
+    """The frequent sets with one absent item, those with two, and so on."""
+    max_size, limit, thresholds = options.max_size, options.work_limit, mined.itemsets.min_counts
+    positive = subquery(
+        "negatives/itemsets.positive",
+        itemsets=mined.itemsets.relation,
+        items=items,
+        max_size=max_size,
+    )
+    parents = cover.keyed(work, positive, mined.population.vocabulary)
+    values = {"parents": parents, "items": items}
+    fewest = work.value(
+        "negatives/itemsets.sure_count",
+        baskets=mined.population.baskets,
+        thresholds=thresholds,
+        **values,
+    )
+    if fewest > limit:
+        raise too_many(limit)
+    covers = cover.covers(parents, words)
+    bits = work.table("negatives/itemsets.first_bits", covers=covers, words=words, **values)
+    levels: list[Table] = []
+    while parents.row_count and len(levels) < options.max_absent:
+        if levels:
+            bits = work.table(
+                "negatives/itemsets.next_bits",
+                children=parents,
+                bits=bits,
+                words=words,
+                max_size=max_size,
+            )
+        room = limit - sum(level.row_count for level in levels)
+        parents = work.table(
+            "negatives/extend",
+            parents=parents,
+            bits=bits,
+            words=words,
+            items=items,
+            thresholds=thresholds,
+            max_size=max_size,
+            last_code=mined.population.vocabulary.row_count,
+            most=room + 1,
+        )
+        if parents.row_count > room:
+            raise too_many(limit)
+        if mined.population.forbids:
+            parents = work.materialise(permitted_only(parents, mined.population))
+        levels.append(parents)
+    return levels
 
 
 def too_many(limit: int, what: str = "negative itemsets") -> TooManyPatterns:

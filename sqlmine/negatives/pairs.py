@@ -1,10 +1,9 @@
 """Negatively correlated pairs: frequent itemsets that meet less often than chance would have it."""
 
-from sqlmine.association import tables
-from sqlmine.association.model import Rules
-from sqlmine.association.significance import LEVEL, Test
+from sqlmine.association.itemsets import Rules
+from sqlmine.association.significance import LEVEL, ChanceTests
 from sqlmine.association.ties import tied_attributes
-from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent import cover
@@ -16,18 +15,40 @@ from sqlmine.options.rules import NegativeOptions
 
 
 def negative_pairs(
-    work: Workspace, mined: Mined, test: Test, words: Table, options: NegativeOptions
-) -> Name | Sql:
-    """The pairs, laid out as rules from A to B. A union need not be frequent, so it is counted."""
+    work: Workspace, mined: Mined, chance: ChanceTests, words: Table, options: NegativeOptions
+) -> Rules:
+    """The pairs, laid out as rules from A to B. `words` are the items' bitmaps."""
     work.observer.stage("Counting pairs that avoid each other")
+    rare = _rare_pairs(work, mined, chance, words, options)
+    if level := options.significance:
+        rare = subquery("association/filters.by_counts", cells=chance.passing_fisher(rare, level))
+    pairs = chance.with_baseline(work.materialise(rare))
+    if level:
+        pairs = Rules.of(work.materialise(chance.passing_baseline(pairs.relation, level)))
+    elif pairs.row_count and not options.columns:
+        passing = chance.passing_fisher(chance.passing_baseline(pairs.relation, LEVEL), LEVEL)
+        work.notes.append(
+            f"Pairs that stand out from chance: {work.count(passing):,} of {pairs.row_count:,}. "
+            f"`significance` {float(LEVEL)} keeps only those."
+        )
+    if pairs.row_count > options.max_patterns:
+        raise too_many(options.max_patterns, "negative pairs")
+    return pairs
+
+
+def _rare_pairs(
+    work: Workspace, mined: Mined, chance: ChanceTests, words: Table, options: NegativeOptions
+) -> Sql:
+    """The union of two frequent itemsets need not be frequent, so it is counted here."""
     candidates = subquery(
-        "negatives/candidate_pairs",
+        "negatives/pairs.candidates",
+        sets=chance.sets.table,
+        dictionary=chance.sets.dictionary.lists,
         thresholds=mined.itemsets.min_counts,
         min_size=options.rule_size,
         max_size=options.max_size or options.rule_size,
         include=options.include and int(Named.include),
         most=options.work_limit + 1,
-        **test.sets.values(),
     )
     unions = cover.keyed(work, candidates, mined.population.vocabulary)
     if unions.row_count > options.work_limit:
@@ -35,29 +56,6 @@ def negative_pairs(
     permitted = subquery(
         "negatives/pairs.untied",
         unions=permitted_only(unions, mined.population),
-        ties=tied_attributes(work, mined.population, test.sets),
+        ties=tied_attributes(work, mined.population, chance.sets),
     )
-    pairs = subquery("negatives/pairs.rare", unions=permitted, counts=cover.counts(unions, words))
-    cells = test.sets.cells(pairs)
-    if options.significance:
-        cells = test.passing_fisher(cells, options.significance)
-    table = work.table("association/by_counts", cells=cells, min_lift=None, antecedent_flag=None)
-    rules = test.with_baseline(Rules(table, table.row_count))
-    if options.significance:
-        rules = test.significant(rules, options.significance)
-    elif rules.row_count and not options.columns:
-        cells = test.passing_fisher(test.sets.cells(rules.relation), LEVEL)
-        passing = work.count(test.passing_baseline(cells, LEVEL))
-        work.notes.append(
-            f"Pairs that stand out from chance: {passing:,} of {rules.row_count:,}. "
-            f"`significance` {float(LEVEL)} keeps only those."
-        )
-    if rules.row_count > options.max_patterns:
-        raise too_many(options.max_patterns, "negative pairs")
-    return rules.relation
-
-
-def pairs_query(test: Test, pairs: Name | Sql, options: NegativeOptions) -> Sql:
-    columns = tables.every_column("negative_pairs", options)
-    rules = tables.rules_query(test.sets, pairs, options, columns, pairs=True)
-    return subquery("negatives/pairs_table", rules=rules)
+    return subquery("negatives/pairs.rare", unions=permitted, counts=cover.counts(unions, words))

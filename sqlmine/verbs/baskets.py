@@ -7,8 +7,8 @@ from typing import cast
 from sqlmine.engine.workspace import is_spark_frame
 from sqlmine.errors import InputError, counted
 from sqlmine.frequent import estimate
+from sqlmine.frequent.columns import try_having
 from sqlmine.frequent.estimate import AnyOptions
-from sqlmine.frequent.finish import try_having
 from sqlmine.frequent.mine import Method, Mined, run_miner
 from sqlmine.frequent.population import Population, carried, constrain
 from sqlmine.frequent.segments import segments_note

@@ -1,10 +1,13 @@
 """The `itemsets` verb."""
 
+from functools import partial
+
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.errors import TooManyPatterns
 from sqlmine.frequent import tables
-from sqlmine.frequent.finish import Finish, chosen_columns, having_columns
+from sqlmine.frequent.columns import chosen_columns, count_meeting, having_columns
+from sqlmine.frequent.finish import finished
 from sqlmine.frequent.mine import mine
 from sqlmine.frequent.totals import total_columns, totals
 from sqlmine.options.mining import ItemsetOptions
@@ -33,20 +36,19 @@ def _build(job: Job, options: ItemsetOptions) -> list[Output]:
     mined = mine(work, population, options, max_rows, method)
     record_mining(job, mined, options)
 
-    finish = Finish(population, options)
+    summed = None
     if population.items_are_codes:
         described = tables.undescribed(mined)
     else:
         items = tables.dictionary(work, mined, used)
         described = tables.described(mined.itemsets.relation, items)
         if not used.isdisjoint(total_columns(options)):
-            finish = Finish(
-                population, options, totals(work, population, described, items, options)
-            )
+            summed = totals(work, population, described, items, options)
+    finish = partial(finished, population=population, options=options, totals=summed)
     main = finish(
         tables.itemsets_output(described, options.min_size, columns, plain=plain), having=True
     )
-    if options.having and finish.count(work, main) > options.max_patterns:
+    if options.having and count_meeting(work, options, main) > options.max_patterns:
         raise TooManyPatterns(
             f"More than {options.max_patterns:,} itemsets meet `having`. Narrow it, raise the "
             "threshold, or raise `max_patterns`."

@@ -1,23 +1,23 @@
 """The `negative` verb."""
 
 from sqlmine.association import tables
-from sqlmine.association.model import Sets
-from sqlmine.association.select import select_rules
-from sqlmine.association.sets import store_sets, stored
-from sqlmine.association.significance import Test
+from sqlmine.association.itemsets import numbered_itemsets
+from sqlmine.association.measures import measured
+from sqlmine.association.pipeline import find_rules
+from sqlmine.association.significance import ChanceTests
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
-from sqlmine.engine.quoting import Table
+from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.errors import counted
 from sqlmine.frequent import cover
 from sqlmine.frequent import tables as itemset_tables
-from sqlmine.frequent.collect import sizes_of
-from sqlmine.frequent.finish import Finish, having_columns
+from sqlmine.frequent.columns import count_meeting, having_columns
+from sqlmine.frequent.finish import finished
 from sqlmine.frequent.mine import Mined, mine
 from sqlmine.frequent.tables import Dictionary
 from sqlmine.negatives.itemsets import negative_itemsets, too_many
-from sqlmine.negatives.pairs import negative_pairs, pairs_query
+from sqlmine.negatives.pairs import negative_pairs
 from sqlmine.options.rules import NegativeOptions
 from sqlmine.verbs.baskets import prepare, read, record_mining, segment_tables
 from sqlmine.verbs.verb import Job, Verb
@@ -36,32 +36,39 @@ def _tables(options: NegativeOptions) -> dict[str, dict[str, str]]:
 
 def _build(job: Job, options: NegativeOptions) -> list[Output]:
     work, written = job.work, _tables(options)
-    every = tables.every_column(next(iter(written)), options)
     baskets, options, method = read(job, options)
-    mined = mine(work, prepare(job, baskets, options, every), options, options.work_limit, method)
+    population = prepare(job, baskets, options, tables.every_column(next(iter(written)), options))
+    mined = mine(work, population, options, options.work_limit, method)
     record_mining(job, mined, options)
-    items, finish = itemset_tables.dictionary(work, mined), Finish(mined.population, options)
-    words = cover.item_bitmaps(work, mined.population.baskets.lines, mined.population.vocabulary)
-    outputs = []
-    if "negative_rules" in written:
-        outputs += _itemsets_and_rules(job, mined, items, words, options)
-    else:
+
+    items = itemset_tables.dictionary(work, mined)
+    words = cover.item_bitmaps(work, population.baskets.lines, population.vocabulary)
+    has_rules = "negative_rules" in written
+    outputs = _rules_and_itemsets(job, mined, items, words, options) if has_rules else []
+    outputs = [finished(output, population, options) for output in outputs]
+    if not has_rules:
         work.notes.append(
             "Only the pairs were written. Negative itemsets and rules are many: "
             "give `min_support` or `min_count` to get them."
         )
-    if "negative_pairs" in written:
-        described = itemset_tables.described(mined.itemsets.relation, items)
-        sets = store_sets(work, mined, described, items, ["pair_id", "items_a", "label_a"])
-        test = Test(work, mined.population, sets, options, lower=True)
-        query = pairs_query(test, negative_pairs(work, mined, test, words, options), options)
-        pairs = Output("negative_pairs", query, written["negative_pairs"])
-        outputs.append(finish(pairs, having="negative_rules" not in written))
-        if not finish.count(work, outputs[-1]):
+    if columns := written.get("negative_pairs"):
+        pairs = Output("negative_pairs", _pairs(job, mined, items, words, options), columns)
+        outputs.append(finished(pairs, population, options, having=not has_rules))
+        if not count_meeting(work, options, outputs[-1]):
             work.notes.append(_no_pairs(mined, options))
-    if "segments" in written:
-        outputs += map(finish, itemset_tables.segments_outputs(mined))
-    return outputs
+    segments = itemset_tables.segments_outputs(mined) if "segments" in written else []
+    return outputs + [finished(output, population, options) for output in segments]
+
+
+def _pairs(
+    job: Job, mined: Mined, items: Dictionary, words: Table, options: NegativeOptions
+) -> Sql:
+    work, columns = job.work, tables.every_column("negative_pairs", options)
+    sets = numbered_itemsets(work, mined, items, columns)
+    chance = ChanceTests.of(work, mined, sets, options, lower=True)
+    pairs = negative_pairs(work, mined, chance, words, options)
+    rules = measured(work, sets, pairs, columns, options.cross_support, lower=True)
+    return subquery("negatives/pairs.table", rules=rules)
 
 
 def _no_pairs(mined: Mined, options: NegativeOptions) -> str:
@@ -71,39 +78,22 @@ def _no_pairs(mined: Mined, options: NegativeOptions) -> str:
     return f"No pair that chance would put in {expected} or more meets less often than by chance."
 
 
-def _itemsets_and_rules(
+def _rules_and_itemsets(
     job: Job, mined: Mined, items: Dictionary, words: Table, options: NegativeOptions
 ) -> list[Output]:
     work, columns = job.work, tables.main_columns("negative_rules", options)
-    literals = negative_itemsets(work, mined, items, words, options)
-    described = itemset_tables.described(literals.relation, literals.dictionary, marked=True)
     used = {*columns, *having_columns(options)}
-    table = stored(work, described, used)
-    sets = Sets(table, literals.dictionary, literals.sizes, mined.population.baskets.count)
-    finish = Finish(mined.population, options)
-    rules = select_rules(
-        work,
-        Test(work, mined.population, sets, options),
-        finish,
-        options,
-        columns,
-        has_baseline=False,
-    ).rules
-    query = tables.rules_query(sets, rules.relation, options, columns)
-    main = finish(Output("negative_rules", query, columns))
+    sets = negative_itemsets(work, mined, items, words, options, used)
+    chance = ChanceTests.of(work, mined, sets, options)
+    rules, _ = find_rules(work, chance, mined.plan, options, used, has_baseline=False)
+    query = measured(work, sets, rules, columns, options.cross_support, options.max_consequent)
+    main = Output("negative_rules", query, columns)
     if options.columns:
         return [main]
-    wanted, min_size = (
-        sizes_of(work, subquery("negatives/wanted", sets=sets.table)),
-        options.min_size or 1,
-    )
-    if sum(number for size, number in wanted.items() if size >= min_size) > options.max_patterns:
+    query = subquery("negatives/itemsets.table", sets=sets.table, min_size=options.min_size or 1)
+    if work.count(query) > options.max_patterns:
         raise too_many(options.max_patterns)
-    query = subquery("negatives/itemsets_table", sets=sets.table, min_size=min_size)
-    return [
-        main,
-        finish(Output("negative_itemsets", query, declared("negative_itemsets")["columns"])),
-    ]
+    return [main, Output("negative_itemsets", query, declared("negative_itemsets")["columns"])]
 
 
 VERB = Verb(

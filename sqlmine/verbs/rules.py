@@ -4,18 +4,19 @@ from dataclasses import replace
 from functools import partial
 
 from sqlmine.association import tables
-from sqlmine.association.macros import stored_macros
-from sqlmine.association.model import Sets
+from sqlmine.association.itemsets import NumberedItemsets, Rules, numbered_itemsets
+from sqlmine.association.measures import measured
+from sqlmine.association.pipeline import find_rules
 from sqlmine.association.recount import recount
-from sqlmine.association.select import Selection, select_rules
-from sqlmine.association.sets import store_sets
 from sqlmine.association.shortlist import shortlist
-from sqlmine.association.significance import Test
+from sqlmine.association.significance import ChanceTests
+from sqlmine.association.stored_macros import stored_macros
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.errors import counted
 from sqlmine.frequent import tables as itemset_tables
-from sqlmine.frequent.finish import Finish, having_columns
+from sqlmine.frequent.columns import having_columns
+from sqlmine.frequent.finish import finished
 from sqlmine.frequent.mine import Mined, mine
 from sqlmine.frequent.totals import reads_totals, total_columns, totals
 from sqlmine.options.rules import RuleOptions
@@ -48,76 +49,73 @@ def most_itemsets(options: RuleOptions) -> int:
 
 
 def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
-    """Everything after mining. The main table comes first."""
-    work, columns = job.work, tables.main_columns("rules", options)
-    used, added = {*columns, *having_columns(options)}, total_columns(options)
+    """From itemsets to rules, their measures and their shortlist. The main table comes first."""
+    work, population = job.work, mined.population
+    columns = tables.main_columns("rules", options)
+    used = {*columns, *having_columns(options)}
     items = itemset_tables.dictionary(work, mined)
-    described = itemset_tables.described(mined.itemsets.relation, items)
-    sets = store_sets(work, mined, described, items, used)
+    sets = numbered_itemsets(work, mined, items, used)
     summed = None
     if reads_totals(options, used):
-        summed = totals(work, mined.population, sets.table, items, options)
-    finish, test = (
-        Finish(mined.population, options, summed),
-        Test(work, mined.population, sets, options),
-    )
-    selection = select_rules(work, test, finish, options, columns)
-    rules = selection.rules
+        summed = totals(work, population, sets.table, items, options)
+    finish = partial(finished, population=population, options=options, totals=summed)
+
+    def table(kind: str, rules: Rules, columns: dict[str, str]) -> Output:
+        query = measured(work, sets, rules, columns, options.cross_support, options.max_consequent)
+        return finish(Output(kind, query, columns))
+
+    chance = ChanceTests.of(work, mined, sets, options)
+    rules, confident = find_rules(work, chance, mined.plan, options, used, summed)
     if mined.wanted_sizes and not rules.row_count:
-        work.notes.append(f"There are no rules: {_why_none(mined, selection, options)}")
-    main = finish(
-        Output("rules", tables.rules_query(sets, rules.relation, options, columns), columns)
-    )
-    main = replace(main, recount=partial(recount, work, mined.population))
+        work.notes.append(f"There are no rules: {_why_none(mined, confident, options)}")
+    main = replace(table("rules", rules, columns), recount=partial(recount, work, population))
     if options.columns:
         return [main]
 
-    chosen = shortlist(work, rules, test, summed if options.rank_by == "value" else None)
+    chosen = shortlist(work, rules, chance, summed if options.rank_by == "value" else None)
     if rules.row_count:
-        _remark(job, sets, selection, chosen.row_count)
-    top_columns = declared("top_rules")["columns"] | columns
+        _remark(job, sets, rules, chosen.row_count)
+    added = total_columns(options)
     itemset_columns = declared("itemsets")["columns"] | added
-    others = [
-        Output("top_rules", tables.rules_query(sets, chosen, options, top_columns), top_columns),
-        itemset_tables.itemsets_output(sets.table, options.min_size, itemset_columns),
-        itemset_tables.items_output(items, added),
-        *itemset_tables.segments_outputs(mined),
+    macros = stored_macros(work, job.destination, job.run.run_id, job.source, population, options)
+    return [
+        replace(main, macros=macros),
+        table("top_rules", chosen, declared("top_rules")["columns"] | columns),
+        finish(itemset_tables.itemsets_output(sets.table, options.min_size, itemset_columns)),
+        finish(itemset_tables.items_output(items, added)),
+        *map(finish, itemset_tables.segments_outputs(mined)),
+        tables.rule_items_output(job.destination, population.segments),
     ]
-    view = tables.rule_items_output(job.destination, mined.population.segments)
-    macros = stored_macros(
-        work, job.destination, job.run.run_id, job.source, mined.population, options
-    )
-    return [replace(main, macros=macros), *map(finish, others), view]
 
 
-def _why_none(mined: Mined, selection: Selection, options: RuleOptions) -> str:
-    size = max(2, options.min_size or 2)
+def _why_none(mined: Mined, confident: int, options: RuleOptions) -> str:
+    size = options.rule_size
     if size not in mined.wanted_sizes:
         baskets = counted(min(mined.itemsets.min_counts), "basket")
         return f"no {size} items share {baskets}. {lower_threshold(options)}"
-    if not selection.confident:
+    if not confident:
         return f"none reaches `min_confidence` {float(options.min_confidence):g}. Lower it."
     names = ("antecedent_in", "min_lift", "significance", "having", "keep")
     given = [f"`{name}`" for name in names if getattr(options, name) not in (None, "all")]
-    return f"none of the {selection.confident:,} confident ones passes {' and '.join(given)}."
+    return f"none of the {confident:,} confident ones passes {' and '.join(given)}."
 
 
-def _remark(job: Job, sets: Sets, selection: Selection, shortlisted: int) -> None:
-    in_rules, label, rules, support = job.work.row(
-        "association/items_in_rules",
+def _remark(job: Job, sets: NumberedItemsets, rules: Rules, shortlisted: int) -> None:
+    in_rules, label, its_rules, support = job.work.row(
+        "association/tables.items_in_rules",
         sets=sets.table,
-        rules=selection.rules.relation,
+        rules=rules.relation,
         dictionary=sets.dictionary.rows,
         times=_TIMES_SUPPORT,
     )
-    share = (rules or 0) / selection.rules.row_count
-    if label and rules >= _MANY_RULES and share >= max(_LARGE_SHARE, _TIMES_SUPPORT * support):
+    of = f" of the {job.run.item_count:,}" if in_rules <= (job.run.item_count or 0) else ""
+    job.work.notes.append(f"{in_rules:,}{of} items appear in a rule.")
+    share = (its_rules or 0) / rules.row_count
+    if label and its_rules >= _MANY_RULES and share >= max(_LARGE_SHARE, _TIMES_SUPPORT * support):
         job.work.notes.append(
             f"{label} is in {share:.0%} of the rules, but only {support:.1%} of the baskets. If it "
             "is no product, as postage or a bag is not, `exclude` it."
         )
-    of = f" of the {job.run.item_count:,}" if in_rules <= (job.run.item_count or 0) else ""
-    job.work.notes.insert(0, f"{in_rules:,}{of} items appear in a rule.")
     if not shortlisted:
         job.work.notes.append("No rule stands out from chance, so the shortlist is empty.")
 

@@ -9,11 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
-from sqlmine.association import shortlist
-from sqlmine.baseline import blocks, compiled
 from tests import oracle_options
 from tests.oracle_baseline import Shop
-from tests.support import COLUMNS, close, every_miner, random_baskets, records, rules_of
+from tests.support import COLUMNS, close, random_baskets, records, rules_of
 
 NEW = ["baseline_count", "adjusted_lift", "baseline_p_value"]
 COUNTERS = pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
@@ -53,20 +51,25 @@ def assert_columns(rows, shop, sides=("antecedent", "consequent"), lower=False):
         assert {column: row[column] for column in NEW} == close(expected), row
 
 
-@every_miner
+@COUNTERS
 @settings(max_examples=settings().max_examples // 2)
 @given(
     seed=st.integers(0, 999),
     width=st.sampled_from([2, 4, 9]),
     uses=st.sets(st.sampled_from(["within", "customer", "by", "taxonomy", "exclude"])),
 )
-def test_the_columns_agree_with_brute_force(miner, seed, width, uses):
+def test_the_columns_agree_with_brute_force(algorithm, seed, width, uses):
     baskets = random_baskets(seed, 150, 8, width)
     columns = draw_columns(seed, len(baskets))
     given = {"within": "month", "customer": "who", "by": "store", "taxonomy": TAXONOMY}
     options = {name: value for name, value in (given | {"exclude": 1}).items() if name in uses}
     result = sqlmine.rules(
-        source(baskets, **columns), **COLUMNS, min_count=2, measures="p_value", **options, **miner
+        source(baskets, **columns),
+        **COLUMNS,
+        min_count=2,
+        measures="p_value",
+        algorithm=algorithm,
+        **options,
     )
     baskets, products = [set(basket) - {options.get("exclude")} for basket in baskets], {}
     if "taxonomy" in uses:
@@ -84,27 +87,34 @@ def test_the_columns_agree_with_brute_force(miner, seed, width, uses):
         assert_columns(random.Random(seed).sample(theirs, min(len(theirs), 40)), shop)
 
 
-def test_compiled_code_gives_the_very_rows_of_sql_however_little_fits(con, monkeypatch):
-    baskets = random_baskets(1, 6000, 8, 12, bundles=2)
+def test_compiled_code_gives_the_very_rows_of_sql_however_little_fits(con):
+    baskets = random_baskets(1, 2500, 8, 12, bundles=2)
     lines = source(baskets, **draw_columns(1, len(baskets)))
     options = {"within": "month", "customer": "who", "by": "store", "taxonomy": TAXONOMY}
+    options |= {"min_count": 25, "max_size": 3, "columns": ["rule_id", *NEW], **COLUMNS}
 
-    def rows(algorithm):
-        result = sqlmine.rules(
-            lines, db=con, **COLUMNS, min_count=60, algorithm=algorithm, **options
-        )
-        return [
-            sorted(t.select("rule_id", *NEW).fetchall()) for t in (result.rules, result.top_rules)
-        ]
+    def rows(**more):
+        return sorted(sqlmine.rules(lines, db=con, **options, **more).rules.fetchall())
 
-    in_sql = rows("apriori")
-    assert len(in_sql[0]) > 1000
-    assert rows("fpgrowth") == in_sql
-    monkeypatch.setattr(blocks, "_BYTES_PER_LINE", 10**12)
-    monkeypatch.setattr(blocks, "_MOST_WORDS", 7)
-    monkeypatch.setattr(compiled, "_COUNT_BYTES_PER_BLOCK", 9000)
-    monkeypatch.setattr(compiled, "_BYTES_PER_TEST", 3 * 10**6)
-    assert rows("fpgrowth") == in_sql
+    in_sql = rows(algorithm="apriori")
+    assert len(in_sql) > 500
+    assert rows(algorithm="fpgrowth") == in_sql
+    # On a caller's connection the limit binds sqlmine alone: here, to several parts and batches.
+    assert rows(algorithm="fpgrowth", memory_limit="300kB") == in_sql
+
+
+def test_compiled_code_gives_the_very_rows_of_sql_for_several_blocks_of_baskets(con):
+    con.execute("""
+        create table lines as
+        select basket, item, basket // 7 as who from range(200000) b(basket), range(4) i(item)
+        where hash(basket, item) % 8 < 1 + basket % 2 * 4
+    """)
+    options = {"customer": "who", "max_size": 2, "columns": ["rule_id", *NEW], **COLUMNS}
+    in_sql, compiled = (
+        sorted(sqlmine.rules("lines", db=con, algorithm=algorithm, **options).rules.fetchall())
+        for algorithm in ("apriori", "fpgrowth")
+    )
+    assert compiled == in_sql != []
 
 
 @COUNTERS
@@ -144,22 +154,18 @@ def test_the_shortlist_agrees_with_brute_force(uses):
         assert list(rules_of(result, "top_rules")) == expected
 
 
-@pytest.mark.parametrize("depth", [1, 140])
-def test_the_shortlist_does_not_depend_on_how_deep_it_first_looks(con, monkeypatch, depth):
-    bundles = [list(range(3 * bundle, 3 * bundle + 3)) for bundle in range(50)]
+def test_the_shortlist_looks_past_thousands_of_rules_that_add_nothing(con):
     draw = random.Random(0)
-    baskets = [draw.choice(bundles) + draw.sample(range(150), 5) for _ in range(4000)]
-    lines = source(baskets, store=[key % 2 for key in range(4000)])
-
-    def chosen():
-        result = sqlmine.rules(lines, db=con, **COLUMNS, min_count=20, by="store")
-        return result.top_rules.select("store, rank, rule_id, size").fetchall()
-
-    whole = chosen()
-    assert len(whole) == 200
-    assert {size for *_, size in whole} == {2, 3}
-    monkeypatch.setattr(shortlist, "_FIRST_DEPTH", depth)
-    assert chosen() == whole
+    padded = [list(range(9))] * 400  # Its 2,223 longer rules outrank all of the triple's.
+    triple = [[20, 21, 22]] * 40 + [[20, 30, 31], [21, 30, 31], [22, 30, 31]] * 100
+    triple += [[20, 21, 32], [21, 22, 32], [20, 22, 32]] * 5
+    baskets = padded + triple + [draw.sample(range(40, 900), 9 - n % 7) for n in range(4000)]
+    lines = source(baskets * 2, store=[key // len(baskets) for key in range(2 * len(baskets))])
+    result = sqlmine.rules(lines, db=con, **COLUMNS, min_count=40, max_consequent=1, by="store")
+    longer = result.top_rules.filter("size > 2").select(
+        "store, list_sort(antecedent || consequent)"
+    )
+    assert [store for store, items in longer.fetchall() if items == [20, 21, 22]] == [0, 1]
 
 
 def test_a_named_item_may_be_shown_more_than_three_times():

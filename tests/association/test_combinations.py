@@ -13,7 +13,7 @@ from tests.support import COLUMNS, close, records, small_baskets, unique
 
 TAXONOMY = {"a": ("kind=x", "aisle=1"), "b": ("kind=x", "aisle=1"), "c": ("kind=y", "aisle=1")}
 TAXONOMY_TABLE = pa.table({"item": list("abc"), "kind": list("xxy"), "aisle": [1, 1, 1]})
-both_miners = pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
+algorithms = st.sampled_from(["fpgrowth", "apriori"])
 some_items = st.lists(st.sampled_from("abcd"), min_size=1, max_size=3, unique=True)
 shared = {
     "include": some_items,
@@ -89,9 +89,9 @@ def assert_rows(found, expected):
         assert {column: found[key][column] for column in row} == close(row), key
 
 
-@both_miners
 @settings(max_examples=60)
 @given(
+    algorithms,
     small_baskets("abcde"),
     thresholds | st.sampled_from([{"top": 3}, {"top": 12}]),
     st.fixed_dictionaries({}, optional=shared | {"keep": st.sampled_from(["closed", "maximal"])}),
@@ -121,9 +121,9 @@ def test_itemsets(algorithm, baskets, threshold, options):
     assert len({row["itemset_id"] for row in rows}) == len(rows)
 
 
-@both_miners
 @settings(max_examples=50)
 @given(
+    algorithms,
     small_baskets("abcde"),
     thresholds,
     st.fixed_dictionaries(

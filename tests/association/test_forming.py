@@ -1,12 +1,13 @@
 """Every way of forming rules gives the same rows."""
 
 import random
+import subprocess
+import sys
 from fractions import Fraction
 
 import pytest
 
 import sqlmine
-from sqlmine.association import forming, general, lattice, model
 from tests.oracle_baseline import Shop
 from tests.support import COLUMNS, close, lines, random_baskets, rules_of
 
@@ -21,9 +22,16 @@ def assert_agrees(algorithm, expected=EXPECTED, **options):
     assert found == {sides: close(rule) for sides, rule in expected.items()}
 
 
-def test_compiled_code_shares_sets_among_threads(monkeypatch):
-    monkeypatch.setattr(lattice, "_TASK", 5)
-    assert_agrees("fpgrowth")
+def test_compiled_code_shares_many_itemsets_among_threads(con):
+    source = lines([range(15), *random_baskets(0, 40, 15, 12)])
+    options = {"min_count": 1, "min_confidence": 0.9, "max_consequent": 1, **COLUMNS}
+    columns = ["rule_id", "count", "improvement", "is_redundant"]
+
+    def digest(algorithm):
+        result = sqlmine.rules(source, db=con, algorithm=algorithm, columns=columns, **options)
+        return result.rules.aggregate(f"count(*), sum(hash({', '.join(columns)}))").fetchall()
+
+    assert digest("fpgrowth") == digest("apriori") > [(2**15, 0)]
 
 
 def test_keys_that_clash_are_drawn_again(monkeypatch):
@@ -35,17 +43,21 @@ def test_keys_that_clash_are_drawn_again(monkeypatch):
     assert next(clashing, None) is None
 
 
-def test_rules_that_outgrow_memory_take_turns_in_sql(monkeypatch):
-    monkeypatch.setattr(forming, "_BYTES_PER_RULE", 10**8)
-    monkeypatch.setattr(general, "_BYTES_PER_RULE", 4 * 10**9 // len(EXPECTED))
-    monkeypatch.delattr(lattice.Lattice, "generate")
-    assert_agrees("fpgrowth", memory_limit="2GB")
+@pytest.mark.parametrize("memory_limit", ["40kB", "100kB"])
+def test_rules_that_outgrow_memory_are_formed_in_sql_and_in_parts(con, memory_limit):
+    assert_agrees("fpgrowth", db=con, memory_limit=memory_limit, threads=1)
 
 
-def test_confidences_ranked_as_whole_numbers(monkeypatch):
-    monkeypatch.setattr(model, "_DOUBLES_SUFFICE", 0)
-    productive = {sides: rule for sides, rule in EXPECTED.items() if rule["is_productive"]}
-    assert_agrees("fpgrowth", productive, keep="productive")
+def test_apriori_runs_whole_jobs_without_loading_numba():
+    program = """
+import sys, sqlmine
+baskets = [list("abcde"), ["a", "b"], ["a"], ["f"], ["f", "c"]] * 30
+options = {"min_count": 20, "algorithm": "apriori"}
+assert sqlmine.rules(baskets, **options).rules.filter("adjusted_lift <> lift").fetchall()
+assert all(sqlmine.negative(baskets, **options).run.row_counts.values())
+assert "numba" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 @both_ways

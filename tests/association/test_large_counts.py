@@ -6,10 +6,10 @@ import pytest
 from scipy import stats
 
 from sqlmine.association.general import compare_with_general
-from sqlmine.association.generate import generate
-from sqlmine.association.model import Sets, wide_enough
-from sqlmine.association.sets import stored
-from sqlmine.association.tables import measures, rules_query
+from sqlmine.association.generate import RuleGoal, generate
+from sqlmine.association.itemsets import NumberedItemsets, stored, wide_enough
+from sqlmine.association.measures import measured
+from sqlmine.association.tables import measures
 from sqlmine.engine.quoting import Sql
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
@@ -34,7 +34,7 @@ def test_products_of_counts_stay_exact(con, n):
     f11 = x * y // n + 1  # One basket above chance: a rounded product would lose it.
     expected = oracle.measures(f11, x, y, n)
     query = render(
-        "association/rules_table",
+        "association/measures",
         cells=cells(f11, x, y, n),
         measures={name: entry for name, entry in measures().items() if name in expected},
         cross_support=RuleOptions().cross_support,
@@ -52,9 +52,7 @@ def test_products_of_counts_stay_exact(con, n):
 def test_p_values_match_scipy(con, x, y, n, deviations):
     law = stats.hypergeom(n, x, y)
     f11 = round(law.mean() + deviations * law.std())
-    tested = subquery(
-        "association/fisher", cells=cells(f11, x, y, n), tests=None, lower=False, only=None
-    )
+    tested = subquery("association/fisher.p_values", cells=cells(f11, x, y, n), lower=False)
     ((log_p,),) = con.sql(f"select log_p from {tested}").fetchall()
     assert math.exp(log_p) == pytest.approx(law.sf(f11 - 1), rel=1e-6, abs=0)
 
@@ -75,9 +73,11 @@ def test_is_productive_where_doubles_cannot_tell_two_confidences_apart():
     with Workspace(options) as work:
         dictionary = listed(work, work.table("engine/tables.select", relation=items))
         table = stored(work, described(itemsets, dictionary, marked=False), columns)
-        sets = Sets(table, dictionary, {1: 3, 2: 3, 3: 1}, n)
-        rules = compare_with_general(work, sets, generate(work, sets, options, 100))
-        query = rules_query(sets, rules.relation, options, columns)
+        sets = NumberedItemsets(table, dictionary, {1: 3, 2: 3, 3: 1}, n)
+        rules = compare_with_general(
+            work, sets, generate(work, sets, RuleGoal(options.min_confidence, 100))
+        )
+        query = measured(work, sets, rules, columns, options.cross_support)
         rows = records(work.connection.sql(str(query)))
     (rule,) = [row for row in rows if row["antecedent"] == [1, 2]]
     assert rule["is_productive"]

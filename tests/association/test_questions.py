@@ -7,26 +7,25 @@ import pandas as pd
 import pytest
 
 import sqlmine
-from tests.support import COLUMNS, every_miner, lines, random_baskets, records, rules_of
+from tests.support import COLUMNS, MINERS, lines, random_baskets, records, rules_of
 
 
 def mine(baskets, verb=sqlmine.rules, **options):
     return verb(lines(baskets), **COLUMNS, **options)
 
 
-@every_miner
 @pytest.mark.parametrize(
     "options", [{"top": 150}, {"min_support": 0.01, "significance": 0.05}], ids=str
 )
-def test_each_segment_is_a_data_set_of_its_own(miner, options):
+def test_each_segment_is_a_data_set_of_its_own(options):
     stores = {
         "a": random_baskets(1, 1200, 20, 3, bundles=8),
         "b": random_baskets(2, 300, 12, 4, bundles=3),
     }
     frame = pd.concat(lines(b).to_pandas().assign(segment=store) for store, b in stores.items())
-    result = sqlmine.rules(
-        frame.astype({"item": "Int64"}), **COLUMNS, by="segment", **options, **miner
-    )
+    frame = frame.astype({"item": "Int64"})
+    alone = {store: mine(baskets, **options) for store, baskets in stores.items()}
+    assert all(each.run.row_counts["top_rules"] for each in alone.values())
 
     def plain(rows):
         return [
@@ -34,14 +33,14 @@ def test_each_segment_is_a_data_set_of_its_own(miner, options):
             for row in rows
         ]
 
-    for store, baskets in stores.items():
-        alone = mine(baskets, **options)
-        assert alone.run.row_counts["top_rules"] > 0
-        assert (store, len(baskets), alone.run.min_count) in result.segments.fetchall()
-        for kind, order in [("top_rules", "rank"), ("rules", "antecedent, consequent")]:
-            theirs = getattr(result, kind).filter(f"segment = '{store}'").order(order)
-            assert plain(records(theirs)) == plain(records(getattr(alone, kind).order(order)))
-    assert all(getattr(result, kind).columns[0] == "segment" for kind in result.tables)
+    for miner in MINERS.values():
+        result = sqlmine.rules(frame, **COLUMNS, by="segment", **options, **miner)
+        assert all(getattr(result, kind).columns[0] == "segment" for kind in result.tables)
+        for store, own in alone.items():
+            assert (store, len(stores[store]), own.run.min_count) in result.segments.fetchall()
+            for kind, order in [("top_rules", "rank"), ("rules", "antecedent, consequent")]:
+                theirs = getattr(result, kind).filter(f"segment = '{store}'").order(order)
+                assert plain(records(theirs)) == plain(records(getattr(own, kind).order(order)))
 
 
 def test_a_segments_ids_are_pinned():

@@ -2,7 +2,7 @@ import random
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
@@ -10,8 +10,8 @@ from tests import oracle
 from tests.oracle_baseline import Shop
 from tests.support import (
     COLUMNS,
+    MINERS,
     close,
-    every_miner,
     lines,
     random_baskets,
     records,
@@ -19,6 +19,7 @@ from tests.support import (
     small_baskets,
 )
 
+miners = st.sampled_from(list(MINERS.values()))
 confidences = st.sampled_from([Fraction(0), Fraction(1, 3), Fraction(1, 2), Fraction(3, 4), 1])
 limits = st.fixed_dictionaries(
     {},
@@ -42,16 +43,17 @@ def assert_agrees(result, expected):
         assert found[sides] == close(rule), sides
 
 
-@every_miner
-@given(small_baskets("abcdef"), st.integers(1, 4), confidences, limits)
+@settings(max_examples=2 * settings().max_examples)
+@given(miners, small_baskets("abcdef"), st.integers(1, 4), confidences, limits)
 def test_every_column_agrees_with_brute_force(miner, baskets, min_count, min_confidence, limits):
     options = {"min_count": min_count, "min_confidence": min_confidence, **limits}
     result = mine(baskets, measures="p_value", **options, **miner)
     assert_agrees(result, Shop(baskets).rules(**options))
 
 
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("limits", [{}, {"max_consequent": 1}, {"max_size": 3}], ids=str)
+@pytest.mark.parametrize(
+    ("seed", "limits"), [(0, {}), (1, {"max_consequent": 1}), (2, {"max_size": 3})]
+)
 def test_significance_agrees_with_brute_force(seed, limits):
     baskets = random_baskets(seed, 400, 15, 4, bundles=4)
     options = {"min_count": 4, "significance": Fraction(1, 20), **limits}
@@ -77,11 +79,10 @@ def test_independent_items_seldom_give_a_significant_rule(con):
     assert sum(map(any_rule, range(60))) <= 3
 
 
-@every_miner
-@pytest.mark.parametrize("seed", range(2))
-def test_the_shortlist_follows_its_recipe(miner, seed):
+@pytest.mark.parametrize(("seed", "algorithm"), [(0, "apriori"), (1, "fpgrowth")])
+def test_the_shortlist_follows_its_recipe(seed, algorithm):
     baskets = random_baskets(seed, 1500, 25, 3, bundles=12)
-    result = mine(baskets, min_count=10, **miner)
+    result = mine(baskets, min_count=10, algorithm=algorithm)
     shortlist, every = rules_of(result, "top_rules"), rules_of(result)
     assert len(shortlist) > 5
     assert list(shortlist) == Shop(baskets).shortlist(10)

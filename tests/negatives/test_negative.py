@@ -42,8 +42,8 @@ def tables_of(result):
     return result.negative_itemsets, result.negative_rules, result.negative_pairs
 
 
-@pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
 @given(
+    st.sampled_from(["apriori", "fpgrowth"]),
     small_baskets("abcde"),
     st.integers(1, 4),
     st.fixed_dictionaries(
@@ -96,6 +96,17 @@ def test_substitutes_that_never_meet_come_first_without_a_threshold():
     assert (pair["label_a"], pair["label_b"], pair["count"]) == ("cola", "own cola", 0)
     assert list(result.tables) == ["negative_pairs"]
     assert "Only the pairs were written" in " ".join(result.run.notes)
+
+
+def test_tables_larger_than_memory_are_written():
+    # Each of 400 items is in 5 of 2,000 baskets, and alone there: a -> not b, for every a and b.
+    source = (
+        "select i as basket, repeat('a long name ', 25) || i % 400 as item from range(2000) t(i)"
+    )
+    options = {"min_count": 5, "max_size": 2, "memory_limit": "100MB", "threads": 2}
+    result = sqlmine.negative(source, **COLUMNS, algorithm="apriori", **options)
+    assert result.run.row_counts["negative_rules"] == 400 * 399
+    assert result.run.row_counts["negative_itemsets"] == 400 * 400
 
 
 def test_an_explosion_is_refused():

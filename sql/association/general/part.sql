@@ -1,2 +1,0 @@
--- One row per rule whose consequent has this turn.
-select * from {{ rules }} where hash(consequent) % {{ of }} = {{ turn }}

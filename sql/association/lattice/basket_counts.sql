@@ -1,2 +1,0 @@
--- One row per itemset, with its segment's N.
-select id, basket_count::integer from {{ sets }}

@@ -1,1 +1,0 @@
-select basket, key from {{ lines }} inner join {{ known }} using (segment, text)

@@ -1,1 +1,0 @@
-select id, keys from {{ antecedents }} where id in (select id from {{ contenders }})

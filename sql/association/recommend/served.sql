@@ -1,1 +1,0 @@
-select count(*) from {{ best }} where rank = 1

@@ -1,1 +1,0 @@
-select codes from {{ sets }} where is_wanted
