@@ -16,8 +16,6 @@ from sqlmine.inputs.lines import Lines, Reading, read_lines
 from sqlmine.inputs.roles import Carry
 from sqlmine.options.inputs import BasketOptions
 
-__all__ = ["Baskets", "Reading", "note_lists", "read_baskets", "too_wide"]
-
 
 @dataclass(frozen=True)
 class Baskets:
@@ -39,7 +37,6 @@ def read_baskets(
     source: object,
     options: BasketOptions,
     carry: Sequence[Carry] = (),
-    held: range = range(0),
 ) -> Baskets:
     """The baskets of a source, or of `Lines` that have been read already.
 

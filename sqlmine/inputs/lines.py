@@ -55,14 +55,6 @@ class Lines:
     items_as_integers: bool = False  # `item` holds integers that stand for text: see `Hints`.
     scratch: tuple[Table, ...] = ()  # What `relation` reads, to release when done with it.
 
-    @property
-    def rows_read(self) -> int:
-        return self.reading.rows_read
-
-    @property
-    def skipped(self) -> dict[str, int]:
-        return self.reading.skipped
-
 
 @dataclass(frozen=True)
 class Contents:

@@ -55,12 +55,6 @@ class Window:
     def flagged(self, flag: str) -> Sql:
         return _flagged(self.plan, flag)
 
-    def as_read(self) -> Lines:
-        """The lines that count, as if a source had held just those."""
-        from sqlmine.streaming.baskets import counted_lines
-
-        return counted_lines(self)
-
 
 def take_in(work: Workspace, source: object, options: StreamOptions, state: State) -> Window:
     """Compare the source with the state, and decide each batch's part. Nothing is stored yet."""

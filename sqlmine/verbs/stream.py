@@ -49,7 +49,8 @@ def _build(job: Job, options: StreamOptions) -> list[Output]:
         outputs = [replace(main, alongside=keep), *others]
     else:
         run.basket_count, run.item_count, run.min_count = state.figures(work)
-    run.rows_read, run.skipped = window.read.rows_read, window.read.skipped | run.skipped
+    reading = window.read.reading
+    run.rows_read, run.skipped = reading.rows_read, reading.skipped | run.skipped
     run.rows_skipped = sum(run.skipped.values())
     return outputs
 
