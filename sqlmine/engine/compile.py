@@ -13,7 +13,6 @@ import numpy as np
 from sqlmine.engine import loops
 
 F = TypeVar("F", bound=Callable[..., Any])
-LANES = loops.LANES
 
 # Casts within a kernel. numba never mixes the two: their sum would be a float.
 signed = cast(Callable[[Any], int], np.int64)
@@ -86,12 +85,3 @@ def popcount(word: Any) -> int:
 @_instruction
 def prefetch(array: Any, index: int) -> None:
     """Tell the processor that `array[index]` will be read soon."""
-
-
-@_instruction
-def insert(array: Any, source: int, length: int, new: int, place: int) -> None:
-    """Copy a sorted run of under LANES values to `place`, with `new` in order among them.
-
-    Compiled, it overwrites all LANES values from `place` on.
-    """
-    array[place : place + length + 1] = sorted([*array[source : source + length], new])

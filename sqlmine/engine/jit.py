@@ -11,7 +11,6 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from sqlmine.engine.kernel_cache import kernel_cache
-from sqlmine.engine.loops import LANES
 
 # Most loops allocate nothing, so they can do without numba's reference counts (`_nrt`), which are
 # atomic and would be paid on every call.
@@ -70,36 +69,8 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     return numba.void(array, numba.intp), generate
 
 
-def _insert(typing_context: Any, array: Any, source: Any, length: Any, new: Any, place: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        vector = ir.VectorType(context.get_value_type(array.dtype), LANES)
-        order = ir.VectorType(cgutils.int32_t, LANES)
-        compare = builder.icmp_signed if array.dtype.signed else builder.icmp_unsigned
-        read, write = (
-            builder.bitcast(builder.gep(data, [arguments[i]]), vector.as_pointer()) for i in (1, 4)
-        )
-
-        def in_every_lane(value: Any) -> Any:
-            narrow = builder.trunc(value, vector.element)
-            first = builder.insert_element(vector(None), narrow, order.element(0))
-            return builder.shuffle_vector(first, first, order([0] * LANES))
-
-        lengths, news = map(in_every_lane, arguments[2:4])
-        old = builder.load(read, align=1)
-        before = builder.shuffle_vector(old, news, order([LANES, *range(LANES - 1)]))
-        carried = builder.select(compare(">", before, news), before, news)
-        stays = builder.and_(
-            compare("<", old, carried), compare("<", vector(list(range(LANES))), lengths)
-        )
-        builder.store(builder.select(stays, old, carried), write, align=1)
-
-    return numba.void(array, *[numba.int64] * 4), generate
-
-
 _INSTRUCTIONS = {
     "lowest_bit": _lowest_bit,
     "popcount": _popcount,
     "prefetch": _prefetch,
-    "insert": _insert,
 }

@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-LANES = 16  # The values that one vector instruction takes.
 LOADED: set[str] = set()  # The modules whose kernels this process has handed to numba.
 # The steps that are left for plain Python, and whom to tell when there are none.
 _allowance: ContextVar[tuple[float, Callable[[], None]]] = ContextVar(

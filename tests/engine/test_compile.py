@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sqlmine.engine import loops
-from sqlmine.engine.compile import LANES, helper, insert, kernel, lowest_bit, popcount, prefetch
+from sqlmine.engine.compile import helper, kernel, lowest_bit, popcount, prefetch
 
 
 @helper
@@ -13,22 +13,18 @@ def _bits(word):
 
 
 @kernel
-def _use_instructions(words, figures, run):
+def _use_instructions(words, figures):
     for row in range(len(words)):
         prefetch(words, row)
         figures[row] = _bits(words[row])
-    insert(run, 0, 3, 5, LANES)
 
 
 @pytest.mark.parametrize("steps", [1, 0], ids=["plain", "compiled"])
 def test_the_instructions_do_what_their_bodies_say(steps):
     words, figures = np.array([0, 12, 2**63], np.uint64), np.zeros(3, np.int64)
-    run = np.zeros(2 * LANES, np.uint8)
-    run[:3] = 2, 4, 9
     with loops.interpreting(steps):
-        _use_instructions(words, figures, run)
+        _use_instructions(words, figures)
     assert figures.tolist() == [64, 202, 163]
-    assert run[LANES : LANES + 4].tolist() == [2, 4, 5, 9]
     assert steps or loops.is_loaded(__name__)
 
 

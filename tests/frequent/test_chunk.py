@@ -48,10 +48,9 @@ def as_dict(table):
     return {tuple(row["items"]): row["count"] for row in table.to_pylist()}
 
 
-def searched(kind, baskets, codes, min_count, threads):
-    """With so little room that the search must enlarge it, and takes its result for a large one."""
-    end = len(codes)
-    bounds, codes = unbounded(end, min_count, 63), np.array(codes, np.int32)
+def searched(kind, baskets, end, min_count, threads):
+    """With so little room that the search must enlarge it."""
+    bounds, codes = unbounded(end, min_count, 63), np.arange(end, dtype=np.int32)
     search = kind(bounds, None, lambda sizes: None, codes, threads, room=1)
     search.grow(prefix_tree(chunk_of(baskets, end).lines, end, threads), range(end))
     search.sizes()
@@ -64,13 +63,5 @@ def searched(kind, baskets, codes, min_count, threads):
 @pytest.mark.parametrize(("items", "min_count", "threads"), [(300, 2, 5), (12, 5, 1)])
 def test_a_search_enlarges_its_memory_when_it_runs_out(keep, kind, items, min_count, threads):
     baskets = random_baskets(1, 800, items, 9, bundles=4)
-    found = searched(kind, baskets, range(items), min_count, threads)
+    found = searched(kind, baskets, items, min_count, threads)
     assert found == oracle.itemsets(baskets, min_count, keep=keep)
-
-
-@pytest.mark.parametrize(("low", "high"), [(0, 255), (-1, 255), (0, 256)])
-def test_a_large_result_keeps_its_codes_in_order(low, high):
-    codes = [high, *random.Random(0).sample(range(1, 255), 15), low]
-    baskets = random_baskets(5, 300, 13, 9) + [range(17)] * 2  # Too long for one instruction.
-    expected = oracle.itemsets([[codes[item] for item in basket] for basket in baskets], 2)
-    assert searched(EverySearch, baskets, codes, 2, threads=2) == expected

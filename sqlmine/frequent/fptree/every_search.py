@@ -32,20 +32,17 @@ class EverySearch(Search):
     def spell_out(self, batches: list[tuple[Rows, Sizes]]) -> Lists:
         tasks, row, place, codes = [], 0, 0, self.codes
         for rows, sizes in batches:
-            end = place + sum(size * number for size, number in sizes.items())
-            tasks.append((rows.view(layout.RECORD), row, place, end))
-            row, place = row + sum(sizes.values()), end
+            tasks.append((rows.view(layout.RECORD), row, place))
+            row += sum(sizes.values())
+            place += sum(size * number for size, number in sizes.items())
         offsets: NDArray[np.integer] = np.empty(row + 1, np.int32 if place < 2**31 else np.int64)
         offsets[0] = 0
-        # A large result is mostly codes, and fresh memory for them costs more than DuckDB's cast.
-        if place > 64 * self.room and 0 <= codes.min() <= codes.max() < 256:
-            codes = codes.astype(np.uint8)
         values, counts = np.empty(place, codes.dtype), np.empty(row, np.int64)
 
-        def write(task: tuple[Rows, int, int, int]) -> None:
-            found, row, place, end = task
+        def write(task: tuple[Rows, int, int]) -> None:
+            found, row, place = task
             room = (codes.copy(), np.zeros((LARGEST_SIZE + 1, 2), np.int64))
-            output = (offsets[1:], values[:end], counts)
+            output = (offsets[1:], values, counts)
             records.expand(found, self.bounds, codes, *room, row, place, *output)
 
         share(tasks, self.threads, lambda: write)

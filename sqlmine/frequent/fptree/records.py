@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.engine.compile import LANES, helper, insert, kernel, signed, unsigned
+from sqlmine.engine.compile import helper, kernel, signed, unsigned
 from sqlmine.frequent.fptree.layout import Bounds, Rows
 
 Floats = NDArray[np.float64]
@@ -28,9 +28,6 @@ def tally(records: Rows, bounds: Bounds, sizes: Floats, ranked: Floats) -> None:
 @helper
 def _copy_with(values: Integers, source: int, length: int, code: int, place: int) -> None:
     """Copy a sorted itemset, with one more code in its proper place."""
-    if values.itemsize == 1 and length < LANES and place + LANES <= len(values):
-        insert(values, source, length, code, place)
-        return
     carried = code
     read, write = unsigned(source), unsigned(place)
     for i in range(unsigned(length)):
@@ -48,7 +45,6 @@ def expand(
 ) -> None:  # fmt: skip
     """Write the itemsets from this row and place on. Each is an earlier one and one more code.
 
-    `values` must end where they do, since a copy may run past its own itemset.
     `stack` holds, per size, where the latest record's itemset starts, and its perfect extensions.
     """
     i = 0
