@@ -5,11 +5,11 @@ A page marks a generated part with <!-- generated: NAME --> and <!-- end -->.
 
 import inspect
 import re
-from collections.abc import Iterable
 from pathlib import Path
 
 import sqlmine
-from docs import headline, stub
+from docs import headline, stub, walkthrough
+from docs.markdown import table
 from sqlmine.association.tables import measures
 from sqlmine.catalog.schema import result_tables
 from sqlmine.engine.templates import declarations
@@ -17,11 +17,6 @@ from sqlmine.options.declare import Group, Option
 from sqlmine.verbs import VERBS
 
 FOLDER = Path(__file__).parent
-
-
-def _table(header: list[str], rows: Iterable[Iterable[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(c.replace('|', '&#124;') for c in line)} |" for line in lines)
 
 
 def _verbs(names: list[str]) -> str:
@@ -47,8 +42,8 @@ def _options() -> str:
             for option in verb.options.grouped().get(group, ()):
                 verbs_of.setdefault(option, []).append(verb.name)
         rows = (_option_row(*each) for each in verbs_of.items())
-        table = _table(["Option", "Takes", "Default", "Meaning", "Verbs"], rows)
-        parts.append(f"## {group.value}\n\n{table}")
+        listed = table(["Option", "Takes", "Default", "Meaning", "Verbs"], rows)
+        parts.append(f"## {group.value}\n\n{listed}")
     links = (f"[{each.value}](#{each.value.lower().replace(' ', '-')})" for each in Group)
     return "\n\n".join([" ·\n".join(links), *parts])
 
@@ -58,7 +53,7 @@ def _verb_functions() -> str:
     for verb in VERBS.values():
         leading = ", ".join(filter(None, [verb.first_argument, "source"]))
         rows.append([f"`sqlmine.{verb.name}({leading}, ...)`", verb.summary])
-    return _table(["Function", "What it does"], rows)
+    return table(["Function", "What it does"], rows)
 
 
 def _function(name: str) -> str:
@@ -68,23 +63,23 @@ def _function(name: str) -> str:
     parameters = inspect.signature(function).parameters.values()
     call = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
     rows = ([f"`{each.name}`", helps[each.name]] for each in parameters)
-    table = _table(["Argument", "Meaning"], rows)
-    return f"### {name}\n\n`sqlmine.{name}{call}`\n\n{about}\n\n{table}"
+    listed = table(["Argument", "Meaning"], rows)
+    return f"### {name}\n\n`sqlmine.{name}{call}`\n\n{about}\n\n{listed}"
 
 
 def _result_members() -> str:
     methods = {"plot(chart=None)": sqlmine.Result.plot, "close()": sqlmine.Result.close}
     helps = stub.attributes() | {call: " ".join(m.__doc__.split()) for call, m in methods.items()}
-    return _table(["Attribute", "What it is"], ([f"`{k}`", text] for k, text in helps.items()))
+    return table(["Attribute", "What it is"], ([f"`{k}`", text] for k, text in helps.items()))
 
 
 def _result_tables() -> str:
-    return _table(["Attribute", "Rows"], ([f"`{k}`", text] for k, text in stub.tables().items()))
+    return table(["Attribute", "Rows"], ([f"`{k}`", text] for k, text in stub.tables().items()))
 
 
 def _columns(title: str, comment: str, columns: dict[str, str]) -> str:
     rows = ([f"`{column}`", meaning] for column, meaning in columns.items())
-    return f"### {title}\n\n{comment}\n\n{_table(['Column', 'Meaning'], rows)}"
+    return f"### {title}\n\n{comment}\n\n{table(['Column', 'Meaning'], rows)}"
 
 
 def _results() -> str:
@@ -105,9 +100,9 @@ def _results() -> str:
 def _log() -> str:
     return "\n\n".join(
         _columns(
-            f"`{table}`", entry["comment"], {k: c["comment"] for k, c in entry["columns"].items()}
+            f"`{log}`", entry["comment"], {k: c["comment"] for k, c in entry["columns"].items()}
         )
-        for table, entry in declarations("catalog/log").items()
+        for log, entry in declarations("catalog/log").items()
     )
 
 
@@ -124,13 +119,12 @@ def _measures(standard: bool) -> str:
         for name, m in measures().items()
         if m["standard"] == standard
     )
-    return _table(
-        ["Measure", "Formula", "Range", "Null-invariant", "What it tells", "Source"], rows
-    )
+    return table(["Measure", "Formula", "Range", "Null-invariant", "What it tells", "Source"], rows)
 
 
 PARTS = {
     **headline.PARTS,
+    **walkthrough.PARTS,
     "options": _options,
     "verb functions": _verb_functions,
     "other functions": lambda: "\n\n".join(map(_function, ["run", "report", "export"])),
