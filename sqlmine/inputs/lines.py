@@ -75,7 +75,7 @@ def read_lines(
     *,
     hasty: bool = False,
 ) -> Lines:
-    """The lines of baskets. For `hasty`, see `Hints.integers`."""
+    """The lines of baskets. For `hasty`, see `Hints.hasty`."""
     opened = _open(work, source, options, carry, hasty)
     roles = find_roles(opened, options, "basket", options.basket or (), carry)
     taken = {*roles.keys, *roles.amounts, *(opened.find(column) for _, column, _ in carry)}
@@ -109,8 +109,7 @@ def _open(
     if not named and not options.bins and options.shape in (None, "lists"):
         ragged = True if options.shape or options.separator else None
     padded = options.shape == "lists" and not options.item
-    integers = tuple(own) if hasty and _names_lines(options) else ()
-    hints = Hints(ragged, options.separator, padded, integers)
+    hints = Hints(ragged, options.separator, padded, hasty=hasty and _names_lines(options))
     return open_source(work, source, options, named, hints)
 
 
@@ -179,7 +178,7 @@ def select_lines(
     return Lines(
         *(relation, count, contents.item_type, reading, opened),
         key_range=None if low is None else (low, high),
-        items_as_integers=roles.item in rows.as_integers,
+        items_as_integers=rows.is_text and rows.types.get(str(roles.item)) == "INTEGER",
         scratch=(stored,) if stored else (),
     )
 

@@ -33,10 +33,11 @@ class Roles:
         """Whether a row is read by its key and its item, so that other columns do not matter."""
         return bool(self.keys and self.item)
 
-    def needs_text(self, column: str) -> bool:
-        """Whether a key or the item is also read in some other way than to number it."""
+    def only_numbered(self) -> set[str | None]:
+        """Those of the keys and the item that are read only to number them."""
         others = {*self.shared, *self.amounts, *self.own, self.label, self.quantity}
-        return self.needs_all or column in others or (column == self.item and bool(self.label))
+        own = {*self.keys, None if self.label else self.item}
+        return set() if self.needs_all else own - others
 
     def columns(self, source: Source) -> list[str]:
         """The columns that the run reads."""

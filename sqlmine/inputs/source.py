@@ -12,10 +12,8 @@ from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing, redact
 from sqlmine.inputs.files import is_file, looks_like_path, open_files
-from sqlmine.inputs.files.doubts import AmbiguousFile
 from sqlmine.inputs.frames import open_object
 from sqlmine.inputs.table import Hints, Source, is_number
-from sqlmine.options.inputs import RowOptions
 from sqlmine.options.source import SourceOptions
 
 if TYPE_CHECKING:
@@ -30,9 +28,7 @@ def open_source(
     hints: Hints | None = None,
 ) -> Source:
     """Open any source. `named` has the columns that the options name, to find a file's header."""
-    skips_footer = isinstance(options, RowOptions) and options.totals == "skip"
-    hints = replace(hints or Hints(), skips_footer=skips_footer)
-    opened = _open(work, source, options, named, hints)
+    opened = _open(work, source, options, replace(hints or Hints(), named=named))
     for option in ("skip_rows", "skip_columns"):
         if getattr(options, option) and not opened.is_text:
             raise InputError(
@@ -59,37 +55,29 @@ def open_look_up(
         own = SourceOptions(encoding=options.encoding, header_rows=header_rows)
         return open_source(work, source, own, named, Hints(is_look_up=True))
 
-    try:
-        table = opened(1)
-        if not items or not table.is_text:
-            return table
-        first, (relation, item_type) = next(iter(table.types)), items
-        values = {"items": relation, "item_type": item_type, "as_number": is_number(item_type)}
-        is_named = any(map(table.find, named))
-        is_data = not is_named and work.value("inputs/source.is_item", text=first, **values)
-        return opened(0 if is_data else None)
-    except AmbiguousFile as error:
-        raise InputError(
-            f"{error.doubt} A look-up starts with one row that names each column, in words that "
-            "are no value of it. Correct the file."
-        ) from None
+    table = opened(1)
+    if not items or not table.is_text:
+        return table
+    first, (relation, item_type) = next(iter(table.types)), items
+    values = {"items": relation, "item_type": item_type, "as_number": is_number(item_type)}
+    is_named = any(map(table.find, named))
+    is_data = not is_named and work.value("inputs/source.is_item", text=first, **values)
+    return opened(0 if is_data else None)
 
 
-def _open(
-    work: Workspace, source: object, options: SourceOptions, named: Sequence[str], hints: Hints
-) -> Source:
+def _open(work: Workspace, source: object, options: SourceOptions, hints: Hints) -> Source:
     title = describe(source)
     if isinstance(source, str | os.PathLike) and re.search("[\0\ud800-\udfff]", os.fspath(source)):
         raise InputError(f"{title!r} holds a NUL or bytes that are not UTF-8. Rename or retype it.")
     with work.blame(f"Cannot read {title}."):
         if isinstance(source, str | os.PathLike) and _means_file(work, source):
-            return open_files(work, os.fspath(source), options, named, hints)
+            return open_files(work, os.fspath(source), options, hints)
         if isinstance(source, str) and looks_like_statement(source):
             query = parse_select(source)
             return Source("the query", query, work.columns(query), is_query=True)
         if isinstance(source, str):
             return _open_table(work, source)
-        return open_object(work, source, title, named)
+        return open_object(work, source, title, hints.named)
 
 
 def _means_file(work: Workspace, source: str | os.PathLike[str]) -> bool:

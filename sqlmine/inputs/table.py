@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -24,16 +24,15 @@ class Typed(NamedTuple):
 
 @dataclass(frozen=True)
 class Hints:
-    """What the options say of how a text file is laid out."""
+    """What the options say of how a file is laid out."""
 
     ragged: bool | None = False  # A basket to a row, under no header. None if it may be.
     separator: str | None = None  # Between the items of such a row.
     padded: bool = False  # Under a header, a row may end early.
-    # Columns to read as integers too if their first cells are such, since integers are quicker to
-    # store and join. Naming any makes the reading hasty: the file is not checked first, so a
-    # statement fails on a later cell of another kind, and the caller must then start again.
-    integers: tuple[str, ...] = ()
-    skips_footer: bool = False  # Short rows of words at a table's end are left out.
+    named: Sequence[str] = ()  # The columns that the options name.
+    # A hasty reading does not check the file first, and stores keys and items as integers if their
+    # first cells are such. A later cell of another kind fails it, and the caller must start again.
+    hasty: bool = False
     is_look_up: bool = False  # It need not have the named columns, so they tell no header.
 
 
@@ -53,7 +52,7 @@ class Source:
     skipped: dict[str, int] = field(default_factory=dict)  # Rows that `relation` lacks, by reason.
     headings: dict[str, str] = field(default_factory=dict)  # Before Tea, tea became Tea, tea_2.
     present: str | None = None  # A list column that names the sparse columns that a row has.
-    as_integers: dict[str, Name] = field(default_factory=dict)  # See `Hints.integers`.
+    seem_whole: frozenset[str] = frozenset()  # Text columns to try as integers: see `Hints.hasty`.
     added: tuple[Name, ...] = ()  # Columns that are not the source's own, such as ROW_NUMBER.
     stored: Table | None = None  # The scratch table that `relation` reads.
     find_line: Callable[[int], str] | None = None  # See `place`.

@@ -12,7 +12,7 @@ from typing import IO, Any
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.inputs.files import is_file, text_files
+from sqlmine.inputs.files import find_files, is_file
 from sqlmine.inputs.source import describe
 from sqlmine.inputs.table import Source
 from sqlmine.options.sequences import SequenceOptions
@@ -37,7 +37,7 @@ def open_event_file(work: Workspace, source: object, options: SequenceOptions) -
     title = describe(source)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"`shape` {options.shape} needs a file, not {title}.")
-    file, *others = text_files(work, os.fspath(source), options)
+    file, *others = find_files(work, os.fspath(source), options.encoding)
     if others:
         raise InputError(f'"{title}" matches several files, but this format takes one. Name it.')
     with file.open() as stream:

@@ -34,13 +34,8 @@ with split as (
     )
 )
 
-{% if scan.skip_columns %}
 select if(len(items) > 0 or trim(cells[1]) <> '', items, null) as items
 from (select cells, {{ clean_list('cells[%d:]' | format(scan.skip_columns + 1) | safe) }} as items from split)
-{% else %}
-select if(len(items) > 0, items, null) as items
-from (select {{ clean_list('cells' | name) }} as items from split)
-{% endif %}
 {% endmacro %}
 
 {% macro union(parts) %}
@@ -56,30 +51,12 @@ select * from {{ part }}{% if not loop.last %} union all by name{% endif %}
 select count(if(contains(concat(*columns(*)), chr(0)), error('A NUL.'), null)) from {{ rows }}
 {% endmacro %}
 
-{% macro checked(cell) -%}
-if(contains({{ cell }}, chr(0)), error('A NUL.'), {{ clean(cell) }})
-{%- endmacro %}
-
-{% macro cleaned(cells, columns, integers, as_one_list) %}
--- One row per row of a text file. Only an empty cell is missing. Each of the `integers` is there
--- again as integers, which fails on any value that it would change, such as 007.
+{% macro cleaned(source) %}
+-- One row per row of a text file. Only an empty cell is missing.
 select
-{% for column in columns %}
-    {% if as_one_list %}cells.cleaned[{{ loop.index }}]{% else %}{{ checked('cells' | name(column)) }}{% endif %} as {{ column | name }},
-{% endfor %}
-{% for column, alias in integers.items() %}
+{% for column in source.types %}
     {% set cell = 'cells' | name(column) %}
-    if({{ cell }}::integer::varchar <> {{ cell }}, error('Not whole.'), {{ cell }}::integer) as {{ alias }},
+    if(contains({{ cell }}, chr(0)), error('A NUL.'), {{ clean(cell) }}) as {{ column | name }},
 {% endfor %}
-{% if as_one_list %}
-from (
-    select list_transform(
-        [{% for column in columns %}{{ column | name }}, {% endfor %}],
-        lambda cell: {{ checked('cell' | name) }}
-    ) as cleaned
-    from {{ cells }}
-) as cells
-{% else %}
-from {{ cells }} as cells
-{% endif %}
+from {{ source.relation }} as cells
 {% endmacro %}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
-from sqlmine.inputs.files.textfile import TextFile, scratch_file
+from sqlmine.inputs.files.textfile import File, scratch_file
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
@@ -14,13 +14,13 @@ _VALUE = re.compile(rf"{_QUOTED}|%.*|[^\s,{{}}%]+")  # Or a remark, which runs t
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 
 
-def arff_as_text(work: Workspace, file: TextFile) -> TextFile:
+def arff_as_text(work: Workspace, file: File) -> File:
     with scratch_file(work) as path, path.open("w", encoding="utf-8", newline="") as out:
         csv.writer(out).writerows(_rows(file))
-    return TextFile(path, file.title, separator=",")
+    return File(path, file.title, separator=",")
 
 
-def _rows(file: TextFile) -> Iterator[list[str]]:
+def _rows(file: File) -> Iterator[list[str]]:
     """The attributes' names, then each instance."""
     with file.open() as text:
         lines = enumerate(map(str.strip, file.lines(text)), 1)

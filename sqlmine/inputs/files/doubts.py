@@ -2,13 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from itertools import islice, takewhile
 
 from sqlmine.errors import InputError
 from sqlmine.inputs.files.layout import SEPARATORS, Layout, Row, filled, is_remark
-from sqlmine.inputs.table import Hints, fold
-from sqlmine.options.source import SourceOptions
+from sqlmine.inputs.table import fold
 
 _NO_CHANCE = 20  # Rows: this many do not count up, or leave only the first one odd, by chance.
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?")
@@ -19,30 +17,24 @@ _TITLE_SIGNS = re.compile(
     re.IGNORECASE,
 )
 _MARKS = {"\t": "tab", " ": "space"}
+_LOOK_UP_FIX = "A look-up starts with one row of column names that are no value of it. Correct it."
 
 
-class AmbiguousFile(InputError):
-    """A line can be read two ways."""
-
-    doubt = ""  # The message, without the options that settle it.
-
-
-def _refusal(layout: Layout, row: int, doubt: str, fix: str) -> AmbiguousFile:
+def _refusal(layout: Layout, row: int, doubt: str, fix: str) -> InputError:
     line, _ = next(islice(layout.file.rows(layout.separator), row, None))
     text = layout.separator.join(layout.rows[row]).rstrip(layout.separator)
-    doubt = f'Line {line:,} of {layout.file.title}, "{text:.60}", {doubt}.'
-    error = AmbiguousFile(f"{doubt} {fix}")
-    error.doubt = doubt
-    return error
+    fix = _LOOK_UP_FIX if layout.hints.is_look_up else fix
+    return InputError(f'Line {line:,} of {layout.file.title}, "{text:.60}", {doubt}. {fix}')
 
 
-def check_table(layout: Layout, options: SourceOptions, named: Sequence[str], hints: Hints) -> None:
+def check_table(layout: Layout) -> None:
     """Refuse a title or a header that may be data, and data that may be more of the header."""
+    options, hints = layout.options, layout.hints
     if options.skip_rows is None:
         _check_above_header(layout)
     if options.header_rows is not None or not layout.sample:
         return
-    header, wanted = layout.rows[layout.top], set(map(fold, named))
+    header, wanted = layout.rows[layout.top], set(map(fold, hints.named))
     columns = _columns([row for row in layout.sample if row != header], len(layout.columns))
     give = f"Give `skip_rows` {layout.top}, and" if layout.top else "Give"
     if not layout.is_named and _may_be_data(header, columns):
@@ -108,8 +100,9 @@ def _are_numbers(cells: list[str]) -> bool:
     return any(cells) and all(map(_NUMBER.fullmatch, filter(None, cells)))
 
 
-def check_ragged(layout: Layout, options: SourceOptions, hints: Hints) -> None:
+def check_ragged(layout: Layout) -> None:
     """Refuse a file with two likely separators, a likely title, or likely names of rows."""
+    options = layout.options
     if not layout.sample:
         return
     if options.skip_rows is None and options.header_rows is None:
@@ -119,7 +112,7 @@ def check_ragged(layout: Layout, options: SourceOptions, hints: Hints) -> None:
         one, other = (_MARKS.get(mark, f'"{mark}"') for mark in (layout.separator, rival))
         fix = f"Give `separator` {one} or `separator` {other}."
         raise _refusal(layout, layout.number(row), "can be split into items in two ways", fix)
-    if not hints.separator and layout.separator != " ":
+    if not layout.hints.separator and layout.separator != " ":
         _check_brackets(layout)
     if options.skip_columns is None and _are_numbered(layout.sample):
         doubt = "starts with what may be the row's id or its number of items, as do those below"

@@ -5,12 +5,11 @@ from typing import Any
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
-from sqlmine.inputs.files.finding import File
-from sqlmine.inputs.files.textfile import TextFile, scratch_file
+from sqlmine.inputs.files.textfile import File, scratch_file
 from sqlmine.inputs.table import fold, note_once
 
 
-def sheet_as_text(work: Workspace, file: File, sheet: str | None, named: Sequence[str]) -> TextFile:
+def sheet_as_text(work: Workspace, file: File, sheet: str | None, named: Sequence[str]) -> File:
     import fastexcel
     import pyarrow.csv
 
@@ -32,7 +31,7 @@ def sheet_as_text(work: Workspace, file: File, sheet: str | None, named: Sequenc
         note_once(work.notes, f'Read the sheet "{chosen.name}" of {title}.')
     with scratch_file(work) as copy:
         pyarrow.csv.write_csv(cells, str(copy), pyarrow.csv.WriteOptions(include_header=False))
-    return TextFile(copy, title, separator=",")
+    return File(copy, title, separator=",")
 
 
 def _find(names: list[str], sheet: str, title: str) -> str:

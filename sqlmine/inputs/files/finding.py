@@ -8,14 +8,14 @@ import shutil
 import sys
 import zipfile
 import zlib
-from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
+from dataclasses import replace
+from pathlib import Path
 from typing import IO
 from weakref import WeakKeyDictionary
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
-from sqlmine.inputs.files.textfile import open_bytes, scratch_file
+from sqlmine.inputs.files.textfile import File, scratch_file
 from sqlmine.inputs.table import note_once
 
 _FORMATS = {
@@ -35,25 +35,16 @@ _SIGNATURES = {
 }
 _FILE_NAME = re.compile(rf"\.({'|'.join(_FORMATS)})(\.gz)?$|\.gz$", re.IGNORECASE)
 _QUERY_START = re.compile(r"\s*(\(|--|/\*|(select|from|with)\s)", re.IGNORECASE)
+_MEMBER = re.compile(r"(^|/)[^./][^/]*$")  # Neither a folder, nor a hidden file that macOS adds.
 _PIPED: WeakKeyDictionary[Workspace, dict[str, Path]] = WeakKeyDictionary()
 
 
-@dataclass(frozen=True)
-class File:
-    path: Path
-    title: str  # What messages call it. The path may be that of a copy.
-
-    @property
-    def suffix(self) -> str:
-        return Path(self.title.lower().removesuffix(".gz")).suffix[1:]
-
-    @property
-    def format(self) -> str:
-        if self.suffix in _FORMATS and self.suffix != "xls":  # Web shops call anything .xls.
-            return _FORMATS[self.suffix]
-        with open_bytes(self.path, self.title) as stream:
-            start = stream.read(1 << 16).removeprefix(b"\xef\xbb\xbf")
-        return next((k for k, sign in _SIGNATURES.items() if re.match(sign, start, re.I)), "text")
+def format_of(file: File) -> str:
+    if file.suffix in _FORMATS and file.suffix != "xls":  # Web shops call anything .xls.
+        return _FORMATS[file.suffix]
+    with file.open_bytes() as stream:
+        start = stream.read(1 << 16).removeprefix(b"\xef\xbb\xbf")
+    return next((k for k, sign in _SIGNATURES.items() if re.match(sign, start, re.I)), "text")
 
 
 def is_file(source: object) -> bool:
@@ -70,7 +61,7 @@ def looks_like_path(text: str) -> bool:
     return bool(_FILE_NAME.search(text) or re.fullmatch(r'-|[^"\s]*([/\\][^"]*|\*\S*)', text))
 
 
-def find_files(work: Workspace, path: str) -> list[File]:
+def find_files(work: Workspace, path: str, encoding: str | None) -> list[File]:
     try:
         files = _find(work, path)
     except (OSError, RuntimeError) as error:  # The latter for ~ and an unknown user.
@@ -78,7 +69,7 @@ def find_files(work: Workspace, path: str) -> list[File]:
     if len(files) > 1:
         names = (Path(file.title).name for file in files)
         note_once(work.notes, f"Read {len(files):,} files: {listing(names, 5)}.")
-    return files
+    return [replace(file, encoding=encoding) for file in files]
 
 
 def _find(work: Workspace, path: str) -> list[File]:
@@ -93,20 +84,12 @@ def _find(work: Workspace, path: str) -> list[File]:
     if files := [each for each in matches if each.is_file() and not each.name.startswith("~$")]:
         return [member for each in files for member in _unzipped(work, File(each, str(each)))]
     if file.is_dir():
-        raise InputError(f'"{path}" is a folder. Name its files, such as "{_pattern_in(file)}".')
+        raise InputError(f'"{path}" is a folder. Name its files, such as "{file / "*.csv"}".')
     if archive := next(filter(zipfile.is_zipfile, file.parents), None):
         return _unzipped(work, File(archive, str(archive)), file.relative_to(archive).as_posix())
     near = [each.name for each in file.parent.glob("*")]
     cause = "matches no file" if re.search(r"[*?]", path) else "does not exist"
     raise InputError(f'"{path}" {cause}. Check the path.{did_you_mean(file.name, near)}')
-
-
-def _pattern_in(folder: Path) -> Path:
-    """One that matches the first data file in the folder, and its like."""
-    for file in folder.rglob("*"):
-        if (ending := _FILE_NAME.search(file.name)) and file.is_file():
-            return folder / ("" if file.parent == folder else "**") / f"*{ending[0]}"
-    return folder / "*.csv"
 
 
 def _piped(work: Workspace, path: str) -> Path:
@@ -131,7 +114,7 @@ def _unzipped(work: Workspace, file: File, pattern: str | None = None) -> list[F
         return [file]
     try:
         with zipfile.ZipFile(file.path) as archive:
-            names = sorted(filter(_is_content, archive.namelist()))
+            names = sorted(filter(_MEMBER.search, archive.namelist()))
             if {"[Content_Types].xml", "mimetype"}.intersection(names):  # A workbook.
                 return [file]
             chosen = [pattern] if pattern in names else fnmatch.filter(names, pattern or "*")
@@ -143,11 +126,6 @@ def _unzipped(work: Workspace, file: File, pattern: str | None = None) -> list[F
             return [File(_copy(work, archive.open(n)), f"{file.title}/{n}") for n in chosen]
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"Cannot unzip {file.title}. Unzip it yourself. {error}") from None
-
-
-def _is_content(member: str) -> bool:
-    """Neither a folder nor one of the hidden files that macOS adds."""
-    return not (member.endswith("/") or PurePosixPath(member).name.startswith("."))
 
 
 def _copy(work: Workspace, stream: IO[bytes]) -> Path:

@@ -4,12 +4,12 @@ import csv
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
-from sqlmine.inputs.files.textfile import TextFile
+from sqlmine.inputs.files.textfile import File
 from sqlmine.inputs.table import Hints, fold
 from sqlmine.options.source import SourceOptions
 
@@ -23,13 +23,13 @@ _TITLE_WITHIN = 12  # Rows.
 
 @dataclass(frozen=True)
 class Layout:
-    file: TextFile
-    head: list[str]  # Its first lines.
+    file: File
+    options: SourceOptions
+    hints: Hints
     separator: str
     rows: list[Row]  # Its first rows.
     top: int  # The rows above the header.
     start: int  # The rows above the data.
-    skip_columns: int
     columns: tuple[str, ...] = ()  # Empty in a ragged file, which has a basket to a row.
     headings: tuple[str, ...] = ()  # The columns' names as they are written.
     rival: str | None = None  # Another separator that a ragged file may have.
@@ -49,11 +49,9 @@ class Layout:
         return islice(self.file.rows(self.separator), self.start, None)
 
 
-def table_layout(
-    file: TextFile, head: list[str], options: SourceOptions, named: Sequence[str], hints: Hints
-) -> Layout:
+def table_layout(file: File, head: list[str], options: SourceOptions, hints: Hints) -> Layout:
     """The header is the first row with the most of the named columns, or the one below a title."""
-    declared, wanted = _declared(head), set(map(fold, named))
+    declared, wanted = _declared(head), set(map(fold, hints.named))
     skip = max(options.skip_rows or 0, bool(declared))
     split = {each: _rows(head, each, skip) for each in file.separator or declared or SEPARATORS}
     found, separator, naming_row = max(
@@ -77,20 +75,20 @@ def table_layout(
     else:
         headings = [""] * _usual_width(rows[top:])
     return Layout(
-        *(file, head, separator, rows, top, top + height, options.skip_columns or 0),
+        *(file, options, hints, separator, rows, top, top + height),
         columns=_distinct(headings),
         headings=tuple(headings),
         is_named=bool(found) and top <= first,
     )
 
 
-def ragged_layout(file: TextFile, head: list[str], options: SourceOptions, hints: Hints) -> Layout:
+def ragged_layout(file: File, head: list[str], options: SourceOptions, hints: Hints) -> Layout:
     declared = _declared(head)
     start = max(options.skip_rows or 0, bool(declared)) + (options.header_rows or 0)
     known = file.separator or hints.separator or declared
     separator, rival = (known, None) if known else _list_separator(head[start:], file.suffix)
     rows = _rows(head, separator, start)
-    return Layout(file, head, separator, rows, start, start, options.skip_columns or 0, rival=rival)
+    return Layout(file, options, hints, separator, rows, start, start, rival=rival)
 
 
 def is_ragged(layout: Layout) -> bool:

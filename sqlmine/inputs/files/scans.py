@@ -8,8 +8,9 @@ import csv
 import glob
 import itertools
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from sqlmine.engine.quoting import Sql
@@ -17,8 +18,9 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
 from sqlmine.inputs.files.layout import FOOTER_ROWS, Layout, is_words
-from sqlmine.inputs.files.textfile import is_gzipped, scratch_file
-from sqlmine.inputs.table import Hints
+from sqlmine.inputs.files.textfile import scratch_file
+from sqlmine.inputs.table import Source
+from sqlmine.options.inputs import RowOptions
 from sqlmine.options.warehouse import WarehouseOptions
 
 _AS_JSON = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
@@ -39,16 +41,20 @@ class _Scan:
         return subquery(template, scan=self, paths=[glob.escape(str(path)) for path in paths])
 
 
-def scan_files(work: Workspace, layouts: Sequence[Layout], hints: Hints) -> tuple[Sql, int]:
-    """The rows of data in these files, in order, and how many rows of footers were left out."""
+def scan_files(work: Workspace, layouts: list[Layout], title: str, types: dict[str, str]) -> Source:
+    """The rows of data in these files, in order."""
     footers: list[int] = []
-    scans = [_scan(work, layout, hints, footers) for layout in layouts]
+    scans = [_scan(work, layout, footers) for layout in layouts]
     runs = itertools.groupby(scans, key=lambda each: each[0])
     parts = [scan.over(*(path for _, path in run)) for scan, run in runs]
-    return subquery("inputs/files/text.union", parts=parts), len(footers)
+    rows = subquery("inputs/files/text.union", parts=parts)
+    find_line, separator = partial(_place, layouts), layouts[0].separator
+    source = Source(title, rows, types, is_text=True, separator=separator, find_line=find_line)
+    above = sum(layout.top for layout in layouts)
+    return source.skipping(rows, {"above the data": above, "of totals": len(footers)})
 
 
-def place_in(layouts: Sequence[Layout], position: int) -> str:
+def _place(layouts: list[Layout], position: int) -> str:
     """The line of the row that `scan_files` gives at this position, from 1."""
     places = (
         (line, layout.file.title)
@@ -60,15 +66,15 @@ def place_in(layouts: Sequence[Layout], position: int) -> str:
     return f"Line {line:,} of {title}"
 
 
-def _scan(work: Workspace, layout: Layout, hints: Hints, footers: list[int]) -> tuple[_Scan, Path]:
+def _scan(work: Workspace, layout: Layout, footers: list[int]) -> tuple[_Scan, Path]:
     file, columns = layout.file, layout.columns
-    scan = _Scan(layout.separator, columns, layout.skip_columns)
-    in_place = replace(scan, skip=layout.start, is_gzipped=is_gzipped(file.path))
+    scan = _Scan(layout.separator, columns, layout.options.skip_columns or 0)
+    in_place = replace(scan, skip=layout.start, is_gzipped=file.is_gzipped)
     # DuckDB takes a quote after two spaces for part of the value.
-    is_odd = file.encoding or any('  "' in line for line in layout.head)
-    if not is_odd and ((hints.integers and columns) or _is_regular(in_place, file.path)):
+    is_odd = file.encoding or any('  "' in line for line in file.head(layout.top))
+    if not is_odd and (layout.hints.hasty or _is_regular(in_place, file.path)):
         return in_place, file.path
-    return replace(scan, separator="," if columns else None), _copy(work, layout, hints, footers)
+    return replace(scan, separator="," if columns else None), _copy(work, layout, footers)
 
 
 def _is_regular(scan: _Scan, path: Path) -> bool:
@@ -85,19 +91,19 @@ def _is_regular(scan: _Scan, path: Path) -> bool:
     return True
 
 
-def _copy(work: Workspace, layout: Layout, hints: Hints, footers: list[int]) -> Path:
+def _copy(work: Workspace, layout: Layout, footers: list[int]) -> Path:
     with (
         scratch_file(work) as path,
         path.open("w", encoding="utf-8", errors="surrogatepass", newline="") as out,
     ):
         if layout.columns:
-            csv.writer(out).writerows(_even_rows(layout, hints, footers))
+            csv.writer(out).writerows(_even_rows(layout, footers))
         else:
             out.writelines(f"{_AS_JSON(cells)}\n" for _, cells in layout.data())
     return path
 
 
-def _even_rows(layout: Layout, hints: Hints, footers: list[int]) -> Iterator[list[str]]:
+def _even_rows(layout: Layout, footers: list[int]) -> Iterator[list[str]]:
     """The rows, each as wide as the table. The lines of a skipped footer are added to `footers`."""
     rows, width = layout.data(), len(layout.columns)
     for line, cells in rows:
@@ -105,7 +111,7 @@ def _even_rows(layout: Layout, hints: Hints, footers: list[int]) -> Iterator[lis
             yield cells
         elif not "".join(cells).strip():
             yield [""] * width if len(cells) > 1 else []
-        elif hints.padded if len(cells) < width else not "".join(cells[width:]).strip():
+        elif layout.hints.padded if len(cells) < width else not "".join(cells[width:]).strip():
             yield (cells + [""] * width)[:width]
         else:
             filled = ((at, row) for at, row in rows if "".join(row).strip())
@@ -115,8 +121,8 @@ def _even_rows(layout: Layout, hints: Hints, footers: list[int]) -> Iterator[lis
                 "Correct it: a value that holds the separator needs quotes. If each row is a "
                 "basket, give `shape` lists and no columns."
             )
-            if is_short and is_words(cells[0]) and not hints.is_look_up:
-                if hints.skips_footer:
+            if is_short and is_words(cells[0]) and isinstance(layout.options, RowOptions):
+                if layout.options.totals == "skip":
                     footers += rest
                     return
                 fix = "If it starts a footer, give `totals` skip. If it is data, complete it."

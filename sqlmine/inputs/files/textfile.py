@@ -23,18 +23,34 @@ _LONGEST_LINE = 2_000_000  # DuckDB's limit.
 
 
 @dataclass(frozen=True)
-class TextFile:
+class File:
     path: Path
-    title: str
+    title: str  # What messages call it. The path may be that of a copy.
     encoding: str | None = None
     separator: str | None = None  # If it is known.
-    suffix: str = "csv"
+
+    @property
+    def suffix(self) -> str:
+        return Path(self.title.lower().removesuffix(".gz")).suffix[1:]
+
+    @property
+    def is_gzipped(self) -> bool:
+        with self.path.open("rb") as stream:
+            return stream.read(2) == b"\x1f\x8b"
+
+    @contextmanager
+    def open_bytes(self) -> Iterator[Any]:
+        try:
+            with gzip.open(self.path) if self.is_gzipped else self.path.open("rb") as stream:
+                yield stream
+        except (OSError, EOFError, zlib.error) as error:
+            raise InputError(f"Cannot read {self.title}: {error}") from None
 
     @contextmanager
     def open(self, newline: str | None = None) -> Iterator[IO[str]]:
         try:
             with (
-                open_bytes(self.path, self.title) as stream,
+                self.open_bytes() as stream,
                 io.TextIOWrapper(stream, self.encoding or "utf-8", newline=newline) as text,
             ):
                 if text.read(1) != "\ufeff":
@@ -73,15 +89,11 @@ class TextFile:
                 for cells in reader:
                     yield line, cells
                     line = reader.line_num + 1
-            except csv.Error as error:
-                if "field limit" in str(error):
-                    raise InputError(
-                        f"Line {line:,} of {self.title} opens a quote that does not close, or has "
-                        f"a cell of over {csv.field_size_limit():,} characters. Correct it."
-                    ) from None
+            except csv.Error:
                 raise InputError(
                     f"Line {line:,} of {self.title} opens a quote that does not close at the end "
-                    'of its cell. Close it, and write a quote inside a quoted cell as "".'
+                    f"of its cell, or has a cell of over {csv.field_size_limit():,} characters. "
+                    'Correct it, and write a quote inside a quoted cell as "".'
                 ) from None
 
     def lines(self, text: IO[str]) -> Iterator[str]:
@@ -98,20 +110,6 @@ class TextFile:
                     "Remove it or, if the file is Excel's Unicode text, give `encoding` utf-16."
                 )
             yield line
-
-
-def is_gzipped(path: Path) -> bool:
-    with path.open("rb") as stream:
-        return stream.read(2) == b"\x1f\x8b"
-
-
-@contextmanager
-def open_bytes(path: Path, title: str) -> Iterator[Any]:
-    try:
-        with gzip.open(path) if is_gzipped(path) else path.open("rb") as stream:
-            yield stream
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"Cannot read {title}: {error}") from None
 
 
 @contextmanager
