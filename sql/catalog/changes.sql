@@ -11,7 +11,7 @@ to_json([{% for column, type in segments.items() %}{{ item_text(column | name, t
 select
     {{ segment(segments) }} as segment,
 {% for column in segments %}
-    stored.{{ column | name }} as segment_{{ loop.index }},
+    stored.{{ column | name }} as {{ ('segment_%s' % column) | name }},
 {% endfor %}
 {% for column, type in {
     'rule_id': 'uuid', 'antecedent': 'varchar[]', 'consequent': 'varchar[]',
@@ -109,8 +109,8 @@ group by rule_id
 {% macro rows(paired, moved, segments, old_run_id) %}
 -- One row per rule of either run, as users see it.
 select
-{% for column in segments %}
-    paired.segment_{{ loop.index }} as {{ column | name }},
+{% for column, folded in segments.items() %}
+    paired.{{ ('segment_%s' % folded) | name }} as {{ column | name }},
 {% endfor %}
     paired.rule_id, paired.antecedent_label, paired.consequent_label, paired.status,
 {% for figure in ['count', 'support', 'confidence', 'lift', 'min_count'] %}

@@ -42,9 +42,9 @@ where database_name = {{ table.parts[0] }}
     and comment is not null
 {% endmacro %}
 
-{% macro create_macro(place, definition, comment) %}
-create or replace macro {{ place }}{{ definition }};
-comment on macro table {{ place }} is {{ comment }};
+{% macro create_macro(place, macro, mark) %}
+create or replace macro {{ place }}{{ macro.definition }};
+comment on macro table {{ place }} is {{ '%s %s' % (macro.comment, mark) }};
 {% endmacro %}
 
 {% macro drop_macro(place) %}

@@ -1,6 +1,7 @@
 {# A segment's column in either run. As text, if its type has changed. #}
-{% macro value_of(segment) -%}
-coalesce({% for run, place in segment.places.items() %}{{ run | name }}.segment_{{ place }}{% if segment.is_retyped %}::varchar{% endif %}, {% endfor %}null)
+{% macro value_of(segment, column) -%}
+{% set is_retyped = segment in runs.old.segments and segment in runs.new.segments and runs.old.segments[segment] != runs.new.segments[segment] %}
+coalesce({% for run in runs if segment in runs[run].segments %}{{ run | name }}.{{ column }}{% if is_retyped %}::varchar{% endif %}, {% endfor %}null)
 {%- endmacro %}
 {# A rule's figures in one run: as that run wrote them or, if it lacks the rule, as counted. #}
 {% macro figures(run) -%}
@@ -22,7 +23,8 @@ coalesce({% for run, place in segment.places.items() %}{{ run | name }}.segment_
 -- One row per rule of either run, with its figures in each. x and y count its two sides.
 select
 {% for segment in segments %}
-    {{ value_of(segment) }} as segment_{{ loop.index }},
+    {% set column = ('segment_%s' % segment) | name %}
+    {{ value_of(segment, column) }} as {{ column }},
 {% endfor %}
     rule_id,
     coalesce(new.antecedent_label, old.antecedent_label) as antecedent_label,
@@ -32,10 +34,10 @@ select
     {{ figures('new') }} as later,
     old_counted.is_rare as was_rare,
     old_counted.has_rare_side as had_rare_side
-from {{ rules.new }} as new
-full join {{ rules.old }} as old using (rule_id)
+from {{ runs.new.rules }} as new
+full join {{ runs.old.rules }} as old using (rule_id)
 {% for run in ['old', 'new'] %}
 left join {{ counted[run] }} as {{ ('%s_counted' % run) | name }} using (rule_id)
-left join {{ sizes[run] }} as {{ ('%s_size' % run) | name }}
+left join {{ runs[run].sizes }} as {{ ('%s_size' % run) | name }}
     on {{ ('%s_size' % run) | name }}.segment = coalesce(new.segment, old.segment)
 {% endfor %}

@@ -1,20 +1,19 @@
 {% from 'catalog/objects.sql' import listed %}
 {# The run log, sqlmine_runs and sqlmine_levels. log.toml declares its columns. #}
 
-{% macro create_schema(database, schema) %}
-create schema if not exists {{ database | name }}.{{ schema | name }}
+{% macro create_schema(place) %}
+create schema if not exists {{ place.database | name }}.{{ place.schema | name }}
 {% endmacro %}
 
-{% macro create(table, columns) %}
-create table {{ table }} (
+{% macro create_or_extend(table, columns) %}
+create table if not exists {{ table }} (
 {% for column, entry in columns.items() %}
     {{ column | name }} {{ entry.type | safe }},
 {% endfor %}
-)
-{% endmacro %}
-
-{% macro add_column(table, column, type) %}
-alter table {{ table }} add column if not exists {{ column | name }} {{ type | safe }}
+);
+{% for column, entry in columns.items() if 'since' in entry %}
+alter table {{ table }} add column if not exists {{ column | name }} {{ entry.type | safe }};
+{% endfor %}
 {% endmacro %}
 
 {% macro append(table, rows) %}

@@ -19,11 +19,6 @@ select
 select coalesce(sum(line_count), 0) = (select count(*) from {{ lines }}) from {{ batches }} where is_held
 {% endmacro %}
 
-{# One row: what the log says of a run, or NULLs if it has left the log. #}
-{% macro figures(log, run_id) %}
-select max(basket_count), max(item_count), max(min_count) from {{ log }} where run_id = {{ run_id }}
-{% endmacro %}
-
 {# One row per batch that the stream has ever seen, and not forgotten. #}
 {% macro known(is_mined, plan) %}
 select * {% if is_mined %}replace (false as is_recent){% endif %} from {{ plan }} where is_known

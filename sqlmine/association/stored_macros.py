@@ -78,13 +78,9 @@ def _source_lines(
         place = resolve(work, source, writing=False)
     except InputError:  # The name is of a table in Spark's catalog.
         return None
-    shadows = Destination("temp", "main", place.prefix).existing(work)
+    shadows = Destination("temp", "main", place.prefix).refreshed(work).existing
     table = folded(place.prefix)
-    if (
-        place.database != destination.database
-        or table in shadows
-        or table not in place.existing(work)
-    ):
+    if place.database != destination.database or table in shadows or table not in place.existing:
         return None
     opened = open_source(work, source, options, [])
     return {

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from sqlmine.catalog import comparable, runlog
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.marks import Existing, folded
+from sqlmine.catalog.marks import folded
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, leading_columns
 from sqlmine.engine.quoting import Name, Sql, Table
@@ -29,46 +29,31 @@ class _Side:
 
     run: Run | None  # None if it is not in the log.
     kinds: set[str]  # Which of `_BESIDE` it wrote.
-    segments: dict[str, str]  # The columns that lead its tables, with their types.
+    segments: dict[str, str]  # The columns that lead its tables, by folded name, with their types.
+    spelled: dict[str, str]  # Their names, by folded name.
     rules: Name | Sql
     sizes: Name | Sql
     counts: Name | Sql | None
     is_estimate: bool
 
 
-@dataclass(frozen=True)
-class _Segment:
-    """A column that leads the new rules, the old ones or both, with its place and type in each."""
-
-    name: str
-    places: dict[str, int] = field(default_factory=dict)
-    types: set[str] = field(default_factory=set)
-
-    @property
-    def is_retyped(self) -> bool:
-        return len(self.types) > 1
-
-
 class Comparison:
     """Sets the old run's figures aside, so it must be made before its tables are replaced."""
 
-    def __init__(
-        self, work: Workspace, destination: Destination, existing: dict[str, Existing]
-    ) -> None:
+    def __init__(self, work: Workspace, destination: Destination) -> None:
         self._work, self._destination = work, destination
-        run_id = self._old_run_id = destination.writer(existing, RULES)
+        run_id = self._old_run_id = destination.writer(RULES)
         rules = destination.table(RULES)
         types = work.columns(rules) if run_id else {}
         if run_id and "rule_id" not in types:
             work.notes.append("The run before kept no rule_id in `columns`, so every rule is new.")
             types = {}
         self._has_old_rules = bool(types)
-        logged = runlog.read(work, destination, existing, [run_id]) if run_id else []
-        run = next((each for each in logged if each.run_id == run_id), None)
+        run = runlog.read(work, destination, [run_id]).get(run_id) if run_id else None
         beside = {
             kind: destination.table(kind)
             for kind in _BESIDE
-            if types and destination.writer(existing, kind) == run_id
+            if types and destination.writer(kind) == run_id
         }
         self._old = _side(work.table, run, rules, types, beside)
 
@@ -79,12 +64,12 @@ class Comparison:
         work, old, own = self._work, self._old, declared(KIND)["columns"]
         beside = {kind: self._destination.table(kind) for kind in _BESIDE if kind in run.row_counts}
         new = _side(subquery, run, rules, work.columns(rules), beside)
-        segments = _segments_of_both(old, new)
+        spelled = new.spelled | old.spelled | new.spelled  # The new run's order and spelling.
+        segments = {f"segment_{k}" if k in own else column: k for k, column in spelled.items()}
         paired = work.table(
             "catalog/paired_rules",
-            segments=list(segments.values()),
-            rules={"old": old.rules, "new": new.rules},
-            sizes={"old": old.sizes, "new": new.sizes},
+            segments=list(spelled),
+            runs={"new": new, "old": old},
             counted={"old": _new_then(old, new), "new": _dropped_now(work, old, new, recount)},
         )
         moved = None
@@ -123,7 +108,8 @@ def _side(
     beside: Mapping[str, Name],
 ) -> _Side:
     """One run's figures. `keep` is `work.table` to copy them aside, or `subquery` to read later."""
-    segments = {column: types[column] for column in leading_columns(RULES, types)}
+    spelled = {folded(column): column for column in leading_columns(RULES, types)}
+    segments = {key: types[column] for key, column in spelled.items()}
     sizes: Name | Sql = subquery("catalog/changes.one_size", run=None if segments else run)
     if "segments" in beside:
         sizes = keep("catalog/changes.sizes", table=beside["segments"], segments=segments)
@@ -132,7 +118,7 @@ def _side(
         items, itemsets = beside["items"], beside.get("itemsets")
         counts = keep("catalog/changes.counts", items=items, itemsets=itemsets, segments=segments)
     rules = keep("catalog/changes.rules", table=rules, types=types, segments=segments)
-    return _Side(run, set(beside), segments, rules, sizes, counts, "is_estimate" in types)
+    return _Side(run, set(beside), segments, spelled, rules, sizes, counts, "is_estimate" in types)
 
 
 def _new_then(old: _Side, new: _Side) -> Sql:
@@ -147,21 +133,9 @@ def _dropped_now(work: Workspace, old: _Side, new: _Side, recount: Recount | Non
     """The dropped rules' counts in this run's baskets, if it has the same kind of segments."""
     sets = work.table("catalog/changes.unmatched_sets", rules=old.rules, others=new.rules)
     counts: list[Name | Sql] = []
-    if sets.row_count and [*map(folded, old.segments)] == [*map(folded, new.segments)]:
+    if sets.row_count and list(old.segments) == list(new.segments):
         counts += [new.counts] if new.counts else []
         unknown = work.table("catalog/changes.uncounted", sets=sets, counts=new.counts)
         if recount and unknown.row_count:
             counts.append(recount(unknown, comparable.missing_is_unsold(new.run, old.run)))
     return subquery("catalog/changes.unmatched_counts", sets=sets, counts=counts, listing=None)
-
-
-def _segments_of_both(old: _Side, new: _Side) -> dict[str, _Segment]:
-    """The segment columns of either run, by their names in NAME_changes."""
-    found: dict[str, _Segment] = {}
-    for run, side in {"new": new, "old": old}.items():
-        for place, (column, kind) in enumerate(side.segments.items(), 1):
-            segment = found.setdefault(folded(column), _Segment(column))
-            segment.places[run] = place
-            segment.types.add(kind)
-    own = declared(KIND)["columns"]
-    return {f"segment_{key}" if key in own else each.name: each for key, each in found.items()}

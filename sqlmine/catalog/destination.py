@@ -20,6 +20,8 @@ class Destination:
     database: str
     schema: str
     prefix: str
+    # The schema's tables and views, by folded name, when it was resolved or last refreshed.
+    existing: Mapping[str, Existing] = field(default_factory=dict)
     stand_ins: Mapping[str, str] = field(default_factory=dict)  # See `with_own_side_tables`.
 
     @property
@@ -35,27 +37,27 @@ class Destination:
     def mark(self, run_id: str) -> Mark:
         return Mark(run_id, self.prefix)
 
-    def existing(self, work: Workspace) -> dict[str, Existing]:
-        """The tables and views in the schema, by folded name."""
+    def refreshed(self, work: Workspace) -> Self:
+        """The destination with the tables and views that are there now."""
         found = {}
         rows = work.run("catalog/destination.tables", database=self.database, schema=self.schema)
         for table, comment, definition, is_view in rows:
             mark = Mark.in_comment(comment) or Mark.in_definition(definition)
             found[folded(table)] = Existing(self.beside(table), comment, definition, is_view, mark)
-        return found | restored.recognised(work, found)
+        return replace(self, existing=found | restored.recognised(work, found))
 
-    def existing_macros(self, work: Workspace) -> dict[str, Existing]:
-        """The macros in the schema, by folded name."""
+    def of_macros(self, work: Workspace) -> Self:
+        """The destination with the schema's macros in place of its tables."""
         found = {}
         rows = work.run("catalog/destination.macros", database=self.database, schema=self.schema)
         for macro, comment, run_id in rows:
             mark = Mark(run_id, macro.rpartition("_")[0]) if run_id else None
             found[folded(macro)] = Existing(self.beside(macro), comment, "", False, mark)
-        return found
+        return replace(self, existing=found)
 
-    def writer(self, existing: dict[str, Existing], kind: str) -> str | None:
+    def writer(self, kind: str) -> str | None:
         """The run that wrote a table, if sqlmine wrote it under this prefix."""
-        table = existing.get(folded(self.table(kind).parts[-1]))
+        table = self.existing.get(folded(self.table(kind).parts[-1]))
         return self._run_of(table.mark) if table else None
 
     def marked_by(self, comment: str) -> str | None:
@@ -65,7 +67,7 @@ class Destination:
     def _run_of(self, mark: Mark | None) -> str | None:
         return mark.run_id if mark and folded(mark.prefix) == folded(self.prefix) else None
 
-    def with_own_side_tables(self, existing: dict[str, Existing], kinds: Sequence[str]) -> Self:
+    def with_own_side_tables(self, kinds: Sequence[str]) -> Self:
         """The destination of a result with these `kinds` of table, the main one first.
 
         Results of several verbs may share one NAME. NAME_segments and NAME_items stay with the one
@@ -75,7 +77,7 @@ class Destination:
         usual = replace(self, stand_ins={})
         declared = {kind: entry for kind, entry in result_tables().items() if "beside" in entry}
         other_results = {
-            usual.writer(existing, main)
+            usual.writer(main)
             for entry in declared.values()
             if kinds[0] not in entry["beside"]
             for main in entry["beside"]
@@ -85,16 +87,15 @@ class Destination:
             entry["stands_in_for"]: kind
             for kind, entry in declared.items()
             if kinds[0] in entry["beside"]
-            if usual.writer(existing, kind)
-            or usual.writer(existing, entry["stands_in_for"]) in other_results
+            if usual.writer(kind) or usual.writer(entry["stands_in_for"]) in other_results
         }
         return replace(usual, stand_ins=stand_ins)
 
-    def check_free(self, existing: dict[str, Existing], kinds: Iterable[str]) -> None:
+    def check_free(self, kinds: Iterable[str]) -> None:
         """Refuse to go on if a table of the user's has the name of one of these kinds."""
         for kind in kinds:
             table = self.table(kind).parts[-1]
-            if folded(table) in existing and not self.writer(existing, kind):
+            if folded(table) in self.existing and not self.writer(kind):
                 raise InputError(
                     f'"{table}" is in the way: sqlmine did not write it into "{self.prefix}", and '
                     "will not replace it. Choose another `into`, or rename or drop it."
@@ -131,4 +132,4 @@ def resolve(work: Workspace, into: str | None, *, writing: bool = True) -> Desti
             "writable database, or in Python leave `into` out for temporary results."
         )
     spelled = schemas.get((folded(database), folded(schema)))
-    return Destination(database, spelled or schema, prefix)
+    return Destination(database, spelled or schema, prefix).refreshed(work)

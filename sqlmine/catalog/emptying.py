@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 
 from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.marks import Existing
 from sqlmine.catalog.runlog import Run
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
@@ -17,22 +16,16 @@ def check_export(run: Run | None, target: str, has_rows: Callable[[], bool]) -> 
         raise _refusal(run, target)
 
 
-def check(
-    work: Workspace,
-    destination: Destination,
-    existing: dict[str, Existing],
-    run: Run,
-    kinds: Sequence[str],
-) -> None:
+def check(work: Workspace, destination: Destination, run: Run, kinds: Sequence[str]) -> None:
     """Refuse to replace these kinds of table, if that would lose a result to an empty source."""
     if not _is_guarded(run):
         return
-    writers = {kind: writer for kind in kinds if (writer := destination.writer(existing, kind))}
-    logged = runlog.read(work, destination, existing, list(writers.values()))
-    as_empty = {each.run_id for each in logged if _had_no_data(each)}  # A profile still has rows.
+    writers = {kind: writer for kind in kinds if (writer := destination.writer(kind))}
+    logged = runlog.read(work, destination, list(writers.values()))
     for kind, writer in writers.items():
         table = destination.table(kind)
-        if writer not in as_empty and work.count(table):
+        was_empty = writer in logged and _had_no_data(logged[writer])  # A profile still has rows.
+        if not was_empty and work.count(table):
             raise _refusal(run, table.parts[-1])
 
 

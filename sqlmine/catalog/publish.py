@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlmine.catalog import changes, emptying, marks, runlog
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.marks import Existing, folded
+from sqlmine.catalog.marks import folded
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, result_tables
 from sqlmine.engine.locks import lock
@@ -52,16 +52,15 @@ def publish(
     """
     work.observer.stage("Writing the tables")
     with lock("into", str(destination.table("")).lower()), _all_or_nothing(work):
-        existing = destination.existing(work)
         kinds = [output.kind for output in outputs]
-        destination = destination.with_own_side_tables(existing, kinds)
-        emptying.check(work, destination, existing, run, kinds)
+        destination = destination.refreshed(work).with_own_side_tables(kinds)
+        emptying.check(work, destination, run, kinds)
         comparison = None
-        if changes.RULES in kinds and (with_changes or destination.writer(existing, changes.KIND)):
-            comparison = changes.Comparison(work, destination, existing)
+        if changes.RULES in kinds and (with_changes or destination.writer(changes.KIND)):
+            comparison = changes.Comparison(work, destination)
             kinds.append(changes.KIND)
-        destination.check_free(existing, kinds)
-        lost_its_view = _settle_leftovers(work, destination, existing, kinds)
+        destination.check_free(kinds)
+        lost_its_view = _settle_leftovers(work, destination, kinds)
         macros = [macro for output in outputs for macro in output.macros]
         if macros or lost_its_view:
             _drop_macros(work, destination, [macro.kind for macro in macros])
@@ -69,15 +68,10 @@ def publish(
             if output.alongside:
                 output.alongside()
             _write(work, destination, run, output)
+        mark = str(destination.mark(run.run_id))
         for macro in macros:
-            comment = f"{macro.comment} {destination.mark(run.run_id)}"
             place = destination.table(macro.kind)
-            work.run(
-                "catalog/objects.create_macro",
-                place=place,
-                definition=macro.definition,
-                comment=comment,
-            )
+            work.run("catalog/objects.create_macro", place=place, macro=macro, mark=mark)
         if comparison:
             rules = outputs[kinds.index(changes.RULES)]
             # The table is quicker to read than its query, unless `columns` left the id out.
@@ -129,30 +123,28 @@ def _write(work: Workspace, destination: Destination, run: Run, output: Output) 
 
 def _drop_macros(work: Workspace, destination: Destination, coming: list[str]) -> None:
     """Drop earlier runs' macros, which fit only their own rules, and make way for the `coming`."""
-    existing, prefix = destination.existing_macros(work), f"{folded(destination.prefix)}_"
-    destination.check_free(existing, coming)
-    for kind in (macro.removeprefix(prefix) for macro in existing):
-        if destination.writer(existing, kind):
+    macros, prefix = destination.of_macros(work), f"{folded(destination.prefix)}_"
+    macros.check_free(coming)
+    for kind in (macro.removeprefix(prefix) for macro in macros.existing):
+        if macros.writer(kind):
             work.run("catalog/objects.drop_macro", place=destination.table(kind))
 
 
-def _settle_leftovers(
-    work: Workspace, destination: Destination, existing: dict[str, Existing], kinds: list[str]
-) -> bool:
+def _settle_leftovers(work: Workspace, destination: Destination, kinds: list[str]) -> bool:
     """Deal with the tables of earlier runs that this one does not write. Returns if a view went.
 
     A table stays, and is named in a note. A view over a replaced table would break, so it goes.
     """
     dropped = False
-    stale, broken_up = [], {destination.writer(existing, kind) for kind in kinds}
+    stale, broken_up = [], {destination.writer(kind) for kind in kinds}
     replaced = set(map(destination.table, kinds))
     for kind, entry in result_tables().items():
-        if destination.table(kind) in replaced or not destination.writer(existing, kind):
+        if destination.table(kind) in replaced or not destination.writer(kind):
             continue
         if entry.get("view_of") in kinds:
             work.run("catalog/objects.drop", table=destination.table(kind), is_view=True)
             dropped = True
-        elif destination.writer(existing, kind) in broken_up:
+        elif destination.writer(kind) in broken_up:
             stale.append(destination.table(kind).parts[-1])
     if stale:
         work.notes.append(f"Left as an earlier run wrote them: {listing(stale)}.")

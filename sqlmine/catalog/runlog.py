@@ -12,9 +12,8 @@ import duckdb
 
 from sqlmine.catalog import marks
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.marks import Existing, folded
+from sqlmine.catalog.marks import folded
 from sqlmine.engine.observer import Level
-from sqlmine.engine.quoting import Name
 from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, WarehouseError, redact
@@ -22,7 +21,8 @@ from sqlmine.version import VERSION
 
 FORMAT_VERSION = 3
 _MARK = f"sqlmine format {FORMAT_VERSION}."
-_TABLES = ("sqlmine_runs", "sqlmine_levels")
+_IN_COMMENT = re.compile(r"sqlmine format (\d+)\.$")
+_IN_DEFINITION = re.compile(r"'sqlmine format (\d+)\.'")
 _creating = threading.Lock()  # Two transactions that create one table conflict.
 
 
@@ -64,42 +64,30 @@ class Run:
         self.seconds = (self.finished_at - self.started_at).total_seconds()
 
 
-def prepare(work: Workspace, destination: Destination, existing: dict[str, Existing]) -> None:
+def prepare(work: Workspace, destination: Destination) -> None:
     """Make sure that the log is there, and that the schema is in this version's format."""
-    if destination.is_temporary or not _outdated(existing):
+    if destination.is_temporary or _is_current(destination):
         return
     with _creating, work.transaction():
-        work.run(
-            "catalog/runlog.create_schema", database=destination.database, schema=destination.schema
-        )
-        existing = destination.existing(work)
-        for found in existing.values():
+        destination = destination.refreshed(work)
+        if _is_current(destination):
+            return
+        work.run("catalog/runlog.create_schema", place=destination)
+        for found in destination.existing.values():
             marks.upgrade(work, found)
-        for kind, version in _outdated(existing).items():
-            _create_or_extend(work, destination.beside(kind), version)
+        for kind, declared in declarations("catalog/log").items():
+            table, columns = destination.beside(kind), declared["columns"]
+            work.run("catalog/runlog.create_or_extend", table=table, columns=columns)
+            comments = {column: entry["comment"] for column, entry in columns.items()}
+            marks.stamp(work, table, comments, declared["comment"], _MARK)
 
 
-def _create_or_extend(work: Workspace, table: Name, version: int) -> None:
-    """Bring a table of the log from format `version`, which is 0 if it is missing, to today's."""
-    declared = declarations("catalog/log")[table.parts[-1]]
-    columns = declared["columns"]
-    if not version:
-        work.run("catalog/runlog.create", table=table, columns=columns)
-    for column, entry in columns.items():
-        if 0 < version < entry.get("since", 1):
-            work.run("catalog/runlog.add_column", table=table, column=column, type=entry["type"])
-    comments = {column: entry["comment"] for column, entry in columns.items()}
-    marks.stamp(work, table, comments, declared["comment"], _MARK)
-
-
-def _outdated(existing: dict[str, Existing]) -> dict[str, int]:
-    """The log's tables that are of an earlier format, with that format: 0 if they are missing."""
-    versions = dict.fromkeys(_TABLES, 0)
-    for table in existing.keys() & _TABLES:
-        comment, definition = existing[table].comment, existing[table].definition
-        version = re.search(r"sqlmine format (\d+)\.$", comment) or re.search(
-            r"'sqlmine format (\d+)\.'", definition
-        )
+def _is_current(destination: Destination) -> bool:
+    """Whether the log's tables are there, and of today's format."""
+    versions = dict.fromkeys(declarations("catalog/log"), 0)
+    for table in destination.existing.keys() & versions:
+        found = destination.existing[table]
+        version = _IN_COMMENT.search(found.comment) or _IN_DEFINITION.search(found.definition)
         if not version:
             raise InputError(
                 f'"{table}" is in the way: sqlmine keeps its log under that name, and did not '
@@ -111,7 +99,7 @@ def _outdated(existing: dict[str, Existing]) -> dict[str, int]:
                 f"format {FORMAT_VERSION}. Upgrade sqlmine."
             )
         versions[table] = int(version[1])
-    return {table: version for table, version in versions.items() if version < FORMAT_VERSION}
+    return min(versions.values()) == FORMAT_VERSION
 
 
 def append(work: Workspace, destination: Destination, run: Run) -> None:
@@ -126,18 +114,16 @@ def append(work: Workspace, destination: Destination, run: Run) -> None:
         work.run("catalog/runlog.append", table=destination.beside("sqlmine_levels"), rows=rows)
 
 
-def read(
-    work: Workspace, destination: Destination, existing: dict[str, Existing], run_ids: list[str]
-) -> list[Run]:
-    """Those of these runs that the log has, and the name's last run, latest first."""
-    if destination.is_temporary or "sqlmine_runs" not in existing:
-        return []
+def read(work: Workspace, destination: Destination, run_ids: list[str]) -> dict[str, Run]:
+    """By id, those of these runs that the log has, and the name's last run. The latest is first."""
+    if destination.is_temporary or "sqlmine_runs" not in destination.existing:
+        return {}
     log, name = destination.beside("sqlmine_runs"), folded(destination.prefix)
-    runs, columns = [], [each.name for each in dataclasses.fields(Run) if each.name != "levels"]
+    runs, columns = {}, declarations("catalog/log")["sqlmine_runs"]["columns"]
     for (row,) in work.run("catalog/runlog.runs", log=log, name=name, ids=run_ids):
         row["run_id"] = str(row["run_id"])
         row |= {column: json.loads(row[column]) for column in ("skipped", "row_counts")}
-        runs.append(Run(**{column: row[column] for column in columns}))
+        runs[row["run_id"]] = Run(**{column: row[column] for column in columns})
     return runs
 
 

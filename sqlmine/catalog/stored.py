@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import Destination, resolve
-from sqlmine.catalog.marks import Existing, Mark, folded
+from sqlmine.catalog.marks import Mark, folded
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, leading_columns, result_tables
@@ -66,46 +66,34 @@ def reading(name: str | Result, db: Any = None, wait: int | None = None) -> Iter
         work = stack.enter_context(Workspace(WarehouseOptions(db=connection)))
         stack.enter_context(work.transaction())
         destination = resolve(work, name, writing=False)
-        existing = destination.existing(work)
-        writers = {k: run for k in result_tables() if (run := destination.writer(existing, k))}
+        writers = {k: run for k in result_tables() if (run := destination.writer(k))}
         if not writers:
-            raise _nothing_under(destination, existing)
-        logged = runlog.read(work, destination, existing, list(writers.values()))
-        runs = {run.run_id: run for run in (*logged, *unlogged)}
-        tables = {
-            kind: _described(work, destination, existing, kind, runs.get(run_id))
-            for kind, run_id in writers.items()
-        }
-        yield Stored(work, destination, tables, logged)
+            raise _nothing_under(destination)
+        logged = runlog.read(work, destination, list(writers.values()))
+        runs = logged | {run.run_id: run for run in unlogged}
+        tables = {kind: _described(work, destination, kind, runs) for kind in writers}
+        yield Stored(work, destination, tables, list(logged.values()))
 
 
 def _described(
-    work: Workspace,
-    destination: Destination,
-    existing: dict[str, Existing],
-    kind: str,
-    run: Run | None,
+    work: Workspace, destination: Destination, kind: str, runs: dict[str, Run]
 ) -> StoredTable:
     """A restored backup has no comments, so the declared ones stand in."""
     table, entry = destination.table(kind), declared(kind)
-    found, run_id = existing[folded(table.parts[-1])], str(destination.writer(existing, kind))
+    found, run_id = destination.existing[folded(table.parts[-1])], str(destination.writer(kind))
     comment = found.comment or entry["comment"]
     if not Mark.in_comment(comment):
         comment += f" {found.mark}"
     types = work.columns(table)
     comments = {column: text for column, text in entry["columns"].items() if column in types}
     comments |= dict(work.run("catalog/objects.column_comments", table=found.name))
-    return StoredTable(kind, table, comment, types, comments, run_id, run)
+    return StoredTable(kind, table, comment, types, comments, run_id, runs.get(run_id))
 
 
-def _nothing_under(destination: Destination, existing: dict[str, Existing]) -> InputError:
-    guesses = {table.removesuffix(f"_{kind}") for table in existing for kind in result_tables()}
-    names = [
-        guess
-        for guess in sorted(guesses)
-        for other in [Destination(destination.database, destination.schema, guess)]
-        if any(other.writer(existing, kind) for kind in result_tables())
-    ]
+def _nothing_under(destination: Destination) -> InputError:
+    marked = sorted({table.mark.prefix for table in destination.existing.values() if table.mark})
+    places = (replace(destination, prefix=prefix) for prefix in marked)
+    names = [place.prefix for place in places if any(map(place.writer, result_tables()))]
     return InputError(
         f'sqlmine has written nothing under the name "{destination.prefix}" in '
         f"{destination.database}.{destination.schema}.{did_you_mean(destination.prefix, names)} "

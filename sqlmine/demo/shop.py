@@ -65,7 +65,7 @@ def create_shop(db: Any, *, customers: int = 2500, seed: int = 1) -> None:
 
 
 def _check_free(work: Workspace, place: Destination) -> None:
-    for table, existing in place.existing(work).items():
+    for table, existing in place.existing.items():
         if table in _TABLES and existing.comment != _MARK:
             raise InputError(
                 f'The database has a table "{table}" of its own, which the demo will not replace. '

@@ -30,8 +30,7 @@ def prepare(session: Any, model: dict[str, Any]) -> None:
     """Check the config, and create the log: two models' transactions would conflict over that."""
     _, options = _settings(session, model)
     with Workspace(WarehouseOptions(db=session)) as work:
-        destination = resolve(work, options.into)
-        runlog.prepare(work, destination, destination.existing(work))
+        runlog.prepare(work, resolve(work, options.into))
 
 
 def build(session: Any, model: dict[str, Any]) -> None:

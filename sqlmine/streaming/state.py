@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 from sqlmine.catalog import marks
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.marks import Existing
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import declarations, subquery
-from sqlmine.engine.workspace import Row, Workspace
+from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, WarehouseError
 
 FORMAT_VERSION = 2
@@ -30,23 +29,14 @@ class StreamSettings:
 
 @dataclass(frozen=True)
 class State:
-    destination: Destination
-    existing: dict[str, Existing]  # As the run began.
+    destination: Destination  # With its tables as the run began.
     settings: StreamSettings | None  # None if there is nothing to go on from.
     version: int = FORMAT_VERSION  # That of the stored tables. Saving brings them up to date.
 
     def is_current(self, kinds: Iterable[str]) -> bool:
         """Whether these tables are all there, as the stream's last run wrote them."""
-        writers = {self.destination.writer(self.existing, kind) for kind in (SETTINGS, *kinds)}
+        writers = {self.destination.writer(kind) for kind in (SETTINGS, *kinds)}
         return len(writers) == 1
-
-    def figures(self, work: Workspace) -> Row:
-        """The N, the number of items and the threshold of the published tables."""
-        log, run_id = (
-            self.destination.beside("sqlmine_runs"),
-            self.destination.writer(self.existing, SETTINGS),
-        )
-        return work.row("streaming/state.figures", log=log, run_id=run_id)
 
     def table(self, kind: str) -> Name:
         return self.destination.table(kind)
@@ -65,15 +55,13 @@ def digest(value: object) -> str:
 
 def load(work: Workspace, destination: Destination, *, restart: bool) -> State:
     """The state that earlier runs left, checked to be whole. `restart` ignores it."""
-    existing = destination.existing(work)
-    destination.check_free(existing, declarations("streaming/state"))
-    state = State(destination, existing, None)
+    destination = destination.refreshed(work)
+    destination.check_free(declarations("streaming/state"))
+    state = State(destination, None)
     settings, batches, lines = map(destination.table, (SETTINGS, BATCHES, LINES))
-    if restart or not any(
-        destination.writer(existing, kind) for kind in (SETTINGS, BATCHES, LINES)
-    ):
+    if restart or not any(destination.writer(kind) for kind in (SETTINGS, BATCHES, LINES)):
         return state
-    if destination.writer(existing, SETTINGS):
+    if destination.writer(SETTINGS):
         row = work.value("streaming/state.settings", settings=settings)
         if row["format_version"] > FORMAT_VERSION:
             raise WarehouseError(
@@ -84,7 +72,7 @@ def load(work: Workspace, destination: Destination, *, restart: bool) -> State:
             "streaming/state.is_whole", batches=batches, lines=lines
         ):
             found = (json.loads(row["reading"]), row["question"], row["bound"], row["max_size"])
-            return State(destination, existing, StreamSettings(*found), row["format_version"])
+            return State(destination, StreamSettings(*found), row["format_version"])
     raise InputError(
         f"{settings.parts[-1]}, {batches.parts[-1]} and {lines.parts[-1]} do not agree: one has "
         f"been dropped or edited. Restore them from a backup, or {RESTART}."
@@ -103,10 +91,9 @@ def save(
 
     Given the `dropped` batches, the other stored lines stay, and the new ones join them.
     """
-    destination, declared = state.destination, declarations("streaming/state")
-    existing = destination.existing(work)
-    destination.check_free(existing, declared)
-    if destination.writer(existing, LINES) != destination.writer(state.existing, LINES):
+    destination, declared = state.destination.refreshed(work), declarations("streaming/state")
+    destination.check_free(declared)
+    if destination.writer(LINES) != state.destination.writer(LINES):
         raise WarehouseError(
             f'Another run changed the stream "{destination.prefix}" meanwhile, so this one wrote '
             "nothing. Run it again."
@@ -117,7 +104,7 @@ def save(
     for kind, entry in declared.items():
         table = destination.table(kind)
         if kind not in tables:
-            if destination.writer(existing, kind):
+            if destination.writer(kind):
                 work.run("catalog/objects.drop", table=table)
             continue
         rows = tables[kind]

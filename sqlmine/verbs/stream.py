@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from sqlmine.association.tables import every_column
+from sqlmine.catalog import runlog
 from sqlmine.catalog.publish import Output
 from sqlmine.engine.locks import lock
 from sqlmine.engine.quoting import Name, Sql
@@ -17,7 +18,7 @@ from sqlmine.streaming.baskets import counted_lines, tallied_baskets
 from sqlmine.streaming.intake import Window, take_in
 from sqlmine.streaming.question import question_of
 from sqlmine.streaming.remarks import remark
-from sqlmine.streaming.state import BATCHES, LINES, State, StreamSettings, load, save
+from sqlmine.streaming.state import BATCHES, LINES, SETTINGS, State, StreamSettings, load, save
 from sqlmine.streaming.tally import INCREMENTAL, SETS, SLOTS, Tally, is_worth_keeping, mine_afresh
 from sqlmine.verbs.baskets import prepare, record_mining
 from sqlmine.verbs.rules import most_itemsets, rule_outputs, rule_tables
@@ -48,7 +49,10 @@ def _build(job: Job, options: StreamOptions) -> list[Output]:
         keep = partial(_save, job, state, window, question, tally)
         outputs = [replace(main, alongside=keep), *others]
     else:
-        run.basket_count, run.item_count, run.min_count = state.figures(work)
+        writer = str(state.destination.writer(SETTINGS))
+        if last := runlog.read(work, state.destination, [writer]).get(writer):
+            run.basket_count, run.item_count = last.basket_count, last.item_count
+            run.min_count = last.min_count
     reading = window.read.reading
     run.rows_read, run.skipped = reading.rows_read, reading.skipped | run.skipped
     run.rows_skipped = sum(run.skipped.values())

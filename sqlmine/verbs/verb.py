@@ -91,10 +91,9 @@ class Verb:
         """Check all that can be checked before mining, and start the run's record."""
         destination = resolve(work, options.into)
         if options.into is not None:
-            existing = destination.existing(work)
-            destination = destination.with_own_side_tables(existing, kinds)
-            destination.check_free(existing, kinds)
-            runlog.prepare(work, destination, existing)
+            destination = destination.with_own_side_tables(kinds)
+            destination.check_free(kinds)
+            runlog.prepare(work, destination)
         run = Run(
             name=destination.prefix,
             verb=self.name,
