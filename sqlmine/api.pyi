@@ -136,59 +136,58 @@ def run(file: str | os.PathLike[str], *, select: str | Sequence[str] | None=None
     """
 
 def itemsets(source: object, *,
-    basket: str | int | Iterable[str | int] | None = None, shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
-    item: str | int | None = None, label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    value: str | int | None = None, customer: str | int | None = None,
-    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, where: str | None = None,
-    min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None, top: int | None = None,
-    min_size: int | None = None, max_size: int | None = None, keep: Literal['all', 'closed', 'maximal'] | None = 'all',
-    min_support_ratio: float | str | Fraction | Decimal | None = None, having: str | None = None,
+    basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
+    label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, value: str | int | None = None,
+    customer: str | int | None = None, min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None,
+    top: int | None = None, min_size: int | None = None, max_size: int | None = None, having: str | None = None,
+    min_support_ratio: float | str | Fraction | Decimal | None = None, keep: Literal['all', 'closed', 'maximal'] | None = 'all',
     include: Hashable | Iterable[Hashable] | None = None, exclude: Hashable | Iterable[Hashable] | None = None,
-    by: str | int | Iterable[str | int] | None = None, max_item_support: float | str | Fraction | Decimal | None = None,
-    across: str | int | None = None, taxonomy: object | None = None, max_width: int | None = None, ignore_case: bool | None = None,
+    by: str | int | Iterable[str | int] | None = None, ignore_case: bool | None = None, max_width: int | None = None,
+    taxonomy: object | None = None, max_item_support: float | str | Fraction | Decimal | None = None, across: str | int | None = None,
     db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
     columns: str | int | Iterable[str | int] | None = None, max_patterns: int | None = 20000000,
     kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
     bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None, encoding: str | None = None, sheet: str | None = None,
     skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None, date_format: str | None = None,
-    decimal: Literal['point', 'comma'] | None = None, separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
-    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
-    totals: Literal['skip', 'keep'] | None = None,
-    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
+    decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None, separator: str | None = None,
+    blank_keys: Literal['fill', 'skip'] | None = None, order_fields: str | int | Iterable[str | int] | None = None,
+    order_key: str | int | None = None, algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
+    wait: int | None = None, threads: int | None = None, memory_limit: int | str | None = None,
     candidates: Literal['prefix', 'extend'] | None = 'prefix', chunks: int | None = None,
-    sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None, wait: int | None = None,
-    threads: int | None = None, memory_limit: int | str | None = None,
+    sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None,
 ) -> Result:
     """Find the sets of items that are often in one basket.
 
     Args:
         source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
         basket: The column that names the basket, such as an order number. Give several if it takes several to name one.
-        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         item: The column that names the item, such as a product code.
+        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         label: A column of display names for the items.
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
+        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         value: A column to total for each pattern, such as revenue. It may be arithmetic, such as Quantity*UnitPrice.
         customer: The column that names the customer. Each pattern's customers are then counted, and a rule that rests on a few of them is neither significant nor shortlisted.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
-        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         min_support: Keep patterns in at least this fraction of the baskets.
         min_count: Keep patterns in at least this many baskets.
         top: Choose the threshold that leaves at most this many patterns of two or more items. Default: 10000, unless `min_support` or `min_count` is given.
         min_size: The fewest items in a pattern.
         max_size: The most items in a pattern.
-        keep: Which itemsets to keep. closed: those with no superset of the same count. maximal: those with no frequent superset. Default: all.
-        min_support_ratio: Keep only patterns whose items are about equally common: the rarest item's count must be at least this fraction of the commonest's.
         having: Keep only the rows of the main table that meet this SQL condition, such as count > 50.
+        min_support_ratio: Keep only patterns whose items are about equally common: the rarest item's count must be at least this fraction of the commonest's.
+        keep: Which itemsets to keep. closed: those with no superset of the same count. maximal: those with no frequent superset. Default: all.
         include: Keep only patterns that hold at least one of these items. Wherever an option takes items, column=* stands for every value of that attribute or taxonomy level.
         exclude: Remove these items from the data. The number of baskets stays the same.
         by: Mine each value of these columns separately, such as each store. These columns then come first in every table.
+        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
+        max_width: Skip baskets of more items than this, such as wholesale orders.
+        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
         max_item_support: Remove items that are in more than this fraction of the baskets, such as carrier bags.
         across: Keep only patterns whose items all differ in this column of the source or the taxonomy. Give category to get patterns that span categories.
-        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
-        max_width: Skip baskets of more items than this, such as wholesale orders.
-        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
@@ -204,76 +203,75 @@ def itemsets(source: object, *,
         skip_columns: How many cells to skip at the start of each row of a text file or sheet, such as a row number.
         date_format: How dates are written, such as %d/%m/%Y, where the column does not make it clear.
         decimal: The decimal mark, where a column of numbers such as 1,234 does not make it clear.
+        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         separator: The character between the items of a list, in a cell or a line. Default: inferred.
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
+        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        threads: The most threads to use. Default: DuckDB's.
+        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
         candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
         chunks: For son and dic: split the baskets into this many chunks, or more if memory needs that.
         sample: For sampling: about this fraction of the baskets. Default: as the threshold allows.
         verify: For sampling: check the sample's findings on all the baskets. Without that, the tables hold quick estimates. Default: True.
         spark: Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
-        threads: The most threads to use. Default: DuckDB's.
-        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
 
 def negative(source: object, *,
-    basket: str | int | Iterable[str | int] | None = None, shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
-    item: str | int | None = None, label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, where: str | None = None,
-    min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None, top: int | None = None,
-    min_size: int | None = None, max_size: int | None = None, max_absent: int | None = 1, having: str | None = None,
-    include: Hashable | Iterable[Hashable] | None = None, exclude: Hashable | Iterable[Hashable] | None = None,
-    by: str | int | Iterable[str | int] | None = None, max_item_support: float | str | Fraction | Decimal | None = None,
-    across: str | int | None = None, taxonomy: object | None = None, max_width: int | None = None, ignore_case: bool | None = None,
-    min_confidence: float | str | Fraction | Decimal | None = 0.1, min_lift: float | str | Fraction | Decimal | None = None,
-    max_consequent: int | None = None, antecedent_in: Hashable | Iterable[Hashable] | None = None,
-    consequent_in: Hashable | Iterable[Hashable] | None = None, keep: Literal['all', 'productive', 'nonredundant'] | None = 'all',
-    significance: float | str | Fraction | Decimal | None = None, within: str | int | Iterable[str | int] | None = None,
-    cross_support: float | str | Fraction | Decimal | None = 0.1, measures: str | Iterable[str] | None = None, db: Database | None = None,
-    into: str | None = None, allow_empty: bool | None = None, columns: str | int | Iterable[str | int] | None = None,
-    max_patterns: int | None = 20000000, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
-    missing: Hashable | Iterable[Hashable] | None = None, bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None,
-    encoding: str | None = None, sheet: str | None = None, skip_rows: int | None = None, header_rows: int | None = None,
-    skip_columns: int | None = None, date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None,
-    separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
-    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
-    totals: Literal['skip', 'keep'] | None = None,
-    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
+    basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
+    label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, min_support: float | str | Fraction | Decimal | None = None,
+    min_count: int | None = None, top: int | None = None, min_size: int | None = None, max_size: int | None = None,
+    having: str | None = None, max_absent: int | None = 1, include: Hashable | Iterable[Hashable] | None = None,
+    exclude: Hashable | Iterable[Hashable] | None = None, by: str | int | Iterable[str | int] | None = None, ignore_case: bool | None = None,
+    max_width: int | None = None, taxonomy: object | None = None, max_item_support: float | str | Fraction | Decimal | None = None,
+    across: str | int | None = None, min_confidence: float | str | Fraction | Decimal | None = 0.1,
+    min_lift: float | str | Fraction | Decimal | None = None, max_consequent: int | None = None,
+    antecedent_in: Hashable | Iterable[Hashable] | None = None, consequent_in: Hashable | Iterable[Hashable] | None = None,
+    keep: Literal['all', 'productive', 'nonredundant'] | None = 'all', significance: float | str | Fraction | Decimal | None = None,
+    within: str | int | Iterable[str | int] | None = None, cross_support: float | str | Fraction | Decimal | None = 0.1,
+    measures: str | Iterable[str] | None = None, db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
+    columns: str | int | Iterable[str | int] | None = None, max_patterns: int | None = 20000000,
+    kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
+    bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None, encoding: str | None = None, sheet: str | None = None,
+    skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None, date_format: str | None = None,
+    decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None, separator: str | None = None,
+    blank_keys: Literal['fill', 'skip'] | None = None, order_fields: str | int | Iterable[str | int] | None = None,
+    order_key: str | int | None = None, algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
+    wait: int | None = None, threads: int | None = None, memory_limit: int | str | None = None,
     candidates: Literal['prefix', 'extend'] | None = 'prefix', chunks: int | None = None,
-    sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, wait: int | None = None, threads: int | None = None,
-    memory_limit: int | str | None = None,
+    sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True,
 ) -> Result:
     """Find what is bought instead of what: pairs that avoid each other, and negative rules.
 
     Args:
         source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
         basket: The column that names the basket, such as an order number. Give several if it takes several to name one.
-        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         item: The column that names the item, such as a product code.
+        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         label: A column of display names for the items.
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
+        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
-        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         min_support: Keep patterns in at least this fraction of the baskets.
         min_count: Keep patterns in at least this many baskets.
         top: Choose the threshold that leaves at most this many patterns of two or more items. Default: 10000, unless `min_support` or `min_count` is given.
         min_size: The fewest items in a pattern.
         max_size: The most items in a pattern.
-        max_absent: The most absent items in one itemset. Default: 1.
         having: Keep only the rows of the main table that meet this SQL condition, such as count > 50.
+        max_absent: The most absent items in one itemset. Default: 1.
         include: Keep only patterns that hold at least one of these items. Wherever an option takes items, column=* stands for every value of that attribute or taxonomy level.
         exclude: Remove these items from the data. The number of baskets stays the same.
         by: Mine each value of these columns separately, such as each store. These columns then come first in every table.
+        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
+        max_width: Skip baskets of more items than this, such as wholesale orders.
+        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
         max_item_support: Remove items that are in more than this fraction of the baskets, such as carrier bags.
         across: Keep only patterns whose items all differ in this column of the source or the taxonomy. Give category to get patterns that span categories.
-        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
-        max_width: Skip baskets of more items than this, such as wholesale orders.
-        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
         min_confidence: Keep rules that hold in at least this fraction of their antecedent's baskets. Default: 0.1.
         min_lift: Keep rules with at least this lift.
         max_consequent: The most items in a consequent.
@@ -299,23 +297,23 @@ def negative(source: object, *,
         skip_columns: How many cells to skip at the start of each row of a text file or sheet, such as a row number.
         date_format: How dates are written, such as %d/%m/%Y, where the column does not make it clear.
         decimal: The decimal mark, where a column of numbers such as 1,234 does not make it clear.
+        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         separator: The character between the items of a list, in a cell or a line. Default: inferred.
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
+        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        threads: The most threads to use. Default: DuckDB's.
+        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
         candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
         chunks: For son and dic: split the baskets into this many chunks, or more if memory needs that.
         sample: For sampling: about this fraction of the baskets. Default: as the threshold allows.
         verify: For sampling: check the sample's findings on all the baskets. Without that, the tables hold quick estimates. Default: True.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
-        threads: The most threads to use. Default: DuckDB's.
-        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
 
 def profile(source: object, *,
-    where: str | None = None, attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, db: Database | None = None,
+    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, where: str | None = None, db: Database | None = None,
     into: str | None = None, allow_empty: bool | None = None, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
     missing: Hashable | Iterable[Hashable] | None = None, weight: str | int | None = None,
     trim: float | str | Fraction | Decimal | None = 0.1, encoding: str | None = None, sheet: str | None = None, skip_rows: int | None = None,
@@ -327,8 +325,8 @@ def profile(source: object, *,
 
     Args:
         source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
-        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
@@ -350,18 +348,18 @@ def profile(source: object, *,
     """
 
 def recommend(rules: str | Result, source: object, *,
-    basket: str | int | Iterable[str | int] | None = None, shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
-    item: str | int | None = None, label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, where: str | None = None, taxonomy: object | None = None,
-    max_width: int | None = None, ignore_case: bool | None = None, per_basket: int | None = 5, db: Database | None = None,
-    into: str | None = None, allow_empty: bool | None = None, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
+    basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
+    label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, ignore_case: bool | None = None, max_width: int | None = None,
+    taxonomy: object | None = None, per_basket: int | None = 5, db: Database | None = None, into: str | None = None,
+    allow_empty: bool | None = None, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
     missing: Hashable | Iterable[Hashable] | None = None, bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None,
     encoding: str | None = None, sheet: str | None = None, skip_rows: int | None = None, header_rows: int | None = None,
     skip_columns: int | None = None, date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None,
-    separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
-    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
-    totals: Literal['skip', 'keep'] | None = None, wait: int | None = None, threads: int | None = None,
-    memory_limit: int | str | None = None,
+    totals: Literal['skip', 'keep'] | None = None, separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
+    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None, wait: int | None = None,
+    threads: int | None = None, memory_limit: int | str | None = None,
 ) -> Result:
     """Offer each basket the best few items that it lacks, with the rule behind each.
 
@@ -369,16 +367,16 @@ def recommend(rules: str | Result, source: object, *,
         rules: The rules to apply: the `into` of the run that wrote them or, in Python, its result.
         source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
         basket: The column that names the basket, such as an order number. Give several if it takes several to name one.
-        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         item: The column that names the item, such as a product code.
+        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         label: A column of display names for the items.
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
+        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
-        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
-        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
-        max_width: Skip baskets of more items than this, such as wholesale orders.
         ignore_case: Merge items that differ only in case, spacing or a closing full stop.
+        max_width: Skip baskets of more items than this, such as wholesale orders.
+        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
         per_basket: The most items to offer one basket. Default: 5.
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
@@ -393,74 +391,72 @@ def recommend(rules: str | Result, source: object, *,
         skip_columns: How many cells to skip at the start of each row of a text file or sheet, such as a row number.
         date_format: How dates are written, such as %d/%m/%Y, where the column does not make it clear.
         decimal: The decimal mark, where a column of numbers such as 1,234 does not make it clear.
+        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         separator: The character between the items of a list, in a cell or a line. Default: inferred.
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
 
 def rules(source: object, *,
-    basket: str | int | Iterable[str | int] | None = None, shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
-    item: str | int | None = None, label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    value: str | int | None = None, customer: str | int | None = None,
-    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, where: str | None = None,
-    min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None, top: int | None = None,
-    min_size: int | None = None, max_size: int | None = None, min_support_ratio: float | str | Fraction | Decimal | None = None,
-    having: str | None = None, include: Hashable | Iterable[Hashable] | None = None, exclude: Hashable | Iterable[Hashable] | None = None,
-    by: str | int | Iterable[str | int] | None = None, max_item_support: float | str | Fraction | Decimal | None = None,
-    across: str | int | None = None, taxonomy: object | None = None, max_width: int | None = None, ignore_case: bool | None = None,
-    min_confidence: float | str | Fraction | Decimal | None = 0.1, min_lift: float | str | Fraction | Decimal | None = None,
-    max_consequent: int | None = None, antecedent_in: Hashable | Iterable[Hashable] | None = None,
-    consequent_in: Hashable | Iterable[Hashable] | None = None, keep: Literal['all', 'productive', 'nonredundant'] | None = 'all',
-    significance: float | str | Fraction | Decimal | None = None, within: str | int | Iterable[str | int] | None = None,
-    cross_support: float | str | Fraction | Decimal | None = 0.1, measures: str | Iterable[str] | None = None,
-    rank_by: Literal['evidence', 'value'] | None = 'evidence', db: Database | None = None, into: str | None = None,
-    allow_empty: bool | None = None, changes: bool | None = None, columns: str | int | Iterable[str | int] | None = None,
-    max_patterns: int | None = 20000000, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
+    basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
+    label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, value: str | int | None = None,
+    customer: str | int | None = None, min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None,
+    top: int | None = None, min_size: int | None = None, max_size: int | None = None, having: str | None = None,
+    min_support_ratio: float | str | Fraction | Decimal | None = None, include: Hashable | Iterable[Hashable] | None = None,
+    exclude: Hashable | Iterable[Hashable] | None = None, by: str | int | Iterable[str | int] | None = None, ignore_case: bool | None = None,
+    max_width: int | None = None, taxonomy: object | None = None, max_item_support: float | str | Fraction | Decimal | None = None,
+    across: str | int | None = None, min_confidence: float | str | Fraction | Decimal | None = 0.1,
+    min_lift: float | str | Fraction | Decimal | None = None, max_consequent: int | None = None,
+    antecedent_in: Hashable | Iterable[Hashable] | None = None, consequent_in: Hashable | Iterable[Hashable] | None = None,
+    keep: Literal['all', 'productive', 'nonredundant'] | None = 'all', significance: float | str | Fraction | Decimal | None = None,
+    within: str | int | Iterable[str | int] | None = None, cross_support: float | str | Fraction | Decimal | None = 0.1,
+    measures: str | Iterable[str] | None = None, rank_by: Literal['evidence', 'value'] | None = 'evidence', db: Database | None = None,
+    into: str | None = None, allow_empty: bool | None = None, columns: str | int | Iterable[str | int] | None = None,
+    max_patterns: int | None = 20000000, changes: bool | None = None, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
     missing: Hashable | Iterable[Hashable] | None = None, bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None,
     encoding: str | None = None, sheet: str | None = None, skip_rows: int | None = None, header_rows: int | None = None,
     skip_columns: int | None = None, date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None,
-    separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
+    totals: Literal['skip', 'keep'] | None = None, separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
     order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
-    totals: Literal['skip', 'keep'] | None = None,
-    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
-    candidates: Literal['prefix', 'extend'] | None = 'prefix', chunks: int | None = None,
-    sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None, wait: int | None = None,
-    threads: int | None = None, memory_limit: int | str | None = None,
+    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto', wait: int | None = None,
+    threads: int | None = None, memory_limit: int | str | None = None, candidates: Literal['prefix', 'extend'] | None = 'prefix',
+    chunks: int | None = None, sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None,
 ) -> Result:
     """Find association rules, with their measures and a shortlist of the best.
 
     Args:
         source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
         basket: The column that names the basket, such as an order number. Give several if it takes several to name one.
-        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         item: The column that names the item, such as a product code.
+        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         label: A column of display names for the items.
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
+        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         value: A column to total for each pattern, such as revenue. It may be arithmetic, such as Quantity*UnitPrice.
         customer: The column that names the customer. Each pattern's customers are then counted, and a rule that rests on a few of them is neither significant nor shortlisted.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
-        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         min_support: Keep patterns in at least this fraction of the baskets.
         min_count: Keep patterns in at least this many baskets.
         top: Choose the threshold that leaves at most this many patterns of two or more items. Default: 10000, unless `min_support` or `min_count` is given.
         min_size: The fewest items in a pattern.
         max_size: The most items in a pattern.
-        min_support_ratio: Keep only patterns whose items are about equally common: the rarest item's count must be at least this fraction of the commonest's.
         having: Keep only the rows of the main table that meet this SQL condition, such as count > 50.
+        min_support_ratio: Keep only patterns whose items are about equally common: the rarest item's count must be at least this fraction of the commonest's.
         include: Keep only patterns that hold at least one of these items. Wherever an option takes items, column=* stands for every value of that attribute or taxonomy level.
         exclude: Remove these items from the data. The number of baskets stays the same.
         by: Mine each value of these columns separately, such as each store. These columns then come first in every table.
+        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
+        max_width: Skip baskets of more items than this, such as wholesale orders.
+        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
         max_item_support: Remove items that are in more than this fraction of the baskets, such as carrier bags.
         across: Keep only patterns whose items all differ in this column of the source or the taxonomy. Give category to get patterns that span categories.
-        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
-        max_width: Skip baskets of more items than this, such as wholesale orders.
-        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
         min_confidence: Keep rules that hold in at least this fraction of their antecedent's baskets. Default: 0.1.
         min_lift: Keep rules with at least this lift.
         max_consequent: The most items in a consequent.
@@ -475,9 +471,9 @@ def rules(source: object, *,
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
-        changes: Also write NAME_changes, which compares the rules with those of the run before. Once that table exists, every run keeps it current. Default: on for streams, jobs and dbt models.
         columns: Write only the main table, with only these columns. Nothing else is computed.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
+        changes: Also write NAME_changes, which compares the rules with those of the run before. Once that table exists, every run keeps it current. Default: on for streams, jobs and dbt models.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
         missing: Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.
         bins: How to cut numbers and dates into ranges: 5 for five ranges with equally many rows, width:5 for five of equal width, edges such as 18,30,65, or values to cut nothing. Write age=5 for one column alone. In Python, also a dict. Default: 4.
@@ -488,31 +484,30 @@ def rules(source: object, *,
         skip_columns: How many cells to skip at the start of each row of a text file or sheet, such as a row number.
         date_format: How dates are written, such as %d/%m/%Y, where the column does not make it clear.
         decimal: The decimal mark, where a column of numbers such as 1,234 does not make it clear.
+        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         separator: The character between the items of a list, in a cell or a line. Default: inferred.
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
+        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        threads: The most threads to use. Default: DuckDB's.
+        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
         candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
         chunks: For son and dic: split the baskets into this many chunks, or more if memory needs that.
         sample: For sampling: about this fraction of the baskets. Default: as the threshold allows.
         verify: For sampling: check the sample's findings on all the baskets. Without that, the tables hold quick estimates. Default: True.
         spark: Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
-        threads: The most threads to use. Default: DuckDB's.
-        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
 
 def sequences(source: object, *,
-    item: str | int | None = None, label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
     object: str | int | Iterable[str | int] | None = None, time: str | int | Iterable[str | int] | None = None,
-    shape: Literal['lines', 'lists', 'strings', 'spmf', 'cspade'] | None = None,
-    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, where: str | None = None,
-    min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None, top: int | None = None,
-    min_size: int | None = None, max_size: int | None = None, keep: Literal['all', 'closed', 'maximal'] | None = 'all',
-    include: Hashable | Iterable[Hashable] | None = None, exclude: Hashable | Iterable[Hashable] | None = None,
-    by: str | int | Iterable[str | int] | None = None, ignore_case: bool | None = None,
+    item: str | int | None = None, where: str | None = None, label: str | int | None = None, labels: object | None = None,
+    quantity: str | int | None = None, attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None,
+    shape: Literal['lines', 'lists', 'strings', 'spmf', 'cspade'] | None = None, min_support: float | str | Fraction | Decimal | None = None,
+    min_count: int | None = None, top: int | None = None, min_size: int | None = None, max_size: int | None = None,
+    keep: Literal['all', 'closed', 'maximal'] | None = 'all', include: Hashable | Iterable[Hashable] | None = None,
+    exclude: Hashable | Iterable[Hashable] | None = None, by: str | int | Iterable[str | int] | None = None, ignore_case: bool | None = None,
     min_confidence: float | str | Fraction | Decimal | None = 0.1, min_gap: float | str | timedelta | None = None,
     max_gap: float | str | timedelta | None = None, max_span: float | str | timedelta | None = None,
     window: float | str | timedelta | None = None, contiguous: bool | None = None,
@@ -520,24 +515,24 @@ def sequences(source: object, *,
     db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
     columns: str | int | Iterable[str | int] | None = None, max_patterns: int | None = 20000000, encoding: str | None = None,
     sheet: str | None = None, skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None,
-    date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None, separator: str | None = None,
-    blank_keys: Literal['fill', 'skip'] | None = None, order_fields: str | int | Iterable[str | int] | None = None,
-    order_key: str | int | None = None, totals: Literal['skip', 'keep'] | None = None, wait: int | None = None, threads: int | None = None,
-    memory_limit: int | str | None = None,
+    date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None,
+    separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
+    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None, wait: int | None = None,
+    threads: int | None = None, memory_limit: int | str | None = None,
 ) -> Result:
     """Find what often happens in order, and what tends to come next.
 
     Args:
         source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
+        object: The column that says whose event a row is, such as the customer. Give several if it takes several to name one.
+        time: The column that says when an event happened: a number, date or timestamp. Or two columns: a date and a time of day.
         item: The column that names the item, such as a product code.
+        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         label: A column of display names for the items.
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
-        object: The column that says whose event a row is, such as the customer. Give several if it takes several to name one.
-        time: The column that says when an event happened: a number, date or timestamp. Or two columns: a date and a time of day.
-        shape: How the source is laid out. lines: a row per event. lists, strings: a sequence per row, in the column `item` or a line of a file. spmf: SPMF's file format. cspade: that of cSPADE and arulesSequences. Default: inferred.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
-        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
+        shape: How the source is laid out. lines: a row per event. lists, strings: a sequence per row, in the column `item` or a line of a file. spmf: SPMF's file format. cspade: that of cSPADE and arulesSequences. Default: inferred.
         min_support: Keep patterns in at least this fraction of the baskets.
         min_count: Keep patterns in at least this many baskets.
         top: Choose the threshold that leaves at most this many patterns of two or more items. Default: 10000, unless `min_support` or `min_count` is given.
@@ -568,76 +563,75 @@ def sequences(source: object, *,
         skip_columns: How many cells to skip at the start of each row of a text file or sheet, such as a row number.
         date_format: How dates are written, such as %d/%m/%Y, where the column does not make it clear.
         decimal: The decimal mark, where a column of numbers such as 1,234 does not make it clear.
+        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         separator: The character between the items of a list, in a cell or a line. Default: inferred.
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
 
 def stream(source: object, *,
-    basket: str | int | Iterable[str | int] | None = None, shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
-    item: str | int | None = None, label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    batch: str | int | None = None, value: str | int | None = None, customer: str | int | None = None,
-    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, where: str | None = None,
-    min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None, top: int | None = None,
-    min_size: int | None = None, max_size: int | None = None, min_support_ratio: float | str | Fraction | Decimal | None = None,
-    having: str | None = None, include: Hashable | Iterable[Hashable] | None = None, exclude: Hashable | Iterable[Hashable] | None = None,
-    by: str | int | Iterable[str | int] | None = None, max_item_support: float | str | Fraction | Decimal | None = None,
-    across: str | int | None = None, taxonomy: object | None = None, max_width: int | None = None, ignore_case: bool | None = None,
-    min_confidence: float | str | Fraction | Decimal | None = 0.1, min_lift: float | str | Fraction | Decimal | None = None,
-    max_consequent: int | None = None, antecedent_in: Hashable | Iterable[Hashable] | None = None,
-    consequent_in: Hashable | Iterable[Hashable] | None = None, keep: Literal['all', 'productive', 'nonredundant'] | None = 'all',
-    significance: float | str | Fraction | Decimal | None = None, within: str | int | Iterable[str | int] | None = None,
-    cross_support: float | str | Fraction | Decimal | None = 0.1, measures: str | Iterable[str] | None = None,
-    rank_by: Literal['evidence', 'value'] | None = 'evidence', last: int | None = None,
+    basket: str | int | Iterable[str | int] | None = None, batch: str | int | None = None, item: str | int | None = None,
+    where: str | None = None, label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, value: str | int | None = None,
+    customer: str | int | None = None, min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None,
+    top: int | None = None, min_size: int | None = None, max_size: int | None = None, having: str | None = None,
+    min_support_ratio: float | str | Fraction | Decimal | None = None, include: Hashable | Iterable[Hashable] | None = None,
+    exclude: Hashable | Iterable[Hashable] | None = None, by: str | int | Iterable[str | int] | None = None, ignore_case: bool | None = None,
+    max_width: int | None = None, taxonomy: object | None = None, max_item_support: float | str | Fraction | Decimal | None = None,
+    across: str | int | None = None, min_confidence: float | str | Fraction | Decimal | None = 0.1,
+    min_lift: float | str | Fraction | Decimal | None = None, max_consequent: int | None = None,
+    antecedent_in: Hashable | Iterable[Hashable] | None = None, consequent_in: Hashable | Iterable[Hashable] | None = None,
+    keep: Literal['all', 'productive', 'nonredundant'] | None = 'all', significance: float | str | Fraction | Decimal | None = None,
+    within: str | int | Iterable[str | int] | None = None, cross_support: float | str | Fraction | Decimal | None = 0.1,
+    measures: str | Iterable[str] | None = None, rank_by: Literal['evidence', 'value'] | None = 'evidence', last: int | None = None,
     delivery: Literal['late', 'rolling', 'whole'] | None = None, forget: Hashable | Iterable[Hashable] | None = None,
     restart: bool | None = None, db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
-    changes: bool | None = None, columns: str | int | Iterable[str | int] | None = None, max_patterns: int | None = 20000000,
+    columns: str | int | Iterable[str | int] | None = None, max_patterns: int | None = 20000000, changes: bool | None = None,
     kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
     bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None, encoding: str | None = None, sheet: str | None = None,
     skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None, date_format: str | None = None,
-    decimal: Literal['point', 'comma'] | None = None, separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
-    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
-    totals: Literal['skip', 'keep'] | None = None,
-    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
+    decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None, separator: str | None = None,
+    blank_keys: Literal['fill', 'skip'] | None = None, order_fields: str | int | Iterable[str | int] | None = None,
+    order_key: str | int | None = None, algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
+    wait: int | None = None, threads: int | None = None, memory_limit: int | str | None = None,
     candidates: Literal['prefix', 'extend'] | None = 'prefix', chunks: int | None = None,
-    sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None, wait: int | None = None,
-    threads: int | None = None, memory_limit: int | str | None = None,
+    sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None,
 ) -> Result:
     """Keep itemsets and rules current as batches arrive, change and expire.
 
     Args:
         source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
         basket: The column that names the basket, such as an order number. Give several if it takes several to name one.
-        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        batch: The column that names the batch, such as the day. Required. One basket key in two batches is two baskets.
         item: The column that names the item, such as a product code.
+        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         label: A column of display names for the items.
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
-        batch: The column that names the batch, such as the day. Required. One basket key in two batches is two baskets.
+        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         value: A column to total for each pattern, such as revenue. It may be arithmetic, such as Quantity*UnitPrice.
         customer: The column that names the customer. Each pattern's customers are then counted, and a rule that rests on a few of them is neither significant nor shortlisted.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
-        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         min_support: Keep patterns in at least this fraction of the baskets.
         min_count: Keep patterns in at least this many baskets.
         top: Choose the threshold that leaves at most this many patterns of two or more items. Default: 10000, unless `min_support` or `min_count` is given.
         min_size: The fewest items in a pattern.
         max_size: The most items in a pattern.
-        min_support_ratio: Keep only patterns whose items are about equally common: the rarest item's count must be at least this fraction of the commonest's.
         having: Keep only the rows of the main table that meet this SQL condition, such as count > 50.
+        min_support_ratio: Keep only patterns whose items are about equally common: the rarest item's count must be at least this fraction of the commonest's.
         include: Keep only patterns that hold at least one of these items. Wherever an option takes items, column=* stands for every value of that attribute or taxonomy level.
         exclude: Remove these items from the data. The number of baskets stays the same.
         by: Mine each value of these columns separately, such as each store. These columns then come first in every table.
+        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
+        max_width: Skip baskets of more items than this, such as wholesale orders.
+        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
         max_item_support: Remove items that are in more than this fraction of the baskets, such as carrier bags.
         across: Keep only patterns whose items all differ in this column of the source or the taxonomy. Give category to get patterns that span categories.
-        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
-        max_width: Skip baskets of more items than this, such as wholesale orders.
-        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
         min_confidence: Keep rules that hold in at least this fraction of their antecedent's baskets. Default: 0.1.
         min_lift: Keep rules with at least this lift.
         max_consequent: The most items in a consequent.
@@ -656,9 +650,9 @@ def stream(source: object, *,
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
-        changes: Also write NAME_changes, which compares the rules with those of the run before. Once that table exists, every run keeps it current. Default: on for streams, jobs and dbt models.
         columns: Write only the main table, with only these columns. Nothing else is computed.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
+        changes: Also write NAME_changes, which compares the rules with those of the run before. Once that table exists, every run keeps it current. Default: on for streams, jobs and dbt models.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
         missing: Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.
         bins: How to cut numbers and dates into ranges: 5 for five ranges with equally many rows, width:5 for five of equal width, edges such as 18,30,65, or values to cut nothing. Write age=5 for one column alone. In Python, also a dict. Default: 4.
@@ -669,18 +663,18 @@ def stream(source: object, *,
         skip_columns: How many cells to skip at the start of each row of a text file or sheet, such as a row number.
         date_format: How dates are written, such as %d/%m/%Y, where the column does not make it clear.
         decimal: The decimal mark, where a column of numbers such as 1,234 does not make it clear.
+        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         separator: The character between the items of a list, in a cell or a line. Default: inferred.
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
+        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        threads: The most threads to use. Default: DuckDB's.
+        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
         candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
         chunks: For son and dic: split the baskets into this many chunks, or more if memory needs that.
         sample: For sampling: about this fraction of the baskets. Default: as the threshold allows.
         verify: For sampling: check the sample's findings on all the baskets. Without that, the tables hold quick estimates. Default: True.
         spark: Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
-        threads: The most threads to use. Default: DuckDB's.
-        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """

@@ -4,14 +4,13 @@ import math
 import numbers
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from datetime import date, time
 from fractions import Fraction
 from typing import Any
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds as values
-from sqlmine.options.declare import Group, Options, option
+from sqlmine.options.declare import Group, Options
 from sqlmine.options.kinds import Kind
 
 KINDS = ("nominal", "symmetric_binary", "asymmetric_binary", "ordinal", "interval", "ratio")
@@ -76,13 +75,10 @@ def _edge(value: Any) -> Edge:
     return float(value)
 
 
-@dataclass(frozen=True, kw_only=True)
 class AttributeOptions(Options):
     """What the columns of an ordinary table are."""
 
-    GROUP = Group.ATTRIBUTES
-
-    kinds: tuple[tuple[str, Given], ...] | None = option(
+    kinds: tuple[tuple[str, Given], ...] | None = Group.ATTRIBUTES.option(
         Kind(
             "COLUMN=KIND",
             f"COLUMN=KIND, where KIND is {', '.join(KINDS)}, ignore, or an order such as S<M<L",
@@ -94,17 +90,16 @@ class AttributeOptions(Options):
         "asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an "
         "ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.",
     )
-    missing: tuple[str, ...] | None = option(
+    missing: tuple[str, ...] | None = Group.ATTRIBUTES.option(
         values.several(Kind("TEXT", "a text such as NA", values.ITEM.parse, "Hashable")),
         "Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.",
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class BinOptions(AttributeOptions):
     """How numbers and dates become items."""
 
-    bins: tuple[tuple[str, Binning], ...] | None = option(
+    bins: tuple[tuple[str, Binning], ...] | None = Group.ATTRIBUTES.option(
         Kind(
             "[COLUMN=]BINS",
             f"[COLUMN=]BINS, where BINS is a number from 2 to {MOST_BINS}, width:N, values, or "
@@ -116,22 +111,19 @@ class BinOptions(AttributeOptions):
         "How to cut numbers and dates into ranges: 5 for five ranges with equally many rows, "
         "width:5 for five of equal width, edges such as 18,30,65, or values to cut nothing. Write "
         "age=5 for one column alone. In Python, also a dict. Default: 4.",
-        group=Group.ATTRIBUTES,
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class StatisticOptions(AttributeOptions):
     """How the means are taken."""
 
-    weight: str | None = option(
-        values.COLUMN, "A column of weights for the weighted mean.", group=Group.ATTRIBUTES
+    weight: str | None = Group.ATTRIBUTES.option(
+        values.COLUMN, "A column of weights for the weighted mean."
     )
-    trim: Fraction = option(
+    trim: Fraction = Group.ATTRIBUTES.option(
         values.share(zero=True),
         "The share of the values that the trimmed mean drops at each end.",
         default=Fraction(1, 10),
-        group=Group.ATTRIBUTES,
     )
 
     def check(self) -> None:

@@ -1,7 +1,6 @@
 """Declaring an option, and checking what a user gave against the declarations."""
 
 import dataclasses
-import inspect
 import json
 import os
 from collections.abc import Mapping
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, Self, dataclass_transform
 
 from sqlmine.errors import InputError, did_you_mean, redact
 from sqlmine.options.kinds import Kind
@@ -22,6 +21,8 @@ _FROM_MLXTEND = {
     "return_metrics": " Rules take `measures`.",
     "use_colnames": " Leave it out: items always keep their names.",
 }
+# Each of these leads its group. The others follow as declared, those of base classes first.
+_LEADING = ("basket", "object", "time", "batch", "item", "include", "exclude", "by", "algorithm")
 
 
 class Group(Enum):
@@ -38,6 +39,14 @@ class Group(Enum):
     FILES = "Awkward files"
     METHOD = "Method and memory"
 
+    def option(self, kind: Kind, help: str, default: Any = None) -> Any:
+        """Declare a field of an `Options` class.
+
+        A default that is no plain value goes at the end of `help`, after "Default:".
+        """
+        metadata = {"kind": kind, "help": help, "group": self}
+        return dataclasses.field(default=default, metadata=metadata)
+
 
 @dataclass(frozen=True)
 class Option:
@@ -45,7 +54,7 @@ class Option:
     kind: Kind
     help: str = ""
     default: Any = None
-    group: Group | None = None  # Only where it differs from the GROUP of the declaring class.
+    group: Group | None = None
 
     @property
     def shown_default(self) -> Any:
@@ -65,19 +74,13 @@ class Option:
             raise InputError(f"`{self.name}` must be {self.kind.wanted}, not {shown}.") from None
 
 
-def option(kind: Kind, help: str, default: Any = None, *, group: Group | None = None) -> Any:
-    """Declare a field of an `Options` class.
-
-    A default that is no plain value goes at the end of `help`, after "Default:".
-    """
-    return dataclasses.field(default=default, metadata={"kind": kind, "help": help, "group": group})
-
-
-@dataclass(frozen=True, kw_only=True)
+@dataclass_transform(frozen_default=True, kw_only_default=True)
+@dataclass(frozen=True)
 class Options:
     """Options that belong together. A verb's options inherit from each such class that it takes."""
 
-    GROUP: ClassVar[Group]
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
 
     @classmethod
     @cache
@@ -89,17 +92,10 @@ class Options:
 
     @classmethod
     def grouped(cls) -> dict[Group, list[Option]]:
-        """The options by purpose. In each group, those of the classes with that GROUP lead."""
+        """The options by purpose."""
         declared = cls.declared()
-        members = [
-            (declared[name].group or owner.GROUP, declared[name])
-            for owner in cls.__mro__
-            if issubclass(owner, Options)
-            for name in inspect.get_annotations(owner)
-            if name in declared
-        ]
-        members.sort(key=lambda member: member[1].group is not None)
-        groups = {group: [each for its, each in members if its is group] for group in Group}
+        ordered = {name: declared[name] for name in _LEADING if name in declared} | declared
+        groups = {group: [o for o in ordered.values() if o.group is group] for group in Group}
         return {group: options for group, options in groups.items() if options}
 
     @classmethod

@@ -1,41 +1,37 @@
 """Options that say how to mine."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
-from sqlmine.options.declare import Group, Options, option
+from sqlmine.options.declare import Group, Options
 
 _MOST_CHUNKS = 1000
 _MINERS = sorted(file.stem for file in Path(__file__).parents[1].glob("frequent/miners/[a-z]*.py"))
 
 
-@dataclass(frozen=True, kw_only=True)
 class MethodOptions(Options):
-    GROUP = Group.METHOD
-
-    algorithm: str = option(
+    algorithm: str = Group.METHOD.option(
         kinds.choice("auto", *_MINERS),
         "The miner. It changes the time taken, never the rows.",
         default="auto",
     )
-    candidates: str = option(
+    candidates: str = Group.METHOD.option(
         kinds.choice("prefix", "extend"),
         "Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or "
         "maximal sets, it is always prefix.",
         default="prefix",
     )
-    chunks: int | None = option(
+    chunks: int | None = Group.METHOD.option(
         kinds.whole(),
         "For son and dic: split the baskets into this many chunks, or more if memory needs that.",
     )
-    sample: Fraction | None = option(
+    sample: Fraction | None = Group.METHOD.option(
         kinds.share(zero=False),
         "For sampling: about this fraction of the baskets. Default: as the threshold allows.",
     )
-    verify: bool = option(
+    verify: bool = Group.METHOD.option(
         kinds.SWITCH,
         "For sampling: check the sample's findings on all the baskets. Without that, the tables "
         "hold quick estimates.",

@@ -1,13 +1,12 @@
 """Options that say what to mine."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from sqlmine.errors import InputError, redact
 from sqlmine.options import kinds
-from sqlmine.options.declare import Group, Options, option
+from sqlmine.options.declare import Group, Options
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.methods import MethodOptions
 from sqlmine.options.source import SourceOptions
@@ -17,33 +16,30 @@ DEFAULT_TOP = 10_000
 DEFAULT_MAX_PATTERNS = 20_000_000
 
 
-@dataclass(frozen=True, kw_only=True)
 class PatternOptions(Options):
     """How frequent and how large a pattern must be."""
 
-    GROUP = Group.THRESHOLDS
-
-    min_support: Fraction | None = option(
+    min_support: Fraction | None = Group.THRESHOLDS.option(
         kinds.share(zero=False), "Keep patterns in at least this fraction of the baskets."
     )
-    min_count: int | None = option(kinds.whole(), "Keep patterns in at least this many baskets.")
-    top: int | None = option(
+    min_count: int | None = Group.THRESHOLDS.option(
+        kinds.whole(), "Keep patterns in at least this many baskets."
+    )
+    top: int | None = Group.THRESHOLDS.option(
         kinds.whole(),
         "Choose the threshold that leaves at most this many patterns of two or more items. "
         f"Default: {DEFAULT_TOP}, unless `min_support` or `min_count` is given.",
     )
-    min_size: int | None = option(kinds.whole(), "The fewest items in a pattern.")
-    max_size: int | None = option(kinds.whole(), "The most items in a pattern.")
-    columns: tuple[str, ...] | None = option(
-        kinds.several(kinds.COLUMN),
+    min_size: int | None = Group.THRESHOLDS.option(kinds.whole(), "The fewest items in a pattern.")
+    max_size: int | None = Group.THRESHOLDS.option(kinds.whole(), "The most items in a pattern.")
+    columns: tuple[str, ...] | None = Group.WRITE.option(
+        kinds.COLUMNS,
         "Write only the main table, with only these columns. Nothing else is computed.",
-        group=Group.WRITE,
     )
-    max_patterns: int = option(
+    max_patterns: int = Group.WRITE.option(
         kinds.whole(),
         "Stop with an error rather than write a table of more rows than this.",
         default=DEFAULT_MAX_PATTERNS,
-        group=Group.WRITE,
     )
 
     def check(self) -> None:
@@ -74,23 +70,20 @@ class PatternOptions(Options):
         return self.min_count or min(max(math.ceil(total / 20), 2), 10)
 
 
-@dataclass(frozen=True, kw_only=True)
 class SelectionOptions(Options):
     """Which items and segments a run is about."""
 
-    GROUP = Group.ITEMS
-
-    include: tuple[str, ...] | None = option(
-        kinds.several(kinds.ITEM),
+    include: tuple[str, ...] | None = Group.ITEMS.option(
+        kinds.ITEMS,
         "Keep only patterns that hold at least one of these items. Wherever an option takes items, "
         "column=* stands for every value of that attribute or taxonomy level.",
     )
-    exclude: tuple[str, ...] | None = option(
-        kinds.several(kinds.ITEM),
+    exclude: tuple[str, ...] | None = Group.ITEMS.option(
+        kinds.ITEMS,
         "Remove these items from the data. The number of baskets stays the same.",
     )
-    by: tuple[str, ...] | None = option(
-        kinds.several(kinds.COLUMN),
+    by: tuple[str, ...] | None = Group.ITEMS.option(
+        kinds.COLUMNS,
         "Mine each value of these columns separately, such as each store. These columns then come "
         "first in every table.",
     )
@@ -102,17 +95,14 @@ class SelectionOptions(Options):
                 raise InputError(f'"{item}" is in both `{name}` and `exclude`. Remove it from one.')
 
 
-@dataclass(frozen=True, kw_only=True)
 class TaxonomyOptions(SourceOptions):
-    taxonomy: Any = option(
+    taxonomy: Any = Group.ITEMS.option(
         kinds.SOURCE,
         "A table or file of categories: the item in its first column, then its ancestors. Each "
         "ancestor becomes an item too, such as aisle=Dairy.",
-        group=Group.ITEMS,
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class MiningOptions(
     MethodOptions,
     PatternOptions,
@@ -123,21 +113,20 @@ class MiningOptions(
 ):
     """What every verb that mines baskets takes."""
 
-    max_item_support: Fraction | None = option(
+    counts_absence = False  # Whether the findings rest on baskets that lack the items.
+
+    max_item_support: Fraction | None = Group.ITEMS.option(
         kinds.share(zero=False),
         "Remove items that are in more than this fraction of the baskets, such as carrier bags.",
-        group=Group.ITEMS,
     )
-    across: str | None = option(
+    across: str | None = Group.ITEMS.option(
         kinds.COLUMN,
         "Keep only patterns whose items all differ in this column of the source or the taxonomy. "
         "Give category to get patterns that span categories.",
-        group=Group.ITEMS,
     )
-    having: str | None = option(
-        kinds.text("CONDITION", "a SQL condition"),
+    having: str | None = Group.THRESHOLDS.option(
+        kinds.CONDITION,
         "Keep only the rows of the main table that meet this SQL condition, such as count > 50.",
-        group=Group.THRESHOLDS,
     )
 
     def check(self) -> None:
@@ -151,12 +140,7 @@ class MiningOptions(
 
     @property
     def support_ratio(self) -> Fraction | None:
-        return None
-
-    @property
-    def counts_absence(self) -> bool:
-        """Whether the findings rest on baskets that lack the items."""
-        return False
+        return getattr(self, "min_support_ratio", None)
 
     @property
     def has_baseline(self) -> bool:
@@ -169,33 +153,28 @@ class MiningOptions(
         return [("by", column, False) for column in self.by or ()] + across
 
 
-@dataclass(frozen=True, kw_only=True)
 class PositiveOptions(MiningOptions):
     """What `itemsets`, `rules` and `stream` take, but not `negative`."""
 
-    min_support_ratio: Fraction | None = option(
+    min_support_ratio: Fraction | None = Group.THRESHOLDS.option(
         kinds.share(zero=True),
         "Keep only patterns whose items are about equally common: the rarest item's count must be "
         "at least this fraction of the commonest's.",
-        group=Group.THRESHOLDS,
     )
-    value: str | None = option(
+    value: str | None = Group.READ.option(
         kinds.COLUMN,
         "A column to total for each pattern, such as revenue. It may be arithmetic, such as "
         "Quantity*UnitPrice.",
-        group=Group.READ,
     )
-    customer: str | None = option(
+    customer: str | None = Group.READ.option(
         kinds.COLUMN,
         "The column that names the customer. Each pattern's customers are then counted, and a rule "
         "that rests on a few of them is neither significant nor shortlisted.",
-        group=Group.READ,
     )
-    spark: str | None = option(
+    spark: str | None = Group.METHOD.option(
         kinds.text("MASTER", "a Spark master's address, such as spark://host:7077 or local[4]"),
         "Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or "
         "local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.",
-        group=Group.METHOD,
     )
 
     def check(self) -> None:
@@ -207,23 +186,17 @@ class PositiveOptions(MiningOptions):
                 "Give the address alone, and put the credentials in spark-defaults.conf."
             )
 
-    @property
-    def support_ratio(self) -> Fraction | None:
-        return self.min_support_ratio
-
     def carried(self) -> list[tuple[str, str, bool]]:
         own = [("value", self.value, True), ("customer", self.customer, False)]
         return super().carried() + [(name, column, n) for name, column, n in own if column]
 
 
-@dataclass(frozen=True, kw_only=True)
 class ItemsetOptions(PositiveOptions):
-    keep: str = option(
+    keep: str = Group.THRESHOLDS.option(
         kinds.choice("all", "closed", "maximal"),
         "Which itemsets to keep. closed: those with no superset of the same count. maximal: those "
         "with no frequent superset.",
         default="all",
-        group=Group.THRESHOLDS,
     )
 
     @property

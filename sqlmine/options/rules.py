@@ -1,60 +1,61 @@
 """Options of the verbs that write or use rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Self
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
-from sqlmine.options.declare import Group, option
+from sqlmine.options.declare import Group
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.mining import MiningOptions, PositiveOptions, TaxonomyOptions
-from sqlmine.options.warehouse import ChangeOptions, WarehouseOptions
+from sqlmine.options.warehouse import WarehouseOptions
 
 
-@dataclass(frozen=True, kw_only=True)
 class AnyRuleOptions(MiningOptions):
-    GROUP = Group.RULES
-
-    min_confidence: Fraction = option(
+    min_confidence: Fraction = Group.RULES.option(
         kinds.share(zero=True),
         "Keep rules that hold in at least this fraction of their antecedent's baskets.",
         default=Fraction(1, 10),
     )
-    min_lift: Fraction | None = option(kinds.RATIO, "Keep rules with at least this lift.")
-    max_consequent: int | None = option(kinds.whole(), "The most items in a consequent.")
-    antecedent_in: tuple[str, ...] | None = option(
-        kinds.several(kinds.ITEM), "The only items allowed in an antecedent."
+    min_lift: Fraction | None = Group.RULES.option(
+        kinds.RATIO, "Keep rules with at least this lift."
     )
-    consequent_in: tuple[str, ...] | None = option(
-        kinds.several(kinds.ITEM), "The only items allowed in a consequent."
+    max_consequent: int | None = Group.RULES.option(
+        kinds.whole(), "The most items in a consequent."
     )
-    keep: str = option(
+    antecedent_in: tuple[str, ...] | None = Group.RULES.option(
+        kinds.ITEMS, "The only items allowed in an antecedent."
+    )
+    consequent_in: tuple[str, ...] | None = Group.RULES.option(
+        kinds.ITEMS, "The only items allowed in a consequent."
+    )
+    keep: str = Group.RULES.option(
         kinds.choice("all", "productive", "nonredundant"),
         "Which rules to keep. productive: those "
         "more confident than every more general rule. nonredundant: those with no more general "
         "rule of the same count.",
         default="all",
     )
-    significance: Fraction | None = option(
+    significance: Fraction | None = Group.RULES.option(
         kinds.share(zero=False),
         "Keep only rules that are significant at this level, such as 0.05, by both p_value and "
         "baseline_p_value. The level is corrected for the number of possible rules. Adds the "
         "column p_value.",
     )
-    within: tuple[str, ...] | None = option(
-        kinds.several(kinds.COLUMN),
+    within: tuple[str, ...] | None = Group.RULES.option(
+        kinds.COLUMNS,
         "Hold these columns or expressions fixed in the baseline, such as store or "
         "month(ordered_at). A rule that they alone explain then gets an adjusted_lift near 1.",
     )
-    cross_support: Fraction = option(
+    cross_support: Fraction = Group.RULES.option(
         kinds.share(zero=True),
         "Flag a rule as is_cross_support if its rarest item's count is under this fraction of its "
         "commonest's.",
         default=Fraction(1, 10),
     )
-    measures: tuple[str, ...] | None = option(
+    measures: tuple[str, ...] | None = Group.RULES.option(
         kinds.several(kinds.text("NAME", "a measure's name")),
         "Further measures to add to the standard columns, such as p_value.",
     )
@@ -91,14 +92,17 @@ class AnyRuleOptions(MiningOptions):
         return any(filters) or self.keep != "all"
 
 
-@dataclass(frozen=True, kw_only=True)
-class RuleOptions(ChangeOptions, AnyRuleOptions, PositiveOptions):
-    rank_by: str = option(
+class RuleOptions(AnyRuleOptions, PositiveOptions):
+    rank_by: str = Group.RULES.option(
         kinds.choice("evidence", "value"),
         "How to order the shortlist. evidence: by how clearly a rule beats chance. value: by how "
         "much more `value` its items bring in together than chance would.",
         default="evidence",
-        group=Group.RULES,
+    )
+    changes: bool | None = Group.WRITE.option(
+        kinds.SWITCH,
+        "Also write NAME_changes, which compares the rules with those of the run before. Once that "
+        "table exists, every run keeps it current. Default: on for streams, jobs and dbt models.",
     )
 
     def check(self) -> None:
@@ -107,15 +111,12 @@ class RuleOptions(ChangeOptions, AnyRuleOptions, PositiveOptions):
             raise InputError("`rank_by` value needs `value`, the column of revenue or margin.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class NegativeOptions(AnyRuleOptions):
-    max_absent: int = option(
-        kinds.whole(), "The most absent items in one itemset.", default=1, group=Group.THRESHOLDS
-    )
+    counts_absence = True
 
-    @property
-    def counts_absence(self) -> bool:
-        return True
+    max_absent: int = Group.THRESHOLDS.option(
+        kinds.whole(), "The most absent items in one itemset.", default=1
+    )
 
     def check(self) -> None:
         super().check()
@@ -128,15 +129,13 @@ class NegativeOptions(AnyRuleOptions):
             )
 
 
-@dataclass(frozen=True, kw_only=True)
 class RecommendOptions(WarehouseOptions, TaxonomyOptions, BasketOptions):
-    rules: Any = option(
+    rules: Any = Group.RULES.option(
         replace(kinds.SOURCE, metavar="NAME", hint="str | Result"),
         "The rules to apply: the `into` of the run that wrote them or, in Python, its result.",
-        group=Group.RULES,
     )
-    per_basket: int = option(
-        kinds.whole(), "The most items to offer one basket.", default=5, group=Group.RULES
+    per_basket: int = Group.RULES.option(
+        kinds.whole(), "The most items to offer one basket.", default=5
     )
 
     @classmethod

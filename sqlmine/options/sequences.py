@@ -1,14 +1,13 @@
 """Options of the `sequences` verb."""
 
 import re
-from dataclasses import dataclass
 from datetime import timedelta
 from fractions import Fraction
 from typing import Any
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
-from sqlmine.options.declare import Group, option
+from sqlmine.options.declare import Group
 from sqlmine.options.inputs import ItemOptions
 from sqlmine.options.mining import PatternOptions, SelectionOptions
 from sqlmine.options.warehouse import WarehouseOptions
@@ -77,67 +76,59 @@ def _size(duration: Duration) -> Fraction:
     return seconds(duration) if isinstance(duration, str) else duration
 
 
-@dataclass(frozen=True, kw_only=True)
 class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOptions):
-    GROUP = Group.TIME
-
-    object: tuple[str, ...] | None = option(
-        kinds.several(kinds.COLUMN),
+    object: tuple[str, ...] | None = Group.READ.option(
+        kinds.COLUMNS,
         "The column that says whose event a row is, such as the customer. Give several if it takes "
         "several to name one.",
-        group=Group.READ,
     )
-    time: tuple[str, ...] | None = option(
-        kinds.several(kinds.COLUMN),
+    time: tuple[str, ...] | None = Group.READ.option(
+        kinds.COLUMNS,
         "The column that says when an event happened: a number, date or timestamp. Or two columns: "
         "a date and a time of day.",
-        group=Group.READ,
     )
-    shape: str | None = option(
+    shape: str | None = Group.READ.option(
         kinds.choice("lines", "lists", "strings", "spmf", "cspade"),
         "How the source is laid out. lines: a row per event. lists, strings: a sequence per row, "
         "in the column `item` or a line of a file. spmf: SPMF's file format. cspade: that of "
         "cSPADE and arulesSequences. Default: inferred.",
-        group=Group.READ,
     )
-    min_gap: Duration | None = option(
+    min_gap: Duration | None = Group.TIME.option(
         DURATION, "The least time from the end of one element to the start of the next."
     )
-    max_gap: Duration | None = option(
+    max_gap: Duration | None = Group.TIME.option(
         DURATION,
         'The most time from the start of one element to the end of the next, such as "30 days".',
     )
-    max_span: Duration | None = option(
+    max_span: Duration | None = Group.TIME.option(
         DURATION, "The most time from a pattern's first event to its last."
     )
-    window: Duration | None = option(
+    window: Duration | None = Group.TIME.option(
         DURATION, "Events this close in time may form one element. Default: 0."
     )
-    contiguous: bool | None = option(
+    contiguous: bool | None = Group.TIME.option(
         kinds.SWITCH,
         "Allow no other event time between one element and the next, as in a substring.",
     )
-    counting: str = option(
+    counting: str = Group.TIME.option(
         kinds.choice(*COUNTINGS),
         "What to count. cobj: the objects that have the pattern. cwin: sliding windows. cminwin: "
         "minimal windows. cdist_o: all occurrences. cdist: occurrences that share no event.",
         default="cobj",
     )
-    step: Duration | None = option(
+    step: Duration | None = Group.TIME.option(
         DURATION, "How far apart the windows of cwin and cminwin start. Default: 1, or one day."
     )
-    keep: str = option(
+    keep: str = Group.THRESHOLDS.option(
         kinds.choice("all", "closed", "maximal"),
         "Which sequences to keep. closed: drop one if a longer sequence that holds it has the "
         "same count. maximal: drop one if any frequent sequence holds it.",
         default="all",
-        group=Group.THRESHOLDS,
     )
-    min_confidence: Fraction = option(
+    min_confidence: Fraction = Group.RULES.option(
         kinds.share(zero=True),
         "Keep rules that hold for at least this fraction of their antecedent's objects.",
         default=Fraction(1, 10),
-        group=Group.RULES,
     )
 
     def check(self) -> None:

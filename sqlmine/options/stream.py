@@ -1,38 +1,36 @@
 """Options of the `stream` verb."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
-from sqlmine.options.declare import Group, option
+from sqlmine.options.declare import Group
 from sqlmine.options.rules import RuleOptions
 
 
-@dataclass(frozen=True, kw_only=True)
 class StreamOptions(RuleOptions):
-    GROUP = Group.BATCHES
-
-    batch: str | None = option(
+    batch: str | None = Group.READ.option(
         kinds.COLUMN,
         "The column that names the batch, such as the day. Required. One basket key in two batches "
         "is two baskets.",
-        group=Group.READ,
     )
-    last: int | None = option(kinds.whole(), "How many of the latest batches count. Default: all.")
-    delivery: str | None = option(
+    last: int | None = Group.BATCHES.option(
+        kinds.whole(), "How many of the latest batches count. Default: all."
+    )
+    delivery: str | None = Group.BATCHES.option(
         kinds.choice("late", "rolling", "whole"),
         "What to do when the source has other rows for a batch that is already stored. late: add "
         "them to the stored rows. rolling: the source drops its oldest rows, so keep those. whole: "
         "replace the batch, and delete the rows that the source lacks. Default: whole if the "
         "source plainly has the whole batch; otherwise stop.",
     )
-    forget: tuple[str, ...] | None = option(
+    forget: tuple[str, ...] | None = Group.BATCHES.option(
         kinds.several(replace(kinds.ITEM, metavar="BATCH", wanted="a batch")),
         "Delete this batch from the stream, and skip its rows in the source.",
     )
-    restart: bool | None = option(
+    restart: bool | None = Group.BATCHES.option(
         kinds.SWITCH,
         "Forget every batch taken in, even those that the source no longer has, and start again.",
     )

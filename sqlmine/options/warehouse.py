@@ -1,62 +1,43 @@
 """Options that every verb takes: where results go, and what the run may use."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from sqlmine.options import kinds
-from sqlmine.options.declare import Group, Options, option
+from sqlmine.options.declare import Group, Options
 
 
-@dataclass(frozen=True, kw_only=True)
 class WarehouseOptions(Options):
-    GROUP = Group.WRITE
-
-    db: Any = option(
+    db: Any = Group.WRITE.option(
         kinds.DATABASE,
         "The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else "
         "warehouse.duckdb; in Python, one in memory.",
     )
-    into: str | None = option(
+    into: str | None = Group.WRITE.option(
         kinds.text("NAME", "a name such as cross_sell or analytics.cross_sell"),
         "The name that the result tables start with: shop gives shop_rules and so on. It may have "
         "a schema and a database, as in analytics.shop. Default: the source's name; in Python, "
         "temporary tables.",
     )
-    allow_empty: bool | None = option(
+    allow_empty: bool | None = Group.WRITE.option(
         kinds.SWITCH,
         "Let an empty source replace the tables, and their exports, with empty ones. Without it, "
         "such a run fails and the earlier rows stay.",
     )
-    attach: tuple[str, ...] | None = option(
+    attach: tuple[str, ...] | None = Group.READ.option(
         kinds.several(kinds.path("the path of a DuckDB file")),
         "Another DuckDB file to read from, opened read-only for the run. The tables of "
         "shop.duckdb are then shop.TABLE.",
-        group=Group.READ,
     )
-    wait: int | None = option(
+    wait: int | None = Group.METHOD.option(
         kinds.whole(0),
         "The seconds to wait for a DuckDB file that another process has locked. Default: an hour "
         "for another sqlmine run, and 10 for any other program.",
-        group=Group.METHOD,
     )
-    threads: int | None = option(
-        kinds.whole(), "The most threads to use. Default: DuckDB's.", group=Group.METHOD
+    threads: int | None = Group.METHOD.option(
+        kinds.whole(), "The most threads to use. Default: DuckDB's."
     )
-    memory_limit: int | None = option(
+    memory_limit: int | None = Group.METHOD.option(
         kinds.SIZE,
         "The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the "
         "machine's or the container's.",
-        group=Group.METHOD,
-    )
-
-
-@dataclass(frozen=True, kw_only=True)
-class ChangeOptions(Options):
-    """Taken by every verb that writes rules."""
-
-    changes: bool | None = option(
-        kinds.SWITCH,
-        "Also write NAME_changes, which compares the rules with those of the run before. Once that "
-        "table exists, every run keeps it current. Default: on for streams, jobs and dbt models.",
-        group=Group.WRITE,
     )

@@ -1,7 +1,5 @@
 """The `profile` verb."""
 
-from dataclasses import dataclass
-
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.errors import InputError, counted
@@ -17,7 +15,6 @@ from sqlmine.profiling.statistics import profile_table
 from sqlmine.verbs.verb import Job, Verb
 
 
-@dataclass(frozen=True, kw_only=True)
 class ProfileOptions(StatisticOptions, RowOptions, WarehouseOptions):
     """The options of `profile`."""
 
@@ -49,7 +46,7 @@ def _build(job: Job, options: ProfileOptions) -> list[Output]:
         )
     run.skipped, run.rows_skipped = source.skipped, sum(source.skipped.values())
     run.rows_read = row_count + run.rows_skipped
-    run.notes.insert(0, f"{counted(row_count, 'row')}, {counted(len(columns), 'column')}.")
+    run.notes.append(f"{counted(row_count, 'row')}, {counted(len(columns), 'column')}.")
     return [Output("profile", query, declared("profile")["columns"])]
 
 

@@ -5,7 +5,7 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from inspect import Parameter, Signature
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from sqlmine.catalog import changes, runlog
 from sqlmine.catalog.destination import Destination, resolve
@@ -22,7 +22,7 @@ from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import describe
 from sqlmine.options.declare import Option
 from sqlmine.options.kinds import SOURCE as ANY_SOURCE
-from sqlmine.options.warehouse import ChangeOptions, WarehouseOptions
+from sqlmine.options.warehouse import WarehouseOptions
 
 SOURCE = Option(
     "source",
@@ -41,10 +41,6 @@ class Job:
     run: Run
 
 
-class Function(Protocol):
-    def __call__(self, *arguments: object, **options: Any) -> Result: ...
-
-
 @dataclass(frozen=True)
 class Verb:
     name: str
@@ -58,7 +54,7 @@ class Verb:
 
     def kinds(self, options: WarehouseOptions) -> list[str]:
         """The kinds of table that these options ask for, the main one first."""
-        tracks = isinstance(options, ChangeOptions) and options.changes
+        tracks = getattr(options, "changes", False)
         return [*self.tables(options), *([changes.KIND] if tracks else [])]
 
     @needing_threads()
@@ -119,7 +115,7 @@ class Verb:
                     runlog.append_failure(job.work, job.destination, job.run, error)
             raise
 
-    def function(self) -> Function:
+    def function(self) -> Callable[..., Result]:
         """The verb for Python, with a signature and a docstring from its options."""
         positional = [*filter(None, [self.first_argument]), "source"]
 
