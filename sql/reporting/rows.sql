@@ -1,9 +1,11 @@
-{% macro best(order, columns, numbers, segments, table, where, limit) %}
-{% macro keys() -%}
+{# `order` holds each column, and whether it descends. The table is called `stored`. #}
+{% macro keys(order) -%}
 {% for column, descends in order %}
 stored.{{ column | name }} {% if descends %}desc{% else %}asc{% endif %} nulls last{% if not loop.last %}, {% endif %}
 {% endfor %}
 {%- endmacro %}
+
+{% macro best(order, columns, numbers, segments, table, where, limit) %}
 -- One row per row to show, best first. Segments take turns, so that each shows its own best.
 select
 {% for column, type in columns.items() %}
@@ -25,10 +27,10 @@ order by
     row_number() over (
         partition by {% for column in segments %}stored.{{ column | name }}{% if not loop.last %}, {% endif %}{% endfor %}
 
-        order by {{ keys() }}
+        order by {{ keys(order) }}
     ),
     {% endif %}
-    {{ keys() }}{% for column in segments %}, stored.{{ column | name }}{% endfor %}
+    {{ keys(order) }}{% for column in segments %}, stored.{{ column | name }}{% endfor %}
 
 {% endif %}
 limit {{ limit }}

@@ -1,17 +1,23 @@
-"""Which of a result's rows the command prints."""
+"""Printing a result's rows: which of them, and as a table, as CSV or as JSON."""
 
-from dataclasses import dataclass
+import csv
+import io
+import json
+import sys
+from collections.abc import Collection, Iterable
+from itertools import chain
 
 import click
 
+from sqlmine.catalog.display import formatted
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.schema import declared, leading_columns, sort_keys
-from sqlmine.cli.formats import FORMATS
+from sqlmine.cli.messages import inert, say
+from sqlmine.cli.table import print_table
 from sqlmine.engine.templates import declarations
-from sqlmine.engine.workspace import Workspace
+from sqlmine.engine.workspace import Row, Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.options.warehouse import WarehouseOptions
-from sqlmine.verbs.verb import Verb
 
 PARAMETERS = [
     click.Option(
@@ -23,7 +29,7 @@ PARAMETERS = [
     ),
     click.Option(
         ["--format"],
-        type=click.Choice(list(FORMATS), case_sensitive=False),
+        type=click.Choice(["table", "csv", "json"], case_sensitive=False),
         default="table",
         help="How to print them. csv and json hold every column. Default: table.",
     ),
@@ -33,6 +39,7 @@ PARAMETERS = [
         help="Print the whole main table by this column, best first; 'COLUMN asc' or "
         "'COLUMN desc' sets the direction.",
     ),
+    click.Option(["--show-sql"], is_flag=True, help="Print each statement as it runs."),
 ]
 _SMALLEST_FIRST = (
     "p_value",
@@ -45,68 +52,101 @@ _SMALLEST_FIRST = (
     "antecedent_label",
     "consequent_label",
 )
+_HEADINGS = {"rank": "#", "antecedent_label": "antecedent", "consequent_label": "consequent"}
+
+Order = list[tuple[str, bool]]  # Columns to sort by, and whether each descends.
 
 
-@dataclass(frozen=True)
-class View:
-    limit: int = 20
-    format: str = "table"
-    order_by: str | None = None
-
-    @property
-    def order(self) -> tuple[str, bool] | None:
-        """The column, and whether it descends."""
-        match (self.order_by or "").lower().split():
-            case [column, "asc" | "desc" as direction]:
-                return column, direction == "desc"
-            case []:
-                return None
-            case words:
-                return " ".join(words), words[0] not in _SMALLEST_FIRST
-
-    def check(self, verb: Verb, options: WarehouseOptions) -> None:
-        """Refuse an unknown column before the run, not after."""
-        columns = next(iter(verb.tables(options).values()))
-        if self.order and self.order[0] not in columns:
-            is_measure = self.order[0] in declarations("association/measures")
-            hint = " `measures` adds it." if is_measure else did_you_mean(self.order[0], columns)
-            raise InputError(
-                f'`order_by` names no column "{self.order[0]}".'
-                f"{hint} The columns: {listing(columns, 60)}."
-            )
+def ordering(order_by: str | None, columns: Collection[str]) -> Order:
+    """What --order-by asks for, among these columns."""
+    match (order_by or "").lower().split():
+        case []:
+            return []
+        case [column, "asc" | "desc" as direction]:
+            descends = direction == "desc"
+        case words:
+            column = " ".join(words)
+            descends = column not in _SMALLEST_FIRST
+    if column not in columns:
+        is_measure = column in declarations("association/measures")
+        hint = " `measures` adds it." if is_measure else did_you_mean(column, columns)
+        raise InputError(
+            f'`order_by` names no column "{column}".{hint} The columns: {listing(columns, 60)}.'
+        )
+    return [(column, descends)]
 
 
-def print_rows(result: Result, kind: str, view: View) -> str | None:
-    """Print the main table, or its shortlist, on standard output. Returns a sentence on which."""
-    counts = result.run.row_counts
-    shortlist = declared(kind).get("shortlist")
-    if counts.get(shortlist or "") and not view.order:
-        kind = str(shortlist)
-    elif shortlist in counts and counts[kind] and not view.order:
-        click.echo("Nothing made the shortlist, so what follows may be chance.", err=True)
+def print_rows(result: Result, kind: str, asked: Order, limit: int, style: str) -> None:
+    """Print the main table, or its shortlist, on standard output, and then say which it was."""
+    counts, shortlist = result.run.row_counts, declared(kind).get("shortlist")
+    if shortlist in counts and not asked:
+        if counts[shortlist]:
+            kind = shortlist
+        elif counts[kind]:
+            say("Nothing made the shortlist, so what follows may be chance.")
+    table, entry = result.tables[kind], declared(kind)
     with Workspace(WarehouseOptions(db=result.connection)) as work:
-        types = work.columns(result.tables[kind])
-        entry, leading = declared(kind), leading_columns(kind, types)
-        usual = sort_keys(entry["order"], types)
+        types = work.columns(table)
+        usual, leading = sort_keys(entry["order"], types), leading_columns(kind, types)
         keys = [(column, False) for column in leading]
-        usual = keys + usual if entry.get("grouped") else usual + keys
-        order = [key for key in [view.order, *usual] if key and key[0] in types]
-        shown = leading + [c for c in (*entry["shown"], *entry.get("also_shown", ())) if c in types]
-        if (
-            len(shown) < len(leading) + 2
-            or len(types) <= len(entry["shown"])
-            or view.format != "table"
-        ):
-            shown = list(types)
-        elif view.order and view.order[0] not in shown:
-            shown.append(view.order[0])
-        selection = {"table": result.tables[kind], "order": order, "limit": view.limit}
-        FORMATS[view.format](work, {column: types[column] for column in shown}, selection)
-    if not counts[kind]:
-        return None
-    first = next((column for column, _ in order if types[column] != "BOOLEAN"), "rank")
-    by = "" if first in ("rank", "position") else f", by {first}"
-    printed = min(view.limit or counts[kind], counts[kind])
-    return (
-        f"Shown: {printed:,} of the {counts[kind]:,} rows of {result.tables[kind].parts[-1]}{by}."
-    )
+        order = asked + (keys + usual if entry.get("grouped") else usual + keys)
+        order = [key for key in order if key[0] in types]
+        columns = _shown(kind, types, asked) if style == "table" else types
+        batches = work.batches(
+            "cli/rows", table=table, columns=columns, style=style, order=order, limit=limit
+        )
+        rows = chain.from_iterable(batches)
+        if style == "table":
+            _print_table(columns, rows)
+        elif style == "csv":
+            _print_csv(chain(work.run("catalog/csv.header", columns=columns), rows))
+        else:
+            _print_json(rows)
+    if total := counts[kind]:
+        first = next((column for column, _ in order if types[column] != "BOOLEAN"), "rank")
+        by = "" if first in ("rank", "position") else f", by {first}"
+        say(
+            f"Shown: {min(limit or total, total):,} of the {total:,} rows of {table.parts[-1]}{by}."
+        )
+
+
+def _shown(kind: str, types: dict[str, str], asked: Order) -> dict[str, str]:
+    """The declared columns and any that was asked for, or all of a table that has few of those."""
+    entry = declared(kind)
+    usual = [
+        column for column in (*entry["shown"], *entry.get("also_shown", ())) if column in types
+    ]
+    if len(usual) < 2 or len(types) <= len(entry["shown"]):
+        return types
+    shown = [*leading_columns(kind, types), *usual, *dict(asked)]
+    return {column: types[column] for column in shown}
+
+
+def _print_table(columns: dict[str, str], rows: Iterable[Row]) -> None:
+    cells = [[_printed(formatted(*c)) for c in zip(columns, row, strict=True)] for row in rows]
+    if cells:
+        headings = [_HEADINGS.get(column, _printed(column)) for column in columns]
+        is_number = [kind in ("DOUBLE", "BIGINT", "INTEGER") for kind in columns.values()]
+        print_table(headings, cells, is_number)
+
+
+def _printed(text: str) -> str:
+    """Text as it will appear, so that its width is known."""
+    return inert(text).encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
+
+
+def _print_csv(rows: Iterable[Row]) -> None:
+    if sys.stdout.isatty():
+        rows = (tuple(inert(cell or "") for cell in row) for row in rows)
+    elif isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # It is data, so no character may be lost.
+    csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+
+
+def _print_json(rows: Iterable[Row]) -> None:
+    """One array. JSON has no infinity, so an infinite measure is the text "Infinity"."""
+    opening = "["
+    for (row,) in rows:
+        print(opening, json.dumps(json.loads(row, parse_constant=str)), sep="\n", end="")
+        opening = ","
+    print("[]" if opening == "[" else "\n]")

@@ -10,11 +10,11 @@ from typing import Any
 from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import resolve
 from sqlmine.engine.parsing import parse_name
-from sqlmine.engine.quoting import Name, name, quote
+from sqlmine.engine.quoting import name, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, nearest
-from sqlmine.jobs.settings import check_keys, every_option, find_verb, scheduled_options
+from sqlmine.jobs.file import check_keys, every_option, find_verb, scheduled_options
 from sqlmine.options.warehouse import WarehouseOptions
 from sqlmine.verbs.verb import Verb
 
@@ -42,12 +42,8 @@ def build(session: Any, model: dict[str, Any]) -> None:
     with Workspace(WarehouseOptions(db=session)) as work:
         # Unqualified, so that the view works under whatever name the database is attached.
         query = subquery("engine/tables.select", relation=name(main.parts[-1]))
-        view, columns = _relation(model), work.columns(main)
+        view, columns = name(*model["relation"]), work.columns(main)
         work.run("catalog/objects.replace", table=view, columns=columns, query=query, is_view=True)
-
-
-def _relation(model: dict[str, Any]) -> Name:
-    return name(*model["relation"])
 
 
 def _settings(session: Any, model: dict[str, Any]) -> tuple[Verb, WarehouseOptions]:
@@ -73,5 +69,5 @@ def _settings(session: Any, model: dict[str, Any]) -> tuple[Verb, WarehouseOptio
         parts = parse_name(values["rules"], "`rules`").parts
         if len(parts) == 1:  # A model beside this one.
             values["rules"] = str(quote(name(*model["relation"][:2], *parts)))
-    into = str(quote(_relation(model)))
+    into = str(quote(name(*model["relation"])))
     return verb, scheduled_options(verb, values | {"db": session, "into": into})

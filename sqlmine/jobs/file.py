@@ -1,8 +1,8 @@
-"""Reading a jobs file, and checking all of it."""
+"""Reading a jobs file, and checking all of it. A dbt model's keys get the same checks."""
 
 import os
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,14 +10,16 @@ from typing import Any
 from sqlmine.engine.connect import default_database
 from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import name, quote
-from sqlmine.errors import InputError
+from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.integrations.exporting import writer_for
-from sqlmine.jobs.plan import Schedule, Task, arrange
+from sqlmine.jobs.plan import Schedule, Task, arrange, check_jobs
 from sqlmine.jobs.reading import JobInputs, beside
-from sqlmine.jobs.settings import check_keys, every_option, find_verb, scheduled_options
 from sqlmine.jobs.variables import Variables
 from sqlmine.options import kinds
 from sqlmine.options.declare import Option
+from sqlmine.options.warehouse import WarehouseOptions
+from sqlmine.verbs import VERBS
+from sqlmine.verbs.verb import Verb
 
 _JOB_KEYS = ("kind", "source", "export")
 _THRESHOLDS = ("min_support", "min_count", "top")
@@ -26,7 +28,10 @@ _FILE = Option("file", kinds.path("the path of a jobs file"))
 
 
 def read_jobs(
-    path: str | os.PathLike[str], given: Mapping[str, object], db: Any = None
+    path: str | os.PathLike[str],
+    given: Mapping[str, object],
+    db: Any = None,
+    select: str | Sequence[str] | None = None,
 ) -> Schedule:
     """`given` holds the variables' values. `db` stands in for the file's own top-level one."""
     file = Path(_FILE.parse(path)).expanduser()
@@ -51,7 +56,10 @@ def read_jobs(
             tasks.append(_task(job, keys, shared, JobInputs(folder, variables), fallback))
     with _within(os.fspath(path)):
         variables.check_used()
-        return arrange(tasks)
+        plan = arrange(tasks)
+    named = list(plan) if select is None else [select] if isinstance(select, str) else list(select)
+    check_jobs(named, list(plan), "`select`")
+    return {job: entry for job, entry in plan.items() if job in named}
 
 
 @contextmanager
@@ -88,7 +96,7 @@ def _value(option: Option, written: Any, reading: JobInputs) -> Any:
     what = f"`{option.name}`"
     if option.kind.parse is kinds.SOURCE.parse:
         return reading.source(written, what)
-    if option.kind.metavar == "CONDITION":
+    if option.kind is kinds.CONDITION:
         return reading.condition(option.parse(written), what)
     value = reading.variables.fill(written)
     if option.kind.metavar != "PATH":
@@ -108,3 +116,27 @@ def _exports(written: Any, folder: Path) -> list[dict[str, str]]:
             writer_for(export.get("to", ""), export.get("format"))
         exports.append(export | {"to": beside(folder, export["to"])})
     return exports
+
+
+def every_option() -> set[str]:
+    return {option for verb in VERBS.values() for option in verb.options.declared()}
+
+
+def check_keys(keys: Iterable[str], known: Collection[str]) -> None:
+    for key in keys:
+        if key not in known:
+            hint = did_you_mean(key, known) or f" The keys: {listing(sorted(known), 80)}."
+            raise InputError(f'There is no key "{key}".{hint}')
+
+
+def find_verb(kind: object) -> Verb:
+    if not isinstance(kind, str) or kind not in VERBS:
+        found = "is missing" if kind is None else f"is {kind!r}"
+        raise InputError(f"`kind` {found}. Give one of: {listing(VERBS)}.")
+    return VERBS[kind]
+
+
+def scheduled_options(verb: Verb, values: Mapping[str, Any]) -> WarehouseOptions:
+    """A run that repeats tracks its changes, unless it asks for its main table alone."""
+    tracks = "changes" in verb.options.declared() and "columns" not in values
+    return verb.options.parse({"changes": True, **values} if tracks else values)

@@ -21,8 +21,7 @@ from sqlmine.errors import InputError, redact
 from sqlmine.inputs import dates
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.inputs.source import default_name, open_source
-from sqlmine.jobs.file import read_jobs
-from sqlmine.jobs.settings import every_option
+from sqlmine.jobs.file import every_option, read_jobs
 from sqlmine.options import kinds
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.source import SourceOptions

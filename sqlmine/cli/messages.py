@@ -1,24 +1,41 @@
-"""The summary of a run, on standard error."""
+"""What the command says: text made fit for a terminal, and the summary of a run."""
 
 import json
+import re
 
 import click
 
 from sqlmine.catalog.display import unit
 from sqlmine.catalog.publish import UNCHANGED
 from sqlmine.catalog.result import Result
-from sqlmine.cli.text import for_terminal, inert
 from sqlmine.errors import counted
+from sqlmine.verbs import VERBS
+
+# Control characters, and those that reverse the direction of text.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_OTHER_FLAGS = ("limit", "format", "order_by", "to", "output")  # No verb declares these.
 
 
-def print_summary(result: Result, database: str, shown: str | None = None) -> None:
-    lines = [*([shown] if shown else []), *summary(result, database)]
-    click.echo(for_terminal("\n".join(lines)), err=True)
+def inert(text: str) -> str:
+    """Users' text with anything that a terminal would act on spelled out."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def say(message: str, *, err: bool = True) -> None:
-    """Print a message whose options stay as they are written."""
     click.echo("\n".join(map(inert, message.split("\n"))), err=err)
+
+
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def with_flags(message: str) -> str:
+    """A message, with each `option` as its flag."""
+
+    def is_option(word: str) -> bool:
+        return word in _OTHER_FLAGS or any(word in v.options.declared() for v in VERBS.values())
+
+    return re.sub(r"`(\w+)`", lambda m: flag(m[1]) if is_option(m[1]) else m[0], message)
 
 
 def summary(result: Result, database: str) -> list[str]:
