@@ -9,8 +9,7 @@ from sqlmine.catalog.stored import reading
 from sqlmine.errors import InputError, SqlmineError, listing
 from sqlmine.reporting import charts
 from sqlmine.reporting.findings import Findings, lacking, numbers
-from sqlmine.reporting.html import render
-from sqlmine.reporting.parts import Figure, shown, tab
+from sqlmine.reporting.parts import Figure, render, shown, tab
 from sqlmine.reporting.sections import network, scatter, summary
 
 _ROWS, _BARS = 10, 20

@@ -14,7 +14,7 @@ from sqlmine.options import kinds
 from sqlmine.options.declare import Option
 from sqlmine.options.kinds import Database
 from sqlmine.reporting.findings import Findings, began
-from sqlmine.reporting.html import render
+from sqlmine.reporting.parts import render
 from sqlmine.reporting.sections import SECTIONS
 
 _OUTPUT = Option("output", kinds.path("a path such as report.html"))

@@ -1,10 +1,13 @@
-"""What a section is made of. assets/page.html lays these out."""
+"""What a section is made of, and the templates in assets/ that lay it out."""
 
 import math
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import jinja2
+from markupsafe import Markup
 
 from sqlmine.catalog.schema import declared
 from sqlmine.catalog.stored import StoredTable
@@ -13,6 +16,16 @@ from sqlmine.reporting.findings import BestRows, Row, numbers
 
 Figure = dict[str, Any]  # As Plotly takes it: data and layout.
 _HEADINGS = {"rank": "#", "antecedent": "Baskets with", "consequent": "Also hold"}
+_loader = jinja2.PackageLoader("sqlmine.reporting", "assets")
+_environment = jinja2.Environment(
+    loader=_loader,
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+_environment.globals["asset"] = lambda file: Markup(_loader.get_source(_environment, file)[0])
 
 
 @dataclass(frozen=True)
@@ -26,6 +39,11 @@ class Section:
     charts: Sequence[Figure] = ()
     tabs: Sequence[dict[str, Any]] = ()  # One searchable table, showing each of these in turn.
     facts: Sequence[tuple[str, dict[str, str]]] = ()  # Lists of names and values, under headings.
+
+
+def render(template: str, /, **values: Any) -> str:
+    """Whatever enters the template is escaped."""
+    return _environment.get_template(f"{template}.html").render(values)
 
 
 def words(name: str) -> str:
