@@ -31,10 +31,10 @@ from {{ attribute.counts }}
 where count > 1 and count = (select max(count) from {{ attribute.counts }})
 {% endmacro %}
 
-{% macro centre(attribute, slice_width, is_sliced, ranks, cut, weighted) %}
+{% macro centre(attribute, slice_width, ranks, cut, weighted) %}
 {% set count = attribute.count %}
--- One row: the quartiles, by linear interpolation, and the means. Among many values, only the slices
--- of the range that hold a quartile or an end of the trimmed values are sorted; any other stands as one.
+-- One row: the values at these ranks, and the means. Only the slices of the range that hold one of
+-- the ranks are sorted. Any other slice stands as one value, its mean.
 with numbers as not materialized (
     select *, floor((number / 2 - {{ attribute.low / 2 }}) / {{ slice_width }})::integer as slice
     from (
@@ -43,7 +43,6 @@ with numbers as not materialized (
     )
 ),
 
-{% if is_sliced %}
 slices as materialized (
     select
         *,
@@ -58,20 +57,15 @@ slices as materialized (
         group by slice
     )
 ),
-{% endif %}
 
 ranked as (
     select number, count, (sum(count) over (order by slice asc, number asc))::bigint as upto
-{% if is_sliced %}
     from (
         select slice, number, count from numbers
         where slice in (select slice from slices where is_needed)
         union all
         select slice, number, count from slices where not is_needed
     )
-{% else %}
-    from numbers
-{% endif %}
 )
 
 select

@@ -87,7 +87,6 @@ def _centre(
         "profiling/statistics.centre",
         attribute=attribute,
         slice_width=(high / 2 - low / 2) / _SLICES or 1.0,
-        is_sliced=attribute.counts.row_count > _SLICES * 4,
         ranks=ranks,
         cut=cut,
         weighted=weighted,
