@@ -55,11 +55,11 @@ select sum(line_count)::bigint, sum(row_count)::bigint from {{ baskets }}
 select * from {{ lines }} anti join {{ baskets }} using (basket)
 {% endmacro %}
 
-{% macro carried(lines, items, as_text, width) %}
+{% macro carried(lines, items, width) %}
 -- One row per line, with or without an item, and with the columns that are kept beside it.
 select lines.basket, items.rank, {% for place in range(1, width + 1) %}lines.carried_{{ place }}, {% endfor +%}
 from {{ lines }} as lines
-left join {{ items }} as items on lines.item = items.item{% if as_text %}::integer{% endif +%}
+left join {{ items }} as items on lines.item = cast_to_type(items.item, lines.item)
 {% endmacro %}
 
 {% macro line_count(items) %}

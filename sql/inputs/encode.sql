@@ -1,4 +1,4 @@
 -- One row per line that has an item.
 select lines.basket, items.rank
 from {{ lines }} as lines
-inner join {{ items }} as items on lines.item = items.item{% if as_text %}::integer{% endif %}
+inner join {{ items }} as items on lines.item = cast_to_type(items.item, lines.item)

@@ -1,4 +1,4 @@
-{% set item %}item{% if as_text %}::varchar{% endif %}{% endset %}
+{% set item %}item{% if item_type == 'VARCHAR' %}::varchar{% endif %}{% endset %}
 -- One row per item, ranked by its lines. It may be in fewer baskets, since a line may repeat.
 select
     (row_number() over (order by line_count desc, {{ item }} asc))::integer as rank,

@@ -20,7 +20,8 @@ select
     {{ roles.label | name }}::varchar as label,
 {% endif %}
 {% if roles.unnamed_quantity %}
-    {{ sign_of(roles.unnamed_quantity | name, rows.is_text) }} <= 0 as may_be_return,
+    {% set amount = roles.unnamed_quantity | name %}
+    {% if rows.is_text %}{{ quantity(amount) }}{% else %}try_cast({{ amount }} as double){% endif %} <= 0 as may_be_return,
 {% endif %}
     case
         when false then 0
@@ -31,11 +32,6 @@ select
     end::tinyint as skip_reason
 from {{ rows.relation }}
 {% endmacro %}
-
-{# A number with the sign of this quantity. Text from '1' on is no return, and is not parsed. #}
-{% macro sign_of(column, is_text) -%}
-{% if is_text %}if({{ column }} < '1', {{ quantity(column) }}, 1){% else %}try_cast({{ column }} as double){% endif %}
-{%- endmacro %}
 
 {% macro counts(judged, roles, skips, has_range) %}
 -- One row: the rows, and the range of a whole-number key. Then, among the rows that count, the
@@ -49,11 +45,6 @@ select
     count(*) filter (where skip_reason = {{ loop.index }}),
 {% endfor %}
 from {{ judged }}
-{% endmacro %}
-
-{% macro kept(judged) %}
--- One row per row that counts.
-select * from {{ judged }} where skip_reason = 0
 {% endmacro %}
 
 {% macro unnested(lines, adds_time) %}

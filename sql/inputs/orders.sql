@@ -6,7 +6,7 @@
 {%- endmacro %}
 
 {% macro evidence(source, field, order_key, nested_in) %}
--- One row on how a column is filled within the orders. Its columns are the fields of `_Evidence`.
+-- One row on how a column is filled within the orders. Its columns are the figures of `_Evidence`.
 with orders as (
     select
         count(*) as line_count,

@@ -10,9 +10,9 @@ select
 from {{ source }}
 {% endmacro %}
 
-{% macro without(rows, condition) %}
--- One row per row that does not meet the condition.
-select * from {{ rows }} where not {{ condition }}
+{% macro without(rows, conditions) %}
+-- One row per row that meets none of the conditions.
+select * from {{ rows }} where {% for condition in conditions %}not ({{ condition }}) and {% endfor %}true
 {% endmacro %}
 
 {% macro counts(rows, conditions) %}

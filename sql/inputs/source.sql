@@ -21,19 +21,7 @@ where {{ match_text('item' | name, item_type, as_number) }} = {{ match_text(text
 {% endmacro %}
 
 {% macro retype(types, rows) %}
--- A relation's rows, back in their own types.
-select
-{% for column, type in types.items() %}
-    {{ column | name }}::{{ type | safe }} as {{ column | name }},
-{% endfor %}
-from {{ rows }}
-{% endmacro %}
-
-{% macro ordered(orders, rows) %}
--- One row per row of a frame, with each column of ordered text as an ENUM.
-select
-{% for column, order in orders.items() %}
-    {{ column | name }}{% if order %}::enum({% for value in order %}{{ value }}{% if not loop.last %}, {% endif %}{% endfor %}){% endif %} as {{ column | name }},
-{% endfor %}
+-- One row per row, with these columns in types that Arrow could not carry.
+select * replace ({% for column, type in types.items() %}{{ column | name }}::{{ type | safe }} as {{ column | name }}, {% endfor %})
 from {{ rows }}
 {% endmacro %}

@@ -1,15 +1,8 @@
 {# How wide the baskets are, and what they most often hold. #}
 {% from 'inputs/macros.sql' import item_text %}
 
-{% macro exact(lines) %}
--- One row per width, with its baskets, all of which are in the sample.
-select width, count(*) as baskets, count(*) as sampled
-from (select count(distinct rank) as width from {{ lines }} group by basket)
-group by width
-{% endmacro %}
-
-{% macro sampled(lines, every, wide) %}
--- One row per width, with its baskets, and those of them that are in the sample.
+{% macro counted(lines, every, wide) %}
+-- One row per width, with its baskets, and those of them that are in a sample of one in `every`.
 -- Counting a basket's distinct items is slow. So outside the sample, a basket's width is taken to
 -- be its number of lines, unless it could be the widest or a very wide one.
 with lengths as materialized (select basket, count(*) as length from {{ lines }} group by basket),

@@ -54,24 +54,23 @@ def read_baskets(
 
 def _encode(work: Workspace, lines: Lines, options: BasketOptions) -> Baskets:
     """Replace each line's key with a basket number, and its item with a rank."""
-    reading, line_count, as_text = lines.reading, lines.count, lines.items_as_integers
+    reading, line_count, item_type = lines.reading, lines.count, lines.item_type
     numbered, keys, count = _number_baskets(work, lines)
-    if as_text:
-        items = work.table("inputs/items", lines=numbered, weight=None, as_text=True)
-    else:
-        numbered, items = rank_items(work, numbered, lines.item_type, options)
-        if lines.item_type == "VARCHAR" and count == line_count:
-            note_lists(work, items, reading.shape, options)
-    if wide := _wide_baskets(work, numbered, reading.shape, options.max_width):
+    numbered, items = rank_items(work, numbered, item_type, options)
+    if item_type == "VARCHAR" and count == line_count:
+        note_lists(work, items, reading.shape, options)
+    limit = {"max_width": options.max_width, "shape": reading.shape}
+    wide = options.max_width and work.table("inputs/baskets.wide", lines=numbered, **limit)
+    if wide and wide.row_count:
         wide_lines, wide_rows = work.row("inputs/baskets.totals", baskets=wide)
         skipped = reading.skipped | {too_wide(wide.row_count, options): wide_rows}
         reading = replace(reading, skipped=skipped, wide_count=wide.row_count)
         count, line_count = count - wide.row_count, line_count - wide_lines
         numbered = subquery("inputs/baskets.without", lines=numbered, baskets=wide)
-        items = work.table("inputs/items", lines=numbered, weight=None, as_text=as_text)
-    values = {"lines": numbered, "items": items, "as_text": as_text}
+        items = work.table("inputs/items", lines=numbered, weight=None, item_type=item_type)
+    values = {"lines": numbered, "items": items}
     encoded = work.table("inputs/encode", **values)
-    labels = find_labels(work, numbered, items, lines.item_type, options)
+    labels = find_labels(work, numbered, items, item_type, options)
     width = len(reading.carried_columns)
     carried = work.table("inputs/baskets.carried", width=width, **values) if width else None
     if without_item := line_count - encoded.row_count:
@@ -81,7 +80,7 @@ def _encode(work: Workspace, lines: Lines, options: BasketOptions) -> Baskets:
     in_n = numbered if without_item else encoded
     used = subquery("inputs/baskets.used_keys", keys=keys, lines=in_n, columns=reading.key_columns)
     reading = replace(reading, keys=used)
-    return Baskets(encoded, items, labels, lines.item_type, count, carried, reading)
+    return Baskets(encoded, items, labels, item_type, count, carried, reading)
 
 
 def _number_baskets(work: Workspace, lines: Lines) -> tuple[Sql, Name | Sql, int]:
@@ -97,14 +96,6 @@ def _number_baskets(work: Workspace, lines: Lines) -> tuple[Sql, Name | Sql, int
     values = {"lines": lines.relation, "key_count": len(lines.reading.key_columns)}
     keys = work.table("inputs/baskets.keys", **values)
     return subquery("inputs/baskets.numbered", keys=keys, **values), keys, keys.row_count
-
-
-def _wide_baskets(work: Workspace, lines: Sql, shape: str, max_width: int | None) -> Table | None:
-    """The baskets of more than `max_width` items, if there are any."""
-    if not max_width:
-        return None
-    wide = work.table("inputs/baskets.wide", lines=lines, max_width=max_width, shape=shape)
-    return wide if wide.row_count else None
 
 
 def too_wide(basket_count: int, options: BasketOptions) -> str:

@@ -9,7 +9,6 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace, is_spark_frame
 from sqlmine.errors import InputError
 from sqlmine.inputs.arrow import as_array, as_lists, readable
-from sqlmine.inputs.pandas_frames import matrix_as_frame, open_pandas
 from sqlmine.inputs.table import Source
 
 
@@ -17,9 +16,10 @@ def open_object(work: Workspace, source: Any, title: str, named: Sequence[str]) 
     if isinstance(source, duckdb.DuckDBPyRelation):
         return _open_relation(work, source, title)
     library = type(source).__module__.split(".")[0]
-    if hasattr(source, "tocsc") or (library == "numpy" and source.ndim == 2):
-        source = matrix_as_frame(source)
-    if hasattr(source, "iloc") and source.ndim == 2:
+    is_tabular = library == "numpy" or hasattr(source, "iloc")
+    if hasattr(source, "tocsc") or (is_tabular and source.ndim == 2):
+        from sqlmine.inputs.pandas_frames import open_pandas  # pandas is slow to import.
+
         return open_pandas(work, source, title, named)
     if not _is_frame(source) and not _is_stream(source):
         source = _baskets_as_table(source, title)

@@ -18,7 +18,7 @@ def rank_items(
     work: Workspace, lines: Sql, item_type: str, options: ItemOptions, weight: Name | None = None
 ) -> tuple[Sql, Table]:
     """The lines, with `ignore_case` applied, and a table of their items: rank, item, line_count."""
-    values = {"weight": weight, "as_text": False}
+    values = {"weight": weight, "item_type": item_type}
     items = work.table("inputs/items", lines=lines, **values)
     if item_type == "VARCHAR" and settle_spellings(work, items, merge=bool(options.ignore_case)):
         lines = subquery("inputs/spelling.respell", lines=lines, items=items)

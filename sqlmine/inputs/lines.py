@@ -11,10 +11,13 @@ from sqlmine.engine.quoting import Name, Sql, Table, name, quote
 from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
+from sqlmine.inputs.attributes import attribute_items
+from sqlmine.inputs.lists import list_items
+from sqlmine.inputs.onehot import one_hot_items
 from sqlmine.inputs.orders import LACKS_AMOUNT
 from sqlmine.inputs.roles import Carry, Roles, find_roles, may_be_computed
 from sqlmine.inputs.rows import NOT_MEETING_WHERE, data_rows, meeting_where
-from sqlmine.inputs.shapes import choose_shape, items_of_row, one_item
+from sqlmine.inputs.shapes import choose_shape
 from sqlmine.inputs.source import open_source
 from sqlmine.inputs.spelling import note_key_spellings, one_spelling
 from sqlmine.inputs.table import FLOATS, WHOLE_NUMBERS, Hints, Source, Typed, names
@@ -22,6 +25,7 @@ from sqlmine.inputs.typed import amount, computed, condition, number
 from sqlmine.options.inputs import BasketOptions
 
 Columns = list[tuple[str, str]]  # Names and types.
+_IS_SKIPPED = Sql("skip_reason > 0")
 
 
 @dataclass(frozen=True)
@@ -48,12 +52,11 @@ class Lines:
 
     relation: Sql  # key_1 and so on, item, label, carried_1 and so on, and an event's time.
     count: int
-    item_type: str
+    item_type: str  # Text may be held as integers: see `Hints.hasty`.
     reading: Reading
     source: Source  # Every row, even those that do not count.
     key_range: tuple[int, int] | None = None  # The least and greatest, of one whole-number key.
-    items_as_integers: bool = False  # `item` holds integers that stand for text: see `Hints`.
-    scratch: tuple[Table, ...] = ()  # What `relation` reads, to release when done with it.
+    scratch: tuple[Table | None, ...] = ()  # What `relation` reads, to release when done with it.
 
 
 @dataclass(frozen=True)
@@ -83,10 +86,14 @@ def read_lines(
     rows = data_rows(work, opened, roles, options, numbered=not _names_lines(options))
     shape = choose_shape(work, rows, roles, free, options)
     if shape == "lines":
-        contents = Contents(shape, *one_item(work, opened, roles))
+        contents = Contents(shape, *opened.typed(str(roles.item)))
         return select_lines(work, opened, rows, roles, contents, carry, options.where)
     rows = meeting_where(work, rows, options.where, options.missing, numbered=True)
-    items, resolved = items_of_row(work, rows, shape, free, options)
+    resolved: dict[str, Any] = {}
+    if shape == "attributes":
+        items, resolved = attribute_items(work, rows, free, options)
+    else:
+        items = (list_items if shape == "lists" else one_hot_items)(work, rows, free, options)
     roles, contents = replace(roles, unnamed_quantity=None), Contents(shape, *items, depth=1)
     lines = select_lines(work, opened, rows, roles, contents, carry, None)
     return replace(lines, reading=replace(lines.reading, resolved=resolved))
@@ -150,7 +157,7 @@ def select_lines(
         )
         count = total - sum(counts)
         if count < total:
-            relation = subquery("inputs/lines.kept", judged=relation)
+            relation = subquery("inputs/rows.without", rows=relation, conditions=[_IS_SKIPPED])
         for level in range(contents.depth):
             adds_time = is_event and not contents.time and not level
             unnested = subquery("inputs/lines.unnested", lines=relation, adds_time=adds_time)
@@ -175,12 +182,8 @@ def select_lines(
         types = {f"key_{n}": kind for n, (_, kind) in enumerate(key_columns, 1) if kind in FLOATS}
         types |= {f"carried_{n}": each.type for n, each in enumerate(carried[: len(by)], 1)}
         relation = one_spelling(work, relation, types | {"item": contents.item_type})
-    return Lines(
-        *(relation, count, contents.item_type, reading, opened),
-        key_range=None if low is None else (low, high),
-        items_as_integers=rows.is_text and rows.types.get(str(roles.item)) == "INTEGER",
-        scratch=(stored,) if stored else (),
-    )
+    key_range = None if low is None else (low, high)
+    return Lines(relation, count, contents.item_type, reading, opened, key_range, (stored,))
 
 
 def _in_place_of(work: Workspace, earlier: Table | None, relation: Sql) -> Table:

@@ -24,6 +24,8 @@ Fields = dict[str, list[str]]  # For each field of an order, the columns that na
 class _Evidence:
     """How a column is filled within the orders. A "long" order is one of several lines."""
 
+    field: str
+    order_key: list[str]
     are_runs: bool  # Each order's lines are together, and have one key.
     is_in_all: bool  # In every order.
     long_count: int
@@ -36,15 +38,6 @@ class _Evidence:
     varies: bool  # It has several values, unlike a flag.
     example: int | None  # The first row that has it, in an order with other lines that do not.
     conflict: int | None  # The last row that has it, in the first order with two values.
-
-
-@dataclass(frozen=True)
-class _Doubt:
-    """A column that may be the field of these orders, or each line's own."""
-
-    field: str
-    order_key: list[str]
-    found: _Evidence
 
 
 def with_whole_orders(
@@ -118,15 +111,16 @@ def order_fields(
             is_given = key == order_key
             scanned, nested_in = (source, []) if is_given else (whole, roles.keys)
             values = {"field": _value(scanned, column), "order_key": key, "nested_in": nested_in}
-            found = _Evidence(*work.row("inputs/orders.evidence", source=scanned, **values))
+            figures = work.row("inputs/orders.evidence", source=scanned, **values)
+            found = _Evidence(column, key, *figures)
             belongs = _belongs(found, is_given=is_given, is_file=source.is_text)
             if belongs:
                 fields[column] = key
                 break
             if belongs is None and not (column in roles.keys and options.blank_keys):
-                unsure.append(_Doubt(column, key, found))
+                unsure.append(found)
         if unsure and column not in fields:
-            doubts.append(min(unsure, key=lambda each: each.found.shown - each.found.first_count))
+            doubts.append(min(unsure, key=lambda each: each.shown - each.first_count))
     if doubts:
         raise _refusal(source, doubts, fields, roles)
     if fields:
@@ -192,7 +186,7 @@ def _belongs(found: _Evidence, *, is_given: bool, is_file: bool) -> bool | None:
     return None if is_plain or is_likely else False
 
 
-def _refusal(source: Source, doubts: list[_Doubt], sure: Fields, roles: Roles) -> InputError:
+def _refusal(source: Source, doubts: list[_Evidence], sure: Fields, roles: Roles) -> InputError:
     """`order_fields` replaces all that is inferred, so the advice names the `sure` fields too."""
 
     def advice(fields: Fields) -> str:
@@ -202,9 +196,9 @@ def _refusal(source: Source, doubts: list[_Doubt], sure: Fields, roles: Roles) -
         return "give " + " and ".join(f"`{option}` {shlex.quote(text)}" for option, text in options)
 
     doubt, *others = doubts
-    conflict = next(filter(None, (each.found.conflict for each in doubts)), None)
+    conflict = next(filter(None, (each.conflict for each in doubts)), None)
     sentences = [
-        f'{source.place(doubt.found.example or 1)} has its "{doubt.field}", and the other lines of '
+        f'{source.place(doubt.example or 1)} has its "{doubt.field}", and the other lines of '
         "the order have none.",
         others and f"The same goes for {listing(each.field for each in others)}.",
         "If that is the whole order's, "

@@ -4,7 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from sqlmine.engine.quoting import Name, Sql
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from sqlmine.engine.quoting import Name, Sql, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
@@ -12,20 +16,15 @@ from sqlmine.inputs.arrow import as_array, readable
 from sqlmine.inputs.table import Source, fold
 
 _PRESENT = "sqlmine present"
-
-
-def matrix_as_frame(matrix: Any) -> Any:
-    import pandas as pd
-
-    if hasattr(matrix, "tocsc"):
-        return pd.DataFrame.sparse.from_spmatrix(matrix)
-    return pd.DataFrame(matrix)
+_ABSENT = ("False", "0", "0.0", "nan", "<NA>")  # What a sparse one-hot column may leave out.
 
 
 def open_pandas(work: Workspace, frame: Any, title: str, named: Sequence[str]) -> Source:
-    import pandas as pd
-    import pyarrow as pa
-
+    """A frame, or a matrix of numpy's or scipy's."""
+    if hasattr(frame, "tocsc"):
+        frame = pd.DataFrame.sparse.from_spmatrix(frame)
+    elif isinstance(frame, np.ndarray):
+        frame = pd.DataFrame(frame)
     wanted = set(map(fold, named))
     indexed = [n for n in frame.index.names if fold(str(n)) in wanted and n not in frame.columns]
     frame = frame.reset_index(indexed) if indexed else frame
@@ -33,7 +32,9 @@ def open_pandas(work: Workspace, frame: Any, title: str, named: Sequence[str]) -
         raise InputError(f"Cannot mine {title}: it has no columns.")
     dtypes = list(frame.dtypes)
     sparse = [at for at, dtype in enumerate(dtypes) if isinstance(dtype, pd.SparseDtype)]
-    is_one_hot = sparse and all(_is_absent(dtypes[at]) for at in sparse)
+    is_one_hot = sparse and all(
+        dtypes[at].subtype.kind in "biuf" and str(dtypes[at].fill_value) in _ABSENT for at in sparse
+    )
     if is_one_hot:
         frame = _with_present(frame, sparse)
     elif sparse:
@@ -42,18 +43,15 @@ def open_pandas(work: Workspace, frame: Any, title: str, named: Sequence[str]) -
     table = readable(pa.table([array for array, _ in columns], list(map(str, frame.columns))))
     relation: Name | Sql = work.register(table)
     headings = dict(zip(work.columns(relation), table.column_names, strict=True))
-    ordered = {str(c): each for c, (_, each) in zip(frame.columns, columns, strict=True) if each}
-    if ordered:
-        orders = {column: ordered.get(heading) for column, heading in headings.items()}
-        relation = subquery("inputs/source.ordered", rows=relation, orders=orders)
+    enums = {str(c): each for c, (_, each) in zip(frame.columns, columns, strict=True) if each}
+    if types := {column: enums[own] for column, own in headings.items() if own in enums}:
+        relation = subquery("inputs/source.retype", rows=relation, types=types)
     present = _PRESENT if is_one_hot else None
     return Source(title, relation, work.columns(relation), headings=headings, present=present)
 
 
-def _as_arrow(column: Any) -> tuple[Any, list[str] | None]:
-    """The column's values and, if they are ordered text, the possible ones in their order."""
-    import pandas as pd
-    import pyarrow as pa
+def _as_arrow(column: Any) -> tuple[Any, str | None]:
+    """The column's values and, if they are ordered text, their ENUM type."""
 
     if isinstance(column.dtype, pd.IntervalDtype | pd.PeriodDtype):
         column = column.astype("category")
@@ -64,26 +62,17 @@ def _as_arrow(column: Any) -> tuple[Any, list[str] | None]:
         values, _ = _as_arrow(categories.to_series())
         codes = column.cat.codes.to_numpy()
         is_text = pa.types.is_string(values.type) or pa.types.is_large_string(values.type)
-        order = list(dict.fromkeys(values.to_pylist())) if is_ordered and is_text else None
-        return values.take(pa.array(codes, mask=codes < 0)), order
+        order = dict.fromkeys(values.to_pylist()) if is_ordered and is_text else {}
+        enum = f"enum({', '.join(map(quote, order))})" if order else None
+        return values.take(pa.array(codes, mask=codes < 0)), enum
     if column.dtype != object or pd.api.types.infer_dtype(column) == "string":
         with suppress(pa.ArrowException, TypeError, UnicodeError):  # Arrow lacks complex numbers.
             return pa.array(column, from_pandas=True), None
     return as_array(column.astype(object).to_numpy(na_value=None)), None
 
 
-def _is_absent(sparse_dtype: Any) -> bool:
-    """Whether the value that a sparse column leaves out is false, zero or missing."""
-    return sparse_dtype.subtype.kind in "biuf" and str(sparse_dtype.fill_value) in (
-        *("False", "0", "0.0", "nan", "<NA>"),
-    )
-
-
 def _with_present(frame: Any, sparse: list[int]) -> Any:
     """In place of the sparse columns, a list of the names of those that each row has."""
-    import numpy as np
-    import pandas as pd
-    import pyarrow as pa
 
     arrays = [frame.iloc[:, at].array for at in sparse]
     held = [array.sp_index.indices[array.sp_values > 0] for array in arrays]

@@ -51,21 +51,20 @@ def _of_text(
     if not roles.has_lines:
         is_empty = render("inputs/rows.all_null", columns=names(rows.types))
     has_no_key = render("inputs/rows.any_null", columns=names(roles.keys))
-    conditions = [is_empty, Sql(f"{has_no_key} and not {is_empty}")]
-    empty, keyless = work.row("inputs/rows.counts", rows=rows.relation, conditions=conditions)
+    no_key = f"with no {roles.unit}"
+    blank = {"with every cell empty": is_empty, no_key: Sql(f"{has_no_key} and not {is_empty}")}
+    kept = _without(work, rows, blank)
     if isinstance(options, ItemOptions):
-        keyless_before = keyless
+        keyless_before = kept.skipped.get(no_key, 0)
         if filled := with_whole_orders(work, rows, file, roles, options):
             rows = _store(work, filled, roles, numbered=numbered)
-            empty, keyless = work.row(
-                "inputs/rows.counts", rows=rows.relation, conditions=conditions
-            )
+            kept = _without(work, rows, blank)
+        keyless = kept.skipped.get(no_key, 0)
         # Once lines have the keys of their own orders, those that still have none are guests'.
         are_guests = options.order_key and keyless < keyless_before
         if keyless and not options.blank_keys and not are_guests:
             refuse_blank_keys(work, rows, roles)
-    blank = {"with every cell empty": empty, f"with no {roles.unit}": keyless}
-    return _without(rows, has_no_key if roles.keys else is_empty, blank)
+    return kept
 
 
 def _store(work: Workspace, rows: Source, roles: Roles, *, numbered: bool = False) -> Source:
@@ -113,14 +112,13 @@ def meeting_where(
         values |= added | {_FAILS_WHERE: fails}
         table = work.table("inputs/rows.select", source=rows.relation, values=values)
     work.release(rows.stored)
-    failing = work.value("inputs/rows.counts", rows=table, conditions=[_FAILS_WHERE])
     rows = replace(rows, relation=table, stored=table, is_table=True, added=tuple(added))
-    return _without(rows, quote(_FAILS_WHERE), {NOT_MEETING_WHERE: failing})
+    return _without(work, rows, {NOT_MEETING_WHERE: quote(_FAILS_WHERE)})
 
 
-def _without(rows: Source, is_skipped: Sql, counts: dict[str, int]) -> Source:
-    """The rows that do not meet a condition. `counts` has those that do, by skip reason."""
-    if not any(counts.values()):
-        return rows
-    kept = subquery("inputs/rows.without", rows=rows.relation, condition=is_skipped)
-    return rows.skipping(kept, counts)
+def _without(work: Workspace, rows: Source, skips: dict[str, Sql]) -> Source:
+    """The rows that have none of these skip reasons. No row may meet two of the conditions."""
+    values = {"rows": rows.relation, "conditions": skips.values()}
+    counts = dict(zip(skips, work.row("inputs/rows.counts", **values), strict=True))
+    kept = subquery("inputs/rows.without", **values)
+    return rows.skipping(kept, counts) if any(counts.values()) else rows

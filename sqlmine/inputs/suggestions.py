@@ -1,7 +1,7 @@
 """The columns that an error suggests for options that were left out. They decide nothing."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, product
 
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
@@ -41,46 +41,23 @@ def suggestion(work: Workspace, source: Source, roles: Roles, *, with_time: bool
         rows = work.run("inputs/rows.head", source=source.relation, columns=columns, most=_ROWS)
     cells = dict(zip(columns, zip(*rows, strict=True), strict=False))
     moments = [column for column in cells if _share(_MOMENT, cells[column]) > 0.9]
-    plain = [
-        c
-        for c in cells
-        if c not in moments and c != roles.unnamed_quantity and _share(_MEASURE, cells[c]) < 0.1
-    ]
-    named = [column for column in cells if _is_named(column, "time")]
-    time = next(iter(moments or named), None) if roles.unit == "object" else None
-    keys = [key for key in roles.keys[:1] or plain if key in cells and key != time]
-    items = [
-        item for item in ([roles.item] if roles.item else plain) if item in cells and item != time
-    ]
-    if time and not roles.keys:  # An object has events at several times, and an order has not.
-        keys = [
-            key
-            for key in keys
-            if _pair_count(cells[key], cells[time]) > len(set(cells[key])) * _SEVERAL_TIMES
-        ]
-    pairs = [
-        (
-            _fit(cells[key], cells[item]) + _is_named(key, roles.unit) + _is_named(item, "item"),
-            key,
-            item,
-        )
-        for key in keys
-        for item in items
-        if key != item
-    ]
-    score, key, item = max(pairs, key=lambda pair: pair[0], default=(0, "", ""))
-    if score < 1:
+    times = moments or [column for column in cells if _is_named(column, "time")]
+    time = times[0] if times and roles.unit == "object" else None
+    taken = (*moments, time, roles.unnamed_quantity)
+    plain = [c for c in cells if c not in taken and _share(_MEASURE, cells[c]) < 0.1]
+    # An object has events at several times, and an order has not.
+    keys = [c for c in plain if not time or _per_key(cells[c], cells[time]) > _SEVERAL_TIMES]
+    scores = {}
+    for key, item in product(roles.keys[:1] or keys, [roles.item] if roles.item else plain):
+        if key != item and key in cells and item in cells:
+            by_name = _is_named(key, roles.unit) + _is_named(item, "item")
+            scores[key, item] = _fit(cells[key], cells[item]) + by_name
+    if max(scores.values(), default=0) < 1:
         return ""
-    likely = {
-        roles.unit: not roles.keys and key,
-        "item": not roles.item and item,
-        "time": with_time and time,
-    }
-    given = [
-        f"`{option}` {_typed(column)}"
-        for option, column in likely.items()
-        if isinstance(column, str)
-    ]
+    key, item = max(scores, key=scores.__getitem__)
+    likely = {roles.unit: key, "item": item, "time": time if with_time else None}
+    known = (None, *roles.keys, roles.item)
+    given = [f"`{option}` {_typed(str(c))}" for option, c in likely.items() if c not in known]
     return f" Most likely: {' '.join(given)}." if given else ""
 
 
@@ -90,12 +67,12 @@ def _fit(keys: Cells, items: Cells) -> float:
     if key_count in (1, lines) or item_count == 1:
         return -1
     in_runs = sum(one == other for one, other in pairwise(keys)) / (lines - key_count)
-    pair_count = _pair_count(keys, items)
+    pair_count = len(set(zip(keys, items, strict=True)))
     return in_runs * (pair_count / lines) + (item_count < pair_count) * (pair_count / lines) ** 2
 
 
-def _pair_count(one: Cells, other: Cells) -> int:
-    return len(set(zip(one, other, strict=True)))
+def _per_key(keys: Cells, values: Cells) -> float:
+    return len(set(zip(keys, values, strict=True))) / len(set(keys))
 
 
 def _is_named(column: str, option: str) -> bool:

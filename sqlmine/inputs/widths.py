@@ -69,13 +69,12 @@ def note_overview(work: Workspace, baskets: Baskets, sample: int = _SAMPLED) -> 
 
 def _widths(work: Workspace, baskets: Baskets, sample: int) -> list[Row]:
     """Each width from the narrowest, with its baskets, and those of them that were sampled."""
-    lines, tally = baskets.lines, baskets.executor.tally
+    lines = baskets.lines
     if isinstance(lines, TalliedLines):
         return lines.widths
-    if (every := lines.row_count // sample) < 5:
-        widths = tally(work, "inputs/widths.exact", lines=lines)
-    else:
-        widths = tally(work, "inputs/widths.sampled", lines=lines, every=every, wide=_VERY_WIDE)
+    every = lines.row_count // sample if lines.row_count >= 5 * sample else 1
+    values = {"lines": lines, "every": every, "wide": _VERY_WIDE}
+    widths = baskets.executor.tally(work, "inputs/widths.counted", **values)
     return work.run("inputs/widths.totals", widths=widths)
 
 

@@ -41,7 +41,7 @@ def tallied_baskets(
     widths = subquery("streaming/tally.widths", plan=window.plan)
     singles = work.table("streaming/tally.singles", tally=tally, items=items)
     encoded = TalliedLines(
-        _view(work, subquery("inputs/encode", lines=lines, items=items, as_text=False)).parts,
+        _view(work, subquery("inputs/encode", lines=lines, items=items)).parts,
         with_item,
         work.run("inputs/widths.totals", widths=widths),
         singles if singles.row_count >= MOST_COMMON else None,
