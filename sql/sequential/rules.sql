@@ -18,6 +18,31 @@ from (
 )
 {%- endmacro %}
 
+{# Two rows for each rule of a range, in order: its antecedent's codes, and its consequent's. #}
+{% macro sides(rules, first, rows) -%}
+select list_transform(codes[side], lambda code: code - 1)::integer[] as codes
+from {{ rules }}, (values (1), (2)) as sides (side)
+where id >= {{ first }} and id < {{ first + rows }}
+order by id asc, side asc
+{%- endmacro %}
+
+{# One row per rule that has gaps: the middle two, from the number of occasions with each. #}
+{% macro middles(gaps) -%}
+select
+    id,
+    min(gap) filter (2 * so_far >= total) as low_gap,
+    min(gap) filter (2 * so_far > total) as high_gap
+from (
+    select
+        id,
+        gap,
+        sum(occasions) over (partition by id order by gap asc) as so_far,
+        sum(occasions) over (partition by id) as total
+    from {{ gaps }}
+)
+group by id
+{%- endmacro %}
+
 {# One row per rule that was compared with the objects' own histories. #}
 {% macro measures(wanted, figures) -%}
 with scored as (
@@ -40,7 +65,7 @@ select
     adjusted_lift,
     coalesce({{ log_normal_tail('z') }}, 0) as log_p,
     exp(log_p) as baseline_p_value,
-    median_gap,
+    if(followed > 0, middle_gap, null) as median_gap,
     excess,
     spread,
     antecedent_excess / sqrt(nullif(antecedent_squares, 0)) as antecedent_z,

@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+Array = NDArray[Any]
 _ROW_GROUP = 122_880  # DuckDB stores batches of whole row groups without merging them.
 
 

@@ -1,50 +1,31 @@
 """Counting rules against each object's own history, one chunk of objects at a time.
 
-Every figure but the median is a sum over objects, so DuckDB adds up the chunks' rows.
+Every figure but the median is a sum over objects, so the chunks' figures add up.
 """
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from sqlmine.engine import arrays, loops
-from sqlmine.engine.quoting import Sql, Table
-from sqlmine.engine.templates import subquery
+from sqlmine.engine.arrays import Array
+from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.sequential.counting import following, history, pairs
-from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.chunks import EventChunks
 
 _BATCH = 100_000  # Rules or pairs that are held at once.
 _GAPS = 500_000  # Held at once, besides those of one rule.
-_PAIR_COLUMNS = ("antecedent", "consequent", "count", "followed", "excess", "squares")
-
-
-class _RuleBatch(NamedTuple):
-    """Some consecutive rules, as counted in one chunk."""
-
-    ids: Array
-    sums: Array  # By rule: `following.SUMS`, each in two parts.
-    gaps: Array  # Of each followed occasion, in the order of rule and gap.
-
-    @property
-    def followed(self) -> Array:
-        return self.sums[:, following.FOLLOWED, 0]
 
 
 class HistoryBaseline:
-    """Counts how often rules hold, and how often they would if each object were shuffled.
+    """Counts how often rules hold, and how often they would if each object were shuffled."""
 
-    No rule with a z score under `least_z` is significant, which saves work on most.
-    """
-
-    def __init__(self, work: Workspace, chunks: EventChunks, least_z: float) -> None:
+    def __init__(self, work: Workspace, chunks: EventChunks) -> None:
         self._work, self._events = work, chunks
         self._chunks = range(len(chunks.readers))
-        self._is_whole = len(chunks.readers) == 1  # Else no chunk alone can rule anything out.
-        self._least_z = least_z if self._is_whole else -np.inf
         self._in_hand: dict[int, history.History] = {}
 
     def _history(self, chunk: int) -> history.History:
@@ -56,106 +37,89 @@ class HistoryBaseline:
             )
         return self._in_hand[chunk]
 
-    def pairs(self, floors: list[int]) -> tuple[Table, Table]:
-        """Every pair that may be frequent and significant, and its items' counts.
+    def pairs(self, floors: list[int], least_z: float) -> tuple[Table, Table]:
+        """Every pair that may reach its segment's floor and this z score, and its items' counts.
 
-        `floors` is by segment. The first table has `_PAIR_COLUMNS`, in a row for each pair and
-        chunk. The second has code and count.
+        The first table has `pairs.COLUMNS`, in a row for each pair and chunk. The second has code
+        and count.
         """
         counts = np.zeros(len(self._events.segments), np.int64)
-        least_counts = np.array(floors, np.int64)[self._events.segments] * self._is_whole
+        least = np.array(floors, np.int64)[self._events.segments], least_z
+        if len(self._chunks) > 1:  # No chunk alone can rule anything out.
+            least = np.zeros_like(counts), -np.inf
 
         def frames(chunk: int) -> Iterator[Any]:
-            past = self._history(chunk)
-            held = pairs.holdings(past)
-            counts[:] += np.bincount(held.items, minlength=len(counts))
-            loops.expect(int(np.diff(held.firsts).max(initial=0)) * len(held.events))
-            item = 0
+            past, item = self._history(chunk), 0
+            loops.expect(
+                int(np.diff(past.item_offsets[past.firsts]).max(initial=0)) * len(past.items)
+            )
             while item < len(counts):
-                found = np.empty((_BATCH + len(counts), len(_PAIR_COLUMNS)))
-                item, rows = pairs.count_pairs(past, held, item, least_counts, self._least_z, found)
+                found = np.empty((_BATCH + len(counts), len(pairs.COLUMNS)))
+                item, rows = pairs.count_pairs(past, item, *least, counts, found)
                 whole, real = found[:rows, :4].T.astype(np.int32), found[:rows, 4:].T
-                yield arrays.frame(**dict(zip(_PAIR_COLUMNS, [*whole, *real], strict=True)))
+                yield arrays.frame(**dict(zip(pairs.COLUMNS, [*whole, *real], strict=True)))
 
         found = self._work.store(frame for chunk in self._chunks for frame in frames(chunk))
         return found, self._work.store([arrays.frame(code=np.arange(len(counts)), count=counts)])
 
-    def figures(self, rules: Table) -> Sql:
-        """One row per rule: `id`, the columns of `following.SUMS`, and `median_gap`.
+    def figures(self, rules: Table) -> Table:
+        """One row per rule: `id`, the columns of `following.SUMS`, and `middle_gap`, the median.
 
         `rules` has `id`, from 0, and `codes`: two elements of item codes, from 1.
         """
-        work = self._work
-        parts = work.store(map(_with_middle_gaps, self._batches(rules, self._least_z)))
-        sums = subquery(
-            "sequential/baseline.sums",
-            parts=parts,
-            names=following.SUMS,
-            scale=following.SCALE,
-        )
-        middles = sums
-        if not self._is_whole:
-            sums = subquery("engine/tables.select", relation=work.materialise(sums))
-            gaps = work.store(
-                self._clipped_gaps(batch, sums) for batch in self._batches(rules, np.inf)
-            )
-            middles = subquery("sequential/baseline.middles", gaps=gaps)
-        unit = self._events.limits.unit
-        return subquery("sequential/baseline.figures", sums=sums, middles=middles, unit=unit)
+        firsts = range(0, max(rules.row_count, 1), _BATCH)
+        return self._work.store(self._figures(rules, first) for first in firsts)
 
-    def _batches(self, rules: Table, least_z: float) -> Iterator[_RuleBatch]:
-        """The rules as counted in each chunk. Even with no rules, each chunk gives a batch."""
-        for chunk in self._chunks:
-            for first in range(0, max(rules.row_count, 1), _BATCH):
-                sides = self._work.arrow(
-                    "sequential/baseline.sides", rules=rules, first=first, rows=_BATCH
-                )
-                past = self._history(chunk)
-                yield from self._count(past, first, *arrays.from_lists(sides[0]), least_z)
-
-    def _count(
-        self, past: history.History, first: int, sides: Array, items: Array, least_z: float
-    ) -> Iterator[_RuleBatch]:
-        """Rules from the id `first` on, in batches whose gaps fit. See `following.count_rules`."""
+    def _figures(self, rules: Table, first: int) -> Any:
+        batch = self._work.arrow("sequential/rules.sides", rules=rules, first=first, rows=_BATCH)
+        sides, items = arrays.from_lists(batch[0])
         sums = np.zeros((len(sides) // 2, len(following.SUMS), 2), np.int64)
-        gaps = np.empty(len(past.objects) + _GAPS)
-        loops.expect(int(np.diff(past.offsets)[items].sum()))
-        start = 0
-        while True:
-            end = following.count_rules(past, items, sides, least_z, start, sums, gaps)
-            bounds = [0, *np.cumsum(sums[start:end, following.FOLLOWED, 0]).tolist()]
-            for low, high in pairwise(bounds):
-                gaps[low:high].sort()
-            yield _RuleBatch(first + np.arange(start, end), sums[start:end], gaps[: bounds[-1]])
-            if (start := end) == len(sums):
-                return
-
-    def _clipped_gaps(self, batch: _RuleBatch, sums: Sql) -> Any:
-        """A row for each rule and gap, with its `occasions`.
-
-        A rule's median lies between the least and the greatest of its chunks' medians. Moving
-        the gaps beyond those up to them leaves it as it is, and leaves few distinct gaps.
-        """
-        first, rows = int(batch.ids[:1].sum()), len(batch.ids)
-        bounds = self._work.arrow("sequential/baseline.bounds", sums=sums, first=first, rows=rows)
-        ids, lows, highs = (
-            np.repeat(column, batch.followed) for column in (batch.ids, *arrays.whole(bounds))
-        )
-        gaps = batch.gaps.clip(lows, highs)
-        starts = np.flatnonzero((np.diff(ids, prepend=-1) != 0) | (np.diff(gaps, prepend=0) != 0))
+        lows, highs = np.full((2, len(sums)), np.nan)  # The middle two gaps, or bounds on them.
+        for ids, lengths, gaps in self._count(sides, items, sums):
+            starts = np.cumsum(lengths) - lengths
+            lows[ids] = np.fmin(lows[ids], gaps[starts + (lengths - 1) // 2])
+            highs[ids] = np.fmax(highs[ids], gaps[starts + lengths // 2])
+        if len(self._chunks) > 1 and len(sums):
+            again = self._count(sides, items, np.zeros_like(sums))
+            clipped = self._work.store(_clipped(*each, lows, highs) for each in again)
+            ids, *middles = arrays.whole(self._work.arrow("sequential/rules.middles", gaps=clipped))
+            lows[ids], highs[ids] = middles
+            self._work.release(clipped)
+        totals = sums[:, :, 0] + sums[:, :, 1] / following.SCALE
         return arrays.frame(
-            id=ids[starts], gap=gaps[starts], occasions=np.diff(starts, append=len(ids))
+            id=first + np.arange(len(sums)),
+            middle_gap=(lows + highs) / 2 / self._events.limits.unit,
+            **dict(zip(following.SUMS, totals.T, strict=True)),
         )
 
+    def _count(self, sides: Array, items: Array, sums: Array) -> Iterator[tuple[Array, ...]]:
+        """Add to `sums`, as `following.count_rules` does. Yields, for as much of a chunk as fits:
+        the rules that have gaps, how many each has, and those gaps, sorted within each rule.
+        """
+        for chunk in self._chunks:
+            past, start = self._history(chunk), 0
+            gaps, lengths = np.empty(len(past.objects) + _GAPS), np.zeros(len(sums), np.int64)
+            loops.expect(int(np.diff(past.offsets)[items].sum()))
+            while start < len(sums):
+                end = following.count_rules(past, items, sides, start, sums, lengths, gaps)
+                ids = start + np.flatnonzero(lengths[start:end])
+                bounds = [0, *np.cumsum(lengths[ids]).tolist()]
+                for low, high in pairwise(bounds):
+                    gaps[low:high].sort()
+                yield ids, lengths[ids], gaps[: bounds[-1]]
+                start = end
+            del past
 
-def _with_middle_gaps(batch: _RuleBatch) -> Any:
-    """A row for each rule: its sums, and the two gaps whose mean is the median, if it has any."""
-    followed = batch.followed
-    starts, gaps = np.cumsum(followed) - followed, np.append(batch.gaps, 0)
+
+def _clipped(ids: Array, lengths: Array, gaps: Array, lows: Array, highs: Array) -> Any:
+    """A row for each rule and gap, with its `occasions`.
+
+    A rule's median lies between the least and the greatest of its chunks' medians. Moving the gaps
+    beyond those up to them leaves it as it is, and leaves few distinct gaps.
+    """
+    ids = np.repeat(ids, lengths)
+    gaps = gaps.clip(lows[ids], highs[ids])
+    starts = np.flatnonzero((np.diff(ids, prepend=-1) != 0) | (np.diff(gaps, prepend=0) != 0))
     return arrays.frame(
-        id=batch.ids,
-        **{name: batch.sums[:, row, 0] for row, name in enumerate(following.SUMS)},
-        **{f"{name}_fraction": batch.sums[:, row, 1] for row, name in enumerate(following.SUMS)},
-        low_gap=gaps[starts + (followed - 1) // 2],
-        high_gap=gaps[starts + followed // 2],
+        id=ids[starts], gap=gaps[starts], occasions=np.diff(starts, append=len(ids))
     )

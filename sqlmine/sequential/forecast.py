@@ -6,7 +6,7 @@ very many. A beam search looks for one.
 
 import numpy as np
 
-from sqlmine.sequential.counting.bits import Array
+from sqlmine.engine.arrays import Array
 from sqlmine.sequential.counting.counter import ChunkCounter
 from sqlmine.sequential.levels import Candidates, Patterns
 from sqlmine.sequential.model import MOST, SequenceGoal

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow as pa
 
 from sqlmine.engine import arrays
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
-from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.levels import Patterns
 
 _SPARE_BYTES_PER_STEP = 2_000  # A step takes about 60 in a frame, so a frame is a small share.

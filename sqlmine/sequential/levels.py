@@ -9,7 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from sqlmine.sequential.counting.bits import Array
+from sqlmine.engine.arrays import Array
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def find_rules(
     exempt = {int(code) + 1 for code in chunks.is_included.nonzero()[0]}
     # For the histories, and for the events rearranged for pairs.
     with work.budget.lending(2 * chunks.bytes):
-        baseline = HistoryBaseline(work, chunks, _least_z(work, events))
+        baseline = HistoryBaseline(work, chunks)
         measures = _measures(work, baseline, confident)
         chosen = _shortlist(work, events, confident, measures, exempt)
         if _draws_on_every_pair(events, sequences, options):
@@ -69,7 +69,7 @@ def _shortlist(
 def _pairs(
     work: Workspace, events: Events, baseline: HistoryBaseline, min_confidence: Fraction
 ) -> Table:
-    found, counts = baseline.pairs(events.floors)
+    found, counts = baseline.pairs(events.floors, _least_z(work, events))
     pairs = work.table(
         "sequential/pairs.promising",
         found=found,

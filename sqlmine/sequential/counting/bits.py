@@ -3,14 +3,13 @@
 Each of these items has a slot, from 0 to 63.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import allocating, helper, kernel, lowest_bit
 
-Array = NDArray[Any]
 WORD = 64
 
 

@@ -9,11 +9,11 @@ import numpy as np
 
 from sqlmine import plan
 from sqlmine.engine import arrays
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import WarehouseError
-from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.model import Events, TimeLimits
 
 Columns = dict[str, Array]  # Those of `Events.rows`, with each event once.

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from sqlmine.engine import loops
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.threads import share
 from sqlmine.options.sequences import COUNTINGS
 from sqlmine.sequential.counting import scan, timeline
-from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.chunks import Columns, EventChunks
 from sqlmine.sequential.counting.timeline import OBJECT_END, SPAN_END
 from sqlmine.sequential.levels import Candidates

@@ -6,8 +6,8 @@ less those expected if its visits were shuffled among its times.
 
 import numpy as np
 
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import allocating, helper, inlined, kernel
-from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.history import History
 
 # What `count_rules` sums over objects. Each is kept as a whole part and a fraction, in units of
@@ -18,7 +18,7 @@ SUMS = (
     "expected",
     "variance",  # Of `followed`, if the occasions were independent.
     "squares",  # Of the excesses.
-    "antecedent_excess",  # With the consequent held at its times. See `_excess_within`.
+    "antecedent_excess",  # With the consequent held at its times.
     "antecedent_squares",
     "consequent_excess",  # With the antecedent held at its times.
     "consequent_squares",
@@ -36,29 +36,22 @@ def expected_count(alone: int, shared: int, chance: float, chance_if_shared: flo
     return alone * chance + shared * chance_if_shared
 
 
-@helper
-def stands_out(excess: float, squares: float, least_z: float) -> bool:
-    """Whether the z score passes `least_z`, which may be infinite."""
-    return bool(excess > least_z * max(squares, 1e-18) ** 0.5)
-
-
 @kernel
 @allocating
 def count_rules(
     history: History,
     items: Array,
     sides: Array,
-    least_z: float,
     rule: int,
     sums: Array,
+    lengths: Array,
     gaps: Array,
 ) -> int:
-    """Fill the rows of `sums` from `rule` on, and return the first rule that has to wait.
+    """Add to the rows of `sums` from `rule` on, and return the first rule that has to wait.
 
     Rule r's antecedent is items[sides[2r]:sides[2r + 1]], and its consequent runs from there to
-    sides[2r + 2]. `gaps` takes the gap of each followed occasion, rule after rule, while they fit.
-    A rule whose z score is under `least_z` cannot be significant, so it is spared the sums that
-    only the shortlist needs: those after the squares.
+    sides[2r + 2]. `gaps` takes the gap of each followed occasion, rule after rule, while they fit,
+    and `lengths` their number.
     """
     filled = steps = 0
     while rule < len(sums) and steps < STEPS_PER_CALL:
@@ -66,11 +59,10 @@ def count_rules(
         if filled + len(occasions) > len(gaps):
             break
         targets = _visits_with(history, items[sides[2 * rule + 1] : sides[2 * rule + 2]])
-        _follow(history, occasions, targets, sums[rule], gaps[filled:])
-        filled += sums[rule, FOLLOWED, 0]
-        excess = sums[rule, FOLLOWED, 0] - sums[rule, EXPECTED, 0] - sums[rule, EXPECTED, 1] / SCALE
-        if stands_out(excess, sums[rule, SQUARES, 0] + sums[rule, SQUARES, 1] / SCALE, least_z):
-            _hold_each_side(history, occasions, targets, sums[rule])
+        lengths[rule] = _follow(history, occasions, targets, sums[rule], gaps[filled:])
+        sums[rule, OCCASIONS, 0] += len(occasions)
+        sums[rule, FOLLOWED, 0] += lengths[rule]
+        filled += lengths[rule]
         steps += len(occasions) + len(targets)
         rule += 1
     return rule
@@ -103,24 +95,6 @@ def _skip(values: Array, place: int, least: int) -> int:
     return place
 
 
-@helper
-def _next_object(
-    history: History, occasions: Array, targets: Array, place: int, target: int
-) -> tuple[int, int, int, int, int, int]:
-    """The next object that is in both lists, from these places on: the range of its visits, and
-    its range in each list. All are empty if there is none.
-    """
-    while place < len(occasions) and target < len(targets):
-        owner = history.objects[max(occasions[place], targets[target])]
-        first, end = history.firsts[owner], history.firsts[owner + 1]
-        place, target = _skip(occasions, place, first), _skip(targets, target, first)
-        place_end, target_end = _skip(occasions, place, end), _skip(targets, target, end)
-        if place < place_end and target < target_end:
-            return first, end, place, place_end, target, target_end
-        place, target = place_end, target_end
-    return 0, 0, 0, 0, 0, 0
-
-
 @inlined
 def _accumulate(sums: Array, row: int, value: float) -> None:
     whole = int(value)
@@ -129,62 +103,66 @@ def _accumulate(sums: Array, row: int, value: float) -> None:
 
 
 @helper
-def _follow(history: History, occasions: Array, targets: Array, sums: Array, gaps: Array) -> None:
-    """One rule's gaps, and its sums up to the squares. `targets` are its consequent's visits."""
-    filled = place_end = target_end = 0
-    while True:
-        first, end, place, place_end, target, target_end = _next_object(
-            history, occasions, targets, place_end, target_end
-        )
-        if first == end:
-            break
-        before, shared, same, later = filled, 0, target, target
-        for visit in occasions[place:place_end]:
-            while same < target_end - 1 and targets[same] < visit:
-                same += 1
-            shared += int(targets[same] == visit)
-            while later < target_end - 1 and targets[later] < history.starts[visit]:
-                later += 1
-            gaps[filled] = history.moments[targets[later]] - history.moments[visit]
-            filled += int(history.starts[visit] <= targets[later] < history.ends[visit])
-        alone, k = place_end - place - shared, target_end - target
-        p, q = history.chances[first + k], history.chances[first + k - 1]
-        expected = expected_count(alone, shared, p, q)
-        _accumulate(sums, EXPECTED, expected)
-        _accumulate(sums, VARIANCE, expected_count(alone, shared, p * (1 - p), q * (1 - q)))
-        _accumulate(sums, SQUARES, (filled - before - expected) ** 2)
-    sums[OCCASIONS, 0], sums[FOLLOWED, 0] = len(occasions), filled
+def _follow(history: History, occasions: Array, targets: Array, sums: Array, gaps: Array) -> int:
+    """Add up the objects that have both sides of a rule, and return the number of gaps.
 
-
-@helper
-def _hold_each_side(history: History, occasions: Array, targets: Array, sums: Array) -> None:
-    """One rule's other sums. An item that is new to the shop comes after everything, so these
-    ask whether each side is more bound to the other than its object's visits are at large.
+    `targets` are the consequent's visits.
     """
-    place_end = target_end = 0
-    while True:
-        first, end, place, place_end, target, target_end = _next_object(
-            history, occasions, targets, place_end, target_end
-        )
-        if first == end:
-            break
-        earlier, later = occasions[place:place_end], targets[target:target_end]
-        excess = _excess_within(earlier, later, history.back_starts, history.back_ends, end - first)
-        _accumulate(sums, ANTECEDENT_EXCESS, excess)
-        _accumulate(sums, ANTECEDENT_SQUARES, excess**2)
-        excess = _excess_within(later, earlier, history.starts, history.ends, end - first)
-        _accumulate(sums, CONSEQUENT_EXCESS, excess)
-        _accumulate(sums, CONSEQUENT_SQUARES, excess**2)
+    filled = place = target = 0
+    while place < len(occasions) and target < len(targets):
+        owner = history.objects[max(occasions[place], targets[target])]
+        first, end = history.firsts[owner], history.firsts[owner + 1]
+        first_place, first_target = _skip(occasions, place, first), _skip(targets, target, first)
+        place, target = _skip(occasions, first_place, end), _skip(targets, first_target, end)
+        if first_place < place and first_target < target:
+            earlier, later = occasions[first_place:place], targets[first_target:target]
+            filled += _add_object(history, first, end - first, earlier, later, sums, gaps[filled:])
+    return filled
+
+
+@inlined
+def _add_object(
+    history: History, first: int, n: int, occasions: Array, targets: Array, sums: Array, gaps: Array
+) -> int:
+    """One object of n visits from `first` on. Returns its followed occasions."""
+    followed = shared = reached = same = later = beyond = 0
+    for visit in occasions:
+        while same < len(targets) - 1 and targets[same] < visit:
+            same += 1
+        shared += int(targets[same] == visit)
+        while later < len(targets) and targets[later] < history.starts[visit]:
+            later += 1
+        counted = beyond = max(beyond, later)
+        while beyond < len(targets) and targets[beyond] < history.ends[visit]:
+            beyond += 1
+        reached += beyond - counted  # The targets that follow an occasion.
+        if later < beyond:
+            gaps[followed] = history.moments[targets[later]] - history.moments[visit]
+            followed += 1
+    alone, k = len(occasions) - shared, len(targets)
+    p, q = history.chances[first + k], history.chances[first + k - 1]
+    expected = expected_count(alone, shared, p, q)
+    _accumulate(sums, EXPECTED, expected)
+    _accumulate(sums, VARIANCE, expected_count(alone, shared, p * (1 - p), q * (1 - q)))
+    _accumulate(sums, SQUARES, (followed - expected) ** 2)
+
+    # An item that is new to the shop comes after everything. So ask too whether each side is in
+    # reach of the other more often than the object's visits are at large.
+    excess = (
+        followed - len(occasions) * _covered(targets, history.back_starts, history.back_ends) / n
+    )
+    _accumulate(sums, ANTECEDENT_EXCESS, excess)
+    _accumulate(sums, ANTECEDENT_SQUARES, excess**2)
+    excess = reached - k * _covered(occasions, history.starts, history.ends) / n
+    _accumulate(sums, CONSEQUENT_EXCESS, excess)
+    _accumulate(sums, CONSEQUENT_SQUARES, excess**2)
+    return followed
 
 
 @helper
-def _excess_within(own: Array, others: Array, starts: Array, ends: Array, n: int) -> float:
-    """How many of `own` are in reach of `others`, beyond the share of all n visits that are."""
-    reached = covered = place = end = 0
-    for other in others:
-        start, end = max(starts[other], end), ends[other]
-        covered += end - start
-        first = _skip(own, place, start)
-        place = _skip(own, first, end)
-        reached += place - first
-    return reached - len(own) * covered / n
+def _covered(visits: Array, starts: Array, ends: Array) -> int:
+    """The number of visits that are in reach of any of these."""
+    covered = end = 0
+    for visit in visits:
+        covered, end = covered + ends[visit] - max(starts[visit], end), ends[visit]
+    return covered

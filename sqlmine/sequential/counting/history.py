@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.engine import loops
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import allocating, kernel
 from sqlmine.sequential.counting import timeline
-from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.chunks import Columns
 from sqlmine.sequential.model import TimeLimits
 
@@ -29,6 +29,8 @@ class History(NamedTuple):
     chances: Array  # See `follow_chances`.
     visits: Array  # Those that hold each item, in order, grouped by item.
     offsets: Array  # By item: where its group begins.
+    items: Array  # Those that each visit holds, grouped by visit.
+    item_offsets: Array  # By visit: where its group begins.
 
 
 def build(columns: Columns, item_count: int, limits: TimeLimits) -> History:
@@ -45,23 +47,26 @@ def build(columns: Columns, item_count: int, limits: TimeLimits) -> History:
     is_coded = columns["code"] >= 0
     codes = columns["code"][is_coded].astype(np.uint32)
     by_item, offsets = timeline.group_by_item(codes, item_count)
+    visit_of = (np.cumsum(opens_visit, dtype=np.int32) - 1)[is_coded]
     return History(
         objects=np.cumsum(is_first, dtype=np.int32) - 1,
         firsts=firsts,
         moments=visits.get("moment", visits["time"]).astype(np.float64),
         starts=starts,
         ends=ends,
-        back_starts=_at_most(ends),
-        back_ends=_at_most(starts),
+        back_starts=_at_most(ends, len(ends)),
+        back_ends=_at_most(starts, len(ends)),
         chances=follow_chances(firsts, ends - starts),
-        visits=(np.cumsum(opens_visit, dtype=np.int32) - 1)[is_coded][by_item],
+        visits=visit_of[by_item],
         offsets=offsets,
+        items=codes,
+        item_offsets=_at_most(visit_of + 1, len(ends) + 1),
     )
 
 
-def _at_most(visits: Array) -> Array:
-    """By visit: how many of these are that one or an earlier one."""
-    return np.cumsum(np.bincount(visits, minlength=len(visits)), dtype=np.int32)[: len(visits)]
+def _at_most(numbers: Array, end: int) -> Array:
+    """For each number from 0 to before `end`: how many of these are no higher."""
+    return np.cumsum(np.bincount(numbers, minlength=end), dtype=np.int32)[:end]
 
 
 @kernel

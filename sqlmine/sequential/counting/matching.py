@@ -6,8 +6,8 @@ there is one whose events are each the earliest, and moving pointers forward fin
 
 import numpy as np
 
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import allocating, helper
-from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.occurrences import count_occurrences
 from sqlmine.sequential.counting.timeline import (
     ELEMENT_END,

@@ -6,8 +6,8 @@ number of ways in which the candidate so far can occur with the element there.
 
 import numpy as np
 
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import allocating, helper
-from sqlmine.sequential.counting.bits import Array
 from sqlmine.sequential.counting.timeline import (
     ELEMENT_END,
     NEXT_END,

@@ -18,8 +18,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import allocating, helper, kernel
-from sqlmine.sequential.counting.bits import Array, all_common, count_words, extend_by_bits
+from sqlmine.sequential.counting.bits import all_common, count_words, extend_by_bits
 from sqlmine.sequential.counting.matching import new_windows, recount
 from sqlmine.sequential.counting.timeline import (
     ELEMENT_END,

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sqlmine.sequential.counting.bits import Array
+from sqlmine.engine.arrays import Array
 from sqlmine.sequential.counting.chunks import EventChunks, without_rare_items
 from sqlmine.sequential.counting.counter import ChunkCounter, Review
 from sqlmine.sequential.levels import Candidates, Patterns

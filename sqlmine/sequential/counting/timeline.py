@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import allocating, helper, kernel
-from sqlmine.sequential.counting.bits import WORD, Array, Bits, event_bits, slots_ahead
+from sqlmine.sequential.counting.bits import WORD, Bits, event_bits, slots_ahead
 from sqlmine.sequential.model import MOST, TimeLimits
 
 # The columns of `reach`, which has a row per event. Each holds the number of another event, and
