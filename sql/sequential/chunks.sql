@@ -17,21 +17,20 @@ from {{ items }}
 where {{ with_rare }} or code is not null
 {%- endmacro %}
 
-{# One row per object that has events. #}
-{% macro object_sizes(rows) -%}
-select object, count(*) as event_count from {{ rows }} group by object
-{%- endmacro %}
-
-{# One row: the most events of any object. #}
-{% macro longest_object(sizes) -%}
-select max(event_count) from {{ sizes }}
-{%- endmacro %}
-
-{# One row per chunk of about `size` events: its first and last object, and its events. #}
-{% macro bounds(sizes, size) -%}
-select min(object), max(object), sum(event_count)::bigint
-from (select *, sum(event_count) over (order by object asc) - event_count as before from {{ sizes }})
-group by before // {{ size }}
+{# One row per chunk: its first and last object, its events, and the most events of any object.
+   A chunk's last object runs over, so each leaves room for the longest. #}
+{% macro bounds(rows, capacity) -%}
+select min(object), max(object), sum(event_count)::bigint, max(event_count)
+from (
+    select
+        object,
+        count(*) as event_count,
+        sum(count(*)) over (order by object asc) - count(*) as before,
+        greatest({{ capacity }} - max(count(*)) over (), {{ capacity }} // 2, 1) as size
+    from {{ rows }}
+    group by object
+)
+group by before // size
 order by min(object) asc
 {%- endmacro %}
 

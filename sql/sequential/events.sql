@@ -1,37 +1,25 @@
 {# From lines to events: objects, times and items as whole numbers. #}
-{% from 'frequent/macros.sql' import join_segments %}
-{% from 'inputs/macros.sql' import item_text, key_columns, same_key %}
+{% from 'inputs/macros.sql' import key_columns, same_key %}
 
 {% macro objects(lines, key_count, segment_count, clock) %}
 -- One row per object. With segments, an object is one in each segment where it has rows.
+{% set by %}{% for place in range(1, segment_count + 1) %}carried_{{ place }}, {% endfor %}{% endset %}
 {% set time %}case when item is not null then {{ clock.reading }} end{% endset %}
 select
     * exclude (last_time),
     (row_number() over ())::integer as object,
-    0 as segment,
+    {% if segment_count %}dense_rank() over (order by row({{ by }} 0) asc)::integer - 1{% else %}0{% endif %} as segment,
     (last_time::hugeint - first_time) * {{ clock.ticks }} as extent
 from (
     select
         {{ key_columns(key_count) }},
-        {% for place in range(1, segment_count + 1) %}carried_{{ place }}, {% endfor +%}
+        {{ by }}
         min({{ time }}) as first_time,
         max({{ time }}) as last_time,
         {% if clock.limits.counting.startswith('cdist') %}count(distinct {{ time }}){% else %}null{% endif %} as time_count
     from {{ lines }}
     group by all
 )
-{% endmacro %}
-
-{% macro segment_sizes(objects) %}
--- One row per object, as one basket of its segment.
-select *, 1 as basket_count from {{ objects }}
-{% endmacro %}
-
-{% macro in_segments(objects, segments) %}
--- One row per object, with its segment's number, from 0.
-select objects.* replace (segments.segment - 1 as segment)
-from {{ objects }} as objects
-{{ join_segments(segments, 'objects.carried') }}
 {% endmacro %}
 
 {% macro segments(objects, segment_count, limits) %}
@@ -67,14 +55,8 @@ inner join {{ objects }} as keys on {{ same_key(key_count) }}
 where item is not null
 {% endmacro %}
 
-{% macro labelled(nodes, named) %}
--- One row per item that has one of these labels.
-select text from {{ nodes }} where label in {{ named }}
-{% endmacro %}
-
-{% macro items(ranked, segmented, item_type, include, exclude, least) %}
+{% macro items(ranked, segmented, flags, include, exclude, least) %}
 -- One row per segment and item. Those that may be frequent have a code, in the order of both.
-{% set text = item_text('item' | name, item_type) %}
 with counts as (
 {% if segmented %}
     select segment, item, count(*) as line_count from {{ segmented }} group by segment, item
@@ -85,11 +67,12 @@ with counts as (
 
 judged as (
     select
-        *,
-        list_contains({{ include }}::varchar[], {{ text }}) as is_included,
-        list_contains({{ exclude }}::varchar[], {{ text }}) as is_excluded,
+        counts.*,
+        flags & {{ include }} > 0 as is_included,
+        flags & {{ exclude }} > 0 as is_excluded,
         line_count >= {{ least }} and not is_excluded as may_count
     from counts
+    {% if flags %}inner join {{ flags }} using (item){% else %}cross join (select 0 as flags){% endif +%}
 )
 
 select
@@ -98,7 +81,7 @@ select
 from judged
 {% endmacro %}
 
-{% macro rows(numbered, items, has_segments, has_moment, contiguous, with_rare) %}
+{% macro rows(numbered, items, has_moment, contiguous, with_rare) %}
 -- One row per line whose item may be frequent or, `with_rare`, is not excluded; in order. `place`
 -- numbers an object's times, those of its rare items included.
 select *
@@ -110,7 +93,7 @@ from (
         {% if contiguous %}dense_rank() over (order by object asc, time asc) as place,{% endif +%}
         {% if has_moment %}moment,{% endif +%}
     from {{ numbered }}
-    inner join {{ items }} using ({% if has_segments %}segment, {% endif %}item)
+    inner join {{ items }} using (segment, item)
     where not is_excluded
 )
 where code >= 0 or {{ with_rare }}

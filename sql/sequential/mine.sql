@@ -27,7 +27,7 @@ where size between {{ min_size }} and {{ max_size }}
 {% if keep != 'all' %}
     and count > coalesce(longer_count, 0)
 {% endif %}
-{% if events.include %}
+{% if events.has_include %}
     and id in (
         select id
         from (select id, unnest(steps) >> 1 as code from {{ found }})

@@ -41,32 +41,18 @@ inner join items as later on later.code = consequent
 where pairs.count >= {{ numbers(events.floors) }}[earlier.segment + 1]
     and {{ is_confident('pairs.count', 'earlier.count', least) }}
     and {{ log_normal_tail('z') }} <= {{ log_limit(level, '2', 'earlier.item_count') }}
-{% if events.include %}
+{% if events.has_include %}
     and (earlier.is_included or later.is_included)
 {% endif %}
 {%- endmacro %}
 
 {# One row for each of a segment's `width` strongest pairs that are not yet among the rules, and
-   that the shortlist as it stands would not pass over. #}
-{% macro contenders(pairs, rules, chosen, exempt, times, length, width) -%}
-with filled as (
-    select rule.segment, rule.evidence as filled_at from {{ chosen }} where rank = {{ length }}
-),
-
-spent as (
-    select code, min(evidence) as spent_at
-    from (select unnest(list_distinct(flatten(rule.codes))) as code, rule.evidence from {{ chosen }})
-    where code not in (select unnest({{ numbers(exempt) }}))
-    group by code
-    having count(*) = {{ times }}
-)
-
+   that are no weaker than the last rule of a full shortlist. #}
+{% macro contenders(pairs, rules, chosen, length, width) -%}
 select pairs.* exclude (most_evidence)
 from {{ pairs }} as pairs
-left join filled using (segment)
-left join spent as earlier on earlier.code = codes[1][1]
-left join spent as later on later.code = codes[2][1]
+left join (select rule.segment, rule.evidence as filled_at from {{ chosen }} where rank = {{ length }}) using (segment)
 anti join {{ rules }} as rules using (codes)
-where most_evidence >= greatest(filled_at, earlier.spent_at, later.spent_at, 0)
+where most_evidence >= coalesce(filled_at, 0)
 qualify row_number() over (partition by segment order by most_evidence desc) <= {{ width }}
 {%- endmacro %}

@@ -3,22 +3,18 @@
 {# The result tables. A sequence's `codes` has a list for each element, of its items' codes plus 1. #}
 
 {# One row per sequence that is kept. #}
-{% macro sequences(kept, events, dictionary, by, named) -%}
+{% macro sequences(kept, events, dictionary, by) -%}
 select
     {{ segment_columns(by) }}
-{% if named %}
-    {{ sequence_id('kept.codes' | safe, events.segment_types) }} as sequence_id,
+    {{ sequence_id('kept.codes' | safe, events.reading.carried_columns) }} as sequence_id,
     {{ label('kept.codes' | safe) }} as label,
-{% endif %}
     {{ elements('kept.codes' | safe) }} as elements,
     kept.size,
     kept.count,
-    kept.count::double / {% if by %}segments.total{% else %}{{ events.totals | sum }}{% endif %} as support,
+    kept.count::double / segments.total as support,
     len(kept.codes) > 1 as is_ordered
 from {{ kept }} as kept
-{% if by %}
 inner join {{ events.segments }} as segments using (segment)
-{% endif %}
 cross join {{ dictionary }}
 {%- endmacro %}
 
@@ -27,7 +23,7 @@ cross join {{ dictionary }}
 select
     {% if is_ranked %}kept.rank,{% endif +%}
     {{ segment_columns(by) }}
-    {{ sequence_id('kept.codes' | safe, events.segment_types) }} as sequence_id,
+    {{ sequence_id('kept.codes' | safe, events.reading.carried_columns) }} as sequence_id,
     {{ elements('kept.codes[:-2]' | safe) }} as antecedent,
     {{ look_up('kept.codes[-1]' | safe, 'item_of') }} as consequent,
     {{ label('kept.codes[:-2]' | safe) }} as antecedent_label,
@@ -62,20 +58,14 @@ select
 from {{ events.segments }} as segments
 {%- endmacro %}
 
-{# One row of lists, whose element c belongs to the item with the code c - 1. Only `named` asks
-   for what labels and ids need. #}
-{% macro dictionary(events, named) -%}
-{% set text = item_text('item' | name, events.item_type) %}
+{# One row of lists, whose element c belongs to the item with the code c - 1. #}
+{% macro dictionary(events) -%}
 select
     list(item order by code asc) as item_of,
-{% if named %}
-    list({% if events.labels %}label{% else %}{{ text }}{% endif %} order by code asc) as label_of,
-    list(unhex(md5({{ text }}))::bit::uhugeint order by code asc) as fingerprint_of,
-{% endif %}
+    list(label order by code asc) as label_of,
+    list(unhex(md5(text))::bit::uhugeint order by code asc) as fingerprint_of
 from {{ events.items }}
-{% if named and events.labels %}
-inner join {{ events.labels }} using (item)
-{% endif %}
+inner join {{ events.names }} using (item)
 where code is not null
 {%- endmacro %}
 
@@ -100,10 +90,10 @@ list_aggregate(list_transform(
 {%- endmacro %}
 
 {# docs/tables.md gives the recipe. #}
-{% macro sequence_id(codes, segment_types) -%}
+{% macro sequence_id(codes, by) -%}
 {% set fingerprint %}list_aggregate({{ look_up('element' | name, 'fingerprint_of') }}, 'bit_xor'){% endset %}
 md5(
-{% for type in segment_types %}
+{% for _, type in by %}
     coalesce(md5({{ item_text(('segment_' ~ loop.index) | name, type) }}), '') || ':' ||
 {% endfor %}
     list_aggregate(

@@ -50,9 +50,8 @@ class HistoryBaseline:
 
         def frames(chunk: int) -> Iterator[Any]:
             past, item = self._history(chunk), 0
-            loops.expect(
-                int(np.diff(past.item_offsets[past.firsts]).max(initial=0)) * len(past.items)
-            )
+            longest = np.diff(past.item_offsets[past.firsts]).max(initial=0)
+            loops.expect(int(longest) * len(past.items))
             while item < len(counts):
                 found = np.empty((_BATCH + len(counts), len(pairs.COLUMNS)))
                 item, rows = pairs.count_pairs(past, item, *least, counts, found)

@@ -16,8 +16,7 @@ from sqlmine.errors import InputError, TooManyPatterns
 from sqlmine.options.mining import DEFAULT_TOP
 from sqlmine.sequential.counting.support import SupportCounter
 from sqlmine.sequential.forecast import will_explode
-from sqlmine.sequential.frames import store_patterns
-from sqlmine.sequential.levels import Patterns
+from sqlmine.sequential.levels import Patterns, store_patterns
 from sqlmine.sequential.model import MOST, SequenceGoal, Sequences
 from sqlmine.thresholds import TopK
 

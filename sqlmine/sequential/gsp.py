@@ -12,8 +12,7 @@ from sqlmine.engine import arrays
 from sqlmine.engine.workspace import Workspace
 from sqlmine.sequential.collector import SequenceCollector
 from sqlmine.sequential.counting.support import SupportCounter
-from sqlmine.sequential.frames import store_patterns
-from sqlmine.sequential.levels import Candidates, Patterns
+from sqlmine.sequential.levels import Candidates, Patterns, store_patterns
 from sqlmine.sequential.model import SequenceGoal, Sequences
 
 

@@ -12,9 +12,8 @@ from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.collector import too_many
 from sqlmine.sequential.counting.chunks import EventChunks
 from sqlmine.sequential.counting.support import SupportCounter
-from sqlmine.sequential.frames import store_patterns
 from sqlmine.sequential.gsp import frequent_sequences
-from sqlmine.sequential.levels import Patterns
+from sqlmine.sequential.levels import Patterns, store_patterns
 from sqlmine.sequential.model import MOST, Events, SequenceGoal, Sequences
 from sqlmine.thresholds import Trial, all_tie, search
 

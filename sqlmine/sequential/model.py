@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.inputs.lines import Reading
 from sqlmine.options.sequences import COUNTINGS
 
 MOST = 2**63 - 1  # The greatest count, at which counting stops.
@@ -35,17 +36,14 @@ class Events:
     # segment (from 0), item, line_count, is_included, code (from 0; NULL if it cannot be frequent).
     items: Table
     segments: Sql  # segment, segment_1 and so on, object_count, total.
-    segment_types: list[str]
-    labels: Sql | None  # item, text, label.
-    item_type: str
-    include: list[str]  # The items that the option names, as text.
+    names: Sql  # item, text, label.
+    has_include: bool
     limits: TimeLimits
     totals: list[int]  # By segment: what `support` divides by.
     floors: list[int]  # By segment: the threshold or, under `top`, the least that it may be.
     count: int  # N.
     item_count: int
-    rows_read: int
-    skipped: dict[str, int]
+    reading: Reading
 
 
 @dataclass(frozen=True)

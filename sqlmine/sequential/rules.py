@@ -1,12 +1,13 @@
 """Sequence rules: how each compares with the objects' own histories, and the shortlist."""
 
 from fractions import Fraction
+from functools import partial
 from statistics import NormalDist
 
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.variety import LENGTH, TIMES_PER_ITEM, varied
+from sqlmine.frequent.variety import LENGTH, varied
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.baseline import HistoryBaseline
 from sqlmine.sequential.counting.chunks import EventChunks
@@ -28,18 +29,21 @@ def find_rules(
     least = options.min_confidence
     confident = subquery("sequential/rules.confident", kept=sequences.rows, least=least)
     exempt = {int(code) + 1 for code in chunks.is_included.nonzero()[0]}
-    # For the histories, and for the events rearranged for pairs.
-    with work.budget.lending(2 * chunks.bytes):
+    with work.budget.lending(2 * chunks.bytes):  # The events that GSP held, and the histories.
         baseline = HistoryBaseline(work, chunks)
         measures = _measures(work, baseline, confident)
         chosen = _shortlist(work, events, confident, measures, exempt)
         if _draws_on_every_pair(events, sequences, options):
             pairs, width = _pairs(work, events, baseline, least), _FIRST_PAIRS
+            contenders = partial(
+                work.table, "sequential/pairs.contenders", pairs=pairs, length=LENGTH
+            )
+            union = partial(work.table, "sequential/rules.either")
             rules: Name | Sql = confident
             # There may be very many, so measure only those that could still change the shortlist.
-            while (more := _contenders(work, pairs, rules, chosen, exempt, width)).row_count:
-                rules = _union(work, rules, more)
-                measures = _union(work, measures, _measures(work, baseline, more))
+            while (more := contenders(rules=rules, chosen=chosen, width=width)).row_count:
+                rules = union(first=rules, second=more)
+                measures = union(first=measures, second=_measures(work, baseline, more))
                 chosen = _shortlist(work, events, rules, measures, exempt)
                 width *= 4
     shortlist = subquery("sequential/shortlist.rows", chosen=chosen)
@@ -69,7 +73,9 @@ def _shortlist(
 def _pairs(
     work: Workspace, events: Events, baseline: HistoryBaseline, min_confidence: Fraction
 ) -> Table:
-    found, counts = baseline.pairs(events.floors, _least_z(work, events))
+    limit = work.value("sequential/shortlist.loosest_limit", events=events, level=_LEVEL)
+    least_z = -NormalDist().inv_cdf(limit) - 0.01  # A little under the lowest that is significant.
+    found, counts = baseline.pairs(events.floors, least_z)
     pairs = work.table(
         "sequential/pairs.promising",
         found=found,
@@ -80,31 +86,6 @@ def _pairs(
     )
     work.release(found)
     return pairs
-
-
-def _contenders(
-    work: Workspace, pairs: Table, rules: Name | Sql, chosen: Table, exempt: set[int], width: int
-) -> Table:
-    return work.table(
-        "sequential/pairs.contenders",
-        pairs=pairs,
-        rules=rules,
-        chosen=chosen,
-        exempt=sorted(exempt),
-        times=TIMES_PER_ITEM,
-        length=LENGTH,
-        width=width,
-    )
-
-
-def _union(work: Workspace, first: Name | Sql, second: Table) -> Table:
-    return work.table("sequential/rules.either", first=first, second=second)
-
-
-def _least_z(work: Workspace, events: Events) -> float:
-    """A little under the lowest z score that is significant for any rule."""
-    limit = work.value("sequential/shortlist.loosest_limit", events=events, level=_LEVEL)
-    return -NormalDist().inv_cdf(limit) - 0.01
 
 
 def _draws_on_every_pair(events: Events, sequences: Sequences, options: SequenceOptions) -> bool:

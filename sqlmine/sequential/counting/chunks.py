@@ -58,21 +58,19 @@ def load(work: Workspace, events: Events, *, with_rare: bool) -> EventChunks:
 def _split(work: Workspace, query: Sql, capacity: int) -> tuple[list[ChunkReader], int]:
     """Chunks of whole objects with about `capacity` events at most, and the size of the largest."""
     rows = work.materialise(query)
-    sizes = work.table("sequential/chunks.object_sizes", rows=rows)
-    longest = work.value("sequential/chunks.longest_object", sizes=sizes)
-    if longest > capacity:
+    bounds = work.run("sequential/chunks.bounds", rows=rows, capacity=capacity)
+    firsts, lasts, sizes, longest = zip(*bounds, strict=True)
+    if max(longest) > capacity:
         raise WarehouseError(
-            f"One object has {longest:,} events, which are counted together, and "
+            f"One object has {max(longest):,} events, which are counted together, and "
             f"{capacity:,} fit in memory. Raise `memory_limit` or the threshold, or split it "
             "with `object`, such as by day."
         )
-    # A chunk's last object runs over, so leave room for it.
-    count = -(-rows.row_count // max(capacity - longest, capacity // 2, 1))
-    bounds = work.run("sequential/chunks.bounds", sizes=sizes, size=-(-rows.row_count // count))
-    work.release(sizes)
-    parts = [subquery("sequential/chunks.chunk", rows=rows, first=a, last=b) for a, b, _ in bounds]
-    largest = min(capacity, max(size for *_, size in bounds))
-    return [partial(_columns, work, part) for part in parts], largest
+    parts = [
+        subquery("sequential/chunks.chunk", rows=rows, first=first, last=last)
+        for first, last in zip(firsts, lasts, strict=True)
+    ]
+    return [partial(_columns, work, part) for part in parts], min(capacity, max(sizes))
 
 
 def without_rare_items(columns: Columns) -> Columns:

@@ -31,9 +31,9 @@ class ChunkCounter:
     """Prepares the events for `scan.py`, and shares the joins among threads."""
 
     def __init__(self, chunks: EventChunks, columns: Columns, threads: int) -> None:
-        self._threads, self._item_count, limits = threads, len(chunks.segments), chunks.limits
+        self._threads, limits = threads, chunks.limits
         loops.expect(_STEPS_TO_PREPARE * len(columns["code"]))
-        self._line = timeline.build(columns, self._item_count, limits)
+        self._line = timeline.build(columns, len(chunks.segments), limits)
         self._longest = int(np.diff(self._line.reach[:, OBJECT_END], prepend=0).max(initial=0))
         counting = COUNTINGS.index(limits.counting)
         summed = counting == CDIST_O and self._end_count() * _BYTES_PER_END * threads <= chunks.room
@@ -49,18 +49,8 @@ class ChunkCounter:
         firsts = np.flatnonzero(np.diff(span_ends, prepend=0))
         return int((span_ends[firsts] - firsts).sum())
 
-    def _tally(self) -> scan.ItemCounts:
-        return scan.ItemCounts(
-            counts=np.zeros(self._item_count + 1, np.int64),
-            marks=np.full(self._item_count + 1, -1, np.int64),
-            touched=np.empty(self._item_count + 1, np.uint32),
-            buckets=np.zeros(self._item_count + 1, np.uint32),
-        )
-
     def item_counts(self) -> Array:
-        tally = self._tally()
-        scan.count_singles(self._line, self._method.counting, tally)
-        return tally.counts[:-1]
+        return scan.count_singles(self._line, self._method.counting)
 
     def count(
         self,
@@ -80,30 +70,23 @@ class ChunkCounter:
         loops.expect(scans * (scanned + _STEPS_TO_START_A_SCAN))
         fixed = (self._line, candidates.paths, candidates.last_items, self._method, thresholds)
 
-        def worker() -> Callable[[tuple[int, int]], None]:
-            own = self._memory()
-
-            def do(task: tuple[int, int]) -> None:
-                (low, high), most = task, _FIRST_FIND
-                while (low := max(low, first_join())) < high and thresholds[0] >= 0:
-                    found, high = scan.count_candidates(joins, low, high, most, *fixed, *own)
-                    review(found.reshape(-1, 3))
-                    most = min(4 * most, _LARGEST_FIND)
-
-            return do
+        def do(task: tuple[int, int]) -> None:
+            (low, high), most, stamps = task, _FIRST_FIND, self._stamps()
+            while (low := max(low, first_join())) < high and thresholds[0] >= 0:
+                found, high = scan.count_candidates(joins, low, high, most, *fixed, stamps)
+                review(found.reshape(-1, 3))
+                most = min(4 * most, _LARGEST_FIND)
 
         if loops.is_interpreting():
-            worker()((0, len(joins)))
+            do((0, len(joins)))
         else:
             # With no joins, so that it compiles on this thread, where Ctrl-C ends it.
-            scan.count_candidates(joins, 0, 0, 0, *fixed, *self._memory())
+            scan.count_candidates(joins, 0, 0, 0, *fixed, self._stamps())
             tasks = _tasks(candidates.effort, self._threads)
-            share(tasks, self._threads, worker, lambda: thresholds.fill(-1))
+            share(tasks, self._threads, lambda: do, lambda: thresholds.fill(-1))
 
-    def _memory(self) -> tuple[scan.ItemCounts, Array | None]:
-        """What one thread works in."""
-        stamps = np.zeros(len(self._line.items) + 1, np.int64) if self._recounts else None
-        return self._tally(), stamps
+    def _stamps(self) -> Array | None:
+        return np.zeros(len(self._line.items) + 1, np.int64) if self._recounts else None
 
 
 def _tasks(effort: Array, threads: int) -> list[tuple[int, int]]:

@@ -148,9 +148,8 @@ def _add_object(
 
     # An item that is new to the shop comes after everything. So ask too whether each side is in
     # reach of the other more often than the object's visits are at large.
-    excess = (
-        followed - len(occasions) * _covered(targets, history.back_starts, history.back_ends) / n
-    )
+    before_targets = _covered(targets, history.back_starts, history.back_ends)
+    excess = followed - len(occasions) * before_targets / n
     _accumulate(sums, ANTECEDENT_EXCESS, excess)
     _accumulate(sums, ANTECEDENT_SQUARES, excess**2)
     excess = reached - k * _covered(occasions, history.starts, history.ends) / n

@@ -39,10 +39,8 @@ def count_pairs(
             for other in held[:item_count]:
                 k, shared, followed = own[other, 0], own[other, 1], own[other, 2]
                 own[other, 0] = own[other, 1] = own[other, 2] = own[other, 3] = 0
-                p, q = (
-                    history.chances[np.uint32(first + k)],
-                    history.chances[np.uint32(first + k - 1)],
-                )
+                at = np.uint32(first + k - 1)
+                p, q = history.chances[at + 1], history.chances[at]
                 excess = followed - expected_count(occasion_count - shared, shared, p, q)
                 touched[met] = other
                 met += int(totals[other, _SEEN] == 0)

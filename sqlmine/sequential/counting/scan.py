@@ -38,7 +38,7 @@ from sqlmine.sequential.model import CDIST, CDIST_O, CMINWIN, COBJ, CWIN, MOST
 
 
 class ItemCounts(NamedTuple):
-    """A thread's working memory, by item. Every use leaves it as it was found."""
+    """Working memory, by item. Every use leaves it as it was found."""
 
     counts: Array  # Zeros.
     marks: Array  # What was counted last: -1.
@@ -64,7 +64,6 @@ def count_candidates(
     last_items: Array,
     method: ScanMethod,
     thresholds: Array,
-    tally: ItemCounts,
     used: Array | None,
 ) -> tuple[Array, int]:
     """Join, right pattern and count, for each of the `Candidates` that reaches its threshold.
@@ -73,7 +72,7 @@ def count_candidates(
     returns where it stopped. `used` is the memory of `recount`, or None if the scan is exact.
     `thresholds` is by item. Another thread can stop the work by making the first one negative.
     """
-    found = [0 for _ in range(0)]
+    found, tally = [0 for _ in range(0)], _new_tally(line)
     stack, done_from = [(low, high, 0, np.empty((0, 3), np.int64))], high
     while stack and len(found) < 3 * most and thresholds[0] >= 0:
         low, high, depth, ends = stack.pop()
@@ -112,12 +111,21 @@ def count_candidates(
 
 @kernel
 @allocating
-def count_singles(line: Timeline, method: int, tally: ItemCounts) -> None:
+def count_singles(line: Timeline, method: int) -> Array:
     """Count each item as a pattern of its own."""
-    stretch = np.ones((1, 4), np.int64)
+    stretch, tally = np.ones((1, 4), np.int64), _new_tally(line)
     for event in range(len(line.items)):
         stretch[0, 0], stretch[0, 1], stretch[0, 2] = event, event + 1, event
         count_items(line, stretch, method, tally)
+    return tally.counts[:-1]
+
+
+@helper
+@allocating
+def _new_tally(line: Timeline) -> ItemCounts:
+    size = len(line.offsets)
+    counts, marks = np.zeros(size, np.int64), np.full(size, -1, np.int64)
+    return ItemCounts(counts, marks, np.empty(size, np.uint32), np.zeros(size, np.uint32))
 
 
 @helper
