@@ -6,6 +6,7 @@ some of what a miner finds, `search` runs the miner as often as it takes.
 Segments are numbered from 1, and lists of thresholds are in that order.
 """
 
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -76,18 +77,28 @@ def search(
     top: int,
     limit: int,
     guess: Sequence[int] | None = None,
+    *,
+    is_monotone: bool = True,
 ) -> tuple[T, list[int]]:
     """The last trial's patterns, and the thresholds for `top`, which are no lower than its own.
 
     `mine(min_counts, width)` starts at those thresholds, and raises them so as to hold at most
     `width` patterns of a segment. The first trial starts at `guess`, or else at the floors. A
     threshold that can be lowered only by holding about `limit` patterns is left where it is.
+
+    Unless `is_monotone`, a lower threshold can leave fewer patterns, so the answer depends on the
+    widths. Each segment then gets the widths that it would get alone, as far as `limit` allows.
     """
     lowest, start = list(floors), list(guess or floors)  # No answer is under `lowest`.
-    width = min(max(_WIDER * top, _LEAST_WIDTH), max(limit // (2 * len(floors)), top))
+    alone = max(_WIDER * top, _LEAST_WIDTH)
+    width = min(alone, max(limit // (2 * len(floors)), top))
     before: list[int] = []
     while True:
         trial = mine(list(start), width)
+        raised = sum(map(operator.gt, trial.min_counts, start))
+        if not is_monotone and raised and width < (fair := min(alone, limit // (2 * raised))):
+            width = fair
+            continue
         collector = TopK(trial.min_counts, top)
         collector.add(trial.histogram)
         answer = collector.min_counts
@@ -105,7 +116,8 @@ def search(
         for place in set(unsettled).difference(cramped):
             start[place] = max(lowest[place], int(start[place] * _LOWER))
         if cramped:  # Where more room changed nothing, very many patterns tie.
-            width = widest if answer == before else min(width * _WIDER, max(widest, width))
+            is_tied = is_monotone and answer == before
+            width = widest if is_tied else min(width * _WIDER, max(widest, width))
         before = answer
 
 

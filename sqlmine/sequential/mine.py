@@ -78,7 +78,9 @@ def _filtered(
         return Trial((every, eligible), every.min_counts, histogram)
 
     if goal.top and events.count:
-        (every, eligible), min_counts = search(trial, goal.min_counts, goal.top, goal.limit)
+        (every, eligible), min_counts = search(
+            trial, goal.min_counts, goal.top, goal.limit, is_monotone=options.keep != "maximal"
+        )
     else:
         (every, eligible), min_counts = trial(goal.min_counts, None).found, goal.min_counts
     rows = subquery("sequential/mine.kept", eligible=eligible, min_counts=min_counts)

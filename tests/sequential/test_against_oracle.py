@@ -105,6 +105,17 @@ def test_top_searches_further_in_the_segment_that_needs_it(con):
     assert sequences_of(result, shop="y") == {(p, q): 4, (q, r): 3}
 
 
+def test_top_maximal_sequences_do_not_depend_on_the_number_of_segments(con):
+    """In x, a count of 2 leaves one maximal sequence of 2^14, 3 leaves three, and 4 one again."""
+    long = set(enumerate("abcdefghijklmn"))
+    x = [long] * 2 + [parse("a@1 b@2"), parse("c@1 d@2")] + [parse("e@1 f@2")] * 2
+    options = {"db": con, "top": 2, "keep": "maximal", **COUNTS_ONLY}
+    alone = sequences_of(mine(x, **options))
+    assert alone == {tuple(zip("abcdefghijklmn")): 2}
+    others = {str(number): [parse("a@1")] for number in range(1000)}
+    assert sequences_of(mine_by_shop({"x": x, **others}, **options), shop="x") == alone
+
+
 @pytest.mark.parametrize("options", [{}, {"min_size": 3}], ids=str)
 def test_a_tie_past_top_is_refused_unless_another_segment_has_sequences(con, options):
     tied, other = [parse("a@1 b@2 c@3 d@4 e@5")] * 3, [parse("a@1 b@2 c@3")] * 2
