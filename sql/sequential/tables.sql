@@ -6,7 +6,7 @@
 {% macro sequences(kept, events, dictionary, by) -%}
 select
     {{ segment_columns(by) }}
-    {{ sequence_id('kept.codes' | safe, events.reading.carried_columns) }} as sequence_id,
+    {{ sequence_id('kept.codes' | safe, events.segment_types) }} as sequence_id,
     {{ label('kept.codes' | safe) }} as label,
     {{ elements('kept.codes' | safe) }} as elements,
     kept.size,
@@ -23,7 +23,7 @@ cross join {{ dictionary }}
 select
     {% if is_ranked %}kept.rank,{% endif +%}
     {{ segment_columns(by) }}
-    {{ sequence_id('kept.codes' | safe, events.reading.carried_columns) }} as sequence_id,
+    {{ sequence_id('kept.codes' | safe, events.segment_types) }} as sequence_id,
     {{ elements('kept.codes[:-2]' | safe) }} as antecedent,
     {{ look_up('kept.codes[-1]' | safe, 'item_of') }} as consequent,
     {{ label('kept.codes[:-2]' | safe) }} as antecedent_label,
@@ -90,10 +90,10 @@ list_aggregate(list_transform(
 {%- endmacro %}
 
 {# docs/tables.md gives the recipe. #}
-{% macro sequence_id(codes, by) -%}
+{% macro sequence_id(codes, segment_types) -%}
 {% set fingerprint %}list_aggregate({{ look_up('element' | name, 'fingerprint_of') }}, 'bit_xor'){% endset %}
 md5(
-{% for _, type in by %}
+{% for type in segment_types %}
     coalesce(md5({{ item_text(('segment_' ~ loop.index) | name, type) }}), '') || ':' ||
 {% endfor %}
     list_aggregate(

@@ -69,6 +69,7 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         rows=rows,
         items=items,
         segments=segments,
+        segment_types=[kind for _, kind in by],
         names=nodes,
         has_include=bool(options.include),
         limits=clock.limits,
@@ -76,5 +77,6 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         floors=floors,
         count=objects.row_count,
         item_count=ranked.row_count,
-        reading=read.reading,
+        rows_read=read.reading.rows_read,
+        skipped=read.reading.skipped,
     )

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name, Sql, Table
-from sqlmine.inputs.lines import Reading
 from sqlmine.options.sequences import COUNTINGS
 
 MOST = 2**63 - 1  # The greatest count, at which counting stops.
@@ -36,6 +35,7 @@ class Events:
     # segment (from 0), item, line_count, is_included, code (from 0; NULL if it cannot be frequent).
     items: Table
     segments: Sql  # segment, segment_1 and so on, object_count, total.
+    segment_types: list[str]
     names: Sql  # item, text, label.
     has_include: bool
     limits: TimeLimits
@@ -43,7 +43,8 @@ class Events:
     floors: list[int]  # By segment: the threshold or, under `top`, the least that it may be.
     count: int  # N.
     item_count: int
-    reading: Reading
+    rows_read: int
+    skipped: dict[str, int]
 
 
 @dataclass(frozen=True)

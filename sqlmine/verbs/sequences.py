@@ -22,7 +22,7 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
     with work.transaction():  # One snapshot of a table, however many times it is scanned.
         events = read_events(work, job.source, options)
         run.basket_count, run.item_count = events.count, events.item_count
-        run.rows_read, run.skipped = events.reading.rows_read, events.reading.skipped
+        run.rows_read, run.skipped = events.rows_read, events.skipped
         run.rows_skipped = sum(run.skipped.values())
         chunks = load(work, events, with_rare=options.writes_rules)
     with loops.interpreting(_steps(), lambda: work.observer.stage("Loading the compiled counter")):
@@ -54,7 +54,7 @@ def _remarks(
     events: Events, sequences: Sequences, rules: SequenceRules | None, options: SequenceOptions
 ) -> list[str]:
     if not events.count:
-        if events.reading.rows_read:
+        if events.rows_read:
             return ["The tables are empty: every row of the source was skipped."]
         return ["The tables are empty: the source has no rows."]
     remarks = []
