@@ -5,7 +5,7 @@ another by its bare name, never as `module.name`.
 """
 
 from collections.abc import Callable
-from functools import update_wrapper
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -19,69 +19,53 @@ signed = cast(Callable[[Any], int], np.int64)
 unsigned = cast(Callable[[Any], int], np.uint64)
 
 
-class _Kernel:
-    def __init__(self, function: Callable[..., Any]) -> None:
-        update_wrapper(self, function)
-        self._function = function
-
-    def __call__(self, *arguments: Any, **named: Any) -> Any:
-        function = self._function if loops.is_interpreting() else self._dispatcher()
-        return function(*arguments, **named)
-
-    def __getattr__(self, name: str) -> Any:
-        """numba's own attributes, such as `signatures`."""
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(self._dispatcher(), name)
-
-    def _dispatcher(self) -> Any:
-        from sqlmine.engine import jit
-
-        loops.LOADED.add(self._function.__module__)
-        return jit.dispatcher(self)
-
-
 def kernel(function: F) -> F:
     """A function that Python calls. Its compiled code is kept for later processes."""
-    return cast(F, _Kernel(_mark(function, "kernel")))
+
+    @wraps(_mark(function))
+    def call(*arguments: Any, **named: Any) -> Any:
+        if loops.is_interpreting():
+            return function(*arguments, **named)
+        from sqlmine.engine import jit
+
+        loops.LOADED.add(function.__module__)
+        return jit.dispatcher(call)(*arguments, **named)
+
+    return cast(F, call)
 
 
 def helper(function: F) -> F:
     """A function that only kernels call."""
-    return _mark(function, "helper", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return _mark(function, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 def inlined(function: F) -> F:
     """A small helper, which would otherwise compile once for each mix of argument types."""
-    return _mark(function, "helper", inline="always")
+    return _mark(function, inline="always")
 
 
 def allocating(function: F) -> F:
     """Goes under `@kernel` or `@helper`, if the function makes or returns arrays or lists."""
-    return _mark(function, "helper", _nrt=True)
+    return _mark(function, _nrt=True)
 
 
-def _instruction(function: F) -> F:
-    """The body says what it does. `jit.py` has the machine code, under the same name."""
-    return _mark(function, "instruction")
-
-
-def _mark(function: F, role: str, **flags: object) -> F:
-    vars(function).update(role=role, numba_flags=getattr(function, "numba_flags", {}) | flags)
+def _mark(function: F, **flags: object) -> F:
+    vars(function)["numba_flags"] = getattr(function, "numba_flags", {}) | flags
     return function
 
 
-@_instruction
+# The instructions. Each body says what one does; `jit.py` has the machine code, by the same name.
+@_mark
 def lowest_bit(word: Any) -> int:
     """The position of the lowest bit that is set in a 64-bit word, or 64."""
     return (int(word) & -int(word)).bit_length() - 1 if word else 64
 
 
-@_instruction
+@_mark
 def popcount(word: Any) -> int:
     return int(word).bit_count()
 
 
-@_instruction
+@_mark
 def prefetch(array: Any, index: int) -> None:
     """Tell the processor that `array[index]` will be read soon."""

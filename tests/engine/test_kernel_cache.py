@@ -31,7 +31,11 @@ def twice(number):
     return 2 * stepped(number)
 """,
 }
-CALL = "from toy.caller import twice; print(twice(10), sum(twice.stats.cache_hits.values()))"
+CALL = """
+from sqlmine.engine.jit import dispatcher
+from toy.caller import twice
+print(twice(10), sum(dispatcher(twice).stats.cache_hits.values()))
+"""
 JOB = """
 import os, sqlmine
 print(sqlmine.__file__.startswith(os.getcwd()))
