@@ -25,12 +25,6 @@ def whole(table: Any) -> list[NDArray[Any]]:
     ]
 
 
-def from_chunks(batches: list[Any], names: list[str]) -> Any:
-    return pa.Table.from_batches(
-        pa.record_batch(list(map(to_arrow, each)), names) for each in batches
-    )
-
-
 def columns(batch: Any) -> Any:
     return tuple(np.from_dlpack(column) for column in batch.columns)
 

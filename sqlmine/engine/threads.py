@@ -1,16 +1,13 @@
 """Sharing compiled work among threads."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 from sqlmine.engine.interrupts import wait_for
 
 T = TypeVar("T")
-_MOST_THREADS = 1024
 
 
 def share(
@@ -35,19 +32,10 @@ def share(
                 return
             do(task)
 
-    running = []
-    try:
-        for _ in range(min(threads, len(queue))):
-            running.append(_pool(os.getpid()).submit(drain))
-        wait_for(running)
-    except BaseException:
-        queue.clear()
-        stop()
-        wait(running)
-        raise
-
-
-@cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """Idle threads are kept, since starting one takes as long as a small task. A fork has none."""
-    return ThreadPoolExecutor(_MOST_THREADS, "sqlmine")
+    with ThreadPoolExecutor(threads, "sqlmine") as pool:
+        try:
+            wait_for([pool.submit(drain) for _ in range(min(threads, len(queue)))])
+        except BaseException:
+            queue.clear()
+            stop()
+            raise

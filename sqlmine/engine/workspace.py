@@ -5,7 +5,6 @@ import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
@@ -161,17 +160,14 @@ class Workspace:
 
     def store(self, frames: Iterable[Any]) -> Table:
         """One or more Arrow tables in a new scratch table, which unlike them can spill."""
-        table, view = self.new_name("stored"), self.new_name("frame")
+        table = self.new_name("stored")
         self._scratch[table.parts] = table
         row_count = 0
         for number, frame in enumerate(frames):
-            try:
-                self.call(partial(self.connection.register, view.parts[-1], frame))
+            with self._as_view(frame) as view:
                 query = render("engine/tables.select", relation=view)
                 template = "engine/tables.insert" if number else "engine/tables.create"
                 row_count += self.value(template, table=table, query=query)
-            finally:
-                self._unregister(view.parts[-1])
             del frame
         return Table(table.parts, row_count)
 
@@ -199,14 +195,17 @@ class Workspace:
                 "Only itemsets and rules take a Spark DataFrame. Write it to Parquet and give "
                 "that path or, if this machine can hold it, give frame.toArrow()."
             )
-        view = self.new_name("frame")
-        self.cleanup.callback(self._unregister, view.parts[-1])
-        self.call(lambda: self.connection.register(view.parts[-1], frame))
-        return view
+        return self.cleanup.enter_context(self._as_view(frame))
 
-    def _unregister(self, view: str) -> None:
-        with suppress(duckdb.Error):  # An aborted transaction takes the view with it.
-            self.connection.unregister(view)
+    @contextmanager
+    def _as_view(self, frame: object) -> Iterator[Name]:
+        view = self.new_name("frame")
+        try:
+            self.call(lambda: self.connection.register(view.parts[-1], frame))
+            yield view
+        finally:
+            with suppress(duckdb.Error):  # An aborted transaction takes the view with it.
+                self.connection.unregister(view.parts[-1])
 
     def new_name(self, purpose: str) -> Name:
         """`purpose` may be a template, whose last word then ends the name."""
