@@ -35,10 +35,6 @@ select
 from named
 {% endmacro %}
 
-{% macro count_unnamed(labels) %}
-select count(*) from {{ labels }} where is_unnamed
-{% endmacro %}
-
 {% macro by_text(source, item, label, items) %}
 -- One row per name in a look-up, where the items are text.
 -- A frame with a gap in a column of codes saves 101 as 101.0. So an item that has no name of its

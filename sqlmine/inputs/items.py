@@ -43,7 +43,7 @@ def find_labels(
         labels = work.table(
             "inputs/labels.labels", names=lines, weight=weight, items=items, item_type=item_type
         )
-    if unnamed := work.value("inputs/labels.count_unnamed", labels=labels):
+    if unnamed := work.value("inputs/rows.counts", rows=labels, conditions=[name("is_unnamed")]):
         work.notes.append(f"No name was found for {counted(unnamed, 'item')}, shown by code.")
     return labels
 

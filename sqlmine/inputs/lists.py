@@ -97,9 +97,9 @@ def _from_text(work: Workspace, source: Source, cell: Sql, separator: str | None
         return _split(cell, separator)
     if survey.printed_row:
         raise InputError(
-            f"{source.place(survey.printed_row)} has a list in brackets, and "
-            f"{_lower_first(source.place(found[',']))} has one without. Write them alike or, if "
-            "the brackets are part of the items, give `separator` ,."
+            f"{source.place(survey.printed_row)} has a list in brackets. "
+            f"{source.place(found[','])} has one without. Write them alike or, if the brackets "
+            "are part of the items, give `separator` ,."
         )
     if len(found) > 1:
         (one, _), (other, row), *_ = sorted(found.items(), key=lambda each: each[1])
@@ -128,7 +128,3 @@ def _printed(source: Source, cell: Sql, survey: _ListSurvey) -> Typed:
     if survey.is_nested:
         return Typed(render("inputs/lists.nested", text=cell), "VARCHAR[]")
     return Typed(render("inputs/printed.items", cell=cell, is_from_r=survey.is_from_r), "VARCHAR")
-
-
-def _lower_first(text: str) -> str:
-    return text[0].lower() + text[1:]

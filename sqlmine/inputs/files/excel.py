@@ -16,7 +16,10 @@ def sheet_as_text(work: Workspace, file: File, sheet: str | None, named: Sequenc
     title = file.title
     try:
         book = fastexcel.read_excel(file.path.read_bytes())  # By path, it would go by the suffix.
-        names = [_find(book.sheet_names, sheet, title)] if sheet else book.sheet_names
+        names = [each for each in book.sheet_names if not sheet or fold(each) == fold(sheet)]
+        if sheet and not names:
+            hint, known = did_you_mean(sheet, book.sheet_names, "sheet"), listing(book.sheet_names)
+            raise InputError(f'{title} has no sheet "{sheet}".{hint} Its sheets: {known}.')
         sheets = [book.load_sheet(n, header_row=None, skip_rows=0, dtypes="string") for n in names]
         fits = [_fit(each, named) for each in sheets]
         chosen, *rivals = (each for each, fit in zip(sheets, fits, strict=True) if fit == max(fits))
@@ -32,14 +35,6 @@ def sheet_as_text(work: Workspace, file: File, sheet: str | None, named: Sequenc
     with scratch_file(work) as copy:
         pyarrow.csv.write_csv(cells, str(copy), pyarrow.csv.WriteOptions(include_header=False))
     return File(copy, title, separator=",")
-
-
-def _find(names: list[str], sheet: str, title: str) -> str:
-    for each in names:
-        if fold(each) == fold(sheet):
-            return each
-    hint = did_you_mean(sheet, names, "sheet")
-    raise InputError(f'{title} has no sheet "{sheet}".{hint} Its sheets: {listing(names)}.')
 
 
 def _fit(sheet: Any, named: Sequence[str]) -> tuple[int, int, bool]:
