@@ -50,11 +50,6 @@ order by "sqlmine place" asc
 if(list_contains({{ missing }}, trim({{ column }}::varchar)), null, {{ column }})
 {%- endmacro %}
 
-{# It fails on any value that it would change, such as 007. #}
-{% macro as_integer(text) -%}
-if({{ text }}::integer::varchar <> {{ text }}, error('Not whole.'), {{ text }}::integer)
-{%- endmacro %}
-
 {# A key that is a number typed in full-width digits is that number. #}
 {% macro plain_digits(key) -%}
 if(strlen({{ key }}) > length({{ key }}) and regexp_full_match({{ key }}, '[0-9０-９]+'), {{ plain_lower(key) }}, {{ key }})

@@ -48,6 +48,7 @@ def with_whole_orders(
     `rows` are the same rows, quicker to scan, with only the columns in use.
     """
     fills_keys = options.blank_keys == "fill" and bool(roles.keys)
+    whole = replace(whole, as_integers={})  # Only the text is filled in.
     if fills_keys:
         order = options.order_key and str(whole.column(options.order_key, "order_key"))
         rows, whole = _keys_filled(rows, roles, order), _keys_filled(whole, roles, order)

@@ -68,22 +68,20 @@ def _of_text(
 
 
 def _store(work: Workspace, rows: Source, roles: Roles, *, numbered: bool = False) -> Source:
-    """The columns in use, in a scratch table: as integers, if they seem to be such."""
+    """The columns in use, in a scratch table: as integers, if they were read as such."""
     columns = roles.columns(rows) if roles.keys else list(rows.types)
-    integers = rows.seem_whole & roles.only_numbered()
-    values: dict[Name, Name | Sql] = {name(column): name(column) for column in columns}
-    for column in columns:
-        if column in integers:
-            values[name(column)] = render("inputs/rows.as_integer", text=name(column))
-        elif rows.is_text and column in roles.keys and rows.types[column] == "VARCHAR":
-            values[name(column)] = render("inputs/rows.plain_digits", key=name(column))
+    integers = {c: twin for c, twin in rows.as_integers.items() if c in roles.only_numbered()}
+    values: dict[Name, Name | Sql] = {name(c): integers.get(c, name(c)) for c in columns}
+    for key in roles.keys:
+        if rows.is_text and key not in integers and rows.types[key] == "VARCHAR":
+            values[name(key)] = render("inputs/rows.plain_digits", key=name(key))
     added = {column: quote(column) for column in rows.added}
     if numbered:
         added[ROW_NUMBER] = rows.row_number
     table = work.table("inputs/rows.select", source=rows.relation, values=values | added)
     types = {column: "INTEGER" if column in integers else rows.types[column] for column in columns}
     stored = replace(rows, relation=table, stored=table, is_table=True, added=tuple(added))
-    return replace(stored, types=types, seem_whole=frozenset())
+    return replace(stored, types=types, as_integers={})
 
 
 def meeting_where(

@@ -52,7 +52,7 @@ class Source:
     skipped: dict[str, int] = field(default_factory=dict)  # Rows that `relation` lacks, by reason.
     headings: dict[str, str] = field(default_factory=dict)  # Before Tea, tea became Tea, tea_2.
     present: str | None = None  # A list column that names the sparse columns that a row has.
-    seem_whole: frozenset[str] = frozenset()  # Text columns to try as integers: see `Hints.hasty`.
+    as_integers: dict[str, Name] = field(default_factory=dict)  # See `Hints.hasty`.
     added: tuple[Name, ...] = ()  # Columns that are not the source's own, such as ROW_NUMBER.
     stored: Table | None = None  # The scratch table that `relation` reads.
     find_line: Callable[[int], str] | None = None  # See `place`.

@@ -120,7 +120,7 @@ def _data(
     """Read the whole file, and judge each row. `footer` has the rows that end it, in doubt."""
     values = {column: column for column in names(source.types)} | {ROW_NUMBER: source.row_number}
     rows = work.table("inputs/rows.select", source=source.relation, values=values)
-    source = replace(source, relation=rows, added=(ROW_NUMBER,))
+    source = replace(source, relation=rows, added=(ROW_NUMBER,), as_integers={})
     headings = {column: source.headings.get(column, column) or None for column in source.types}
     cells = subquery("inputs/totals/skipped.cells", rows=source, headings=headings)
     has_figures = totals != "keep" and not source.is_ragged

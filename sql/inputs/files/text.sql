@@ -51,12 +51,17 @@ select * from {{ part }}{% if not loop.last %} union all by name{% endif %}
 select count(if(contains(concat(*columns(*)), chr(0)), error('A NUL.'), null)) from {{ rows }}
 {% endmacro %}
 
-{% macro cleaned(source) %}
--- One row per row of a text file. Only an empty cell is missing.
+{% macro cleaned(source, integers) %}
+-- One row per row of a text file. Only an empty cell is missing. Each of the `integers` is there
+-- again as integers, which fails on any value that it would change, such as 007.
 select
 {% for column in source.types %}
     {% set cell = 'cells' | name(column) %}
     if(contains({{ cell }}, chr(0)), error('A NUL.'), {{ clean(cell) }}) as {{ column | name }},
+{% endfor %}
+{% for column, alias in integers.items() %}
+    {% set cell = 'cells' | name(column) %}
+    if({{ cell }}::integer::varchar <> {{ cell }}, error('Not whole.'), {{ cell }}::integer) as {{ alias }},
 {% endfor %}
 from {{ source.relation }} as cells
 {% endmacro %}

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from sqlmine.engine.quoting import name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
@@ -45,20 +46,21 @@ def _open_table(work: Workspace, layouts: list[Layout], title: str) -> Source:
         for layout in layouts
     ]
     first = layouts[0]
+    integers = {c: name(f"sqlmine whole {c}") for c in first.columns if _seems_whole(first, c)}
     cells = scan_files(work, layouts, title, dict.fromkeys(spelling.values(), "VARCHAR"))
     return replace(
         cells,
-        relation=subquery("inputs/files/text.cleaned", source=cells),
+        relation=subquery("inputs/files/text.cleaned", source=cells, integers=integers),
         headings=dict(zip(first.columns, first.headings, strict=True)),
-        seem_whole=frozenset(c for c in first.columns if first.hints.hasty and _is_whole(first, c)),
+        as_integers=integers,
     )
 
 
-def _is_whole(layout: Layout, column: str) -> bool:
-    """Whether the column starts with whole numbers, each in its shortest spelling."""
+def _seems_whole(layout: Layout, column: str) -> bool:
+    """Whether a hasty reading finds whole numbers in the first cells, each in its shortest form."""
     at = layout.columns.index(column)
     cells = (row[at] for row in layout.sample if len(row) > at)
-    return all(re.fullmatch(r"0|[1-9][0-9]{0,8}|", cell) for cell in cells)
+    return layout.hints.hasty and all(re.fullmatch(r"0|[1-9][0-9]{0,8}|", cell) for cell in cells)
 
 
 def _spellings(layouts: list[Layout]) -> dict[str, str]:
