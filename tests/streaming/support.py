@@ -1,7 +1,5 @@
 """Sources whose batches come and go, and checks of what a stream then holds."""
 
-from collections import Counter
-
 import pyarrow as pa
 
 import sqlmine
@@ -22,19 +20,9 @@ def frame(batches):
     return pa.Table.from_pylist(rows) if rows else frame({0: [[0]]}).slice(0, 0)
 
 
-def stream_rules(con, batches, **options):
+def stream(con, batches, **options):
     source = frame(batches) if isinstance(batches, dict) else batches
     return sqlmine.stream(source, db=con, **OPTIONS | options)
-
-
-def stream(con, batches, **options):
-    """For a test of the itemsets. No rule has such a lift, which halves a small run's time."""
-    return stream_rules(con, batches, min_lift=10**6, changes=False, **options)
-
-
-def take_in(con, batches, **options):
-    """For a test of which lines are stored: the quickest run, with one column of one table."""
-    return stream_rules(con, batches, columns=["count"], **options)
 
 
 def together(batches, days=None):
@@ -51,17 +39,6 @@ def check(result, baskets, min_count, max_size=None, *, rules=False):
         for rule, columns in expected.items():
             del columns["p_value"]
             assert {column: found[rule][column] for column in columns} == close(columns)
-
-
-def check_stored(result, baskets):
-    """The stored lines of the batches that count are these baskets."""
-    stored = result.connection.sql("""
-        select list(item) from s_stream_lines join s_stream_batches using (batch)
-        where is_counted group by batch, basket
-    """).fetchall()
-    found = Counter(frozenset(items) - {None} for (items,) in stored)
-    assert found == Counter(map(frozenset, baskets))
-    assert result.run.basket_count == len(baskets)
 
 
 def snapshot(con):

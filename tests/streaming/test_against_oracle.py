@@ -7,7 +7,7 @@ import pytest
 
 from sqlmine import InputError
 from tests import oracle
-from tests.streaming.support import check, load_compiled_code, stream, stream_rules, together
+from tests.streaming.support import check, load_compiled_code, stream, together
 from tests.support import random_baskets
 
 THRESHOLDS = [
@@ -44,17 +44,13 @@ def test_equals_a_fresh_run_after_any_order_of_added_changed_and_expired_batches
     source = {2 * day: random_batch(draw) for day in range(18)}
     taken, options, last = {}, THRESHOLDS[seed % 4], 16 if seed % 2 else None
     ways = Counter()
-    for step in range(9):
+    for _ in range(9):
         taken |= source
         baskets = together(taken, sorted(taken)[-(last or len(taken)) :])
         shuffled = dict(draw.sample(list(source.items()), len(source)))
-        is_last = step == 8  # Rules follow from the itemsets, so once is enough.
-        run = stream_rules if is_last else stream
-        result = run(con, shuffled, last=last, delivery="whole", **options)
+        result = stream(con, shuffled, last=last, delivery="whole", **options)
         if way := result.run.algorithm:
-            check(
-                result, baskets, threshold(options, baskets), options.get("max_size"), rules=is_last
-            )
+            check(result, baskets, threshold(options, baskets), options.get("max_size"), rules=True)
             published = baskets, options
         assert published == (baskets, options)
         ways[way] += 1

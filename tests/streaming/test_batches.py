@@ -7,16 +7,7 @@ import pytest
 
 import sqlmine
 from sqlmine import InputError
-from tests.streaming.support import (
-    check,
-    check_stored,
-    frame,
-    snapshot,
-    stream,
-    stream_rules,
-    take_in,
-    together,
-)
+from tests.streaming.support import check, frame, snapshot, stream, together
 from tests.support import objects
 
 DAYS = {day: [["tea", "milk"]] * day + [["tea", f"cake {day}"], []] for day in range(1, 6)}
@@ -27,9 +18,9 @@ def some(*days):
 
 
 def test_running_it_twice_changes_nothing(con):
-    first = stream_rules(con, DAYS, min_count=2, last=3)
+    first = stream(con, DAYS, min_count=2, last=3)
     before = snapshot(con)
-    again = stream_rules(con, frame(DAYS).sort_by("item"), min_count=2, last=3, threads=1)
+    again = stream(con, frame(DAYS).sort_by("item"), min_count=2, last=3, threads=1)
     assert snapshot(con) == before
     assert "Nothing has changed, so nothing was published." in again.run.notes
     assert (again.tables, again.run.row_counts) == (first.tables, first.run.row_counts)
@@ -39,9 +30,9 @@ def test_running_it_twice_changes_nothing(con):
 
 
 def test_changes_compares_with_the_rules_before_the_batch(con):
-    stream_rules(con, {1: [["a", "b"]] * 2}, min_count=2, last=2)
-    stream_rules(con, {2: [["c", "d"]] * 2}, min_count=2, last=2)
-    result = stream_rules(con, {3: [["e", "f"]] * 2}, min_count=2, last=2)
+    stream(con, {1: [["a", "b"]] * 2}, min_count=2, last=2)
+    stream(con, {2: [["c", "d"]] * 2}, min_count=2, last=2)
+    result = stream(con, {3: [["e", "f"]] * 2}, min_count=2, last=2)
     statuses = dict(result.changes.select("antecedent_label, status").fetchall())
     assert [statuses[item] for item in "ace"] == ["dropped", "kept", "new"]
     assert "Batches: 2 in the result; 1 new, 0 changed, 1 expired." in result.run.notes
@@ -62,19 +53,19 @@ def test_a_correction_is_seen(con, before, after):
 def test_a_batch_whose_rows_no_longer_count_is_emptied_and_not_taken_for_deleted(con):
     con.register("staged", frame(DAYS))
     con.execute("create table sales as select *, 1 as units from staged")
-    take_in(con, "sales", min_count=1, quantity="units", last=3)
+    stream(con, "sales", min_count=1, quantity="units", last=3)
     con.execute("update sales set units = 0 where day = 5; delete from sales where day = 4")
-    result = take_in(con, "sales", min_count=1, quantity="units", last=3)
-    check_stored(result, together(DAYS, [2, 3, 4]))
-    assert not take_in(con, "sales", min_count=1, quantity="units", last=3).run.algorithm
+    result = stream(con, "sales", min_count=1, quantity="units", last=3)
+    check(result, together(DAYS, [2, 3, 4]), 1)
+    assert not stream(con, "sales", min_count=1, quantity="units", last=3).run.algorithm
 
 
 def test_an_expired_batch_is_deleted_and_its_late_rows_are_ignored(con):
-    take_in(con, some(1, 2), min_count=1, last=2)
-    take_in(con, some(1, 2, 3), min_count=1, last=2)
+    stream(con, some(1, 2), min_count=1, last=2)
+    stream(con, some(1, 2, 3), min_count=1, last=2)
     before = snapshot(con)
     assert {row[1] for row in before["s_stream_lines"][1]} == {2, 3}
-    take_in(con, some(2, 3) | {1: DAYS[4]}, min_count=1, last=2)
+    stream(con, some(2, 3) | {1: DAYS[4]}, min_count=1, last=2)
     assert snapshot(con) == before
 
 
@@ -86,9 +77,9 @@ def test_lowering_last_loses_nothing(con):
 
 def test_raising_last_takes_in_what_the_source_still_has_and_names_the_rest(con):
     for day in range(3, 6):
-        take_in(con, some(day), min_count=1, last=1)
-    result = take_in(con, some(4), min_count=1, last=3)
-    check_stored(result, together(DAYS, [4, 5]))
+        stream(con, some(day), min_count=1, last=1)
+    result = stream(con, some(4), min_count=1, last=3)
+    check(result, together(DAYS, [4, 5]), 1)
     assert any("lacks, so these do not count: 3." in note for note in result.run.notes)
 
 
@@ -124,7 +115,7 @@ def test_the_batches_of_a_text_file_are_in_the_order_that_people_mean(
 ):
     file = tmp_path / "sales.csv"
     file.write_text("day,basket,item\n{1},1,new\n{1},2,new\n{0},1,old\n".format(*earliest_first))
-    assert take_in(con, file, last=1).run.basket_count == 2
+    assert stream(con, file, last=1, columns=["count"]).run.basket_count == 2
 
 
 @pytest.mark.parametrize(
@@ -132,11 +123,11 @@ def test_the_batches_of_a_text_file_are_in_the_order_that_people_mean(
 )
 def test_an_order_in_doubt_is_refused(con, names):
     with pytest.raises(InputError, match="`last` needs the order"):
-        take_in(con, {name: [["a"]] for name in names}, min_count=1, last=1)
+        stream(con, {name: [["a"]] for name in names}, min_count=1, last=1)
 
 
 def test_without_last_the_order_does_not_matter(con):
-    check_stored(take_in(con, {"Jan": [["a"]], "Feb": [["a"]]}, min_count=1), [["a"]] * 2)
+    check(stream(con, {"Jan": [["a"]], "Feb": [["a"]]}, min_count=1), [["a"]] * 2, 1)
 
 
 def test_dates_and_categories_that_differ_from_frame_to_frame(con):
@@ -149,15 +140,8 @@ def test_dates_and_categories_that_differ_from_frame_to_frame(con):
 
 def test_rows_without_a_key_stay_the_same_batch_when_others_go(con):
     rows = [{"day": day, "cart": cart} for day in DAYS for cart in DAYS[day]]
-    options = {
-        "db": con,
-        "into": "s",
-        "batch": "day",
-        "item": "cart",
-        "min_count": 1,
-        "columns": "count",
-    }
-    check_stored(sqlmine.stream(pd.DataFrame(rows), **options), together(DAYS))
+    options = {"db": con, "into": "s", "batch": "day", "item": "cart", "min_count": 1}
+    check(sqlmine.stream(pd.DataFrame(rows), **options), together(DAYS), 1)
     before = snapshot(con)
     sqlmine.stream(pd.DataFrame(rows[3:][::-1]), **options)
     assert snapshot(con) == before
@@ -175,4 +159,4 @@ def test_rows_without_a_key_stay_the_same_batch_when_others_go(con):
 )
 def test_bad_options(con, options, message):
     with pytest.raises(InputError, match=message):
-        take_in(con, DAYS, **options)
+        stream(con, DAYS, **options)

@@ -8,7 +8,7 @@ import duckdb
 import pytest
 
 from tests.processes import python
-from tests.streaming.support import stream_rules
+from tests.streaming.support import stream
 from tests.support import command, missing
 
 PROJECT = {
@@ -52,7 +52,7 @@ def test_a_dbt_model_goes_on_from_the_stored_batches(tmp_path, monkeypatch):
     for path, text in PROJECT.items():
         (tmp_path / path).write_text(text)
     with duckdb.connect(tmp_path / "w.duckdb") as con:
-        stream_rules(con, {1: [["a", "b"]], 2: [["c", "d"]]}, min_count=1)
+        stream(con, {1: [["a", "b"]], 2: [["c", "d"]]}, min_count=1)
     monkeypatch.setenv("DO_NOT_TRACK", "1")
     ran = python("from dbt.cli.main import cli; cli()", "run", "--full-refresh", cwd=tmp_path)
     assert ran.returncode == 0, ran.stdout

@@ -5,13 +5,13 @@ from datetime import date
 import pytest
 
 from sqlmine import InputError
-from tests.streaming.support import snapshot, take_in
+from tests.streaming.support import snapshot, stream
 
 
 def feed(con, *names, **options):
     """Each batch is one basket, whose item is the batch's name."""
     batches = {name: [[str(name)]] for name in names}
-    return take_in(con, batches, min_count=1, algorithm="apriori", **options)
+    return stream(con, batches, min_count=1, algorithm="apriori", columns=["count"], **options)
 
 
 def counted(result):
@@ -112,9 +112,9 @@ def test_wider_types_and_a_where_laid_out_anew_keep_the_stored_batches(con):
     def source(number, kind):
         return f"select {number}::{kind} as day, 1 as basket, day as item, 'a b' as shop"
 
-    take_in(con, source(1, "integer"), min_count=1, where="day>0 and shop = 'a b'")
+    stream(con, source(1, "integer"), min_count=1, where="day>0 and shop = 'a b'")
     options = {"min_count": 1, "where": " day > 0\n  AND shop='a b' -- Open."}
-    take_in(con, source(2**40, "bigint"), **options)
-    assert counted(take_in(con, source(3, "integer"), **options)) == {1, 3, 2**40}
+    stream(con, source(2**40, "bigint"), **options)
+    assert counted(stream(con, source(3, "integer"), **options)) == {1, 3, 2**40}
     with pytest.raises(InputError, match="`where` changed"):
-        take_in(con, source(4, "integer"), where="day>0 and shop = 'a  b'")
+        stream(con, source(4, "integer"), where="day>0 and shop = 'a  b'")

@@ -4,16 +4,7 @@ import pytest
 
 import sqlmine
 from sqlmine import InputError
-from tests.streaming.support import (
-    check,
-    frame,
-    load_compiled_code,
-    snapshot,
-    stream,
-    stream_rules,
-    take_in,
-    together,
-)
+from tests.streaming.support import check, frame, load_compiled_code, snapshot, stream, together
 from tests.support import random_baskets
 
 DAYS = {day: random_baskets(day, 25, 8, 5, bundles=2) for day in range(8)}
@@ -56,8 +47,8 @@ def sales(con):
     ids=lambda each: "-".join(each) if isinstance(each, dict) else "",
 )
 def test_every_table_equals_that_of_a_fresh_run(sales, options, is_incremental):
-    take_in(sales, "sales", **{k: v for k, v in options.items() if k not in ("columns", "having")})
-    result = stream_rules(sales, "select * from every_sale where day = 7", **options)
+    stream(sales, "sales", **options)
+    result = stream(sales, "select * from every_sale where day = 7", **options)
     assert (result.run.algorithm == "incremental") == is_incremental
     fresh = sqlmine.rules("every_sale", db=sales, basket=["day", "basket"], item="item", **options)
     assert result.tables.keys() - {"changes"} == fresh.tables.keys()
@@ -100,7 +91,7 @@ def test_a_changed_look_up_republishes(sales):
     ],
 )
 def test_lines_that_no_longer_fit_are_read_again_or_else_kept(sales, source, options, cause):
-    take_in(sales, "sales", **BEFORE)
+    stream(sales, "sales", **BEFORE)
     before = snapshot(sales)
     sales.execute("delete from sales where day in (2, 3)")
     with pytest.raises(InputError, match=f"{cause}.* again: 2, 3. .*`restart`"):
@@ -109,7 +100,7 @@ def test_lines_that_no_longer_fit_are_read_again_or_else_kept(sales, source, opt
     sales.execute("insert into sales from every_sale where day in (2, 3)")
     result = stream(sales, source, **BEFORE, **options)
     given = {"basket": ["day", "basket"], "item": "item", **BEFORE, **options}
-    fresh = sqlmine.itemsets(source, db=sales, **given)
+    fresh = sqlmine.rules(source, db=sales, **given)
     assert result.itemsets.order("all").fetchall() == fresh.itemsets.order("all").fetchall()
 
 
@@ -118,15 +109,15 @@ def test_ranges_that_move_with_the_data_are_never_mixed(con):
         return f"select {day} as day, {day} * (i % 50) as age from range(200) t(i)"
 
     options = {"basket": None, "item": None, "shape": "attributes", "min_count": 1}
-    take_in(con, ages(1), **options)
+    stream(con, ages(1), **options)
     with pytest.raises(InputError, match="`bins` changed"):
         stream(con, ages(2), **options)
-    take_in(con, ages(1), **options, bins={"age": [10]})
+    stream(con, ages(1), **options, bins={"age": [10]})
     counts = stream(con, ages(2), **options, bins={"age": [10]}).items.select("count")
     assert sorted(counts.fetchall()) == [(60,), (340,)]
 
 
 def test_recommend_reads_a_streams_rules(con):
-    stream_rules(con, {1: [["tea", "milk"]] * 3}, min_count=2)
+    stream(con, {1: [["tea", "milk"]] * 3}, min_count=2)
     offers = sqlmine.recommend("s", "select 1 as basket, 'tea' as item", db=con)
     assert offers.recommendations.select("item").fetchall() == [("milk",)]

@@ -8,15 +8,7 @@ import pytest
 
 import sqlmine
 from sqlmine import InputError
-from tests.streaming.support import (
-    check,
-    check_stored,
-    load_compiled_code,
-    snapshot,
-    stream,
-    take_in,
-    together,
-)
+from tests.streaming.support import check, load_compiled_code, snapshot, stream, together
 
 DAYS = {day: [["tea", "milk"]] * 3 + [["tea", f"cake {day}"]] for day in (1, 2, 3)}
 REFUSED = r"lacks rows that the stream holds of these batches: {}\..*`delivery`"
@@ -29,7 +21,7 @@ def lines(*rows, columns=("day", "basket", "item")):
 def refused(con, source, batches, **options):
     before = snapshot(con)
     with pytest.raises(InputError, match=REFUSED.format(batches)):
-        take_in(con, source, min_count=1, **options)
+        stream(con, source, min_count=1, **options)
     assert snapshot(con) == before
 
 
@@ -44,33 +36,33 @@ def refused(con, source, batches, **options):
     ids=["a new basket", "a stored basket", "a stored line", "more than is stored"],
 )
 def test_late_lines_never_replace_a_day(con, late, day_1):
-    take_in(con, {1: DAYS[1]}, min_count=1)
+    stream(con, {1: DAYS[1]}, min_count=1)
     source = lines(*late, (2, 0, "bun"))
     refused(con, source, "1")
-    check_stored(take_in(con, source, min_count=1, delivery="late"), [*day_1, ["bun"]])
-    assert not take_in(con, source, min_count=1, delivery="late").run.algorithm
-    restated = take_in(con, source, min_count=1, delivery="whole")
+    check(stream(con, source, min_count=1, delivery="late"), [*day_1, ["bun"]], 1)
+    assert not stream(con, source, min_count=1, delivery="late").run.algorithm
+    restated = stream(con, source, min_count=1, delivery="whole")
     assert restated.run.basket_count == len(late) + 1
 
 
 def test_a_late_line_is_no_deletion_though_the_days_around_it_are_whole(con):
-    take_in(con, DAYS, min_count=1)
+    stream(con, DAYS, min_count=1)
     refused(con, DAYS | {2: [["jam"]]}, "2")
 
 
 def test_a_late_return_does_not_empty_its_day(con):
     columns, options = ("day", "basket", "item", "units"), {"quantity": "units"}
-    take_in(con, lines((1, 1, "a", 1), (1, 2, "a", 1), columns=columns), min_count=1, **options)
+    stream(con, lines((1, 1, "a", 1), (1, 2, "a", 1), columns=columns), min_count=1, **options)
     source = lines((1, 3, "a", -1), (2, 1, "b", 1), columns=columns)
     refused(con, source, "1", **options)
     refused(con, source.slice(0, 1), "1", **options)
-    result = take_in(con, source, min_count=1, delivery="late", **options)
-    check_stored(result, [["a"], ["a"], ["b"]])
+    result = stream(con, source, min_count=1, delivery="late", **options)
+    check(result, [["a"], ["a"], ["b"]], 1)
 
 
 def test_a_late_line_for_a_day_that_expires_is_no_obstacle(con):
-    take_in(con, {1: DAYS[1]}, min_count=1, last=1)
-    check_stored(take_in(con, {1: [["jam"]], 2: DAYS[2]}, min_count=1, last=1), DAYS[2])
+    stream(con, {1: DAYS[1]}, min_count=1, last=1)
+    check(stream(con, {1: [["jam"]], 2: DAYS[2]}, min_count=1, last=1), DAYS[2], 1)
 
 
 def test_late_lines_join_their_segment(con):
@@ -82,9 +74,8 @@ def test_late_lines_join_their_segment(con):
     assert found == [("x", ["a"]), ("y", ["a"]), ("y", ["a", "b"]), ("y", ["b"])]
 
 
-@pytest.mark.parametrize(
-    ("basket", "step"), [("basket", 7), ("basket", 60), (None, 24), (None, 7), (None, 60)]
-)
+@pytest.mark.parametrize("basket", ["basket", None])
+@pytest.mark.parametrize("step", [24, 7, 60])
 def test_a_source_that_keeps_72_hours_wears_nothing_down(con, basket, step):
     def window(now):
         return f"""
@@ -94,26 +85,26 @@ def test_a_source_that_keeps_72_hours_wears_nothing_down(con, basket, step):
 
     first, second, *rest = (window(now) for now in [*range(71, 167, step)[:3], 131, 167])
     options = {"basket": basket}
-    take_in(con, first, min_count=1, **options)
+    stream(con, first, min_count=1, **options)
     refused(con, second, "[02]", **options)
     if not basket and step == 60:  # Day 2 has lost rows and gained others, and none has a key.
         with pytest.raises(InputError, match="without their baskets' keys"):
-            take_in(con, second, min_count=1, delivery="rolling", **options)
+            stream(con, second, min_count=1, delivery="rolling", **options)
         return
     for source in (second, *rest):
-        result = take_in(con, source, min_count=1, delivery="rolling", **options)
-    check_stored(result, [["a", f"b{hour % 5}"] for hour in range(167)])
+        result = stream(con, source, min_count=1, delivery="rolling", **options)
+    check(result, [["a", f"b{hour % 5}"] for hour in range(167)], 1)
 
 
 def test_deletions_from_a_whole_table_apply(con):
-    take_in(con, DAYS, min_count=1)
+    stream(con, DAYS, min_count=1)
     fewer = DAYS | {2: DAYS[2][:1], 3: [["tea"], *DAYS[3][1:]]}
-    result = take_in(con, fewer, min_count=1)
-    check_stored(result, together(fewer))
+    result = stream(con, fewer, min_count=1)
+    check(result, together(fewer), 1)
     assert any("fewer lines" in note and note.endswith(": 2, 3.") for note in result.run.notes)
     fewer[1] = DAYS[1][:2]  # As a source that drops its oldest rows would have it.
     refused(con, fewer, "1")
-    check_stored(take_in(con, fewer, min_count=1, delivery="whole"), together(fewer))
+    check(stream(con, fewer, min_count=1, delivery="whole"), together(fewer), 1)
 
 
 @pytest.mark.parametrize(
@@ -121,18 +112,18 @@ def test_deletions_from_a_whole_table_apply(con):
 )
 def test_a_deletion_needs_a_batch_that_is_known_to_be_earlier(con, names, applies):
     batches = dict(zip(names, DAYS.values(), strict=False))
-    take_in(con, batches, min_count=1)
+    stream(con, batches, min_count=1)
     refused(con, batches | {names[0]: DAYS[1][:1]}, names[0])
     if applies:
-        assert take_in(con, batches | {names[1]: DAYS[2][:1]}, min_count=1).run.basket_count == 5
+        assert stream(con, batches | {names[1]: DAYS[2][:1]}, min_count=1).run.basket_count == 5
 
 
 def test_an_order_that_stops_counting_goes_even_from_the_first_day(con):
     con.execute("create table t as select 1 as day, range as basket, 'a' as item from range(3)")
     con.execute("alter table t add column status text default 'paid'")
-    take_in(con, "t", min_count=1, where="status = 'paid'")
+    stream(con, "t", min_count=1, where="status = 'paid'")
     con.execute("update t set status = 'refunded' where basket = 0")
-    check_stored(take_in(con, "t", min_count=1, where="status = 'paid'"), [["a"]] * 2)
+    check(stream(con, "t", min_count=1, where="status = 'paid'"), [["a"]] * 2, 1)
 
 
 def test_an_export_that_dates_only_an_orders_first_line_is_compared_whole(con, tmp_path):
@@ -142,17 +133,17 @@ def test_an_export_that_dates_only_an_orders_first_line_is_compared_whole(con, t
         return tmp_path / "a.csv"
 
     options = {"where": "status = 'paid'"}
-    take_in(con, export(*["paid"] * 12), min_count=1, **options)
-    result = take_in(con, export("refunded", *["paid"] * 11), min_count=1, **options)
-    check_stored(result, [["tea", "milk"]] * 11)
+    stream(con, export(*["paid"] * 12), min_count=1, **options)
+    result = stream(con, export("refunded", *["paid"] * 11), min_count=1, **options)
+    check(result, [["tea", "milk"]] * 11, 1)
     refused(con, export("refunded", *["paid"] * 5), "2024-01-30", **options)
 
 
 def test_a_changed_option_does_not_read_a_remnant_again(con):
-    take_in(con, DAYS, min_count=1)
+    stream(con, DAYS, min_count=1)
     before = snapshot(con)
     with pytest.raises(InputError, match=r"`where` changed.* again: 1\."):
-        take_in(con, DAYS | {1: DAYS[1][:1]}, min_count=1, where="item <> 'milk'")
+        stream(con, DAYS | {1: DAYS[1][:1]}, min_count=1, where="item <> 'milk'")
     assert snapshot(con) == before
 
 
@@ -177,11 +168,13 @@ def test_late_rows_need_a_key(con):
 def test_a_correction_that_duckdb_hashes_alike_is_seen(con, kind, before, after):
     con.execute(f"create table t (day int, basket int, item {kind}, name {kind})")
     con.execute(f"insert into t values (1, 1, '{before}', '{before}')")
-    take_in(con, "t", min_count=1)
-    options = {"min_count": 1, "labels": "select item, name from t"}
+    stream(con, "t", min_count=1)
     con.execute(f"update t set item = '{after}'")
-    found = stream(con, "t", **options).items.select("item::varchar").fetchall()
+    found = stream(con, "t", min_count=1).items.select("item::varchar").fetchall()
     assert found == con.sql("select item::varchar from t").fetchall()
+
+    options = {"min_count": 1, "labels": "select item, name from t"}
+    stream(con, "t", **options)
     con.execute(f"update t set name = '{after}'")
     assert stream(con, "t", **options).items.select("label").fetchall() == found
 

@@ -22,8 +22,6 @@ from tests.streaming.support import (
     load_compiled_code,
     snapshot,
     stream,
-    stream_rules,
-    take_in,
     together,
 )
 from tests.support import random_baskets
@@ -41,8 +39,6 @@ item = "item"
 batch = "day"
 last = 7
 min_count = 8
-min_lift = 1000000
-changes = false
 """
 
 
@@ -54,7 +50,7 @@ def started(con):
 
 
 def test_every_table_and_column_is_commented_and_names_the_last_run(started):
-    run = stream_rules(started, {7: DAYS[7]}, min_count=8).run
+    run = stream(started, {7: DAYS[7]}, min_count=8).run
     tables = snapshot(started)
     assert {"s_stream", "s_stream_lines", "s_stream_sets", "s_changes"} <= tables.keys()
     assert all(run.run_id in mark for mark, _ in tables.values())
@@ -71,11 +67,10 @@ def test_a_users_table_is_never_replaced(con, table):
 
 
 def test_what_was_dropped_or_replaced_is_made_again(started):
-    stream_rules(started, {}, min_count=8)
     started.execute("drop table s_changes")
-    assert stream_rules(started, {}, min_count=8).changes.fetchall()
+    assert stream(started, {}, min_count=8).changes.fetchall()
     sqlmine.itemsets([[1, 2]], db=started, into="s", min_count=1)
-    check(stream_rules(started, {}, min_count=8), together(FIRST), 8)
+    check(stream(started, {}, min_count=8), together(FIRST), 8)
     started.execute("drop table s_stream_sets")
     check(stream(started, {7: DAYS[7]}, min_count=8), together(DAYS), 8)
 
@@ -119,7 +114,7 @@ def sold(con, days):
 
 def test_format_1_goes_on_from_batches_that_the_source_has_lost(format_1):
     con, options = format_1, {"min_count": 2, "last": 5}
-    upgraded = stream_rules(con, {}, **options)
+    upgraded = stream(con, {}, **options)
     check(upgraded, sold(con, (2, 3, 4, 5, 6)), 2)
     assert "adjusted_lift" in upgraded.rules.columns
     check(stream(con, {7: [["jam"]]}, **options), [*sold(con, (3, 4, 5, 6)), ["jam"]], 2)
@@ -147,7 +142,7 @@ def test_format_1_gains_the_keys_of_the_batches_that_the_source_still_has(format
 def test_a_failure_or_a_rollback_takes_nothing_in(started):
     before = snapshot(started)
     with pytest.raises(TooManyPatterns):
-        stream_rules(started, {7: DAYS[7]}, min_count=8, max_patterns=3)
+        stream(started, {7: DAYS[7]}, min_count=8, max_patterns=3)
     started.begin()
     stream(started, {7: DAYS[7]}, min_count=8, last=3)
     check(stream(started, {8: DAYS[0]}, min_count=8, last=3), together(DAYS, [6, 7, 0]), 8)
@@ -157,7 +152,7 @@ def test_a_failure_or_a_rollback_takes_nothing_in(started):
 
 def test_streams_at_once_on_one_name_take_turns(con):
     with ThreadPoolExecutor(3) as pool:
-        list(pool.map(lambda day: take_in(con.cursor(), {day: DAYS[day]}, min_count=8), range(3)))
+        list(pool.map(lambda day: stream(con.cursor(), {day: DAYS[day]}, min_count=8), range(3)))
     check(stream(con, {}, min_count=8), together(DAYS, range(3)), 8)
 
 
