@@ -12,9 +12,7 @@ def measures(table: StoredTable) -> list[str]:
 
 
 def finite_rows(table: StoredTable) -> Sql:
-    return subquery(
-        "integrations/files.finite", table=table.name, columns=table.types, measures=measures(table)
-    )
+    return subquery("integrations/files.finite", table=table, measures=measures(table))
 
 
 def element(kind: str) -> tuple[str, int]:

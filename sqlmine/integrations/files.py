@@ -3,8 +3,6 @@
 import csv
 import io
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,6 +15,7 @@ from sqlmine.engine.quoting import Sql
 from sqlmine.errors import InputError
 from sqlmine.integrations.columns import element, finite_rows
 
+FORMATS = ("parquet", "csv")
 # Parquet would round the wide integers to doubles, and many readers show a UUID as bytes.
 _TEXT_IN_PARQUET = ("UUID", "HUGEINT", "UHUGEINT", "BIGNUM")
 
@@ -28,110 +27,80 @@ def write(stored: Stored, folder: Path, format: str) -> dict[str, int]:
             "Mine into another name."
         )
     files = {folder / f"{table.title}.{format}": table for table in stored.tables.values()}
-    row_counts = {}
+    write_file = _write_csv if format == "csv" else _write_parquet
+    check_file = _check_csv if format == "csv" else _check_parquet
     with writing(folder, "`to`"):
         if folder.is_file():
             raise InputError(f'"{folder}" is a file. Give `to` a folder.')
         folder.mkdir(parents=True, exist_ok=True)
         for file, table in files.items():
             if file.exists():
-                _check_replaceable(stored, table, file, FORMATS[format])
+                check_file(stored, table, file)
         with TemporaryDirectory(prefix=".sqlmine-", dir=folder.absolute()) as aside:
             parts = {file: Path(aside, f"{table.kind}.part") for file, table in files.items()}
             for file, table in files.items():
-                row_counts[str(file)] = FORMATS[format].write(stored, table, parts[file])
+                write_file(stored, table, parts[file])
                 with parts[file].open("r+b") as written:
                     os.fsync(written)
             with uninterrupted():
                 for file, part in parts.items():
                     part.replace(file)
-    return row_counts
+    return {str(file): stored.work.count(table.name) for file, table in files.items()}
 
 
-def _check_replaceable(stored: Stored, table: StoredTable, file: Path, format: "Format") -> None:
-    if not format.is_export(stored, table, file):
-        raise InputError(
-            f'"{file}" is in the way: it is not an export of {table.title}, and sqlmine '
-            "will not replace it. Move it, or give `to` another folder."
-        )
-    emptying.check_export(table.run, str(file), lambda: format.has_rows(file))
-
-
-def _write_parquet(stored: Stored, table: StoredTable, file: Path) -> int:
+def _write_parquet(stored: Stored, table: StoredTable, file: Path) -> None:
     elements = {column: element(kind) for column, kind in table.types.items()}
     casts = {
         column: Sql("varchar" + "[]" * depth)
         for column, (kind, depth) in elements.items()
         if kind in _TEXT_IN_PARQUET
     }
-    row_count: int = stored.work.value(
-        "integrations/files.parquet",
-        rows=finite_rows(table),
-        columns=table.types,
-        casts=casts,
-        comment=table.comment,
-        file=str(file),
-    )
-    return row_count
-
-
-def _has_mark(stored: Stored, table: StoredTable, file: Path) -> bool:
-    import pyarrow.parquet
-
-    try:
-        comment = (pyarrow.parquet.read_metadata(file).metadata or {}).get(b"comment", b"")
-    except ValueError:
-        return False
-    return stored.destination.marked_by(comment.decode(errors="replace")) is not None
-
-
-def _parquet_has_rows(file: Path) -> bool:
-    import pyarrow.parquet
-
-    return bool(pyarrow.parquet.read_metadata(file).num_rows)
-
-
-def _write_csv(stored: Stored, table: StoredTable, file: Path) -> int:
-    header = io.StringIO()
-    header.write("\N{BOM}")  # Without it, Excel does not take the file for UTF-8.
-    csv.writer(header, lineterminator="\n").writerow(_header(stored, table))
-    row_count: int = stored.work.count(table.name)
+    rows = finite_rows(table)
     stored.work.run(
-        "integrations/files.csv",
-        rows=finite_rows(table),
-        columns=table.types,
-        header=header.getvalue() if row_count else header.getvalue()[:-1],  # DuckDB ends the file.
-        file=str(file),
+        "integrations/files.parquet", table=table, rows=rows, casts=casts, file=str(file)
     )
-    return row_count
+
+
+def _write_csv(stored: Stored, table: StoredTable, file: Path) -> None:
+    work, rows, text = stored.work, finite_rows(table), io.StringIO()
+    text.write("\N{BOM}")  # Without it, Excel does not take the file for UTF-8.
+    csv.writer(text, lineterminator="\n").writerow(_header(stored, table))
+    header = text.getvalue()
+    if not work.count(table.name):
+        header = header[:-1]  # DuckDB ends the file.
+    work.run("integrations/files.csv", table=table, rows=rows, header=header, file=str(file))
 
 
 def _header(stored: Stored, table: StoredTable) -> tuple[str, ...]:
     return stored.work.row("catalog/csv.header", columns=table.types)
 
 
-def _has_header(stored: Stored, table: StoredTable, file: Path) -> bool:
+def _check_parquet(stored: Stored, table: StoredTable, file: Path) -> None:
+    """Refuse to replace a file without the mark in its metadata."""
+    import pyarrow.parquet
+
+    try:
+        found = pyarrow.parquet.read_metadata(file)
+    except ValueError:
+        raise _in_the_way(table, file) from None
+    comment = (found.metadata or {}).get(b"comment", b"").decode(errors="replace")
+    if not stored.destination.marked_by(comment):
+        raise _in_the_way(table, file)
+    emptying.check_export(table.run, str(file), lambda: found.num_rows > 0)
+
+
+def _check_csv(stored: Stored, table: StoredTable, file: Path) -> None:
     """CSV has no room for a mark. An export has all of its kind's columns, or no others."""
     with file.open(encoding="utf-8-sig", errors="replace") as text:
         found = set(next(csv.reader([text.readline(100_000)]), []))
-    usual = set(declared(table.kind)["columns"])
-    return found >= usual or found <= own_columns(table.kind).union(_header(stored, table))
+        own = own_columns(table.kind).union(_header(stored, table))
+        if not (found >= set(declared(table.kind)["columns"]) or found <= own):
+            raise _in_the_way(table, file)
+        emptying.check_export(table.run, str(file), lambda: bool(text.read(1)))
 
 
-def _csv_has_rows(file: Path) -> bool:
-    with file.open(encoding="utf-8-sig", errors="replace", newline="") as text:
-        next(csv.reader(text), None)
-        return bool(text.read(1))
-
-
-@dataclass(frozen=True)
-class Format:
-    write: Callable[[Stored, StoredTable, Path], int]
-    is_export: Callable[[Stored, StoredTable, Path], bool]
-    has_rows: Callable[[Path], bool]
-
-
-FORMATS = {
-    "parquet": Format(_write_parquet, _has_mark, _parquet_has_rows),
-    "csv": Format(_write_csv, _has_header, _csv_has_rows),
-}
+def _in_the_way(table: StoredTable, file: Path) -> InputError:
+    return InputError(
+        f'"{file}" is in the way: it is not an export of {table.title}, and sqlmine '
+        "will not replace it. Move it, or give `to` another folder."
+    )

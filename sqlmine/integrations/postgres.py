@@ -4,6 +4,7 @@ Rows are deleted and copied in, and no table is dropped. So readers see the old 
 views, grants and indexes stay.
 """
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,16 +16,19 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict
 
 from sqlmine.catalog import emptying
+from sqlmine.catalog.marks import OPENING
+from sqlmine.catalog.schema import leading_columns, writable_columns
 from sqlmine.catalog.stored import Stored, StoredTable
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import declarations, render
 from sqlmine.errors import InputError, WarehouseError
 from sqlmine.integrations.columns import element, finite_rows, measures
-from sqlmine.integrations.postgres_columns import exported, listing_them
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 # With a bare @ or / in the password, libpq takes part of it for the host, and prints that.
 _UNAMBIGUOUS = re.compile(r"\w+://([^@/?:]*(:(?!\d+\?\w+=)[^@/]*)?@)?[^@]*")
+# A table's comment lists the columns that are sqlmine's, before the mark that ends it.
+_EXPORTED = re.compile(r"Exported columns: (\[.*?\])\. " + OPENING)
 _LONGEST_NAME = 63  # Bytes. PostgreSQL cuts a longer one short in silence.
 _DEFAULTS = {"connect_timeout": 10, "application_name": "sqlmine"}
 
@@ -147,7 +151,7 @@ def _own_columns(
     server: Connection, table: StoredTable, target: Name, found: list[tuple[Any, ...]]
 ) -> dict[str, str]:
     """The columns that exports made, with their types. A user's must have nothing to lose."""
-    own = exported(table, found[0][0], {column: text for _, column, _, text, _ in found})
+    own = _exported(table, found[0][0], {column: text for _, column, _, text, _ in found})
     for _, column, _, _, is_computed in found:
         if column in own:
             continue
@@ -165,6 +169,20 @@ def _own_columns(
     return {column: kind for _, column, kind, _, _ in found if column in own}
 
 
+def _exported(table: StoredTable, comment: str, columns: dict[str, str | None]) -> set[str]:
+    """Those of `columns`, given with their comments, that an export made."""
+    if listed := _EXPORTED.search(comment):
+        return set(json.loads(listed[1]))
+    # Before format 3 there was no list, but an export commented on each of its columns.
+    names = writable_columns(table.kind)
+    names.update(leading_columns(table.kind, columns), table.segments)
+    return {
+        column
+        for column, text in columns.items()
+        if text and (column in names or text.startswith(("The segment", "The rule's segment")))
+    }
+
+
 def _type(kind: str) -> str:
     """A list is an array. PostgreSQL's arrays cannot be ragged, so a list of lists is JSON."""
     leaf, depth = element(kind)
@@ -178,13 +196,9 @@ def _load(
     comments = dict(table.comments)
     for column in comments.keys() & measures(table):
         comments[column] += " Here, NULL stands for infinity too."
-    _run(
-        server,
-        "integrations/postgres.empty",
-        table=target,
-        text=listing_them(table.comment, own),
-        comments=comments,
-    )
+    listed = json.dumps(own, ensure_ascii=False)
+    text = table.comment.replace(OPENING, f"Exported columns: {listed}. {OPENING}", 1)
+    _run(server, "integrations/postgres.empty", table=target, text=text, comments=comments)
     columns = {column: element(kind) for column, kind in table.types.items()}
     with TemporaryDirectory(prefix="sqlmine-") as aside:
         file = Path(aside, "rows.csv")
