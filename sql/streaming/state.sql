@@ -34,13 +34,16 @@ select * replace (if(is_held, null, fingerprint) as fingerprint) from {{ table }
 {% endif %}
 {% endmacro %}
 
-{% macro renew(table, dropped, lines) %}
-delete from {{ table }} where batch in (select batch from {{ dropped }});
-insert into {{ table }} by name select * from {{ lines }}
+{# Gives the stored lines the columns of the new ones, in their types. #}
+{% macro widen(table, old, new) %}
+{% for column, type in new.items() if old.get(column) != type %}
+alter table {{ table }} {% if column in old %}alter column {{ column | name }} type{% else %}add column {{ column | name }}{% endif %} {{ type | safe }};
+{% endfor %}
 {% endmacro %}
 
-{% macro widen(table, is_new, column, type) %}
-alter table {{ table }} {% if is_new %}add column {{ column | name }}{% else %}alter column {{ column | name }} type{% endif %} {{ type | safe }}
+{% macro renew(table, plan, lines) %}
+delete from {{ table }} where batch in (select batch from {{ plan }} where is_dropped);
+insert into {{ table }} by name select * from {{ lines }}
 {% endmacro %}
 
 {# One row: what changes when any row of a look-up does. #}

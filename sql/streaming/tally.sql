@@ -52,11 +52,6 @@ from (select unnest(map_entries(widths), recursive := true) from {{ plan }} wher
 where width > 0
 {% endmacro %}
 
-{# One row: whether some pair is frequent. #}
-{% macro has_pair(tally) %}
-select count(*) > 0 from {{ tally.sets }} where len(slots) = 2 and count >= {{ tally.threshold }}
-{% endmacro %}
-
 {# One row per set that may have become frequent, and whose count is not kept. #}
 {% macro unlisted(possible, sets) %}
 select * from (select items::integer[] as slots from {{ possible }}) anti join {{ sets }} using (slots)

@@ -30,19 +30,16 @@ left join taken using (batch)
 {% endmacro %}
 
 {% macro sizes(plan) %}
--- One row per flag: its batches, their baskets and their lines.
-select unnest([
-{% for flag in ('is_counted', 'is_new', 'is_changed', 'is_smaller', 'is_dropped', 'expires', 'is_lost', 'is_ignored', 'is_forgotten', 'is_removed', 'enters', 'leaves', 'is_recent') %}
-    {% set old = 'old_' if flag == 'leaves' else '' %}
-    {
-        'flag': {{ flag }},
-        'batches': count(*) filter (where {{ flag | name }}),
-        'baskets': coalesce(sum({{ (old ~ 'basket_count') | name }}) filter (where {{ flag | name }}), 0),
-        'lines': coalesce(sum({{ (old ~ 'line_count') | name }}) filter (where {{ flag | name }}), 0)
-    },
-{% endfor %}
-], recursive := true)
+-- One row per flag that some batch has: the names of those batches, their baskets and their lines.
+select
+    flag,
+    list(batch::varchar order by batch asc),
+    sum(basket_count),
+    sum(if(flag = 'leaves', old_line_count, line_count))
 from {{ plan }}
+unpivot (is_set for flag in (columns('^is_'), enters, leaves, expires))
+where is_set
+group by flag
 {% endmacro %}
 
 {% macro lines(is_old, plan, flag, taken, stored) %}
@@ -63,9 +60,4 @@ select lines.* replace (first_basket + basket as basket)
 from {{ stored }} as lines
 inner join (select * from batches where not is_taken) using (batch)
 {% endif %}
-{% endmacro %}
-
-{# One row per batch with this flag. #}
-{% macro flagged(batches, flag) %}
-select * from {{ batches }} where {{ flag | name }}
 {% endmacro %}

@@ -1,5 +1,6 @@
-"""Whether the stored lines still fit the options and the source."""
+"""Whether the stored lines, and the published tables, still fit the options and the source."""
 
+import hashlib
 import re
 from typing import NamedTuple
 
@@ -7,18 +8,41 @@ from sqlmine.engine.parsing import tokens_of
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import listing
 from sqlmine.inputs.lines import Lines
+from sqlmine.inputs.source import open_look_up
 from sqlmine.inputs.table import WHOLE_NUMBERS
+from sqlmine.options.source import SourceOptions
 from sqlmine.options.stream import StreamOptions
-from sqlmine.streaming.state import LINES, State, digest
+from sqlmine.options.warehouse import WarehouseOptions
+from sqlmine.streaming.state import LINES, State
 
 # The options that the stored lines depend on. Those that only decode a file may differ by file.
 _READING = "batch basket item label quantity separator missing"
+# These never change the tables' rows, or change them only through the lines.
+_IDLE = {"algorithm", "candidates", "chunks", "delivery", "forget", "restart"}
 _TIMES = {"DATE", "TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS"}
 
 
 class Misfit(NamedTuple):
     cause: str
     options: list[str]  # Those that have changed.
+
+
+def digest(value: object) -> str:
+    """A hash that shows whether a setting has changed. Its text might hold a password."""
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
+
+
+def question_of(work: Workspace, options: StreamOptions) -> str:
+    """A digest of the options that shape the tables, and of the rows of any look-up source."""
+    idle = _IDLE.union(WarehouseOptions.declared(), SourceOptions.declared())
+    values = {name: getattr(options, name) for name in options.declared() if name not in idle}
+    for name in ("labels", "taxonomy"):
+        if values[name] is not None:
+            source = open_look_up(work, values[name], options)
+            with work.blame(f"Cannot read {source.title}."):
+                fingerprint = work.row("streaming/state.look_up_fingerprint", source=source)
+            values[name] = (source.types, fingerprint)
+    return digest(sorted(each for each in values.items() if each[1] is not None))
 
 
 def reading_of(options: StreamOptions, read: Lines) -> dict[str, str]:

@@ -53,7 +53,7 @@ def incoming_of(work: Workspace, read: Lines, state: State, options: StreamOptio
     return Incoming(read, names, lines, keys, basket_keys, values, batch_type, known)
 
 
-def names_in(work: Workspace, rows: Name | Sql | None) -> list[str]:
+def _names_in(work: Workspace, rows: Name | Sql | None) -> list[str]:
     return [each for (each,) in work.run("streaming/names.of_rows", rows=rows)] if rows else []
 
 
@@ -62,7 +62,7 @@ def forgotten_of(incoming: Incoming, seen: Name, forget: tuple[str, ...] | None)
     if not forget:
         return []
     work = incoming.names.work
-    every = {*names_in(work, seen), *names_in(work, incoming.known)}
+    every = {*_names_in(work, seen), *_names_in(work, incoming.known)}
     keys = incoming.names.meanings([*every, *forget]).keys
     present, unwanted = ({keys[each] for each in some} for some in (every, forget))
     if unknown := [each for each in forget if keys[each] not in present]:
@@ -99,7 +99,7 @@ def _respelled(
         return rows
     # What is to be forgotten may be the very name that leaves the others in doubt.
     given, earlier = (
-        [each for each in names_in(work, some) if each not in forget] for some in (rows, known)
+        [each for each in _names_in(work, some) if each not in forget] for some in (rows, known)
     )
     changed = {k: v for k, v in names.respell(given, earlier, strict=strict).items() if k != v}
     if not changed:

@@ -4,6 +4,7 @@ The source's version replaces it only if that is asked for or plainly loses noth
 stored basket, or the source reaches back past the batch and so must have had rows deleted.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -60,7 +61,7 @@ def find_overlap(
         if misfit
         or (not known[batch].is_same if known[batch].is_seen else incoming.read.reading.skipped)
     ]
-    changes = _compare(work, incoming, stored, may_differ, misfit, options)
+    changes = _compare(work, incoming, stored, may_differ, misfit, options) if may_differ else {}
     if misfit:
         _check_can_read_again(held, changes, misfit, delivery)
         return Overlap()
@@ -83,7 +84,7 @@ def find_overlap(
     return overlap
 
 
-def refusal(batches: list[str], options: StreamOptions) -> InputError:
+def refusal(batches: Sequence[str], options: StreamOptions) -> InputError:
     cause = (
         f"The source lacks rows that the stream holds of these batches: {listing(batches, NAMED)}."
     )
@@ -111,8 +112,6 @@ def _compare(
 
     A row that is still there but no longer counts, as under `where`, is not a lacking row.
     """
-    if not batches:
-        return {}
     is_lines = incoming.read.reading.shape == "lines"
     sources = [(incoming.lines, incoming.basket_keys)] if is_lines else []
     with work.blame(f"Cannot read {incoming.read.source.title}."):
@@ -128,8 +127,7 @@ def _compare(
             is_lines=is_lines,
             same_keys=not misfit or "basket" not in misfit.options,
         )
-    found = {batch: _Change(*rest) for batch, *rest in rows}
-    return {batch: found[batch] for batch in batches if batch in found}
+    return {batch: _Change(*rest) for batch, *rest in rows}
 
 
 def _count_shared(

@@ -1,6 +1,5 @@
 """What a stream keeps in the warehouse between runs. sql/streaming/state.toml describes it."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -48,11 +47,6 @@ class State:
         return subquery("streaming/state.upgraded", table=self.table(kind), is_lines=kind == LINES)
 
 
-def digest(value: object) -> str:
-    """A hash that shows whether a setting has changed. Its text might hold a password."""
-    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
-
-
 def load(work: Workspace, destination: Destination, *, restart: bool) -> State:
     """The state that earlier runs left, checked to be whole. `restart` ignores it."""
     destination = destination.refreshed(work)
@@ -85,11 +79,11 @@ def save(
     run_id: str,
     settings: StreamSettings,
     tables: Mapping[str, Name | Sql],
-    dropped: Sql | None,
+    plan: Name | None,
 ) -> None:
     """Replace the state with these tables, inside the transaction that publishes the results.
 
-    Given the `dropped` batches, the other stored lines stay, and the new ones join them.
+    Given a `plan`, the stored lines that it does not drop stay, and the new ones join them.
     """
     destination, declared = state.destination.refreshed(work), declarations("streaming/state")
     destination.check_free(declared)
@@ -107,24 +101,14 @@ def save(
             if destination.writer(kind):
                 work.run("catalog/objects.drop", table=table)
             continue
-        rows = tables[kind]
-        columns = _columns(work, rows) if kind == LINES else entry["columns"]
-        if kind == LINES and dropped:
-            _widen(work, table, work.columns(rows))
-            marks.stamp(work, table, columns, entry["comment"], str(mark))
-            work.run("streaming/state.renew", table=table, dropped=dropped, lines=rows)
+        rows, comments = tables[kind], entry["columns"]
+        if kind == LINES:
+            comments = {c: comments.get(c, comments["carried_1"]) for c in work.columns(rows)}
+        if kind == LINES and plan:
+            old, new = work.columns(table), work.columns(rows)
+            if new.items() - old.items():
+                work.run("streaming/state.widen", table=table, old=old, new=new)
+            marks.stamp(work, table, comments, entry["comment"], str(mark))
+            work.run("streaming/state.renew", table=table, plan=plan, lines=rows)
         else:
-            marks.create(work, table, rows, columns, entry["comment"], mark)
-
-
-def _widen(work: Workspace, table: Name, types: dict[str, str]) -> None:
-    """Give the stored lines these columns, in these types."""
-    stored = work.columns(table)
-    for column, wider in types.items() - stored.items():
-        is_new = column not in stored
-        work.run("streaming/state.widen", table=table, column=column, type=wider, is_new=is_new)
-
-
-def _columns(work: Workspace, lines: Name | Sql) -> dict[str, str]:
-    comments = declarations("streaming/state")[LINES]["columns"]
-    return {column: comments.get(column, comments["carried_1"]) for column in work.columns(lines)}
+            marks.create(work, table, rows, comments, entry["comment"], mark)

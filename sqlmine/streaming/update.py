@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
 
 from sqlmine.engine import arrays
-from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import TooManyPatterns, counted
 from sqlmine.frequent.fptree.chunk import Chunk
@@ -19,10 +18,6 @@ from sqlmine.streaming.tally import INCREMENTAL, SETS, SLOTS, Tally, size_limit,
 _MOST_CHANGED = 0.25  # Of the lines. Past that, mining them all is hardly dearer.
 
 
-class _TooLarge(Exception):
-    """These lines do not fit in memory."""
-
-
 def update(work: Workspace, state: State, window: Window, options: StreamOptions) -> Tally | None:
     """None if all the lines must be mined."""
     settings, sizes = state.settings, window.sizes
@@ -31,87 +26,56 @@ def update(work: Workspace, state: State, window: Window, options: StreamOptions
     is_small = changed <= _MOST_CHANGED * sizes["is_counted"].lines
     if settings and is_kept and is_small and settings.max_size == size_limit(options):
         work.observer.stage("Counting the new batches")
-        with suppress(TooManyPatterns, _TooLarge):
-            return _Update(work, state, window, options).tally(settings.bound or 0)
+        with suppress(TooManyPatterns):
+            return _updated(work, state, window, options, settings.bound or 0)
     return None
 
 
-class _Update:
-    def __init__(
-        self, work: Workspace, state: State, window: Window, options: StreamOptions
-    ) -> None:
-        self.work, self.window, self.options = work, window, options
-        self.kept = state.table(SETS)
-        self.kept_count = work.count(self.kept)
-        sizes = window.sizes
-        self.moved = {
-            flag: window.lines(flag) for flag in ("enters", "leaves") if sizes[flag].lines
-        }
-        self.slots = work.table(
-            "streaming/tally.moved_slots", old=state.table(SLOTS), moved=self.moved
-        )
-
-    def tally(self, bound: int) -> Tally | None:
-        work, options, basket_count = (
-            self.work,
-            self.options,
-            self.window.sizes["is_counted"].baskets,
-        )
-        sets = self._recount()
-        threshold = threshold_of(work, sets, options, basket_count)
-        if threshold <= bound:
-            return None
-        unlisted = self._newly_possible(threshold, bound)
-        if unlisted.row_count:
-            sets = work.table("engine/tables.union", relations=[sets, self._count_in_all(unlisted)])
-            threshold = threshold_of(work, sets, options, basket_count)
-        reason = (
-            f"The kept counts of {counted(self.kept_count, 'set')} were brought up to date from "
-            f"the changed batches, and {unlisted.row_count:,} more were counted in all of them."
-        )
-        return Tally(
-            self.slots, sets, bound, size_limit(options), threshold, Plan(INCREMENTAL, reason)
-        )
-
-    def _recount(self) -> Name:
-        """The kept sets, with what the batches that enter add, less those that leave."""
-        if not self.moved:
-            return self.kept
-        sets = self.work.arrow("engine/tables.select", relation=self.kept)
-        (counts,) = arrays.whole(sets.select(["count"]))
-        for flag, lines in self.moved.items():
-            with self._chunk(lines, self.window.sizes[flag].lines) as chunk:
-                counts += chunk.count(sets["slots"]) * (1 if flag == "enters" else -1)
-        return self._store(sets["slots"], counts)
-
-    def _newly_possible(self, threshold: int, bound: int) -> Table:
-        """The other sets that the recent batches could have lifted to the threshold."""
-        lines, line_count = self.window.lines("is_recent"), self.window.sizes["is_recent"].lines
-        with self._chunk(lines, line_count, least=threshold) as chunk:
-            bounds = unbounded(chunk.end, threshold - bound, size_limit(self.options))
-            possible = self.work.register(chunk.mine(bounds, most=2 * self.kept_count + 1000))
-        return self.work.table("streaming/tally.unlisted", possible=possible, sets=self.kept)
-
-    def _count_in_all(self, sets: Table) -> Table:
-        line_count = self.work.value("streaming/tally.lines_of", sets=sets, slots=self.slots)
-        slots = self.work.arrow("engine/tables.select", relation=sets)["slots"]
-        with self._chunk(self.window.lines("is_counted"), line_count, within=sets) as chunk:
-            return self._store(slots, chunk.count(slots))
-
-    def _store(self, slots: Any, counts: Any) -> Table:
-        return self.work.store([arrays.frame(slots=slots, count=counts)])
+def _updated(
+    work: Workspace, state: State, window: Window, options: StreamOptions, bound: int
+) -> Tally | None:
+    sizes, kept = window.sizes, work.arrow("engine/tables.select", relation=state.table(SETS))
+    moved = {flag: window.lines(flag) for flag in ("enters", "leaves") if sizes[flag].lines}
+    slots = work.table("streaming/tally.moved_slots", old=state.table(SLOTS), moved=moved)
 
     @contextmanager
-    def _chunk(
-        self, lines: Sql, line_count: int, *, least: int = 0, within: Table | None = None
-    ) -> Iterator[Chunk]:
-        """The lines of the items that have at `least` so many, and are `within` these sets."""
-        work = self.work
+    def chunk_of(flag: str, least: int = 0, within: Table | None = None) -> Iterator[Chunk]:
+        """The flagged lines of the items that have at `least` so many, and are `within` sets."""
+        line_count = sizes[flag].lines
+        if within:
+            line_count = work.value("streaming/tally.lines_of", sets=within, slots=slots)
         # A set takes about the room of a line.
-        share = (line_count + self.kept_count) / lines_that_fit(work.budget)
+        share = (line_count + len(kept)) / lines_that_fit(work.budget)
         if share > 1:
-            raise _TooLarge
+            raise TooManyPatterns("These lines do not fit in memory beside the kept sets.")
         with work.budget.lending(int(share * work.budget.spare)):
-            values = {"lines": lines, "slots": self.slots, "least": least, "within": within}
+            values = {"lines": window.lines(flag), "slots": slots, "least": least, "within": within}
             table = work.arrow("streaming/tally.slot_lines", **values)
-            yield Chunk(arrays.chunks(table), self.slots.row_count, work.budget.threads)
+            yield Chunk(arrays.chunks(table), slots.row_count, work.budget.threads)
+
+    # The kept sets gain their counts in the batches that enter, and lose those in the leavers.
+    (counts,) = arrays.whole(kept.select(["count"]))
+    for flag in moved:
+        with chunk_of(flag) as chunk:
+            counts += chunk.count(kept["slots"]) * (1 if flag == "enters" else -1)
+    sets = work.store([arrays.frame(slots=kept["slots"], count=counts)])
+    threshold = threshold_of(work, sets, options, sizes["is_counted"].baskets)
+    if threshold <= bound:
+        return None
+
+    # Any other set must make up the rest in the recent batches. Those that do are counted in all.
+    with chunk_of("is_recent", least=threshold) as chunk:
+        bounds = unbounded(chunk.end, threshold - bound, size_limit(options))
+        possible = work.register(chunk.mine(bounds, most=2 * len(kept) + 1000))
+    unlisted = work.table("streaming/tally.unlisted", possible=possible, sets=sets)
+    if unlisted.row_count:
+        lists = work.arrow("engine/tables.select", relation=unlisted)["slots"]
+        with chunk_of("is_counted", within=unlisted) as chunk:
+            more = work.store([arrays.frame(slots=lists, count=chunk.count(lists))])
+        sets = work.table("engine/tables.union", relations=[sets, more])
+        threshold = threshold_of(work, sets, options, sizes["is_counted"].baskets)
+    reason = (
+        f"The kept counts of {counted(len(kept), 'set')} were brought up to date from "
+        f"the changed batches, and {unlisted.row_count:,} more were counted in all of them."
+    )
+    return Tally(slots, sets, bound, size_limit(options), threshold, Plan(INCREMENTAL, reason))

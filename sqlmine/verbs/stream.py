@@ -15,9 +15,8 @@ from sqlmine.frequent.mine import Mined, mine, run_miner
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.options.stream import StreamOptions
 from sqlmine.streaming.baskets import counted_lines, tallied_baskets
+from sqlmine.streaming.fit import question_of
 from sqlmine.streaming.intake import Window, take_in
-from sqlmine.streaming.question import question_of
-from sqlmine.streaming.remarks import remark
 from sqlmine.streaming.state import BATCHES, LINES, SETTINGS, State, StreamSettings, load, save
 from sqlmine.streaming.tally import INCREMENTAL, SETS, SLOTS, Tally, is_worth_keeping, mine_afresh
 from sqlmine.verbs.baskets import prepare, record_mining
@@ -39,7 +38,6 @@ def _build(job: Job, options: StreamOptions) -> list[Output]:
     state = load(work, destination, restart=bool(options.restart))
     window = take_in(work, job.source, options, state)
     question = question_of(work, options)
-    remark(work, window)
     is_same = window.stored and state.settings and state.settings.question == question
     outputs = []
     if window.has_moved or not is_same or not state.is_current(VERB.kinds(options)):
@@ -73,9 +71,6 @@ def _mine(
     else:
         baskets = read_baskets(work, counted_lines(window), options, options.carried())
         tally = mine_afresh(work, baskets, options) if keeps_tally else None
-    # With the threshold settled, the rarer items need no describing. Ties are left to `top`.
-    if tally and options.top_wanted and work.value("streaming/tally.has_pair", tally=tally):
-        options = replace(options, top=None, min_count=tally.threshold)
     population = prepare(job, baskets, options, every)
     mined = mine(
         work, population, options, most_itemsets(options), tally.answer if tally else run_miner
@@ -94,8 +89,7 @@ def _save(job: Job, state: State, window: Window, question: str, tally: Tally | 
     if tally:
         settings = replace(settings, bound=tally.bound, max_size=tally.max_size)
         tables |= {SLOTS: tally.slots, SETS: tally.sets}
-    dropped = window.flagged("is_dropped") if window.stored else None
-    save(job.work, state, job.run.run_id, settings, tables, dropped)
+    save(job.work, state, job.run.run_id, settings, tables, window.plan if window.stored else None)
 
 
 VERB = Verb(
