@@ -28,26 +28,27 @@ limit 0
 {% endif %}
 {% endmacro %}
 
-{% macro sizes(table, segments) %}
--- One row per segment, with its N and threshold.
-select {{ segment(segments) }} as segment, basket_count, min_count from {{ table }}
+{% macro sizes(run, tables, segments) %}
+-- One row per segment, with its N and threshold. Those of a run with no segments are in the log.
+{% if 'segments' in tables %}
+select {{ segment(segments) }} as segment, basket_count, min_count from {{ tables['segments'] }}
+{% elif run and not segments %}
+select '[]' as segment, {{ run.basket_count }}::bigint as basket_count, {{ run.min_count }}::bigint as min_count
+{% else %}
+select '[]' as segment, 0::bigint as basket_count, 0::bigint as min_count limit 0
+{% endif %}
 {% endmacro %}
 
-{% macro one_size(run) %}
--- The same for a run with no segments. Without a run, no row.
-select
-    '[]' as segment,
-    {{ run.basket_count if run else none }}::bigint as basket_count,
-    {{ run.min_count if run else none }}::bigint as min_count
-where {{ run is not none }}
-{% endmacro %}
-
-{% macro counts(items, itemsets, segments) %}
+{% macro counts(tables, segments) %}
 -- One row per set whose count the run wrote, with its items as sorted texts.
-select {{ segment(segments) }} as segment, [item::varchar] as items, count from {{ items }}
-{% if itemsets %}
+{% if 'items' in tables %}
+select {{ segment(segments) }} as segment, [item::varchar] as items, count from {{ tables['items'] }}
+    {% if 'itemsets' in tables %}
 union all
-select {{ segment(segments) }}, list_sort(items::varchar[]), count from {{ itemsets }} where size > 1
+select {{ segment(segments) }}, list_sort(items::varchar[]), count from {{ tables['itemsets'] }} where size > 1
+    {% endif %}
+{% else %}
+select '[]' as segment, []::varchar[] as items, 0::bigint as count limit 0
 {% endif %}
 {% endmacro %}
 
@@ -65,14 +66,10 @@ where antecedent is not null and consequent is not null
 
 {% macro uncounted(sets, counts) %}
 -- One row per distinct set that the other run's tables do not count.
-select distinct segment, items
-from {{ sets }}
-{% if counts %}
-anti join {{ counts }} using (segment, items)
-{% endif %}
+select distinct segment, items from {{ sets }} anti join {{ counts }} using (segment, items)
 {% endmacro %}
 
-{% macro unmatched_counts(sets, counts, listing) %}
+{% macro counted(sets, counts, listing) %}
 {# True if the other run would have written the set's count, had that reached its threshold. #}
 {% set is_rare %}
 {% if listing %}
@@ -93,16 +90,7 @@ select
     bool_or({{ is_rare }}) as is_rare,
     bool_or(part <> 'both' and {{ is_rare }}) as has_rare_side
 from {{ sets }}
-{% if counts %}
-left join (
-    {% for each in counts %}
-    select segment, items, count from {{ each }}{% if not loop.last %} union all{% endif %}
-
-    {% endfor %}
-) using (segment, items)
-{% else %}
-cross join (select null::bigint as count)
-{% endif %}
+left join {{ counts }} using (segment, items)
 group by rule_id
 {% endmacro %}
 

@@ -33,7 +33,7 @@ class _Side:
     spelled: dict[str, str]  # Their names, by folded name.
     rules: Name | Sql
     sizes: Name | Sql
-    counts: Name | Sql | None
+    counts: Name | Sql
     is_estimate: bool
 
 
@@ -110,13 +110,8 @@ def _side(
     """One run's figures. `keep` is `work.table` to copy them aside, or `subquery` to read later."""
     spelled = {folded(column): column for column in leading_columns(RULES, types)}
     segments = {key: types[column] for key, column in spelled.items()}
-    sizes: Name | Sql = subquery("catalog/changes.one_size", run=None if segments else run)
-    if "segments" in beside:
-        sizes = keep("catalog/changes.sizes", table=beside["segments"], segments=segments)
-    counts = None
-    if "items" in beside:
-        items, itemsets = beside["items"], beside.get("itemsets")
-        counts = keep("catalog/changes.counts", items=items, itemsets=itemsets, segments=segments)
+    sizes = keep("catalog/changes.sizes", run=run, tables=beside, segments=segments)
+    counts = keep("catalog/changes.counts", tables=beside, segments=segments)
     rules = keep("catalog/changes.rules", table=rules, types=types, segments=segments)
     return _Side(run, set(beside), segments, spelled, rules, sizes, counts, "is_estimate" in types)
 
@@ -124,18 +119,18 @@ def _side(
 def _new_then(old: _Side, new: _Side) -> Sql:
     """The counts that this run's new rules had in the earlier run, where that wrote them."""
     sets = subquery("catalog/changes.unmatched_sets", rules=new.rules, others=old.rules)
-    counts = [old.counts] if old.counts else []
     listing = comparable.listing(old.run, new.run, old.kinds)
-    return subquery("catalog/changes.unmatched_counts", sets=sets, counts=counts, listing=listing)
+    return subquery("catalog/changes.counted", sets=sets, counts=old.counts, listing=listing)
 
 
 def _dropped_now(work: Workspace, old: _Side, new: _Side, recount: Recount | None) -> Sql:
     """The dropped rules' counts in this run's baskets, if it has the same kind of segments."""
     sets = work.table("catalog/changes.unmatched_sets", rules=old.rules, others=new.rules)
-    counts: list[Name | Sql] = []
-    if sets.row_count and list(old.segments) == list(new.segments):
-        counts += [new.counts] if new.counts else []
-        unknown = work.table("catalog/changes.uncounted", sets=sets, counts=new.counts)
-        if recount and unknown.row_count:
-            counts.append(recount(unknown, comparable.missing_is_unsold(new.run, old.run)))
-    return subquery("catalog/changes.unmatched_counts", sets=sets, counts=counts, listing=None)
+    is_alike = list(old.segments) == list(new.segments)
+    counts = new.counts if is_alike else subquery("catalog/changes.counts", tables={}, segments={})
+    if recount and is_alike and sets.row_count:
+        unknown = work.table("catalog/changes.uncounted", sets=sets, counts=counts)
+        if unknown.row_count:
+            more = recount(unknown, comparable.missing_is_unsold(new.run, old.run))
+            counts = subquery("engine/tables.union", relations=[counts, more])
+    return subquery("catalog/changes.counted", sets=sets, counts=counts, listing=None)
