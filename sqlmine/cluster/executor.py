@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 from sqlglot.tokenizer_core import TokenType
 
@@ -51,41 +52,45 @@ class SparkExecutor(Executor):
         **values: Any,
     ) -> Iterator[T]:
         """The task's answer to the template's rows in each part, as an Arrow table."""
-        query = _Query(subquery(template, **values), task, self.stored)
-        work.observer.statement(str(query.sql))
-        self._provide(work, query, query.sql)
-        return self.parts.map(query, only)
+        query = subquery(template, **values)
+        work.observer.statement(str(query))
+        needed, stored = self._read_by(query), {table.parts for table in self.stored.values()}
+        derived = {table: self._derived[table] for table in needed if table in self._derived}
+        sent = {
+            table: work.arrow("engine/tables.select", relation=table)
+            for table in needed
+            if table not in derived and table.parts not in stored
+        }
+        return self.parts.map(partial(_on_part, task, query, self.stored, sent, derived), only)
 
-    def _provide(self, work: Workspace, query: "_Query[Any]", sql: Sql) -> None:
-        """Give the query each table that this SQL reads, after those that they read."""
-        stored = {table.parts for table in self.stored.values()}
-        for table in _scratch_tables(sql):
-            if table in self._derived:
-                self._provide(work, query, self._derived[table])
-                query.derived[table] = self._derived[table]
-            elif table.parts not in stored and table not in query.sent:
-                query.sent[table] = work.arrow("engine/tables.select", relation=table)
+    def _read_by(self, sql: Sql) -> list[Name]:
+        """Each scratch table that this SQL reads, after those that it is derived from."""
+        tokens = tokens_of(str(sql), "A statement")
+        words = [token.text for token in tokens if token.token_type == TokenType.IDENTIFIER]
+        triples = zip(words, words[1:], words[2:], strict=False)
+        found = []
+        for table in (name(*triple) for triple in triples if triple[:2] == _SCRATCH):
+            found += self._read_by(self._derived[table]) if table in self._derived else []
+            found.append(table)
+        return list(dict.fromkeys(found))
 
 
-@dataclass(frozen=True)
-class _Query(Generic[T]):
-    """A statement and the tables that it reads, to be sent to each part."""
-
-    sql: Sql
-    task: Callable[[Any], T]
-    stored: Mapping[str, Name]
-    sent: dict[Name, Any] = field(default_factory=dict)  # Small tables from the driver.
-    derived: dict[Name, Sql] = field(default_factory=dict)
-
-    def __call__(self, tables: Tables) -> T:
-        with task_workspace() as work:
-            held = {self.stored[key]: rows for key, rows in tables.items()}
-            for table, rows in (held | self.sent).items():
-                work.connection.register(table.parts[-1], rows)
-            for table, relation in self.derived.items():
-                work.run("engine/tables.create", table=table, query=relation)
-            rows = work.arrow("engine/tables.select", relation=self.sql)
-        return self.task(rows)
+def _on_part(
+    task: Callable[[Any], T],
+    query: Sql,
+    stored: Mapping[str, Name],
+    sent: Mapping[Name, Any],
+    derived: Mapping[Name, Sql],
+    tables: Tables,
+) -> T:
+    """Run a query on one part's `tables`, beside small ones `sent` from the driver."""
+    with task_workspace() as work:
+        for table, rows in {**{stored[key]: tables[key] for key in tables}, **sent}.items():
+            work.connection.register(table.parts[-1], rows)
+        for table, relation in derived.items():
+            work.run("engine/tables.create", table=table, query=relation)
+        rows = work.arrow("engine/tables.select", relation=query)
+    return task(rows)
 
 
 @contextmanager
@@ -94,13 +99,6 @@ def task_workspace() -> Iterator[Workspace]:
     work = Workspace(WarehouseOptions(threads=1))
     with work.connection, work:
         yield work
-
-
-def _scratch_tables(sql: Sql) -> list[Name]:
-    tokens = tokens_of(str(sql), "A statement")
-    words = [token.text for token in tokens if token.token_type == TokenType.IDENTIFIER]
-    triples = zip(words, words[1:], words[2:], strict=False)
-    return [name(*triple) for triple in triples if triple[:2] == _SCRATCH]
 
 
 def _unchanged(rows: Any) -> Any:

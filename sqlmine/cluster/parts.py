@@ -16,6 +16,7 @@ from sqlmine.version import VERSION
 
 T = TypeVar("T")
 Tables = dict[str, Any]  # Arrow tables, by name.
+TaskRow = tuple[int, Tables | None, Any]  # A part, any `tables` to keep for it, and an `answer`.
 
 FAILED = "The Spark job failed."
 _TASK_BYTES = 10**9
@@ -48,7 +49,7 @@ class Parts:
         frame = self.frame
         if only is not None:
             frame = frame.where(frame["part"] == self.numbers[only])
-        answers = in_tasks(frame.select("tables"), partial(_on_each_part, task), "answer binary")
+        answers = in_tasks(frame.select("tables"), partial(_on_each_part, task))
         return gather(answers, len(self.numbers) if only is None else 1)
 
 
@@ -73,32 +74,26 @@ def _union(frames: list[Any]) -> Any:
     return reduce(lambda one, other: one.union(other), frames)
 
 
-def _on_each_part(task: Callable[[Tables], Any], batches: Any) -> Iterator[dict[str, Any]]:
+def _on_each_part(task: Callable[[Tables], Any], batches: Any) -> Iterator[TaskRow]:
     for tables in (each for batch in batches for each in batch["tables"]):
-        yield {"answer": task(pickle.loads(tables.as_buffer()))}
+        yield 0, None, task(pickle.loads(tables.as_buffer()))
 
 
-def in_tasks(frame: Any, work: Callable[[Any], Iterator[dict[str, Any]]], schema: str) -> Any:
+def in_tasks(frame: Any, work: Callable[[Any], Iterator[TaskRow]]) -> Any:
     """A frame of the rows that `work` makes of each partition's batches.
 
-    The binary columns are pickled. An expected failure becomes a row's `answer`, since Spark
+    The last two columns are pickled. An expected failure becomes a row's `answer`, since Spark
     would try the task again, and then bury the message in a stack trace.
     """
     sent, version = pickle.dumps(work), VERSION
-    kinds = dict(column.split() for column in schema.split(","))
 
     def run(batches: Iterator[Any]) -> Iterator[Any]:
         # This travels by value, so it must name nothing of sqlmine's before it has checked.
         import pyarrow as pa
 
-        def as_batch(row: dict[str, Any]) -> Any:
-            columns = {
-                column: pa.array([pickle.dumps(row.get(column))], pa.binary())
-                if kind == "binary"
-                else pa.array([row.get(column)], pa.int32())
-                for column, kind in kinds.items()
-            }
-            return pa.record_batch(columns)
+        def as_batch(part: int, tables: object, answer: object) -> Any:
+            columns = [pa.array([part], pa.int32()), [pickle.dumps(tables)], [pickle.dumps(answer)]]
+            return pa.record_batch(columns, ["part", "tables", "answer"])
 
         try:
             from sqlmine import errors
@@ -107,15 +102,15 @@ def in_tasks(frame: Any, work: Callable[[Any], Iterator[dict[str, Any]]], schema
             if theirs != version:
                 raise ImportError(f"They have sqlmine {theirs}.")
             try:
-                yield from map(as_batch, pickle.loads(sent)(batches))
+                yield from (as_batch(*row) for row in pickle.loads(sent)(batches))
             except errors.SqlmineError as error:
-                yield as_batch({"answer": error})
+                yield as_batch(0, None, error)
         except ImportError as error:
-            yield as_batch({"answer": error})
+            yield as_batch(0, None, error)
         for _ in batches:  # Spark discards a worker that leaves any unread.
             pass
 
-    return frame.mapInArrow(run, schema)
+    return frame.mapInArrow(run, "part int, tables binary, answer binary")
 
 
 def gather(answers: Any, number: int) -> Iterator[Any]:

@@ -15,7 +15,7 @@ from pyspark import TaskContext
 
 from sqlmine.cluster.columns import FrameColumns, choose_columns
 from sqlmine.cluster.executor import SparkExecutor, task_workspace
-from sqlmine.cluster.parts import Parts, Tables, gather, in_tasks, send
+from sqlmine.cluster.parts import Parts, Tables, TaskRow, gather, in_tasks, send
 from sqlmine.cluster.session import explained, released
 from sqlmine.engine.quoting import Sql, Table, name
 from sqlmine.engine.templates import subquery
@@ -51,11 +51,10 @@ class _Reader:
     by: list[Carry]
     time_zone: str | None
 
-    def __call__(self, batches: Iterable[Any]) -> Iterator[dict[str, Any]]:
+    def __call__(self, batches: Iterable[Any]) -> Iterator[TaskRow]:
         if filled := [batch for batch in batches if len(batch)]:
             number = TaskContext.get().partitionId()
-            tables, part = self.read(pa.Table.from_batches(filled), number)
-            yield {"part": number, "tables": tables, "answer": part}
+            yield number, *self.read(pa.Table.from_batches(filled), number)
 
     def read(self, rows: Any, number: int) -> tuple[Tables, _Part]:
         label = self.options.label
@@ -84,19 +83,14 @@ def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) 
         columns = choose_columns(frame, title, options)
         own = {each.name: getattr(columns.options, each.name) for each in fields(BasketOptions)}
         own |= {"labels": None, "ignore_case": None}
-        reader = _Reader(
-            title,
-            columns.names,
-            BasketOptions(**own),
-            options.carried(),
-            options.where and work.value("cluster/reading.time_zone"),
-        )
+        zone = options.where and work.value("cluster/reading.time_zone")
+        reader = _Reader(title, columns.names, BasketOptions(**own), options.carried(), zone)
         # Reading no rows checks the options before any work.
         no_tables, no_part = reader.read(columns.frame.limit(0).toArrow(), 0)
         fills = replace(reader.options, order_fields=_order_fields(work, columns, title))
         reader = replace(reader, options=fills)
         partitioned, number = columns.partitioned()
-        stored = in_tasks(partitioned, reader, "part int, tables binary, answer binary").persist()
+        stored = in_tasks(partitioned, reader).persist()
     work.cleanup.callback(released, stored)
     found: dict[int, Baskets] = {}
 

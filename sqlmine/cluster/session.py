@@ -63,7 +63,7 @@ def session_at(master: str, patience: float = 180) -> Iterator[Any]:
             stack.callback(_remove_if_empty, _WAREHOUSE.absolute())
         # On a thread, so that the wait has an end, and PySpark leaves Ctrl-C as it is.
         starter = stack.enter_context(ThreadPoolExecutor(1, "sqlmine"))
-        stack.enter_context(_quiet())
+        _silence(stack)
         starting = starter.submit(_start, master)
         stack.callback(_stop, starting, with_java=not SparkContext._gateway)
         glances = range(round(patience / GLANCE_SECONDS))
@@ -119,7 +119,10 @@ def _start(master: str) -> Any:
     if _ON_THIS_MACHINE.match(master):
         environment = {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
         settings["spark.ui.enabled"] = "false"
-    with _by_default(environment):
+    with ExitStack() as stack:
+        for key in environment.keys() - os.environ:
+            os.environ[key] = environment[key]
+            stack.callback(os.environ.pop, key)
         session = SparkSession.builder.master(master).appName("sqlmine").config(map=settings)
         started = session.getOrCreate()
     started.range(1, numPartitions=1).collect()
@@ -150,33 +153,16 @@ def _stop(starting: Any, *, with_java: bool) -> None:
         gateway.proc.kill()
 
 
-@contextmanager
-def _by_default(environment: dict[str, str]) -> Iterator[None]:
-    added = {key: value for key, value in environment.items() if key not in os.environ}
-    os.environ.update(added)
-    try:
-        yield
-    finally:
-        for key in added:
-            del os.environ[key]
-
-
-@contextmanager
-def _quiet() -> Iterator[None]:
+def _silence(stack: ExitStack) -> None:
     """PySpark logs a stack trace for each error, and warns of a pandas that no task here uses."""
     from pyspark.logger import PySparkLogger
 
-    names = ("SQLQueryContextLogger", "DataFrameQueryContextLogger")
-    loggers = [each for each in map(PySparkLogger.getLogger, names) if not each.disabled]
-    for logger in loggers:
+    for name in ("SQLQueryContextLogger", "DataFrameQueryContextLogger"):
+        logger = PySparkLogger.getLogger(name)
+        stack.callback(setattr, logger, "disabled", logger.disabled)
         logger.disabled = True
-    try:
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
-            yield
-    finally:
-        for logger in loggers:
-            logger.disabled = False
+    stack.enter_context(warnings.catch_warnings())
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
 
 
 @contextmanager

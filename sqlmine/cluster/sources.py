@@ -29,7 +29,11 @@ def read(work: Workspace, source: Any, options: PositiveOptions) -> Baskets:
             return read_baskets(work, source, options, options.carried())
         source = Path(source) if _is_bare_folder(source) else source
     _check_options(source, options)
-    frame = _checked(source, options) if is_spark_frame(source) else _open(work, source, options)
+    frame = source if is_spark_frame(source) else _open(work, source, options)
+    if frame.isStreaming:
+        raise InputError("A streaming DataFrame has no end. Mine the table that it is written to.")
+    if frame is source and options.spark:
+        check_master(frame.sparkSession, options.spark)
     from sqlmine.cluster.reading import read_frame
 
     return read_frame(work, frame, describe(source), options)
@@ -93,14 +97,6 @@ def _check_options(source: object, options: PositiveOptions) -> None:
     for what, fix in fixes.items():
         if fix:
             raise InputError(f"Spark would read {describe(source)}, and cannot apply {what}. {fix}")
-
-
-def _checked(frame: Any, options: PositiveOptions) -> Any:
-    if frame.isStreaming:
-        raise InputError("A streaming DataFrame has no end. Mine the table that it is written to.")
-    if options.spark:
-        check_master(frame.sparkSession, options.spark)
-    return frame
 
 
 def _open(work: Workspace, source: Any, options: PositiveOptions) -> Any:
