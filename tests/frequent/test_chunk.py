@@ -8,10 +8,10 @@ import pyarrow as pa
 import pytest
 
 from sqlmine.frequent.fptree.chunk import Chunk
-from sqlmine.frequent.fptree.closed_search import ClosedSearch, MaximalSearch
-from sqlmine.frequent.fptree.every_search import EverySearch
 from sqlmine.frequent.fptree.layout import unbounded
+from sqlmine.frequent.fptree.search import Search
 from sqlmine.frequent.fptree.tree import prefix_tree
+from sqlmine.thresholds import TopK
 from tests import oracle_options as oracle
 from tests.support import random_baskets
 
@@ -48,20 +48,18 @@ def as_dict(table):
     return {tuple(row["items"]): row["count"] for row in table.to_pylist()}
 
 
-def searched(kind, baskets, end, min_count, threads):
+def searched(keep, baskets, end, min_count, threads):
     """With so little room that the search must enlarge it."""
     bounds, codes = unbounded(end, min_count, 63), np.arange(end, dtype=np.int32)
-    search = kind(bounds, None, lambda sizes: None, codes, threads, room=1)
+    search = Search(bounds, TopK([min_count], None), lambda sizes: None, threads, keep, room=1)
     search.grow(prefix_tree(chunk_of(baskets, end).lines, end, threads), range(end))
     search.sizes()
-    return as_dict(next(search.portions()).frame())
+    return as_dict(next(search.portions(codes)))
 
 
-@pytest.mark.parametrize(
-    ("keep", "kind"), [("all", EverySearch), ("closed", ClosedSearch), ("maximal", MaximalSearch)]
-)
+@pytest.mark.parametrize("keep", ["all", "closed", "maximal"])
 @pytest.mark.parametrize(("items", "min_count", "threads"), [(300, 2, 5), (12, 5, 1)])
-def test_a_search_enlarges_its_memory_when_it_runs_out(keep, kind, items, min_count, threads):
+def test_a_search_enlarges_its_memory_when_it_runs_out(keep, items, min_count, threads):
     baskets = random_baskets(1, 800, items, 9, bundles=4)
-    found = searched(kind, baskets, items, min_count, threads)
+    found = searched(keep, baskets, items, min_count, threads)
     assert found == oracle.itemsets(baskets, min_count, keep=keep)

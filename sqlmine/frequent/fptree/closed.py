@@ -12,10 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.engine.compile import helper, inlined, kernel, popcount, signed, unsigned
-from sqlmine.frequent.fptree.kernels import DONE, NO_RECORDS, NO_ROOM
-from sqlmine.frequent.fptree.layout import NONE, Bounds, Numbers, Rows, row_type
-
-_LARGEST_MATRIX = 1 << 20  # Words.
+from sqlmine.frequent.fptree.kernels import DONE, LARGEST_MATRIX, NO_RECORDS, NO_ROOM, add_record
+from sqlmine.frequent.fptree.layout import NONE, Bounds, Numbers, Rows, Trees, numbers, row_type
 
 # An item that the search may add. `start` is where its baskets are, as a list or as bits, and
 # `passed` counts the items of the closure so far that come after it.
@@ -34,23 +32,37 @@ class Memory(NamedTuple):
     seen: Numbers
     places: Numbers  # Per slot: its row of the matrix or the end of its list, else NONE.
     chosen: Numbers  # The slots of the current itemset.
+    written: Numbers  # Those of the last one that was recorded, then NONE.
     branches: Rows
     steps: Rows  # Per depth: where the search stands.
     lists: Numbers
     bits: NDArray[np.uint64]
 
 
-class Found(NamedTuple):
-    codes: NDArray[np.int32]  # Per slot: what to write for it.
-    values: NDArray[np.int32]  # The itemsets' codes, each itemset sorted.
-    sizes: Numbers
-    counts: Numbers
-    segments: Numbers
-    used: NDArray[np.int64]  # How many rows and values are written.
+def new_memory(slots: int, room: int) -> Memory:
+    return Memory(
+        counts=np.zeros(slots, np.uint32),
+        seen=numbers(slots),
+        places=numbers(slots),
+        chosen=numbers(slots),
+        written=numbers(slots),
+        branches=np.empty(room, BRANCH),
+        steps=np.empty(slots, STEP),
+        lists=numbers(room),
+        bits=np.empty(room, np.uint64),
+    )
+
+
+def occurrences(tree: Trees) -> Occurrences:
+    starts = np.zeros(len(tree.heads), np.uint32)
+    np.cumsum(tree.heads["count"][:-1], out=starts[1:])
+    lists = numbers(int(starts[-1]))
+    _list_occurrences(tree.paths, starts.copy(), lists)
+    return Occurrences(tree.paths, starts, lists)
 
 
 @kernel
-def list_occurrences(paths: Numbers, ends: Numbers, lists: Numbers) -> None:
+def _list_occurrences(paths: Numbers, ends: Numbers, lists: Numbers) -> None:
     """Append each basket to the list of each of its slots."""
     start = 0
     for place in range(len(paths)):
@@ -63,19 +75,16 @@ def list_occurrences(paths: Numbers, ends: Numbers, lists: Numbers) -> None:
 
 
 @helper
-def _write(found: Found, chosen: Numbers, size: int, count: int, segment: int) -> bool:
-    row, start, values = found.used[0], unsigned(found.used[1]), found.values
-    if row == len(found.counts) or found.used[1] + size > len(values):
-        return False
-    for i in range(unsigned(size)):
-        carried = found.codes[chosen[i]]
-        for place in range(start, start + i):
-            value = values[place]
-            values[place], carried = min(value, carried), max(value, carried)
-        values[start + i] = carried
-    found.sizes[row], found.counts[row], found.segments[row] = size, count, segment
-    found.used[0], found.used[1] = row + 1, found.used[1] + size
-    return True
+def _write(memory: Memory, size: int, count: int, records: Rows, used: int) -> int:
+    """Record the chosen slots, from where they part from the last ones. Returns records used."""
+    chosen, written, same = memory.chosen, memory.written, 0
+    while same < size - 1 and written[same] == chosen[same]:
+        same += 1
+    for place in range(same, size):
+        written[place] = chosen[place]
+        used = add_record(records, used, chosen[place], count * (place == size - 1), place + 1, 0)
+    written[size] = NONE
+    return used
 
 
 @inlined
@@ -101,8 +110,8 @@ def _sort_rarest_first(branches: Rows, first: int, end: int) -> None:
 @helper
 def _search_matrix(
     memory: Memory, first: int, row: int, end: int, words: int, size: int, depth: int,
-    segment: int, bounds: Bounds, maximal: bool, found: Found,
-) -> int:  # fmt: skip
+    segment: int, bounds: Bounds, maximal: bool, records: Rows, used: int,
+) -> tuple[int, int]:  # fmt: skip
     """Rows from `first` up to `row` are passed; those from there to `end` may be added."""
     rows, bits, chosen = memory.branches, memory.bits, memory.chosen
     shallowest, top = depth, (end - first) * words
@@ -116,7 +125,9 @@ def _search_matrix(
             size, top = signed(step["size"]), signed(step["top"])
             continue
         if 2 * end - first > len(rows) or top + (end - first + 1) * words > len(bits):
-            return NO_ROOM
+            return used, NO_ROOM
+        if used + size + end - first > len(records):
+            return used, NO_RECORDS
         own, count, chosen[size] = rows[row]["start"], rows[row]["count"], rows[row]["item"]
         new_size, new_row, new_end, new_top = size + 1, end, end, top
         for other in range(first, end):
@@ -150,13 +161,11 @@ def _search_matrix(
                     is_maximal &= shared < min_count
                 for other in range(new_row, new_end):
                     chosen[new_size + other - new_row] = rows[other]["item"]
-                whole = new_size + new_end - new_row
-                if is_maximal and not _write(found, chosen, whole, together, segment):
-                    return NO_RECORDS
+                if is_maximal:
+                    used = _write(memory, new_size + new_end - new_row, together, records, used)
                 continue
-        is_kept = not maximal or new_end == end
-        if is_kept and not _write(found, chosen, new_size, signed(count), segment):
-            return NO_RECORDS
+        if not maximal or new_end == end:
+            used = _write(memory, new_size, signed(count), records, used)
         if new_end > new_row:
             step = memory.steps[depth]
             step["first"], step["next"], step["end"] = first, row, end
@@ -164,18 +173,19 @@ def _search_matrix(
             first, row, end, size, top = end, new_row, new_end, new_size, new_top
             depth += 1
             _sort_rarest_first(rows, row, end)
-    return DONE
+    return used, DONE
 
 
 @helper
 def _search_item(
-    data: Occurrences, item: int, bounds: Bounds, maximal: bool, memory: Memory, found: Found
-) -> int:
-    """Write every closed or maximal itemset whose rarest item is this one."""
+    data: Occurrences, item: int, bounds: Bounds, maximal: bool, memory: Memory, records: Rows,
+    used: int,
+) -> tuple[int, int]:  # fmt: skip
+    """Record every closed or maximal itemset whose rarest item is this one."""
     paths, counts, places, branches = data.paths, memory.counts, memory.places, memory.branches
     segment = signed(bounds.segments[item])
     min_count = bounds.min_counts[segment]
-    root = branches[0]
+    root, memory.written[0] = branches[0], NONE
     root["item"], root["start"], root["passed"] = item, data.starts[item], 0
     root["count"] = data.starts[item + 1] - data.starts[item]
     depth, following, end, top = signed(0), signed(0), signed(root["count"] >= min_count), signed(0)
@@ -213,7 +223,7 @@ def _search_item(
         words = (count + 63) >> 6
         cells = (earlier + later) * words
         as_matrix = earlier * (earlier + later) * (1 + words / 8) < 3 * lines * length / count
-        as_matrix &= cells <= _LARGEST_MATRIX
+        as_matrix &= cells <= LARGEST_MATRIX
         grows = is_new and earlier > 0
         fits = max(end + earlier + later, cells if as_matrix else top + lines) <= len(memory.lists)
         passed_row, new_end, new_top = end, end + later * as_matrix, top
@@ -231,10 +241,11 @@ def _search_item(
                 for member in memory.chosen[:size]:
                     new["passed"] += member > slot
         if grows and not fits:
-            return NO_ROOM
-        is_kept = is_new and not (maximal and earlier + later)
-        if is_kept and not _write(found, memory.chosen, size, count, segment):
-            return NO_RECORDS
+            return used, NO_ROOM
+        if used + size > len(records):
+            return used, NO_RECORDS
+        if is_new and not (maximal and earlier + later):
+            used = _write(memory, size, count, records, used)
         if not grows:
             continue
         for cell in range(cells * as_matrix):
@@ -250,34 +261,31 @@ def _search_item(
                     places[slot] += 1
                 place += unsigned(1)
         if as_matrix:
-            status = _search_matrix(
+            used, status = _search_matrix(
                 memory, end, passed_row, new_end, words, size, depth,
-                segment, bounds, maximal, found,
+                segment, bounds, maximal, records, used,
             )  # fmt: skip
             if status != DONE:
-                return status
+                return used, status
         else:
             step = memory.steps[depth]
             step["next"], step["end"], step["top"] = following, end, top
             depth, following, end, top = depth + 1, end, new_end, new_top
-    return DONE
+    return used, DONE
 
 
 @kernel
-def search(
-    data: Occurrences, first: int, last: int, bounds: Bounds, maximal: bool, memory: Memory,
-    found: Found,
+def grow(
+    data: Occurrences, maximal: bool, first: int, last: int, bounds: Bounds, memory: Memory,
+    records: Rows,
 ) -> tuple[int, int, int, int]:  # fmt: skip
-    """Search the items from `first` up to `last`.
-
-    Returns what `kernels.grow` does, in rows of `found`.
-    """
-    found.used[0] = found.used[1] = 0
+    """As `kernels.grow`, for the closed or the maximal itemsets."""
+    used = signed(0)
     for item in range(first, last):
-        finished = found.used[0]
-        status = _search_item(data, item, bounds, maximal, memory, found)
+        reached, status = _search_item(data, item, bounds, maximal, memory, records, used)
         if status != DONE:
-            return item, finished, found.used[0], status
-        if found.used[0] > len(found.counts) // 4:
-            return item + 1, found.used[0], found.used[0], DONE
-    return last, found.used[0], found.used[0], DONE
+            return item, used, reached, status
+        used = reached
+        if used > len(records) // 4:
+            return item + 1, used, used, DONE
+    return last, used, used, DONE

@@ -3,19 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.engine.compile import (
-    helper,
-    inlined,
-    kernel,
-    popcount,
-    prefetch,
-    signed,
-    unsigned,
-)
+from sqlmine.engine.compile import helper, inlined, kernel, popcount, prefetch, signed, unsigned
 from sqlmine.frequent.fptree.layout import NONE, Base, Bounds, Numbers, Rows, Scratch, Trees
 
 DONE, NO_ROOM, NO_RECORDS = 0, 1, 2  # Why the search returned.
-_LARGEST_MATRIX = 1 << 20  # Words.
+LARGEST_MATRIX = 1 << 20  # Words.
 _ONE = unsigned(1)
 
 
@@ -156,7 +148,7 @@ def _fill_matrix(base: Base, lines: int, paths: int, slots: int, bits: NDArray[n
 
 
 @inlined
-def _record(records: Rows, used: int, item: int, count: int, size: int, perfect: int) -> int:
+def add_record(records: Rows, used: int, item: int, count: int, size: int, perfect: int) -> int:
     record = records[unsigned(used)]
     record["item"], record["count"], record["size"], record["perfect"] = item, count, size, perfect
     return used + 1
@@ -217,7 +209,7 @@ def _grow_matrix(
         if end + row - first > len(rows) or (end + row - first) * words > len(bits):
             return used, NO_ROOM
         own, count, top, now_perfect = used, rows[row]["count"], unsigned(end), perfect
-        used = _record(records, used, rows[row]["item"], count, size, perfect)
+        used = add_record(records, used, rows[row]["item"], count, size, perfect)
         this, item = unsigned(row) * width, rows[row]["item"]
         for other in range(unsigned(first), unsigned(row if size < max_size else first)):
             if words == 1:
@@ -232,7 +224,7 @@ def _grow_matrix(
             if len(bounds.conflicts) and _conflict(bounds, item, rows[other]["item"]):
                 continue
             if shared == count and _joins_any(bounds, rows[other]["item"]):
-                used = _record(records, used, rows[other]["item"], 0, size, 0)
+                used = add_record(records, used, rows[other]["item"], 0, size, 0)
                 now_perfect += 1
             else:
                 rows[top]["item"], rows[top]["count"] = rows[other]["item"], shared
@@ -250,7 +242,7 @@ def _suits_matrix(slots: int, count: int, nodes: int, lines: int) -> bool:
     words, width = (count + 63) >> 6, lines / count
     by_matrix = slots * slots * (0.6 + words / 18)
     by_tree = nodes * width * (width + 10)
-    return by_matrix < by_tree and slots * words <= _LARGEST_MATRIX
+    return by_matrix < by_tree and slots * words <= LARGEST_MATRIX
 
 
 @helper
@@ -283,7 +275,7 @@ def _grow_item(
         if used + following - first > len(records):
             return used, NO_RECORDS
         own, now_perfect = used, perfect
-        used = _record(records, used, heads[head]["item"], count, size, perfect)
+        used = add_record(records, used, heads[head]["item"], count, size, perfect)
         if size == max_size:
             continue
 
@@ -297,7 +289,7 @@ def _grow_item(
             if len(bounds.conflicts) and _conflict(bounds, heads[head]["item"], other):
                 continue
             if shared == count and _joins_any(bounds, other):
-                used = _record(records, used, other, 0, size, 0)
+                used = add_record(records, used, other, 0, size, 0)
                 now_perfect += 1
             else:
                 kept[unsigned(slots)] = (shared << 32) + slot
@@ -307,7 +299,7 @@ def _grow_item(
         if slots < 2 or size + 1 == max_size:
             for i in range(slots):
                 last = heads[first + (kept[i] & NONE)]["item"]
-                used = _record(records, used, last, kept[i] >> 32, size + 1, now_perfect)
+                used = add_record(records, used, last, kept[i] >> 32, size + 1, now_perfect)
             continue
 
         nodes = signed(heads[head + 1]["first_node"]) - heads[head]["first_node"]
@@ -343,14 +335,15 @@ def _grow_item(
 
 @kernel
 def grow(
-    tree: Trees, first: int, last: int, bounds: Bounds, stack: Trees, base: Base,
-    scratch: Scratch, records: Rows,
+    tree: Trees, first: int, last: int, bounds: Bounds, memory: tuple[Trees, Base, Scratch],
+    records: Rows,
 ) -> tuple[int, int, int, int]:  # fmt: skip
     """Search the items from `first` up to `last`.
 
     Returns the next item to search, the records of the finished items, those records and the
     unfinished item's together, and the status.
     """
+    stack, base, scratch = memory
     used = signed(0)
     for item in range(first, last):
         reached, status = _grow_item(tree, item, bounds, stack, base, scratch, records, used)

@@ -7,6 +7,7 @@ the slots of the first basket that reached it, so its path is one run of memory.
 The search writes records in depth-first order. A record is an itemset: the last record of one
 size less, and one more item. Items that are in all of an itemset's baskets (perfect extensions)
 leave the search, and follow its record with a count of 0: adding any of them changes no count.
+The search for closed sets has none of those. There, a record of count 0 only leads to larger ones.
 
 Everything is unsigned, which spares numba a test for a negative index at every access.
 """
@@ -17,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.engine import arrays
+from sqlmine.frequent.model import LARGEST_SIZE
 
 Numbers = NDArray[np.uint32]
 Rows = NDArray[Any]  # Of one of the record types below.
@@ -89,18 +90,6 @@ def unbounded(items: int, min_count: int, max_size: int) -> Bounds:
     return Bounds(np.array([1, min_count]), ones, none, none, numbers(0), max_size)
 
 
-class Lists(NamedTuple):
-    """Itemsets, ready for Arrow: row i holds values[offsets[i]:offsets[i + 1]]."""
-
-    offsets: NDArray[np.integer]
-    values: NDArray[np.integer]
-    counts: NDArray[np.int64]
-
-    def frame(self) -> Any:
-        lists = arrays.to_lists(self.offsets, self.values)
-        return arrays.frame(items=lists, count=self.counts)
-
-
 def numbers(length: int) -> Numbers:
     return np.empty(length, np.uint32)
 
@@ -112,3 +101,18 @@ def new_trees(heads: int, nodes: int, paths: int) -> Trees:
 def new_base(slots: Numbers, owners: Numbers, weights: Numbers, slot_count: int) -> Base:
     cursors = np.empty(len(weights), CURSOR)
     return Base(slots, owners, weights, numbers(len(slots)), numbers(slot_count), cursors)
+
+
+def new_memory(slots: int, room: int) -> tuple[Trees, Base, Scratch]:
+    """For one thread's search: a stack of conditional trees, a base to build one from, and more."""
+    scratch = Scratch(
+        counts=np.zeros(slots, np.uint32),
+        seen=numbers(slots),
+        new_slot=numbers(slots),
+        kept=np.empty(slots, np.int64),
+        rows=np.empty(room, HEAD),
+        bits=np.empty(room, np.uint64),
+        frames=np.empty(LARGEST_SIZE + 1, FRAME),
+    )
+    base = new_base(numbers(room), numbers(room), numbers(room), slots)
+    return new_trees(room, room, room), base, scratch

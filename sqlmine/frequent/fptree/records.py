@@ -1,17 +1,60 @@
 """From the search's records to itemsets: counting them, and writing them out."""
 
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
+from sqlmine.engine import arrays
 from sqlmine.engine.compile import helper, kernel, signed, unsigned
+from sqlmine.engine.threads import share
 from sqlmine.frequent.fptree.layout import Bounds, Rows
+from sqlmine.thresholds import Histogram
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.integer]
+Sizes = Counter[int]  # The number of itemsets, by size.
+
+
+def tally(records: Rows, bounds: Bounds, with_histogram: bool = False) -> tuple[Sizes, Histogram]:
+    """The records' frequent itemsets. The histogram is of those of two or more items."""
+    numbers, ranked = np.zeros(bounds.max_size + 1), np.empty(len(records) * with_histogram)
+    _tally(records, bounds, numbers, ranked)
+    sizes = Counter({int(size): round(numbers[size]) for size in np.flatnonzero(numbers)})
+    if not len(places := np.flatnonzero(ranked)):
+        return sizes, []
+    segments = bounds.segments[records["item"][places]]
+    return sizes, arrays.histogram(segments, records["count"][places], ranked[places])
+
+
+def result_bytes(sizes: Mapping[int, int]) -> int:
+    return sum((12 + 4 * size) * number for size, number in sizes.items())
+
+
+def spell_out(
+    batches: list[tuple[Rows, Sizes]], bounds: Bounds, codes: Integers, threads: int
+) -> Any:
+    """The itemsets of some batches of records, as an Arrow table of items and count."""
+    tasks, row, place = [], 0, 0
+    for records, sizes in batches:
+        tasks.append((records, row, place))
+        row += sizes.total()
+        place += sum(size * number for size, number in sizes.items())
+    offsets: Integers = np.zeros(row + 1, np.int32 if place < 2**31 else np.int64)
+    values, counts = np.empty(place, codes.dtype), np.empty(row, np.int64)
+
+    def write(task: tuple[Rows, int, int]) -> None:
+        stack = np.zeros((bounds.max_size + 1, 3), np.int64)
+        _expand(*task, bounds, codes, codes.copy(), stack, offsets[1:], values, counts)
+
+    share(tasks, threads, lambda: write)
+    return arrays.frame(items=arrays.to_lists(offsets, values), count=counts)
 
 
 @kernel
-def tally(records: Rows, bounds: Bounds, sizes: Floats, ranked: Floats) -> None:
+def _tally(records: Rows, bounds: Bounds, sizes: Floats, ranked: Floats) -> None:
     """Add the itemsets to `sizes`; if `ranked` has room, note each record's of 2 or more items."""
     for i in range(len(records)):
         size, perfect = signed(records[i]["size"]), signed(records[i]["perfect"])
@@ -38,14 +81,14 @@ def _copy_with(values: Integers, source: int, length: int, code: int, place: int
 
 
 @kernel
-def expand(
-    records: Rows, bounds: Bounds, codes: Integers, extensions: Integers,
-    stack: NDArray[np.int64], row: int, place: int, ends: Integers, values: Integers,
-    counts: Integers,
+def _expand(
+    records: Rows, row: int, place: int, bounds: Bounds, codes: Integers, extensions: Integers,
+    stack: NDArray[np.int64], ends: Integers, values: Integers, counts: Integers,
 ) -> None:  # fmt: skip
     """Write the itemsets from this row and place on. Each is an earlier one and one more code.
 
-    `stack` holds, per size, where the latest record's itemset starts, and its perfect extensions.
+    `stack` holds three things of each size's latest record: where its itemset starts (-1 if that
+    was not written), its number of perfect extensions, and its code.
     """
     i = 0
     while i < len(records):
@@ -57,10 +100,15 @@ def expand(
             extensions[own] = codes[records[i]["item"]]
             i += 1
         source = place
-        stack[size, 0], stack[size, 1] = place, perfect
+        stack[size, 0], stack[size, 1], stack[size, 2] = place, perfect, code
         if count < min_count:
+            stack[size, 0] = -1
             continue
-        _copy_with(values, stack[size - 1, 0], size - 1, code, place)
+        if stack[size - 1, 0] >= 0:
+            _copy_with(values, stack[size - 1, 0], size - 1, code, place)
+        else:
+            for length in range(size):
+                _copy_with(values, place, length, stack[length + 1, 2], place)
         place += size
         ends[unsigned(row)], counts[unsigned(row)] = place, count
         row += 1

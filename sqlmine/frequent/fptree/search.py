@@ -1,146 +1,110 @@
 """A search of prefix trees, shared among threads, with the thresholds that they have in common."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Protocol
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.engine import arrays
 from sqlmine.engine.threads import share
-from sqlmine.frequent.fptree.kernels import NO_RECORDS, NO_ROOM
-from sqlmine.frequent.fptree.layout import Bounds, Lists, Trees
+from sqlmine.frequent.fptree import closed, kernels, layout
+from sqlmine.frequent.fptree.layout import RECORD, Bounds, Rows, Trees
+from sqlmine.frequent.fptree.records import Sizes, result_bytes, spell_out, tally
 from sqlmine.frequent.fptree.tree import runs_of_slots
 from sqlmine.thresholds import TopK
 
-Sizes = dict[int, int]  # The number of itemsets, by size.
-_TASKS_PER_THREAD = 16
 
-
-class Searcher(Protocol):
-    """One thread's kernel and working memory. It finds itemsets as `rows`, of its own layout."""
-
-    def attempt(self, first: int, last: int) -> tuple[int, Any, Any, int]:
-        """Search these items for as long as there is room.
-
-        Returns the next item, the rows of the finished ones, those of that next one, and why
-        it stopped.
-        """
-
-    def enlarge(self, status: int) -> None:
-        """Make more of whatever ran out."""
-
-
+@dataclass
 class Search:
-    """Its subclasses search for all the frequent itemsets, or for closed or maximal ones alone.
-
-    `codes` says what to write for each item. `check` stops the search if there are too many.
-    Each thread starts with arrays of `room` elements, and enlarges them as it must.
-    """
-
-    def __init__(
-        self,
-        bounds: Bounds,
-        top: int | None,
-        check: Callable[[Sizes], None],
-        codes: NDArray[np.int32],
-        threads: int,
-        room: int = 1 << 18,
-    ) -> None:
-        self.bounds, self.codes, self.threads, self.room = bounds, codes, threads, room
-        self.collector, self._check = TopK(bounds.min_counts[1:].tolist(), top), check
-        self._batches: list[tuple[Any, Sizes]] = []
-        self._sizes: Sizes = {}
-        self._lock = threading.Lock()
-
-    def searchers(self, tree: Trees) -> Callable[[], Searcher]:
-        raise NotImplementedError
-
-    def tally(self, rows: Any) -> tuple[Sizes, Sequence[NDArray[Any]]]:
-        """The rows' frequent itemsets and, under `top`, the columns of their histogram."""
-        raise NotImplementedError
-
-    def spell_out(self, batches: list[tuple[Any, Sizes]]) -> Lists:
-        raise NotImplementedError
-
-    def in_order(self, tasks: list[tuple[int, int]]) -> list[tuple[int, int]]:
-        return tasks
+    bounds: Bounds
+    collector: TopK  # For maximal itemsets, it must have no `top`.
+    check: Callable[[Sizes], None]  # Raises an error if these are too many.
+    threads: int
+    keep: str = "all"
+    room: int = 1 << 18  # Each thread starts with arrays this long, and enlarges them as it must.
+    _batches: list[tuple[Rows, Sizes]] = field(default_factory=list)
+    _sizes: Sizes = field(default_factory=Counter)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def grow(self, tree: Trees, roots: range) -> None:
         """Find the itemsets whose rarest item is one of these."""
-        new = self.searchers(tree)
-        idle = [new()]
-        idle[0].attempt(0, 0)  # Any compiling happens here, where Ctrl-C can end it.
+        tasks = runs_of_slots(tree, self.threads, roots)
+        new_memory: Callable[[int, int], Any]
+        if self.keep == "all":
+            kernel, new_memory = partial(kernels.grow, tree), layout.new_memory
+        else:
+            kernel = partial(closed.grow, closed.occurrences(tree), self.keep == "maximal")
+            new_memory = closed.new_memory
+            if not self.collector.top:  # The commonest items raise a threshold soonest,
+                tasks.reverse()  # but the rarest take the longest.
+        slots = len(tree.heads)
+        # Any compiling happens here, where Ctrl-C can end it.
+        kernel(0, 0, self.bounds, new_memory(slots, 1), np.empty(0, RECORD))
 
         def worker() -> Callable[[tuple[int, int]], None]:
-            with self._lock:
-                searcher = idle.pop() if idle else new()
-            return lambda task: self._search(searcher, *task)
+            # Under `top`, small batches let the threshold rise sooner.
+            length = min(4 * (self.collector.top or 2 * self.room), 8 * self.room)
+            room, records = self.room, np.empty(slots + length, RECORD)
+            memory = new_memory(slots, room)
 
-        tasks = runs_of_slots(tree, self.threads * _TASKS_PER_THREAD, roots)
-        share(self.in_order(tasks), self.threads, worker, self._stop)
+            def search(task: tuple[int, int]) -> None:
+                nonlocal room, records, memory
+                first, last = task
+                while first < last and self.bounds.min_counts[0] >= 0:
+                    first, done, reached, status = kernel(first, last, self.bounds, memory, records)
+                    self._review(records[:done], keep=True)
+                    if status == kernels.NO_ROOM:
+                        room *= 4
+                        memory = new_memory(slots, room)
+                    elif status == kernels.NO_RECORDS and not self._review(records[done:reached]):
+                        records = np.empty(len(records) * 3, RECORD)
 
-    def sizes(self) -> Sizes:
+            return search
+
+        share(tasks, self.threads, worker, self._stop)
+
+    def sizes(self) -> dict[int, int]:
         """Of all that has been found, at the thresholds as they now are."""
         if self.collector.top:
-            self._batches = [(rows, self.tally(rows)[0]) for rows, _ in self._batches]
-            self._sizes = _total([sizes for _, sizes in self._batches])
-        return self._sizes
+            self._batches = [(rows, tally(rows, self.bounds)[0]) for rows, _ in self._batches]
+            self._sizes = sum((sizes for _, sizes in self._batches), Counter())
+        return dict(sorted(self._sizes.items()))
 
-    def portions(self, room: float = np.inf) -> Iterator[Lists]:
-        """The itemsets, about `room` bytes at a time. Call `sizes` first."""
-        portion: list[tuple[Any, Sizes]] = []
+    def portions(self, codes: NDArray[np.int32], room: float = np.inf) -> Iterator[Any]:
+        """The itemsets, in Arrow tables of about `room` bytes. Call `sizes` first."""
+        portion: list[tuple[Rows, Sizes]] = []
         used = 0
-        for rows, sizes in sorted(self._batches, key=lambda batch: -sum(batch[1].values())):
+        for rows, sizes in sorted(self._batches, key=lambda batch: -batch[1].total()):
             if portion and used + result_bytes(sizes) > room:
-                yield self.spell_out(portion)
+                yield spell_out(portion, self.bounds, codes, self.threads)
                 portion, used = [], 0
             portion.append((rows, sizes))
             used += result_bytes(sizes)
-        yield self.spell_out(portion)
+        yield spell_out(portion, self.bounds, codes, self.threads)
 
-    def _search(self, searcher: Searcher, first: int, last: int) -> None:
-        while first < last and self.bounds.min_counts[0] >= 0:
-            first, finished, unfinished, status = searcher.attempt(first, last)
-            self._review(finished, keep=True)
-            if status == NO_ROOM or (status == NO_RECORDS and not self._review(unfinished)):
-                searcher.enlarge(status)
+    def _review(self, rows: Rows, *, keep: bool = False) -> bool:
+        """Stop the search if these records show too many itemsets. Says whether a threshold rose.
 
-    def _review(self, rows: Any, *, keep: bool = False) -> bool:
-        """Stop the search if these rows show too many itemsets. Returns whether a threshold rose.
-
-        The rows of an item that must be searched again are evidence too, but are not kept.
+        Those of an item that must be searched again are evidence too, but are not kept.
         """
-        sizes, ranked = self.tally(rows)
-        histogram = arrays.histogram(*ranked) if ranked else []
+        sizes, histogram = tally(rows, self.bounds, with_histogram=bool(self.collector.top))
         with self._lock:
-            if has_risen := self.collector.add(histogram, keep=keep):
-                if self.bounds.min_counts[0] >= 0:
-                    self.bounds.min_counts[1:] = self.collector.min_counts
-                sizes = self.tally(rows)[0]
-            if not self.collector.top:
-                self._check(_total([self._sizes, sizes]))
+            has_risen = self.collector.add(histogram, keep=keep)
+            if has_risen and self.bounds.min_counts[0] >= 0:
+                self.bounds.min_counts[1:] = self.collector.min_counts
+            # Under `top`, the collector's total is at hand; sizes would have to be counted again.
+            so_far = self._sizes + sizes
+            self.check(Counter({0: self.collector.total}) if self.collector.top else so_far)
             if keep and sizes:
-                self._batches.append((rows.copy(), sizes))
-                self._sizes = _total([self._sizes, sizes])
-            if self.collector.top:  # Its own total is at hand; sizes would have to be counted.
-                self._check({0: self.collector.total})
+                copied = rows.view(np.uint32).copy().view(RECORD)  # Far quicker as plain numbers.
+                self._batches.append((copied, sizes))
+                self._sizes = so_far
         return has_risen
 
     def _stop(self) -> None:
         with self._lock:
             self.bounds.min_counts.fill(-1)
-
-
-def result_bytes(sizes: Sizes) -> int:
-    return sum((12 + 4 * size) * number for size, number in sizes.items())
-
-
-def by_size(numbers: NDArray[Any]) -> Sizes:
-    return {size: round(number) for size, number in enumerate(numbers.tolist()) if number}
-
-
-def _total(parts: list[Sizes]) -> Sizes:
-    sizes = sorted({size for part in parts for size in part})
-    return {size: sum(part.get(size, 0) for part in parts) for size in sizes}

@@ -13,23 +13,15 @@ from numpy.typing import NDArray
 from sqlmine.engine.compile import kernel, unsigned
 from sqlmine.engine.threads import share
 from sqlmine.frequent.fptree.kernels import build_tree
-from sqlmine.frequent.fptree.layout import (
-    NONE,
-    Numbers,
-    Rows,
-    Trees,
-    new_base,
-    new_trees,
-    numbers,
-)
+from sqlmine.frequent.fptree.layout import NONE, Numbers, Rows, Trees, new_base, new_trees, numbers
 
 _LINES_PER_PART = 120_000
-_APART = 32  # Places between what two threads write, which keeps them off one cache line.
+_RUNS_PER_THREAD = 16
 Batch = tuple[Numbers, Numbers]  # Some lines: the basket of each, and its item.
 
 
 def prefix_tree(chunks: Sequence[Batch], slots: int, threads: int) -> Trees:
-    """Lines of further slots are left out."""
+    """Every line's item must be under `slots`."""
     lines = sum(len(baskets) for baskets, _ in chunks)
     span = max((int(baskets.max()) for baskets, _ in chunks), default=0) + 1
     # A part has a head for every slot, so with many slots it takes more lines to pay for them.
@@ -37,8 +29,14 @@ def prefix_tree(chunks: Sequence[Batch], slots: int, threads: int) -> Trees:
     shift = min(max(shift, 0), span.bit_length())
     parts, paths = (span - 1 >> shift) + 1, 1 << shift
 
-    line_slots, owners, starts = _in_parts(chunks, slots, shift, parts, threads)
-    lines = starts[-1]
+    sizes = np.zeros(parts, np.int64)
+    for baskets, _ in chunks:
+        _count_parts(baskets, shift, sizes)
+    ends, owners, line_slots = np.cumsum(sizes) - sizes, numbers(lines), numbers(lines)
+    starts = [*ends.tolist(), lines]
+    for chunk in chunks:
+        _distribute(*chunk, shift, ends, owners, line_slots)
+
     forest = new_trees(parts * (slots + 1), lines + 2 * parts, lines + parts * paths + 1)
     forest.paths.fill(NONE)  # So that the gaps between paths read as empty ones.
     weights = np.ones(paths, np.uint32)
@@ -51,35 +49,6 @@ def prefix_tree(chunks: Sequence[Batch], slots: int, threads: int) -> Trees:
 
     share(range(parts), threads, lambda: build)
     return _join(forest, forest.heads.reshape(parts, slots + 1), threads)
-
-
-def _in_parts(
-    chunks: Sequence[Batch], slots: int, shift: int, parts: int, threads: int
-) -> tuple[Numbers, Numbers, list[int]]:
-    """The lines of the first `slots`, part by part: their slots, their owners, and the starts."""
-    groups = range(max(min(threads, len(chunks) // 8), 1))
-    sizes = np.zeros((len(groups), parts + _APART), np.int64)
-
-    def count(group: int) -> None:
-        for chunk in chunks[group :: len(groups)]:
-            _count_parts(*chunk, slots, shift, sizes[group])
-
-    share(groups, threads, lambda: count)
-    # A part's lines lie group after group. The lines of other slots all fall on one spare place.
-    places = np.cumsum(sizes.T).reshape(sizes.T.shape).T - sizes
-    starts = places[0, : parts + 1].tolist()
-    line_slots, owners = (
-        numbers(starts[-1] + _APART * threads),
-        numbers(starts[-1] + _APART * threads),
-    )
-
-    def distribute(group: int) -> None:
-        ends, spare = places[group].copy(), starts[-1] + _APART * group
-        for chunk in chunks[group :: len(groups)]:
-            _distribute(*chunk, slots, shift, ends, spare, owners, line_slots)
-
-    share(groups, threads, lambda: distribute)
-    return line_slots, owners, starts
 
 
 def _join(forest: Trees, part_heads: Rows, threads: int) -> Trees:
@@ -98,32 +67,31 @@ def _join(forest: Trees, part_heads: Rows, threads: int) -> Trees:
     return tree
 
 
-def runs_of_slots(tree: Trees, number: int, within: range) -> list[tuple[int, int]]:
-    """Up to this many ranges of slots, with about equal numbers of nodes."""
+def runs_of_slots(tree: Trees, threads: int, within: range) -> list[tuple[int, int]]:
+    """Several ranges of slots for each thread, with about equal numbers of nodes."""
+    number = threads * _RUNS_PER_THREAD
     firsts = tree.heads["first_node"][within.start : within.stop + 1].astype(np.int64)
     cuts = np.searchsorted(firsts, np.linspace(firsts[0], firsts[-1], number, endpoint=False))
     return list(pairwise(sorted({within.start, *(within.start + cuts).tolist(), within.stop})))
 
 
 @kernel
-def _count_parts(
-    baskets: Numbers, slots: Numbers, limit: int, shift: int, counts: NDArray[np.int64]
-) -> None:
-    for line in range(len(baskets)):
-        counts[unsigned(baskets[line] >> shift)] += slots[line] < limit
+def _count_parts(baskets: Numbers, shift: int, counts: NDArray[np.int64]) -> None:
+    for basket in baskets:
+        counts[unsigned(basket >> shift)] += 1
 
 
 @kernel
 def _distribute(
-    baskets: Numbers, slots: Numbers, limit: int, shift: int, ends: NDArray[np.int64], spare: int,
-    owners: Numbers, line_slots: Numbers,
+    baskets: Numbers, slots: Numbers, shift: int, ends: NDArray[np.int64], owners: Numbers,
+    line_slots: Numbers,
 ) -> None:  # fmt: skip
     """Append each line to its part, with its basket's number within that part."""
     for line in range(len(baskets)):
-        part, is_kept = unsigned(baskets[line] >> shift), slots[line] < limit
-        place = unsigned(ends[part] if is_kept else spare)
-        ends[part] += is_kept
+        part = unsigned(baskets[line] >> shift)
+        place = unsigned(ends[part])
         owners[place], line_slots[place] = baskets[line] & ((1 << shift) - 1), slots[line]
+        ends[part] += 1
 
 
 @kernel

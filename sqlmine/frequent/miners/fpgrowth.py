@@ -7,22 +7,21 @@ from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.fptree.closed_search import ClosedSearch, MaximalSearch
-from sqlmine.frequent.fptree.every_search import EverySearch
 from sqlmine.frequent.fptree.fetch import bounds_of, partitions
-from sqlmine.frequent.fptree.search import Search, Sizes, result_bytes
+from sqlmine.frequent.fptree.records import result_bytes
+from sqlmine.frequent.fptree.search import Search
 from sqlmine.frequent.fptree.tree import Batch, prefix_tree
 from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.plan import TREE_LINE_BYTES, Plan
-
-_SEARCHES = {"all": EverySearch, "closed": ClosedSearch, "maximal": MaximalSearch}
+from sqlmine.thresholds import TopK
 
 
 def mine(work: Workspace, lines: Table, goal: Goal, plan: Plan) -> Itemsets:
     work.observer.stage("Growing itemsets")
     bounds, codes = bounds_of(work, goal)
-    search = _SEARCHES[goal.keep](bounds, goal.top, goal.check, codes, work.budget.threads)
-    min_counts = search.collector.min_counts
+    collector = TopK(goal.min_counts, goal.top)
+    search = Search(bounds, collector, goal.check, work.budget.threads, goal.keep)
+    min_counts = collector.min_counts
     with work.budget.lending(lines.row_count * TREE_LINE_BYTES):
         parts: Iterable[tuple[range, list[Batch]]]
         if plan.fits:
@@ -39,17 +38,13 @@ def mine(work: Workspace, lines: Table, goal: Goal, plan: Plan) -> Itemsets:
             del tree
     sizes = search.sizes()
     goal.check(sizes, final=True)
-    relation = subquery("frequent/fetch.found", found=_handed_back(work, search, sizes))
-    levels = work.observer.levels([Level(size, number) for size, number in sizes.items()])
-    return Itemsets(relation, sizes, min_counts if goal.top else goal.min_counts, levels)
-
-
-def _handed_back(work: Workspace, search: Search, sizes: Sizes) -> Name:
-    """DuckDB reads the itemsets in place if they fit in memory, or stores them in portions."""
+    # DuckDB reads the itemsets in place if they fit in memory, or stores them in portions.
     room = work.budget.spare // 2
-    frames = (portion.frame() for portion in search.portions(room))
     if result_bytes(sizes) > room:
         with work.budget.lending(work.budget.spare):
-            return work.store(frames)
-    work.cleanup.enter_context(work.budget.lending(result_bytes(sizes)))
-    return work.register(next(frames))
+            found: Name = work.store(search.portions(codes, room))
+    else:
+        work.cleanup.enter_context(work.budget.lending(result_bytes(sizes)))
+        found = work.register(next(search.portions(codes)))
+    levels = work.observer.levels([Level(size, number) for size, number in sizes.items()])
+    return Itemsets(subquery("frequent/fetch.found", found=found), sizes, min_counts, levels)
