@@ -1,6 +1,6 @@
--- One row per set that is not known yet, though all its subsets of one item fewer are frequent.
--- Two sets that differ only in their commonest item join. A subset is found by the XOR of its
--- items' hashes: a collision could only let a hopeless candidate through.
+-- One row per set of three or more items that is not known yet, though all its subsets of one item
+-- fewer are frequent. Two sets that differ only in their commonest item join. A subset is found by
+-- the XOR of its items' hashes: a collision could only let a hopeless candidate through.
 with parents as materialized (
     select
         ranks,
@@ -8,7 +8,7 @@ with parents as materialized (
         ranks[2:] as tail,
         list_aggregate(list_transform(ranks, lambda rank: hash(rank)), 'bit_xor') as fingerprint
     from {{ frequent }}
-    where len(ranks) >= {{ least_size - 1 }} and len(ranks) < {{ max_size }}
+    where len(ranks) >= 2 and len(ranks) < {{ max_size }}
 ),
 
 joined as (
@@ -23,7 +23,7 @@ joined as (
 ),
 
 unknown as (
-    select * from joined anti join (select ranks from {{ known }} where len(ranks) >= {{ least_size }}) using (ranks)
+    select * from joined anti join (select ranks from {{ known }} where len(ranks) >= 3) using (ranks)
 )
 
 select ranks from unknown where len(tail) = 1

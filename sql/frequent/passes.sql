@@ -1,5 +1,16 @@
 {% from 'frequent/macros.sql' import per_segment %}
 
+{% macro chunked(lines, end, number) %}
+-- One row per line, with its chunk, and its basket's number there. Each lap of baskets gives every
+-- chunk one, starting from a scrambled place. So chunks are alike, even if the baskets are in order
+-- of season or go round the stores in turn.
+select
+    (((hash(lap) >> 1) + basket::ubigint) % {{ number }})::uinteger as chunk,
+    lap::uinteger,
+    rank::uinteger
+from (select *, basket // {{ number }} as lap from {{ lines }} where rank < {{ end }})
+{% endmacro %}
+
 {% macro limits(vocabulary, min_counts, floors) %}
 -- One row per item, with what is asked of the sets whose rarest item it is.
 select rank, segment, {{ per_segment(min_counts) }} as min_count, {{ per_segment(floors) }} as floor
@@ -29,19 +40,9 @@ group by size
 order by size asc
 {% endmacro %}
 
-{% macro smallest(sets) %}
-select min(len(ranks)) from {{ sets }}
-{% endmacro %}
-
-{% macro union(parts) %}
-{% for part in parts %}
-select ranks, count, passes from {{ part }}{% if not loop.last %} union all{% endif +%}
-{% endfor %}
-{% endmacro %}
-
 {% macro numbered(sets) %}
--- One row per set, numbered so that those with the same rarest items follow each other.
-select row_number() over (order by list_reverse(ranks) asc) - 1 as id, * from {{ sets }}
+-- One row per set, numbered so that a batch has few rarest items, whose baskets it must read.
+select row_number() over (order by ranks[-1] asc) - 1 as id, * from {{ sets }}
 {% endmacro %}
 
 {% macro batch(sets, first, rows) %}

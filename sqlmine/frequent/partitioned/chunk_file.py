@@ -15,7 +15,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.engine import arrays
-from sqlmine.engine.compile import inlined, kernel, unsigned
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import WarehouseError
@@ -34,16 +33,16 @@ class ChunkFile:
     number: int
     end: int  # No item's rank is as high.
     threads: int
-    # For each batch of lines: where each chunk's part of it starts.
+    # For each batch of lines: where each chunk's part of it starts in the file.
     batches: list[NDArray[np.int64]] = field(default_factory=list)
 
-    def add(self, baskets: Numbers, ranks: Numbers) -> None:
-        ends, grouped = np.zeros(self.number + 1, np.int64), np.empty(2 * len(ranks), np.uint32)
-        _count_chunks(baskets, self.number, ends[1:])
-        starts = np.cumsum(ends)
-        _distribute(baskets, ranks, self.number, starts, starts.copy(), grouped)
+    def add(self, chunks: Numbers, baskets: Numbers, ranks: Numbers) -> None:
+        """Write some lines, a chunk after another: its baskets, then its ranks."""
+        order = np.argsort(chunks.astype(np.min_scalar_type(self.number)), kind="stable")
+        starts = np.cumsum([0, *np.bincount(chunks, minlength=self.number)])
         self.batches.append(self.file.tell() + 8 * starts)
-        self.file.write(grouped.data)
+        for places in np.split(order, starts[1:-1]):
+            self.file.writelines([baskets[places].data, ranks[places].data])
 
     def map(self, task: Callable[[Chunk], T], only: int | None = None) -> Iterator[T]:
         for chunk in range(self.number) if only is None else [only]:
@@ -70,7 +69,8 @@ def in_chunks(work: Workspace, lines: Table, end: int, number: int) -> Iterator[
         with tempfile.SpooledTemporaryFile(min(_IN_MEMORY, room), dir=str(folder)) as file:
             chunks = ChunkFile(file, number, end, work.budget.threads)
             rows = min(BATCH_LINES, room)
-            for batch in work.arrow_batches("frequent/fetch.lines", rows, lines=lines, end=end):
+            values = {"lines": lines, "end": end, "number": number}
+            for batch in work.arrow_batches("frequent/passes.chunked", rows, **values):
                 chunks.add(*arrays.columns(batch))
             yield chunks
     except OSError as error:
@@ -78,37 +78,3 @@ def in_chunks(work: Workspace, lines: Table, end: int, number: int) -> Iterator[
             f'Cannot keep the chunks in "{folder}": {error.strerror}. They need up to '
             f"{8 * lines.row_count / 1e6:,.0f} MB. Free that, or raise `memory_limit`."
         ) from None
-
-
-@inlined
-def _chunk_of(basket: int, number: int) -> tuple[int, int]:
-    """A basket's chunk, and its number there.
-
-    Each round of `number` baskets gives every chunk one, starting from a scrambled place. So
-    chunks are alike, even if the baskets are in order of season or go round the stores in turn.
-    """
-    lap = unsigned(np.uint32(basket) // np.uint32(number))
-    mixed = (lap + unsigned(1)) * unsigned(0x9E3779B97F4A7C15)
-    mixed = (mixed ^ (mixed >> unsigned(32))) * unsigned(0xD6E8FEB86659FD93)
-    start = ((mixed >> unsigned(32)) * unsigned(number)) >> unsigned(32)
-    place = start + unsigned(basket) - lap * unsigned(number)
-    return place - unsigned(number) if place >= unsigned(number) else place, lap
-
-
-@kernel
-def _count_chunks(baskets: Numbers, number: int, counts: NDArray[np.int64]) -> None:
-    for basket in baskets:
-        counts[_chunk_of(basket, number)[0]] += 1
-
-
-@kernel
-def _distribute(
-    baskets: Numbers, ranks: Numbers, number: int, starts: NDArray[np.int64],
-    ends: NDArray[np.int64], grouped: Numbers,
-) -> None:  # fmt: skip
-    """Give each chunk a run of `grouped`: its lines' baskets, then their ranks."""
-    for line in range(len(baskets)):
-        chunk, lap = _chunk_of(baskets[line], number)
-        grouped[unsigned(starts[chunk] + ends[chunk])] = lap
-        grouped[unsigned(starts[chunk + unsigned(1)] + ends[chunk])] = ranks[line]
-        ends[chunk] += 1

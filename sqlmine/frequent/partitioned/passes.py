@@ -112,7 +112,7 @@ class Passes:
         self.goal.check({level.size: level.frequent for level in levels})
         return levels
 
-    def border(self, frequent: Name | Sql, known: Name | Sql, least_size: int = 3) -> Table:
+    def border(self, frequent: Name | Sql, known: Name | Sql) -> Table:
         """The negative border: the sets, not `known` yet, whose subsets are all frequent.
 
         Past the most that a run may find, the rest of it must wait.
@@ -121,26 +121,19 @@ class Passes:
             "frequent/border",
             frequent=frequent,
             known=known,
-            least_size=least_size,
             max_size=self.goal.max_size,
             most=self.goal.max_found + 1,
         )
 
     def complete(self, *parts: Name | Sql) -> Sql:
         """Count the border until none of it is frequent. The pairs must be settled already."""
-        least_size = 3
         while True:
             counted = union(*parts)
             self.review(counted)
-            candidates = self.border(self.frequent(counted), counted, least_size)
+            candidates = self.border(self.frequent(counted), counted)
             if not candidates.row_count:
                 return counted
             parts = (*parts, self.count(candidates))
-            if candidates.row_count <= self.goal.max_found:
-                new = self.frequent(parts[-1])
-                if not (smallest := self.work.value("frequent/passes.smallest", sets=new)):
-                    return union(*parts)
-                least_size = smallest + 1
 
     def _survey(self, min_counts: list[int], top: int | None = None) -> list[int]:
         bounds = self._bounds.at(min_counts)
@@ -165,7 +158,7 @@ class Passes:
 
 
 def union(*counted: Name | Sql) -> Sql:
-    return subquery("frequent/passes.union", parts=counted)
+    return subquery("engine/tables.union", relations=counted)
 
 
 def _floor(min_count: int, chunks: int) -> int:
