@@ -73,14 +73,23 @@ def _spelled(*codes):
     return f"array_to_string(list_select({items}, {' || '.join(codes)}), ', ')"
 
 
+def _itemset(made):
+    """A column that spells out the itemsets of this table, if it has any."""
+    codes = [column for column in _run()[0].table(made).columns if column.startswith("code_")]
+    return _spelled(f"[{', '.join(codes)}]") + " as itemset, " if codes else ""
+
+
 def _step(step, columns, with_sql=True, order="all"):
     made, sql = _made(step)
-    size = sum(column.startswith("code_") for column in _run()[0].table(made).columns)
-    codes = ", ".join(f"code_{place}" for place in range(1, size + 1))
-    itemset = f"{_spelled(f'[{codes}]')} as itemset, " if size else ""
-    return _shown(
-        sql if with_sql else "", f"select {itemset}{columns} from {made} order by {order}"
-    )
+    rows = f"select {_itemset(made)}{columns} from {made} order by {order}"
+    return _shown(sql if with_sql else "", rows)
+
+
+def _prune():
+    (made, sql), (joined, _) = _made("prune"), _made("join")
+    rows = f"""select {_itemset(joined)}rowid as id, parent_id, last_item from {joined}
+        where rowid in (select id from {made}) order by id"""
+    return _shown(sql, rows)
 
 
 def _sides():
@@ -114,7 +123,7 @@ PARTS = {
     "level 1": partial(_step, "items", "id, count", with_sql=False),
     "level 2": partial(_step, "allowed", "id, parent_id, last_item, count", with_sql=False),
     "join": partial(_step, "join", "rowid as id, parent_id, last_item, parent_count", order="id"),
-    "prune": partial(_step, "prune", "id, parent_id, last_item"),
+    "prune": _prune,
     "count": partial(_step, "count", "id, count"),
     "rules": _rules,
     "contingency": _contingency,

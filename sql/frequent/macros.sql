@@ -33,8 +33,3 @@ inner join {{ segments.table }} as segments
 {% macro per_segment(list) -%}
 {% if list | length == 1 %}{{ list[0] }}{% else %}{{ numbers(list) }}[segment]{% endif %}
 {%- endmacro %}
-
-{# A row's number in its table, as a 32-bit integer. In a transaction, rowids start from a very large one. #}
-{% macro number(row) -%}
-({{ row | name }}.rowid & 2147483647)
-{%- endmacro %}

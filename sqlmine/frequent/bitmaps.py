@@ -55,12 +55,7 @@ class Bitmaps:
         if size == 1:
             return self.item_covers
         parents = subquery("frequent/apriori/pairs.parents", pairs=itemsets, candidates=candidates)
-        return self._intersect(parents, self.item_covers)
-
-    def intersect(self, candidates: Table, parents: Table) -> Table:
-        """The covers of the candidates that need counting, given their parents' covers."""
-        uncounted = subquery("frequent/apriori/bitmaps.uncounted", candidates=candidates)
-        return self._intersect(uncounted, parents)
+        return self.intersect(parents, self.item_covers)
 
     def occurring_pairs(self) -> Sql:
         return subquery("frequent/apriori/pairs.occurring", lines=self.lines, baskets=self.baskets)
@@ -68,7 +63,8 @@ class Bitmaps:
     def release(self, covers: Table | None) -> None:
         self.work.release(covers, self.lines, self.baskets, vars(self).get("item_covers"))
 
-    def _intersect(self, itemsets: Name | Sql, parents: Table) -> Table:
+    def intersect(self, itemsets: Name | Sql, parents: Table) -> Table:
+        """The covers of some itemsets, given their parents' covers."""
         return self.work.table(
             "frequent/apriori/intersect",
             itemsets=itemsets,

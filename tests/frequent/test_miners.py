@@ -2,14 +2,16 @@
 
 import math
 import random
+from collections import Counter
 from fractions import Fraction
 
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from tests import oracle
+from tests import oracle, oracle_options
 from tests.support import (
     COLUMNS,
     close,
@@ -145,6 +147,21 @@ def test_levels_show_the_join_and_the_pruning():
         (2, 6, 0, 4),
         (3, 3, 2, 1),
     ]
+
+
+@every_miner
+def test_an_item_with_its_ancestor_is_pruned_while_mining(miner):
+    kinds = dict(zip("abcdef", "xxyyzz", strict=True))
+    ancestors = {item: [f"kind={kind}"] for item, kind in kinds.items()}
+    baskets = ["abcdef", "abcdef", "ace", "bd"]
+    taxonomy = pa.table({"item": list(kinds), "kind": list(kinds.values())})
+    levels = mine(baskets, min_count=2, taxonomy=taxonomy, **miner).levels
+    extended = oracle_options.prepared(baskets, ancestors)
+    permitted = Counter(map(len, oracle_options.itemsets(extended, 2, taxonomy=ancestors)))
+    # The levels are the miner's own figures. Filtered afterwards, they would add up to 511.
+    assert {level.size: level.frequent for level in levels if level.frequent} == permitted
+    if miner["algorithm"] == "apriori":  # No larger candidate with such a pair is even counted.
+        assert levels[2].candidates - levels[2].pruned == permitted[3]
 
 
 @every_miner

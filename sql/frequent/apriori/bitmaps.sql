@@ -1,4 +1,4 @@
-{% from 'frequent/macros.sql' import number, per_segment %}
+{% from 'frequent/macros.sql' import per_segment %}
 
 {% macro lines(lines, last) %}
 -- One row per basket and item that may be frequent.
@@ -47,10 +47,5 @@ group by rank, word
 {% endmacro %}
 
 {% macro numbered(candidates) %}
-select {{ number('candidates') }} as id, * from {{ candidates }} as candidates
-{% endmacro %}
-
-{% macro uncounted(candidates) %}
--- One row per candidate whose count is not known already.
-select * from {{ candidates }} where not is_perfect
+select rowid as id, * from {{ candidates }}
 {% endmacro %}

@@ -5,6 +5,7 @@ with intersected as (
     inner join {{ parent_covers }} as parent on parent.id = itemsets.parent_id
     inner join {{ item_covers }} as item  -- On one number, which makes the join an array look-up.
         on item.id::bigint * {{ words }} + item.word = itemsets.last_item::bigint * {{ words }} + parent.word
+    where not is_perfect  -- Its count is known already.
     offset 0  -- Keeps the filter below out of that join.
 )
 

@@ -17,9 +17,13 @@ select
     {{ merged_codes(level.size) }},
     xor(low.fingerprint, hash(high.last_code)) as fingerprint,
     low.count as parent_count,
+{% if goal.keep == 'all' and goal.is_constrained %}
+    false as is_perfect  -- Any candidate may hold a forbidden pair, so none skips the prune.
+{% else %}
     high.count is not distinct from high.parent_count as is_perfect
+{% endif %}
 from frequent as low
 inner join frequent as high on low.parent_id = high.parent_id and low.place < high.place
-{% if skips_perfect %}
+{% if goal.keep != 'all' %}
 where not is_perfect
 {% endif %}

@@ -19,14 +19,6 @@ least(low.code_1, high.last_code) as code_1,
 select segment, count, count(*) from {{ level }} group by segment, count
 {% endmacro %}
 
-{% macro sizes(levels, min_counts) %}
--- One row per size, with its number of frequent itemsets.
-{% for level in levels %}
-select {{ loop.index }}, count(*) from {{ level }} where count >= {{ per_segment(min_counts) }} having count(*) > 0
-{% if not loop.last %}union all{% endif +%}
-{% endfor %}
-{% endmacro %}
-
 {% macro together(levels, min_counts) %}
 -- One row per frequent itemset.
 {% for level in levels %}

@@ -48,5 +48,5 @@ where
 
 {% macro parents(pairs, candidates) %}
 -- One row per pair that is the parent of a candidate.
-select * from {{ pairs }} where id in (select parent_id from {{ candidates }} where not is_perfect)
+select *, false as is_perfect from {{ pairs }} where id in (select parent_id from {{ candidates }} where not is_perfect)
 {% endmacro %}

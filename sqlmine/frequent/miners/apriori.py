@@ -14,7 +14,7 @@ from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.bitmaps import Bitmaps
-from sqlmine.frequent.collect import collect
+from sqlmine.frequent.collect import collect, sizes_of
 from sqlmine.frequent.forecast import Forecast
 from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.plan import Plan
@@ -70,10 +70,7 @@ class Apriori:
                 min_counts=self.min_counts,
             )
         return self.work.table(
-            "frequent/apriori/join",
-            level=level,
-            min_counts=self.min_counts,
-            skips_perfect=self.goal.keep != "all",
+            "frequent/apriori/join", level=level, min_counts=self.min_counts, goal=self.goal
         )
 
     def prune(self, candidates: Table, level: Frequent) -> Table:
@@ -138,29 +135,25 @@ class Apriori:
             started = now
         self.bitmaps.release(level.covers)
         self.forecast.afford(0, self._sizes(tables))
-        return replace(self._itemsets(tables), levels=log)
+        if goal.keep == "all":
+            return Itemsets(self._frequent(tables), self._sizes(tables), self.min_counts, log)
+        settled = replace(goal, min_counts=self.min_counts, top=None)
+        return replace(collect(work, self._closures(tables), settled), levels=log)
+
+    def _frequent(self, levels: list[Table]) -> Sql:
+        return subquery(
+            "frequent/apriori/levels.together", levels=levels, min_counts=self.min_counts
+        )
 
     def _sizes(self, levels: list[Table]) -> dict[int, int]:
         if self.min_counts == self.goal.min_counts:
             return {size: each.row_count for size, each in enumerate(levels, 1) if each.row_count}
-        values = {"levels": levels, "min_counts": self.min_counts}
-        return dict(self.work.run("frequent/apriori/levels.sizes", **values))
+        return sizes_of(self.work, self._frequent(levels))
 
-    def _itemsets(self, levels: list[Table]) -> Itemsets:
-        goal = replace(self.goal, min_counts=self.min_counts, top=None)
-        if goal.keep == "all":
-            values = {"levels": levels, "min_counts": self.min_counts}
-            relation = subquery("frequent/apriori/levels.together", **values)
-            return Itemsets(relation, self._sizes(levels), self.min_counts)
-        # Every closed set is an itemset of some level, with its perfect extensions added back.
+    def _closures(self, levels: list[Table]) -> Sql:
+        """Each closed set is an itemset of some level, with its perfect extensions added back."""
         closures: list[Table] = []
         for size in range(1, len(levels) + 1):
-            closures.append(
-                self.work.table(
-                    "frequent/apriori/levels.closures",
-                    levels=levels,
-                    size=size,
-                    shorter=closures[-1:],
-                )
-            )
-        return collect(self.work, subquery("engine/tables.union", relations=closures), goal)
+            values = {"levels": levels, "size": size, "shorter": closures[-1:]}
+            closures.append(self.work.table("frequent/apriori/levels.closures", **values))
+        return subquery("engine/tables.union", relations=closures)
