@@ -1,6 +1,5 @@
 """`top`: the collector, the search by trials, and segments that are each mined as if alone."""
 
-import random
 from collections import Counter
 
 import pyarrow as pa
@@ -87,12 +86,10 @@ def test_two_equal_wide_orders_spoil_no_other_segment(algorithm, options):
 
 
 def test_one_segments_many_maximal_sets_spoil_no_other():
-    draw = random.Random(0)
-    dense = [[item for item in range(60) if draw.random() < 0.75] for _ in range(40)]
+    # Any n of the first 22 baskets share a maximal set: 646,646 at the floor of 10, 231 at 20.
+    dense = [[item for item in range(22) if item != n] for n in range(22)] + [[30, 31]] * 160
     usual = [basket for basket in random_baskets(1, 60, 9, 6) if basket]
-    options = {"keep": "maximal", "top": 50, "algorithm": "fpgrowth"}
-    min_counts, found = by_store([dense, usual], **options)
-    assert ([min_counts[0]], [found[0]]) == by_store([dense], **options)
-    assert found[1] == oracle.itemsets(
-        usual, oracle.top_count(usual, 50, keep="maximal"), keep="maximal"
-    )
+    min_counts, found = by_store([dense, usual], keep="maximal", top=50, algorithm="fpgrowth")
+    assert min_counts == [21, oracle.top_count(usual, 50, keep="maximal")]
+    assert found[0] == {(item,): 21 for item in range(22)} | {(30, 31): 160}
+    assert found[1] == oracle.itemsets(usual, min_counts[1], keep="maximal")
