@@ -1,8 +1,11 @@
 {% from 'frequent/macros.sql' import per_segment %}
 
 {% macro coded(counted, vocabulary) %}
--- One row per counted set, with its items' codes.
-select list_sort(list_transform(ranks, lambda rank: code_of[rank]), 'asc') as codes, ranks, count
+-- One row per counted set, with its items' codes, and their ranks as keys.
+select
+    list_sort(list_transform(ranks, lambda rank: code_of[rank]), 'asc') as codes,
+    list_sort(ranks, 'desc') as keys,
+    count
 from {{ counted }}
 cross join (select list(code order by rank asc) as code_of from {{ vocabulary }})
 {% endmacro %}
@@ -36,10 +39,6 @@ select len(codes), count(*) from {{ itemsets }} group by len(codes) order by len
 
 {% macro up_to(itemsets, max_size) %}
 select codes, count from {{ itemsets }} where len(codes) <= {{ max_size }}
-{% endmacro %}
-
-{% macro keyed(itemsets) %}
-select codes, count, list_sort(ranks, 'desc') as keys from {{ itemsets }}
 {% endmacro %}
 
 {% macro as_baskets(sets, closed, vocabulary) %}

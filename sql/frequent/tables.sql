@@ -7,23 +7,17 @@
 select
     code, rank, item, segment, flags,
     {% if segments %}basket_count{% else %}{{ baskets.count }}::bigint as basket_count{% endif %},
-{% if singles %}
     {% if baskets.labels %}label{% else %}{{ text }} as label{% endif %},
     unhex(md5({% if segments %}seed || {% endif %}{{ text }}))::bit::uhugeint as fingerprint,
     count
-{% else %}
-    null::varchar as label, null::uhugeint as fingerprint, null::bigint as count
-{% endif %}
 from {{ vocabulary }}
 {% if segments %}
 inner join {{ segments.table }} using (segment)
 {% endif %}
-{% if singles and baskets.labels %}
+{% if baskets.labels %}
 inner join (select rank, label from {{ baskets.labels }}) using (rank)
 {% endif %}
-{% if singles %}
 left join {{ singles }} using (code)
-{% endif %}
 {% endmacro %}
 
 {% macro dictionary_lists(rows) %}

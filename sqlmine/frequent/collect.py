@@ -25,13 +25,13 @@ def collect(work: Workspace, counted: Name | Sql, goal: Goal) -> Itemsets:
     if goal.keep == "all":
         table = work.table("frequent/collect.up_to", itemsets=sets, max_size=goal.max_size)
     else:
-        table = condense(work, work.table("frequent/collect.keyed", itemsets=sets), goal)
+        table = condense(work, sets, goal)
     sizes = sizes_of(work, table)
     levels = [Level(size, number) for size, number in sizes.items()]
     return Itemsets(table, sizes, collector.min_counts, levels)
 
 
-def condense(work: Workspace, itemsets: Table, goal: Goal) -> Table:
+def condense(work: Workspace, itemsets: Name | Sql, goal: Goal) -> Table:
     """The closed or maximal ones among some itemsets that have `keys`: see cover.py.
 
     The itemsets are taken as baskets: one that only a single basket holds has no superset.
@@ -50,7 +50,7 @@ def condense(work: Workspace, itemsets: Table, goal: Goal) -> Table:
         counts=cover.counts(sets, words),
         max_size=goal.max_size,
     )
-    work.release(itemsets, sets, words)
+    work.release(sets, words)
     return kept
 
 

@@ -1,6 +1,5 @@
 """NAME_items, NAME_itemsets and NAME_segments."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from sqlmine.catalog.publish import Output
@@ -18,18 +17,17 @@ PLAIN_COLUMNS = frozenset({"items", "size", "count", "support"})
 class Dictionary:
     """What is known of each item, by code."""
 
-    rows: Table  # See frequent/dictionary.sql.
+    rows: Table  # See `dictionary` in frequent/tables.sql.
     lists: Table  # One row, with each of those columns as a list: the quickest look-up by code.
     required: int = 0  # The flags of which a wanted itemset holds an item each.
     absent_after: int | None = None  # A code above this stands for an item's absence.
 
 
-def dictionary(work: Workspace, mined: Mined, columns: Collection[str] | None = None) -> Dictionary:
-    """Given an itemset's `columns`, whatever those do not need is left NULL."""
+def dictionary(work: Workspace, mined: Mined) -> Dictionary:
     rows = work.table(
         "frequent/tables.dictionary",
         vocabulary=mined.population.vocabulary,
-        singles=(columns is None or not PLAIN_COLUMNS.issuperset(columns)) and mined.item_counts,
+        singles=mined.item_counts,
         baskets=mined.population.baskets,
         segments=mined.population.segments,
     )

@@ -8,7 +8,6 @@ from sqlmine.engine.workspace import Workspace
 
 LENGTH = 100  # The most rules in a segment's shortlist.
 TIMES_PER_ITEM = 3
-_PAGE = 400
 
 
 def varied(work: Workspace, ranked: Table, exempt: Set[int] = frozenset()) -> Table:
@@ -21,15 +20,8 @@ def varied(work: Workspace, ranked: Table, exempt: Set[int] = frozenset()) -> Ta
     chosen: list[int] = []
     shown: Counter[int] = Counter()
     taken: Counter[int] = Counter()  # By segment.
-    while page := work.run(
-        "frequent/variety.page",
-        ranked=ranked,
-        chosen=chosen,
-        spent=[code for code, times in shown.items() if times == TIMES_PER_ITEM],
-        full=[segment for segment, rules in taken.items() if rules == LENGTH],
-        rows=_PAGE,
-    ):
-        for segment, place, codes in page:
+    for batch in work.batches("frequent/variety.in_order", ranked=ranked):
+        for segment, place, codes in batch:
             if taken[segment] < LENGTH and all(shown[code] < TIMES_PER_ITEM for code in codes):
                 chosen.append(place)
                 shown.update(set(codes) - exempt)

@@ -40,7 +40,7 @@ def _build(job: Job, options: ItemsetOptions) -> list[Output]:
     if population.items_are_codes:
         described = tables.undescribed(mined)
     else:
-        items = tables.dictionary(work, mined, used)
+        items = tables.dictionary(work, mined)
         described = tables.described(mined.itemsets.relation, items)
         if not used.isdisjoint(total_columns(options)):
             summed = totals(work, population, described, items, options)
