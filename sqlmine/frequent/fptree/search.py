@@ -33,6 +33,7 @@ class Search:
     def grow(self, tree: Trees, roots: range) -> None:
         """Find the itemsets whose rarest item is one of these."""
         tasks = runs_of_slots(tree, self.threads, roots)
+        kernel: Callable[..., tuple[int, int, int, int]]
         new_memory: Callable[[int, int], Any]
         if self.keep == "all":
             kernel, new_memory = partial(kernels.grow, tree), layout.new_memory
