@@ -81,7 +81,7 @@ select
 from judged
 {% endmacro %}
 
-{% macro rows(numbered, items, has_moment, contiguous, with_rare) %}
+{% macro rows(numbered, items, has_segments, has_moment, contiguous, with_rare) %}
 -- One row per line whose item may be frequent or, `with_rare`, is not excluded; in order. `place`
 -- numbers an object's times, those of its rare items included.
 select *
@@ -93,7 +93,7 @@ from (
         {% if contiguous %}dense_rank() over (order by object asc, time asc) as place,{% endif +%}
         {% if has_moment %}moment,{% endif +%}
     from {{ numbered }}
-    inner join {{ items }} using (segment, item)
+    inner join {{ items }} using ({% if has_segments %}segment, {% endif %}item)
     where not is_excluded
 )
 where code >= 0 or {{ with_rare }}

@@ -3,18 +3,22 @@
 {# The result tables. A sequence's `codes` has a list for each element, of its items' codes plus 1. #}
 
 {# One row per sequence that is kept. #}
-{% macro sequences(kept, events, dictionary, by) -%}
+{% macro sequences(kept, events, dictionary, by, named) -%}
 select
     {{ segment_columns(by) }}
+{% if named %}
     {{ sequence_id('kept.codes' | safe, events.segment_types) }} as sequence_id,
     {{ label('kept.codes' | safe) }} as label,
+{% endif %}
     {{ elements('kept.codes' | safe) }} as elements,
     kept.size,
     kept.count,
-    kept.count::double / segments.total as support,
+    kept.count::double / {% if by %}segments.total{% else %}{{ events.totals | sum }}{% endif %} as support,
     len(kept.codes) > 1 as is_ordered
 from {{ kept }} as kept
+{% if by %}
 inner join {{ events.segments }} as segments using (segment)
+{% endif %}
 cross join {{ dictionary }}
 {%- endmacro %}
 
@@ -58,14 +62,19 @@ select
 from {{ events.segments }} as segments
 {%- endmacro %}
 
-{# One row of lists, whose element c belongs to the item with the code c - 1. #}
-{% macro dictionary(events) -%}
+{# One row of lists, whose element c belongs to the item with the code c - 1. Only `named` asks
+   for what labels and ids need. #}
+{% macro dictionary(events, named) -%}
 select
     list(item order by code asc) as item_of,
+{% if named %}
     list(label order by code asc) as label_of,
-    list(unhex(md5(text))::bit::uhugeint order by code asc) as fingerprint_of
+    list(unhex(md5(text))::bit::uhugeint order by code asc) as fingerprint_of,
+{% endif %}
 from {{ events.items }}
+{% if named %}
 inner join {{ events.names }} using (item)
+{% endif %}
 where code is not null
 {%- endmacro %}
 

@@ -61,6 +61,7 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         "sequential/events.rows",
         numbered=numbered,
         items=items,
+        has_segments=bool(by),
         has_moment=has_moment,
         contiguous=clock.limits.contiguous,
         with_rare=options.writes_rules,

@@ -4,6 +4,7 @@ from functools import partial
 
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared, pick_columns
+from sqlmine.engine.quoting import Name, Sql
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.segments import segment_columns
@@ -34,9 +35,12 @@ def outputs(
     options: SequenceOptions,
 ) -> list[Output]:
     tables, by = columns(options), options.by or ()
-    dictionary = work.table("sequential/tables.dictionary", events=events)
+    named = not {"label", "sequence_id"}.isdisjoint(tables["sequences"])
+    dictionary: Name | Sql = subquery("sequential/tables.dictionary", events=events, named=named)
+    if named:
+        dictionary = work.materialise(dictionary)
     table = partial(subquery, events=events, dictionary=dictionary, by=by)
-    queries = {"sequences": table("sequential/tables.sequences", kept=sequences.rows)}
+    queries = {"sequences": table("sequential/tables.sequences", kept=sequences.rows, named=named)}
     if rules:
         has_lift = not options.has_reach and options.max_span is None and is_zero(options.min_gap)
         of = partial(table, "sequential/tables.rules", measures=rules.measures, has_lift=has_lift)
