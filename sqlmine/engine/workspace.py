@@ -164,7 +164,7 @@ class Workspace:
         self._scratch[table.parts] = table
         row_count = 0
         for number, frame in enumerate(frames):
-            with self._as_view(frame) as view:
+            with self.as_view(frame) as view:
                 query = render("engine/tables.select", relation=view)
                 template = "engine/tables.insert" if number else "engine/tables.create"
                 row_count += self.value(template, table=table, query=query)
@@ -195,10 +195,11 @@ class Workspace:
                 "Only itemsets and rules take a Spark DataFrame. Write it to Parquet and give "
                 "that path or, if this machine can hold it, give frame.toArrow()."
             )
-        return self.cleanup.enter_context(self._as_view(frame))
+        return self.cleanup.enter_context(self.as_view(frame))
 
     @contextmanager
-    def _as_view(self, frame: object) -> Iterator[Name]:
+    def as_view(self, frame: object) -> Iterator[Name]:
+        """Make a Python object readable by SQL in here."""
         view = self.new_name("frame")
         try:
             self.call(lambda: self.connection.register(view.parts[-1], frame))

@@ -91,7 +91,9 @@ class HistoryBaseline:
             **dict(zip(following.SUMS, totals.T, strict=True)),
         )
 
-    def _count(self, sides: Array, items: Array, sums: Array) -> Iterator[tuple[Array, ...]]:
+    def _count(
+        self, sides: Array, items: Array, sums: Array
+    ) -> Iterator[tuple[Array, Array, Array]]:
         """Add to `sums`, as `following.count_rules` does. Yields, for as much of a chunk as fits:
         the rules that have gaps, how many each has, and those gaps, sorted within each rule.
         """

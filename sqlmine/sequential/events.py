@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlmine.engine.quoting import quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent.naming import Named, flagged, named_items
+from sqlmine.frequent.naming import Named, flagged
 from sqlmine.inputs.items import find_labels, rank_items
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.model import Events
@@ -26,7 +26,8 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
     nodes = subquery(
         "frequent/taxonomy.own_nodes", items=ranked, labels=labels, item_type=item_type
     )
-    named = named_items(options)
+    given = {Named.exclude: options.exclude, Named.include: options.include}
+    named = {flag: names for flag, names in given.items() if names}
     flags = flagged(work, nodes, item_type, named) if named else None
 
     with work.blame(f"Cannot read {time.title}."):

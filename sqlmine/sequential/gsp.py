@@ -36,12 +36,10 @@ def frequent_sequences(work: Workspace, counter: SupportCounter, goal: SequenceG
 def join(work: Workspace, level: Patterns) -> Candidates:
     """The candidates of one item more, in the order of their left patterns."""
     ids, opens = np.arange(len(level)), level.paths[:, -1] & 1
-    links = work.store(
-        [arrays.frame(id=ids, parent=level.parents, suffix=level.suffixes, opens=opens)]
-    )
+    links = arrays.frame(id=ids, parent=level.parents, suffix=level.suffixes, opens=opens)
     template = "sequential/join.items" if level.size == 1 else "sequential/join.sequences"
-    joins = np.column_stack(arrays.whole(work.arrow(template, level=links)))
-    work.release(links)
+    with work.as_view(links) as view:
+        joins = np.column_stack(arrays.whole(work.arrow(template, level=view)))
     order = np.argsort(2 * joins[:, 0] + joins[:, 1])  # Cheaper here than in the statement.
     if level.size == 1:  # The last are counted first, and common items raise a threshold early.
         order = order[np.argsort(level.counts[joins[order, 0]], kind="stable")]

@@ -120,6 +120,8 @@ def store_patterns(
                 yield _frame(level.take(slice(start, start + rows)), segments, first + start)
             first += len(level)
 
+    if sum(level.paths.size for level in levels) <= steps:  # One statement for them all.
+        return work.store([pa.concat_tables(frames(first_id))])
     return work.store(frames(first_id))
 
 
