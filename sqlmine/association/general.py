@@ -14,50 +14,30 @@ from sqlmine.engine.workspace import Workspace
 _BYTES_PER_RULE = 200
 
 
-def compare_with_general(work: Workspace, sets: NumberedItemsets, rules: Rules) -> Rules:
+def compare_with_general(
+    work: Workspace, sets: NumberedItemsets, subsets: Table, rules: Rules
+) -> Rules:
     """The rules with their improvement and is_redundant."""
-    longest, widest = work.row("association/general.extent", rules=rules.relation)
+    longest = work.value("association/general.longest", rules=rules.relation)
     scaled = not sets.doubles_suffice
-    subsets = {
-        size: work.table(
-            "association/general.subsets",
-            sets=sets.table,
-            dictionary=sets.dictionary.lists,
-            size=size,
-        )
-        for size in range(2, longest + 1)
-    }
 
     def compare(part: Name | Sql) -> Table:
-        needed: dict[int, Table] = {}
-        for size in range(longest, 0, -1):
-            needed[size] = work.table(
-                "association/general.needed",
-                rules=part,
-                size=size,
-                longer=needed.get(size + 1),
-                subsets=subsets.get(size + 1),
-                sets=sets.table,
-                widest=widest,
+        levels: dict[int, Table] = {}  # By the antecedent's size.
+        for size in range(longest, -1, -1):
+            values = {"rules": part, "longer": levels.get(size + 1), "subsets": subsets}
+            levels[size] = work.table("association/general.needed", size=size, **values)
+        for size in range(1, longest + 1):
+            needed = levels[size]
+            values = {"needed": needed, "shorter": levels[size - 1], "subsets": subsets}
+            levels[size] = work.table(
+                "association/general.compare", size=size, scaled=scaled, **values
             )
-        values = {"sets": sets.table, "widest": widest, "scaled": scaled}
-        levels = [work.table("association/general.compare_single", needed=needed[1], **values)]
-        for size in subsets:
-            level = work.table(
-                "association/general.compare",
-                needed=needed[size],
-                size=size,
-                shorter=levels[-1],
-                subsets=subsets[size],
-                scaled=scaled,
-            )
-            levels.append(level)
-            work.release(needed[size])
-        compared = work.table("association/general.rules", levels=levels, scaled=scaled)
-        work.release(needed[1], *levels)
+            work.release(needed)
+        ascending = [levels[size] for size in range(1, longest + 1)]
+        compared = work.table("association/general.rules", levels=ascending, scaled=scaled)
+        work.release(*ascending)
         return compared
 
     size = rules.row_count * _BYTES_PER_RULE
     compared = in_parts(work, rules.relation, compare, key="consequent", size=size)
-    work.release(*subsets.values())
     return Rules(compared, rules.row_count)

@@ -1,17 +1,15 @@
 """Rule generation in SQL: split each itemset into an antecedent and a consequent.
 
 Confidence cannot rise as items move from the antecedent to the consequent. So consequents grow an
-item at a time, and only those that passed are merged into larger ones.
+item at a time, and only those that passed grow further.
 """
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
 from sqlmine.association.itemsets import NumberedItemsets, Rules, wide_enough
 from sqlmine.engine.quoting import Table
-from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 
 
@@ -40,66 +38,46 @@ class RuleGoal:
         return Confidence(nearest.numerator, nearest.denominator, margin)
 
 
-def generate(work: Workspace, sets: NumberedItemsets, goal: RuleGoal) -> Rules | None:
-    """Every rule that the goal asks for, or None if there are more than its `max_rules`."""
-    possible = sum(n * split_count(size, goal.max_consequent) for size, n in sets.sizes.items())
-    may_overflow = possible > goal.max_rules
-    if may_overflow and _fewest_rules(work, sets, goal) > goal.max_rules:
-        return None
-    splits = subquery(
-        "association/first_consequents",
+def subsets_of(work: Workspace, sets: NumberedItemsets) -> Table:
+    """Links from each itemset to its subsets of one item fewer."""
+    return work.table(
+        "association/subsets",
         sets=sets.table,
-        dictionary=sets.dictionary.lists,
+        items=sets.dictionary.rows,
         largest_size=sets.largest_size,
-        min_size=goal.min_size,
-        consequent_flag=goal.consequent_flag,
     )
+
+
+def generate(
+    work: Workspace, sets: NumberedItemsets, subsets: Table, goal: RuleGoal
+) -> Rules | None:
+    """Every rule that the goal asks for, or None if there are more than its `max_rules`."""
+    level = work.table("association/itemsets.unsplit", sets=sets.table, min_size=goal.min_size)
     levels: list[Table] = []
-    total, largest = 0, len(_consequent_sizes(max(sets.largest_size, 2), goal.max_consequent))
-    for size in range(1, largest + 1):
-        passed = work.table(
-            "association/confident",
-            splits=splits,
-            sets=sets.table,
+    room = goal.max_rules
+    for size in consequent_sizes(max(sets.largest_size, 2), goal.max_consequent):
+        level = work.table(
+            "association/split",
+            before=level,
+            subsets=subsets,
+            consequent_size=size,
             confidence=goal.confidence(sets.basket_count),
             wide=wide_enough(sets.basket_count**2),
-            consequent_size=size,
-            grows=size < largest,
-            most=may_overflow and goal.max_rules - total + 1,
+            items=sets.dictionary.rows,
+            flag=goal.consequent_flag,
+            most=room + 1,
         )
-        levels.append(passed)
-        total += passed.row_count
-        if total > goal.max_rules:
+        if level.row_count > room:
             return None
-        if passed.row_count < 2:
+        room -= level.row_count
+        levels.append(level)
+        if not level.row_count:
             break
-        splits = subquery("association/grow_consequents", passed=passed)
-    return Rules(subquery("association/itemsets.rules", levels=levels), total)
+    rules = work.table("association/itemsets.rules", levels=levels)
+    work.release(*levels)
+    return Rules.of(rules)
 
 
-def split_count(size: int, max_consequent: int | None) -> int:
-    """The number of rules that one itemset of this size could give."""
-    return sum(math.comb(size, k) for k in _consequent_sizes(size, max_consequent))
-
-
-def _consequent_sizes(size: int, max_consequent: int | None) -> range:
+def consequent_sizes(size: int, max_consequent: int | None) -> range:
+    """The numbers of items that a rule from an itemset of this size may have on the right."""
     return range(1, min(size - 1, max_consequent or size) + 1)
-
-
-def _fewest_rules(work: Workspace, sets: NumberedItemsets, goal: RuleGoal) -> int:
-    """A quick lower bound: a rule passes if one item of its antecedent would pass by itself."""
-    if goal.consequent_flag:
-        return 0
-    rows = work.run(
-        "association/itemsets.rare_enough",
-        sets=sets.table,
-        dictionary=sets.dictionary.lists,
-        min_size=goal.min_size,
-        confidence=goal.confidence(sets.basket_count),
-        wide=wide_enough(sets.basket_count**2),
-    )
-    return sum(
-        itemsets * (math.comb(size, k) - math.comb(size - rare, size - k))
-        for size, rare, itemsets in rows
-        for k in _consequent_sizes(size, goal.max_consequent)
-    )

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from functools import partial
 
 from sqlmine.association.general import compare_with_general
-from sqlmine.association.generate import RuleGoal, generate
-from sqlmine.association.itemsets import NumberedItemsets, Rules, bytes_in_memory
+from sqlmine.association.generate import RuleGoal, generate, subsets_of
+from sqlmine.association.itemsets import NumberedItemsets, Rules
 from sqlmine.association.measures import contingency_tables, measured
 from sqlmine.association.significance import ChanceTests
 from sqlmine.association.tables import BASELINE_COLUMNS, GENERAL_COLUMNS
@@ -21,7 +21,8 @@ from sqlmine.frequent.naming import Named
 from sqlmine.options.rules import AnyRuleOptions
 from sqlmine.plan import Plan
 
-_BYTES_PER_RULE = 80  # In compiled code.
+_BYTES_PER_ITEM, _BYTES_PER_SET, _BYTES_PER_RULE = 12, 90, 80  # In compiled code.
+_BYTES_PER_SET_AND_THREAD = 16
 _MOST_ROWS = 2**31 - 1  # It numbers rules and items with 32 bits.
 
 
@@ -74,9 +75,10 @@ def _generated(
     work: Workspace, sets: NumberedItemsets, goal: RuleGoal, is_compiled: bool
 ) -> Iterator[tuple[Rules | None, Callable[[Rules], Rules]]]:
     """What `generate` gives, and `compare_with_general`: compiled, if allowed and if all fits."""
-    held = bytes_in_memory(sets.sizes, work.budget.threads)
-    room = min((work.budget.spare - held) // _BYTES_PER_RULE, _MOST_ROWS)
     items = sum(size * number for size, number in sets.sizes.items())
+    per_set = _BYTES_PER_SET + _BYTES_PER_SET_AND_THREAD * work.budget.threads
+    held = sum(sets.sizes.values()) * per_set + items * _BYTES_PER_ITEM
+    room = min((work.budget.spare - held) // _BYTES_PER_RULE, _MOST_ROWS)
     if is_compiled and room > 0 and 0 < items < _MOST_ROWS and sets.doubles_suffice:
         from sqlmine.association.lattice import Lattice
 
@@ -89,7 +91,9 @@ def _generated(
                     yield rules, lattice.compare_with_general
                 return
             del lattice
-    yield generate(work, sets, goal), partial(compare_with_general, work, sets)
+    subsets = subsets_of(work, sets)
+    yield generate(work, sets, subsets, goal), partial(compare_with_general, work, sets, subsets)
+    work.release(subsets)
 
 
 def _filter_by_counts(

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Self
 
-from sqlmine.association.generate import split_count
+from sqlmine.association.generate import consequent_sizes
 from sqlmine.association.itemsets import NumberedItemsets, Rules
 from sqlmine.association.measures import contingency_tables
 from sqlmine.baseline.chance import Baseline
@@ -99,8 +99,12 @@ class ChanceTests:
             widest=None if segments else widest_basket(work, baskets),
             max_absent=self.max_absent,
             max_size=self.max_size,
-            log_splits=[math.log(split_count(size, self.max_consequent)) for size in sizes],
+            log_splits=[math.log(self._split_count(size)) for size in sizes],
         )
+
+    def _split_count(self, size: int) -> int:
+        """The number of rules that one itemset of this size could give."""
+        return sum(math.comb(size, k) for k in consequent_sizes(size, self.max_consequent))
 
 
 def _log(level: Fraction) -> float:

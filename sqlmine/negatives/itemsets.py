@@ -44,8 +44,10 @@ def negative_itemsets(
         dictionary=literals.lists,
         required=int(required_flags(options)),
     )
-    table = stored(work, described(family, literals, marked=True), columns)
-    return NumberedItemsets(table, literals, sizes_of(work, family), mined.population.baskets.count)
+    numbered = work.table("association/itemsets.numbered", itemsets=family)
+    table = stored(work, described(numbered, literals, marked=True, numbered=True), columns)
+    work.release(numbered)
+    return NumberedItemsets(table, literals, sizes_of(work, table), mined.population.baskets.count)
 
 
 def _levels(

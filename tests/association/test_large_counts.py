@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from sqlmine.association.general import compare_with_general
-from sqlmine.association.generate import RuleGoal, generate
+from sqlmine.association.generate import RuleGoal, generate, subsets_of
 from sqlmine.association.itemsets import NumberedItemsets, stored, wide_enough
 from sqlmine.association.measures import measured
 from sqlmine.association.tables import measures
@@ -72,11 +72,12 @@ def test_is_productive_where_doubles_cannot_tell_two_confidences_apart():
     options, columns = RuleOptions(), ["antecedent", "consequent", "improvement", "is_productive"]
     with Workspace(options) as work:
         dictionary = listed(work, work.table("engine/tables.select", relation=items))
-        table = stored(work, described(itemsets, dictionary, marked=False), columns)
+        numbered = work.table("association/itemsets.numbered", itemsets=itemsets)
+        table = stored(work, described(numbered, dictionary, numbered=True), columns)
         sets = NumberedItemsets(table, dictionary, {1: 3, 2: 3, 3: 1}, n)
-        rules = compare_with_general(
-            work, sets, generate(work, sets, RuleGoal(options.min_confidence, 100))
-        )
+        subsets = subsets_of(work, sets)
+        rules = generate(work, sets, subsets, RuleGoal(options.min_confidence, 100))
+        rules = compare_with_general(work, sets, subsets, rules)
         query = measured(work, sets, rules, columns, options.cross_support)
         rows = records(work.connection.sql(str(query)))
     (rule,) = [row for row in rows if row["antecedent"] == [1, 2]]
