@@ -92,10 +92,20 @@ def _prune():
     return _shown(sql, rows)
 
 
+def _itemset(column):
+    sets = _made("stored")[0]
+    return f"(select {_spelled('codes')} from {sets} as sets where sets.id = {column})"
+
+
 def _sides():
-    sets = f"(select rowid as id, codes from {_made('stored')[0]})"
-    side = f"(select {_spelled('codes')} from {sets} as sets where sets.id = {{}})"
-    return f"{side.format('antecedent')} as X, {side.format('consequent')} as Y"
+    return f"{_itemset('antecedent')} as X, {_itemset('consequent')} as Y"
+
+
+def _subsets():
+    rows = f"""select {_itemset("links.id")} as itemset, {_spelled("[links.code]")} as item,
+        {_itemset("rest")} as rest, rest_count
+        from {_made("subsets")[0]} as links where size = 3 order by 2"""
+    return _shown("", rows)
 
 
 def _contingency():
@@ -109,7 +119,7 @@ def _contingency():
 
 
 def _rules():
-    made, sql = _made("confident")
+    made, sql = _made("split")
     return _shown(sql, f"select {_sides()}, count, antecedent_count from {made} order by 1, 2")
 
 
@@ -125,6 +135,7 @@ PARTS = {
     "join": partial(_step, "join", "rowid as id, parent_id, last_item, parent_count", order="id"),
     "prune": _prune,
     "count": partial(_step, "count", "id, count"),
+    "subsets": _subsets,
     "rules": _rules,
     "contingency": _contingency,
     "measures": lambda: _shown("", _MEASURES),

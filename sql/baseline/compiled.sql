@@ -26,9 +26,9 @@ select
     coalesce(by_width, false)::integer as by_width
 from {{ sets }}
 left join {{ segments }} using (segment)
-order by segment asc, id asc
+order by id asc
 {% endmacro %}
 
 {% macro tests(tests, first, end) %}
-select test, antecedent, given, outcome from {{ tests }} where test >= {{ first }} and test < {{ end }}
+select test, antecedent, given, outcome from {{ tests }} where test >= {{ first }} and test < {{ end }} order by test asc
 {% endmacro %}

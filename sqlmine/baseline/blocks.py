@@ -7,7 +7,6 @@ that fit in the processor's cache, with a row for each key and a bit for each ba
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from sqlmine.baseline import kernels
 from sqlmine.baseline.kernels import Array, BasketLists, Block
 from sqlmine.baseline.lines import KeyedLines
 from sqlmine.engine import arrays
-from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 
 _BYTES_PER_LINE = 32
@@ -61,9 +59,7 @@ def block_words(rows: int) -> int:
     return min(max(_BLOCK_BYTES // 8 // rows, _FEWEST_WORDS), _MOST_WORDS)
 
 
-def by_cell(
-    part: BasketLists, cells: Array, row_of: Array, bits: Array, threads: int
-) -> Iterator[Block]:
+def by_cell(part: BasketLists, cells: Array, row_of: Array, bits: Array) -> Iterator[Block]:
     """A part's baskets in the order of their cells. Each block overwrites the one before."""
     present = np.flatnonzero(cells >= 0)
     ordered = np.sort(cells[present].astype(np.int64) << 32 | present)
@@ -75,30 +71,18 @@ def by_cell(
     for low in range(0, run_starts[-1], bits.shape[1]):
         high = low + bits.shape[1]
         own = slice(*np.searchsorted(places, [64 * low, 64 * high]))
-        _fill(part, baskets[own], places[own] - 64 * low, row_of, bits, threads)
+        bits.fill(0)
+        kernels.fill(part, baskets[own], places[own] - 64 * low, row_of, bits)
         starts = run_starts.clip(low, high) - low
         runs = np.flatnonzero(np.diff(starts))
         yield Block(bits, starts[runs[0] : runs[-1] + 2], cells[firsts[runs]])
 
 
-def in_order(part: BasketLists, row_of: Array, bits: Array, threads: int) -> Iterator[slice]:
+def in_order(part: BasketLists, row_of: Array, bits: Array) -> Iterator[slice]:
     """Fill `bits` with a part's baskets as they lie, and yield which those are."""
     total, size = len(part.starts) - 1, 64 * bits.shape[1]
     for low in range(0, total, size):
         baskets = np.arange(low, min(low + size, total))
-        _fill(part, baskets, baskets - low, row_of, bits, threads)
+        bits.fill(0)
+        kernels.fill(part, baskets, baskets - low, row_of, bits)
         yield slice(low, low + len(baskets))
-
-
-def _fill(
-    part: BasketLists, baskets: Array, places: Array, row_of: Array, bits: Array, threads: int
-) -> None:
-    """Each thread takes a run of whole words."""
-    bits.fill(0)
-    kernels.fill(part, baskets[:0], places[:0], row_of, bits)  # Any compiling happens here.
-    cuts = np.searchsorted(places, 64 * np.linspace(0, bits.shape[1], threads + 1, dtype=np.int64))
-
-    def fill(own: slice) -> None:
-        kernels.fill(part, baskets[own], places[own], row_of, bits)
-
-    share(starmap(slice, pairwise(cuts)), threads, lambda: fill)

@@ -5,13 +5,14 @@ lays out as bits, and kernels.py counts.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from sqlmine.baseline import blocks, kernels
-from sqlmine.baseline.kernels import Array, Block, ProbeBatch, SetArrays
+from sqlmine.baseline.kernels import Array, ProbeBatch, Scratch, SetArrays
 from sqlmine.baseline.lines import KeyedLines
 from sqlmine.baseline.strata import Strata
 from sqlmine.engine import arrays
@@ -69,11 +70,9 @@ class CompiledCounter:
 
 
 def _sets(table: Any, term_starts: Array, keys: Array, weights: Array) -> tuple[SetArrays, Array]:
-    """The sets, and the place of each id among them. The empty set's, -1, is the last element."""
+    """The sets, and their ids, which ascend."""
     starts, ranks = arrays.from_lists(table["keys"])
     ids, segments, first, last, by_width = arrays.whole(table.drop_columns("keys"))
-    place_of = np.zeros(ids.max() + 2, np.int64)
-    place_of[ids] = np.arange(len(ids))
     segment_of = np.zeros(len(term_starts) - 1, np.int64)  # Per key, if a set needs it.
     segment_of[ranks] = np.repeat(segments, np.diff(starts))
     segment_of[keys] = np.repeat(segment_of, np.diff(term_starts))
@@ -85,9 +84,7 @@ def _sets(table: Any, term_starts: Array, keys: Array, weights: Array) -> tuple[
     row_of[needed] = 2 + np.arange(len(needed)) - firsts
     row_of[0] = 1
     starts, ranks = starts.astype(np.int64), ranks.copy()
-    return SetArrays(
-        starts, ranks, first, last, by_width, term_starts, keys, weights, row_of
-    ), place_of
+    return SetArrays(starts, ranks, first, last, by_width, term_starts, keys, weights, row_of), ids
 
 
 class _Sweep:
@@ -95,27 +92,23 @@ class _Sweep:
 
     def __init__(
         self, work: Workspace, parts: blocks.BasketParts, strata: Strata, sets: SetArrays,
-        place_of: Array, cells: Array, customers: Array,
+        ids: Array, cells: Array, customers: Array,
     ) -> None:  # fmt: skip
         self._threads, self._parts, self._strata = work.budget.threads, parts, strata
-        self._sets, self._place_of, self._cells, self._customers = sets, place_of, cells, customers
+        self._sets, self._ids, self._cells, self._customers = sets, ids, cells, customers
         rows = int(sets.row_of.max()) + 1
         self._bits = np.empty((rows, blocks.block_words(rows)), np.uint64)
-        self._layout = sets.row_of, self._bits, work.budget.threads
-        self._only: list[Block] | None = None
         self._stratum_count = int((sets.last_cells - sets.first_cells).max()) + 1
         self.bytes_per_test = 160 + 3 * 4 * self._stratum_count  # It has up to three probes.
         wanted = _BYTES_PER_BLOCK * (len(cells) // (64 * self._bits.shape[1]) + 1)
         self.tests_at_once = min(wanted, work.budget.spare // 2) // self.bytes_per_test + 1
         weights = np.diff(np.cumsum([0, *sets.term_weights])[sets.term_starts])
-        deepest = np.add.reduceat(weights[sets.ranks], sets.starts[:-1]).max()
-        self._shift_count = min(int(deepest) + 1, self._stratum_count)
+        self._deepest = int(np.add.reduceat(weights[sets.ranks], sets.starts[:-1]).max())
 
     def sums(self, tests: Any) -> Any:
         """An Arrow table of each test's number and its sums."""
         numbers, *ids = arrays.whole(tests)
-        order = np.argsort(self._place_of[ids[0]], kind="stable")
-        antecedents, given, outcome = (self._place_of[each[order]] for each in ids)
+        antecedents, given, outcome = np.searchsorted(self._ids, ids)
         firsts = np.flatnonzero(np.diff(antecedents, prepend=-1))
         probes, probe_of = np.unique(
             np.stack([antecedents, given, outcome]) | antecedents << 32, return_inverse=True
@@ -125,69 +118,46 @@ class _Sweep:
             probe_starts=np.searchsorted(probes, np.append(antecedents[firsts] << 32, 2**62)),
             probe_sets=probes & 0xFFFFFFFF,
             counts=np.zeros((len(probes), self._stratum_count), np.int32),
-            test_starts=np.append(firsts, len(order)),
+            test_starts=np.append(firsts, len(numbers)),
             own=probe_of[0, firsts],
             given=probe_of[1],
             outcome=probe_of[2],
         )
-        self._count(batch)
-        expected, variance, squares = np.zeros((3, len(order)), np.int64)
-        self._add_up(batch, expected, variance)
-        if self._strata.by_customer:
-            squares = self._squares(batch)
-        return arrays.frame(
-            test=numbers[order], expected=expected, variance=variance, squares=squares
-        )
-
-    def _count(self, batch: ProbeBatch) -> None:
-        words = self._bits.shape[1]
-
-        def count(first: int, last: int) -> None:
-            room = words * self._shift_count
-            scratch = np.empty(words, "u8"), np.empty(room, "u8"), np.empty((room + 1, 4), np.int32)
-            kernels.count(self._sets, block, batch, first, last, *scratch)
-
-        for block in self._only or self._blocks():  # noqa: B007
-            self._share(batch, count)
-
-    def _blocks(self) -> Iterator[Block]:
-        """If all the baskets make one block, it is kept for the next batch."""
-        made = []
         for read in self._parts:
             cells = self._cells[read.baskets.start : read.baskets.stop]
-            for block in blocks.by_cell(read.part, cells, *self._layout):
-                made.append(block)
-                yield block
-        self._only = made if len(made) == 1 and not self._strata.by_customer else None
-
-    def _add_up(self, batch: ProbeBatch, expected: Array, variance: Array) -> None:
-        def add_up(first: int, last: int) -> None:
-            strata, scale = np.empty(self._stratum_count, np.int64), float(self._strata.scale)
-            kernels.add_up(batch, first, last, scale, strata, expected, variance)
-
-        self._share(batch, add_up)
+            for block in blocks.by_cell(read.part, cells, self._sets.row_of, self._bits):
+                self._share(batch, partial(kernels.count, self._sets, block))
+        expected, variance, squares = np.zeros((3, len(numbers)), np.int64)
+        self._share(batch, partial(kernels.add_up, float(self._strata.scale), expected, variance))
+        if self._strata.by_customer:
+            squares = self._squares(batch)
+        return arrays.frame(test=numbers, expected=expected, variance=variance, squares=squares)
 
     def _squares(self, batch: ProbeBatch) -> Array:
-        words, tally = self._bits.shape[1], np.zeros((len(batch.given), 3), np.int64)
+        """Each test's sum of its customers' squared excesses."""
+        tally = np.zeros((len(batch.given), 3), np.int64)
         scale, square_scale = float(self._strata.scale), float(self._strata.square_scale)
-
-        def add(first: int, last: int) -> None:
-            scratch = np.empty(words, "u8"), np.empty((64 * words, 2), np.int64)
-            block = self._sets, self._bits, cells[own], customers[own]
-            kernels.add_customers(*block, batch, first, last, scale, square_scale, *scratch, tally)
-
+        add = partial(kernels.add_customers, self._sets, self._bits, scale, square_scale, tally)
         for read in self._parts:
             baskets = slice(read.baskets.start, read.baskets.stop)
             cells, customers = self._cells[baskets], self._customers[baskets]
-            for own in blocks.in_order(read.part, *self._layout):  # noqa: B007
-                self._share(batch, add)
+            for own in blocks.in_order(read.part, self._sets.row_of, self._bits):
+                self._share(batch, partial(add, cells[own], customers[own]))
         last = tally[:, 1] / scale
         squares: Array = tally[:, 2] + (last * last * square_scale + 0.5).astype(np.int64)
         return squares
 
-    def _share(self, batch: ProbeBatch, do: Callable[[int, int], None]) -> None:
+    def _share(self, batch: ProbeBatch, do: Callable[..., None]) -> None:
         """Share a batch's antecedents among the threads, in runs with about as many probes."""
-        do(0, 0)  # Any compiling happens here, where Ctrl-C ends it.
+        words, depth = self._bits.shape[1], self._deepest + 1
+        pairs = max(words * max(depth, 64), self._stratum_count) + 1
+
+        def worker() -> Callable[[tuple[int, int]], None]:
+            bits = np.empty((depth + 1, words), np.uint64)
+            room = Scratch(bits[0], bits[1:], np.empty((pairs, 2), np.int64))
+            return lambda task: do(batch, *task, room)
+
+        worker()((0, 0))  # Any compiling happens here, where Ctrl-C ends it.
         goals = np.linspace(0, batch.probe_starts[-1], self._threads * _TASKS_PER_THREAD + 1)
         cuts = np.unique(np.searchsorted(batch.probe_starts, goals)).tolist()
-        share(pairwise(cuts), self._threads, lambda: lambda task: do(*task))
+        share(pairwise(cuts), self._threads, worker)

@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from sqlmine.engine.compile import helper, kernel, popcount, prefetch, signed, unsigned
+from sqlmine.engine.compile import helper, kernel, lowest_bit, popcount, prefetch, signed, unsigned
 
 Array = NDArray[Any]
-_ONE, _LONG_RUN = unsigned(1), unsigned(8)
+_ONE = unsigned(1)
 
 
 class BasketLists(NamedTuple):
@@ -52,6 +52,14 @@ class ProbeBatch(NamedTuple):
     outcome: Array
 
 
+class Scratch(NamedTuple):
+    """What one thread works in."""
+
+    cover: Array  # By word: the baskets that hold a set.
+    shifts: Array  # By shift and word: the baskets whose stratum is that far under their cell.
+    found: Array  # A list of pairs.
+
+
 @kernel
 def split(lines: Array, part: BasketLists, is_product: Array, widths: Array, held: Array) -> None:
     """Fill a part from sorted lines of basket << 32 | key, and count each line once."""
@@ -70,6 +78,7 @@ def split(lines: Array, part: BasketLists, is_product: Array, widths: Array, hel
 
 @kernel
 def fill(part: BasketLists, baskets: Array, places: Array, row_of: Array, bits: Array) -> None:
+    """Set each basket's bit, which is at its place, in the rows of its keys."""
     last = len(baskets) - 1
     for i in range(len(baskets)):
         prefetch(part.starts, baskets[min(i + 16, last)])
@@ -82,80 +91,57 @@ def fill(part: BasketLists, baskets: Array, places: Array, row_of: Array, bits: 
 
 @kernel
 def count(
-    sets: SetArrays, block: Block, batch: ProbeBatch, first: int, last: int,
-    spare: Array, strata_bits: Array, pieces: Array,
-) -> None:  # fmt: skip
-    """Add a block's baskets to the counts of these antecedents. The last three are scratch."""
+    sets: SetArrays, block: Block, batch: ProbeBatch, first: int, last: int, room: Scratch
+) -> None:
+    """Add a block's baskets to the counts of these antecedents."""
+    bits, run_starts, run_cells = block
     for a in range(first, last):
-        total = _stratify(sets, block, batch.antecedents[a], strata_bits, pieces)
-        if not total:
-            continue
-        low, high = len(spare), 0
-        for piece in range(total):
-            low, high = min(low, pieces[piece, 0]), max(high, pieces[piece, 0] + pieces[piece, 1])
-        for probe in range(batch.probe_starts[a], batch.probe_starts[a + 1]):
-            chosen = batch.probe_sets[probe]
-            cover = block.bits[sets.row_of[sets.ranks[sets.starts[chosen]]]]
-            if sets.starts[chosen + 1] - sets.starts[chosen] > 1:
-                _intersect(sets, block.bits, chosen, low, high, spare)
-                cover = spare
-            counts = batch.counts[probe]
-            for piece in range(total):
-                word, offset = unsigned(pieces[piece, 0]), unsigned(pieces[piece, 2])
-                baskets = popcount(cover[word] & strata_bits[offset])
-                for step in range(_ONE, unsigned(pieces[piece, 1])):
-                    baskets += popcount(cover[word + step] & strata_bits[offset + step])
-                counts[unsigned(pieces[piece, 3])] += baskets
+        antecedent, first_run, last_run = batch.antecedents[a], 0, 0
+        for cell in run_cells:  # Only the runs of its own segment.
+            first_run += cell < sets.first_cells[antecedent]
+            last_run += cell <= sets.last_cells[antecedent]
+        low, high, total = run_starts[first_run], run_starts[last_run], 0
+        for shift in range(_by_shift(sets, bits, antecedent, low, high, room.shifts)):
+            for run in range(first_run, last_run):
+                present = unsigned(0)
+                for word in range(unsigned(run_starts[run]), unsigned(run_starts[run + 1])):
+                    present |= room.shifts[shift, word]
+                room.found[total, 0], room.found[total, 1] = shift, run
+                total += present != 0
+        for probe in range(batch.probe_starts[a], batch.probe_starts[a + 1] if total else 0):
+            _intersect(sets, bits, batch.probe_sets[probe], low, high, room.cover)
+            for i in range(total):
+                shift, run, baskets = room.found[i, 0], room.found[i, 1], 0
+                for word in range(unsigned(run_starts[run]), unsigned(run_starts[run + 1])):
+                    baskets += popcount(room.cover[word] & room.shifts[unsigned(shift), word])
+                stratum = run_cells[run] - sets.first_cells[antecedent] - shift
+                batch.counts[probe, unsigned(stratum)] += baskets
 
 
 @helper
-def _stratify(
-    sets: SetArrays, block: Block, antecedent: int, strata_bits: Array, pieces: Array
+def _by_shift(
+    sets: SetArrays, bits: Array, antecedent: int, low: int, high: int, shifts: Array
 ) -> int:
-    """Split each run by how much of the antecedent a basket holds. Returns the number of pieces.
-
-    A piece is its first word, its length, where its bits start in `strata_bits`, and its stratum.
-    """
-    total, used, first_cell = 0, unsigned(0), sets.first_cells[antecedent]
-    last_rank = sets.starts[antecedent + sets.by_width[antecedent]]
-    for run in range(len(block.run_cells)):
-        if not first_cell <= block.run_cells[run] <= sets.last_cells[antecedent]:
-            continue
-        start = unsigned(block.run_starts[run])
-        length, deepest = unsigned(block.run_starts[run + 1]) - start, 0
-        for word in range(length):
-            strata_bits[used + word] = block.bits[1, start + word]
-        for place in range(sets.starts[antecedent], last_rank):
-            rank = sets.ranks[place]
-            for term in range(sets.term_starts[rank], sets.term_starts[rank + 1]):
-                row, weight = sets.row_of[sets.term_keys[term]], sets.term_weights[term]
-                for shift in range(deepest, -1, -1):
-                    source, moving = used + unsigned(shift) * length, unsigned(0)
-                    for word in range(length):
-                        moving |= strata_bits[source + word] & block.bits[row, start + word]
-                    if not moving:
-                        continue
-                    target = source + unsigned(weight) * length
-                    for word in range(used + unsigned(deepest + 1) * length, target + length):
-                        strata_bits[word] = 0
-                    deepest = max(deepest, shift + weight)
-                    for word in range(length):
-                        moving = strata_bits[source + word] & block.bits[row, start + word]
-                        strata_bits[target + word] |= moving
-                        strata_bits[source + word] ^= moving
-        # A short run goes word by word, since a loop of unforeseeable length costs more.
-        step = length if length >= _LONG_RUN else _ONE
-        for shift in range(deepest + 1):
-            for word in range(unsigned(0), length, step):
-                pieces[total, 0], pieces[total, 1], pieces[total, 2] = (
-                    start + word,
-                    step,
-                    used + word,
-                )
-                pieces[total, 3] = block.run_cells[run] - first_cell - shift
-                total += step > _ONE or strata_bits[used + word] != 0
-            used += length
-    return total
+    """Put the baskets of these words in `shifts`, and return how many of its rows that took."""
+    words, depth = range(unsigned(low), unsigned(high)), 1
+    for word in words:
+        shifts[0, word] = bits[1, word]
+    for i in range(sets.starts[antecedent], sets.starts[antecedent + sets.by_width[antecedent]]):
+        for term in range(sets.term_starts[sets.ranks[i]], sets.term_starts[sets.ranks[i] + 1]):
+            row, weight = sets.row_of[sets.term_keys[term]], sets.term_weights[term]
+            for shift in range(depth, depth + weight):
+                for word in words:
+                    shifts[shift, word] = 0
+            for shift in range(depth - 1, -1, -1):
+                moved = unsigned(0)
+                for word in words:
+                    moving = shifts[shift, word] & bits[row, word]
+                    shifts[shift + weight, word] |= moving
+                    shifts[shift, word] ^= moving
+                    moved |= moving
+                if moved:
+                    depth = max(depth, shift + weight + 1)
+    return depth
 
 
 @helper
@@ -175,10 +161,11 @@ def _intersect(
 
 @kernel
 def add_up(
-    batch: ProbeBatch, first: int, last: int, scale: float, strata: Array, expected: Array,
-    variance: Array,
+    scale: float, expected: Array, variance: Array, batch: ProbeBatch, first: int, last: int,
+    room: Scratch,
 ) -> None:  # fmt: skip
-    """Each test's sums over the strata that hold its antecedent. `strata` is scratch."""
+    """Each test's sums over the strata that hold its antecedent."""
+    strata = room.found[:, 0]
     for a in range(first, last):
         own, total = batch.counts[batch.own[a]], 0
         for stratum in range(len(own)):
@@ -197,29 +184,26 @@ def add_up(
 
 @kernel
 def add_customers(
-    sets: SetArrays, bits: Array, cells: Array, customers: Array, batch: ProbeBatch, first: int,
-    last: int, scale: float, square_scale: float, cover: Array, held: Array, tally: Array,
+    sets: SetArrays, bits: Array, scale: float, square_scale: float, tally: Array, cells: Array,
+    customers: Array, batch: ProbeBatch, first: int, last: int, room: Scratch,
 ) -> None:  # fmt: skip
     """Go on through baskets that lie in the order of their customers, as sums.sql does.
 
     A test's `tally` is its latest customer, that one's excess so far, and the others' squares.
     """
     words = (len(cells) + 63) >> 6
+    cover, shifts, held = room
     for a in range(first, last):
         antecedent, total = batch.antecedents[a], 0
+        _by_shift(sets, bits, antecedent, 0, words, shifts)
         _intersect(sets, bits, antecedent, 0, words, cover)
         for word in range(words):
-            rest = cover[word]
-            while rest:
-                bit = rest & (~rest + _ONE)
-                place, shift, rest = 64 * word + popcount(bit - _ONE), 0, rest ^ bit
-                for i in range(
-                    sets.starts[antecedent], sets.starts[antecedent + sets.by_width[antecedent]]
-                ):
-                    rank = sets.ranks[i]
-                    for term in range(sets.term_starts[rank], sets.term_starts[rank + 1]):
-                        if bits[sets.row_of[sets.term_keys[term]], word] & bit:
-                            shift += sets.term_weights[term]
+            while cover[word]:
+                bit, shift = lowest_bit(cover[word]), 0
+                cover[word] &= cover[word] - _ONE
+                while not (shifts[shift, word] >> unsigned(bit)) & _ONE:
+                    shift += 1
+                place = 64 * word + bit
                 if sets.first_cells[antecedent] <= cells[place] <= sets.last_cells[antecedent]:
                     held[total, 0] = place
                     held[total, 1] = cells[place] - sets.first_cells[antecedent] - shift
