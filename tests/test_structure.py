@@ -102,3 +102,9 @@ def test_the_wheel_lists_every_package():
         ".".join(p.parent.relative_to(ROOT).parts) for p in ROOT.glob("sqlmine/**/__init__.py")
     }
     assert set(listed) == found | {"sqlmine.sql"}
+
+
+def test_notes_are_only_ever_added_at_the_end():
+    edit = re.compile(r"notes\.(?!append|extend)\w+\(|notes\[.*\] *=[^=]|del .*notes")
+    files = ROOT.glob("sqlmine/**/*.py")
+    assert [file.name for file in files if edit.search(file.read_text("utf-8"))] == []

@@ -1,4 +1,4 @@
-{# What the compiled code of association/lattice.py fetches, and what it hands back. #}
+{# What the compiled code of association/lattice.py fetches. #}
 
 {% macro sets(min_size, sets) %}
 -- One row per itemset. Those that are not split are there as the sides of rules.
@@ -11,25 +11,12 @@ from {{ sets }}
 select code from {{ items }} where flags & {{ flag }} = 0
 {% endmacro %}
 
-{% macro basket_counts(sets) %}
--- One row per itemset, with its segment's N.
-select id, basket_count::integer from {{ sets }}
-{% endmacro %}
-
-{% macro rules(rules) %}
--- One row per rule, in the types that the compiled code writes.
-select antecedent, consequent, itemset, antecedent_size, size, count::integer as count, antecedent_count::integer as antecedent_count
-from {{ rules }}
-{% endmacro %}
-
-{% macro found(columns, found) %}
--- One row per rule, in the types that SQL gives them.
-select * replace (
-{% if 'is_redundant' in columns %}
-    is_redundant::boolean as is_redundant,
-{% endif %}
-    count::bigint as count,
-    antecedent_count::bigint as antecedent_count
-)
-from {{ found }}
+{% macro rules(rules, sets) %}
+-- One row per rule, with its consequent's support. Those of one consequent share work, so are adjacent.
+select
+    antecedent, consequent, itemset, antecedent_size, rules.size, rules.count, antecedent_count,
+    side.count::double / basket_count as support
+from {{ rules }} as rules
+inner join {{ sets }} as side on side.id = rules.consequent
+order by consequent asc
 {% endmacro %}

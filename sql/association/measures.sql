@@ -37,7 +37,7 @@ select
 {% if compared %}
     improvement,
     improvement > 0 as is_productive,
-    is_redundant,
+    is_redundant::boolean as is_redundant,
 {% endif %}
 {% if 'rarest' in sides %}
     least(antecedent_rarest, consequent_rarest) as rarest,

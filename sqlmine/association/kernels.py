@@ -13,11 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.engine.compile import inlined, kernel, prefetch, signed, unsigned
+from sqlmine.engine.compile import inlined, kernel, signed, unsigned
 
 Array = NDArray[Any]
 NONE = 0xFFFFFFFF
-_AHEAD = 16  # Sets whose slots are fetched before they are read.
 
 SET = np.dtype([("key", "u8"), ("start", "u4"), ("size", "u1"), ("is_split", "u1")], align=True)
 STEP = np.dtype([("set", "u4"), ("place", "u4"), ("key", "u8")], align=True)
@@ -54,14 +53,9 @@ class RuleArrays(NamedTuple):
 
 
 @inlined
-def _home(slots: Array, key: int) -> int:
-    return (key ^ (key >> unsigned(29))) & unsigned(len(slots) - 1)
-
-
-@inlined
 def _slot(slots: Array, key: int) -> int:
     """The first slot on this key's way that is empty, or has its upper half."""
-    slot = _home(slots, key)
+    slot = (key ^ (key >> unsigned(29))) & unsigned(len(slots) - 1)
     while slots[slot] and (slots[slot] ^ key) >> unsigned(32):
         slot = (slot + unsigned(1)) & unsigned(len(slots) - 1)
     return slot
@@ -84,13 +78,10 @@ def index(lattice: LatticeArrays, ids: Array, sizes: Array, counts: Array, is_sp
         entry = sets[number]
         entry.key, entry.start, entry.size, entry.is_split = key, start, sizes[row], is_split[row]
         lattice.counts[number], start = counts[row], end
-    for row in range(len(ids)):
-        prefetch(slots, signed(_home(slots, sets[ids[min(row + _AHEAD, len(ids) - 1)]].key)))
-        key = sets[ids[row]].key
         slot = _slot(slots, key)
         if slots[slot]:
             return False
-        slots[slot] = (key >> unsigned(32) << unsigned(32)) + unsigned(ids[row] + 1)
+        slots[slot] = (key >> unsigned(32) << unsigned(32)) + number + unsigned(1)
     return True
 
 
@@ -100,9 +91,6 @@ def link(lattice: LatticeArrays, first: int, last: int) -> int:
     sets, _, codes, links, item_keys, slots = lattice
     missing = 0
     for number in range(first, last):
-        entry = sets[unsigned(min(number + _AHEAD // 4, last - 1))]
-        for place in range(unsigned(entry.start), unsigned(entry.start + entry.size)):
-            prefetch(slots, signed(_home(slots, entry.key - item_keys[codes[place]])))
         entry = sets[unsigned(number)]
         for place in range(unsigned(entry.start), unsigned(entry.start + entry.size)):
             subset = _find(slots, entry.key - item_keys[codes[place]])
@@ -165,56 +153,41 @@ def split(
 
 
 @kernel
-def chain(consequents: Array, heads: Array, following: Array) -> None:
-    """List the rules of each consequent: its first is in `heads`, and each one's next follows."""
-    for rule in range(len(consequents) - 1, -1, -1):
-        following[rule] = heads[consequents[rule]]
-        heads[consequents[rule]] = rule
-
-
-@kernel
 def compare(
     lattice: LatticeArrays,
-    consequents: Array,
-    heads: Array,
-    following: Array,
     antecedents: Array,
-    basket_counts: Array,
-    memos: Array,
-    steps: Array,
+    consequents: Array,
     best_general: Array,
     is_redundant: Array,
+    memos: Array,
+    steps: Array,
 ) -> None:
-    """Compare these consequents' rules with their more general ones.
+    """Compare rules with more general ones. `best_general` starts as the consequent's support.
 
     An antecedent's memo holds, for one consequent at a time, the rule's count and the best
     confidence of that rule and its more general ones. It is filled after its subsets' memos.
     """
     sets, counts, _, links, _, slots = lattice
-    for consequent in consequents:
-        owner, key = consequent + 1, sets[consequent].key
-        support = counts[consequent] / basket_counts[consequent]
-        rule = heads[consequent]
-        while rule != NONE:
-            depth, number, place = 0, unsigned(antecedents[rule]), unsigned(0)
-            while True:
-                entry = sets[number]
-                start, subsets = unsigned(entry.start), unsigned(entry.size * (entry.size > 1))
-                while place < subsets and memos[links[start + place]].owner == owner:
-                    place += unsigned(1)
-                if place < subsets:
-                    steps[depth].set, steps[depth].place = number, place
-                    depth, number, place = depth + 1, unsigned(links[start + place]), unsigned(0)
-                    continue
-                best, least = support, signed(NONE)
-                for at in range(start, start + subsets):
-                    general = memos[links[at]]
-                    best, least = max(best, general.best), min(least, signed(general.count))
-                memo, count = memos[number], counts[_find(slots, entry.key + key)]
-                memo.best, memo.count, memo.owner = max(best, count / counts[number]), count, owner
-                if not depth:
-                    best_general[rule], is_redundant[rule] = best, least == count
-                    break
-                depth -= 1
-                number, place = unsigned(steps[depth].set), unsigned(steps[depth].place)
-            rule = following[rule]
+    for rule in range(len(antecedents)):
+        owner, key = consequents[rule] + 1, sets[unsigned(consequents[rule])].key
+        depth, number, place = 0, unsigned(antecedents[rule]), unsigned(0)
+        while True:
+            entry = sets[number]
+            start, subsets = unsigned(entry.start), unsigned(entry.size * (entry.size > 1))
+            while place < subsets and memos[links[start + place]].owner == owner:
+                place += unsigned(1)
+            if place < subsets:
+                steps[depth].set, steps[depth].place = number, place
+                depth, number, place = depth + 1, unsigned(links[start + place]), unsigned(0)
+                continue
+            best, least = best_general[rule], signed(NONE)
+            for at in range(start, start + subsets):
+                general = memos[links[at]]
+                best, least = max(best, general.best), min(least, signed(general.count))
+            memo, count = memos[number], counts[_find(slots, entry.key + key)]
+            memo.best, memo.count, memo.owner = max(best, count / counts[number]), count, owner
+            if not depth:
+                best_general[rule], is_redundant[rule] = best, least == count
+                break
+            depth -= 1
+            number, place = unsigned(steps[depth].set), unsigned(steps[depth].place)

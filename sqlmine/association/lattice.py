@@ -10,16 +10,14 @@ import numpy as np
 from sqlmine.association import kernels
 from sqlmine.association.generate import RuleGoal
 from sqlmine.association.itemsets import NumberedItemsets, Rules
-from sqlmine.association.kernels import NONE, Array
+from sqlmine.association.kernels import Array
 from sqlmine.engine import arrays
-from sqlmine.engine.templates import subquery
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.model import LARGEST_SIZE
 
-_TASK = 1 << 14  # The itemsets that a thread takes at a time.
-_TASKS_PER_THREAD = 32
-_RULE_TYPES = ("i4", "i4", "i4", "i1", "i1", "i4", "i4")
+_TASK = 1 << 14  # The itemsets or rules that a thread takes at a time.
+_RULE_TYPES = ("i4", "i4", "i4", "i1", "i1", "i8", "i8")
 
 
 class Lattice:
@@ -83,40 +81,28 @@ class Lattice:
         return self._as_rules(found._asdict())
 
     def compare_with_general(self, rules: Rules) -> Rules:
-        work, length = self._work, len(self._arrays.sets)
-        table = work.arrow("association/lattice.rules", rules=rules.relation)
+        work = self._work
+        table = work.arrow("association/lattice.rules", rules=rules.relation, sets=self._sets.table)
         columns = dict(zip(table.column_names, arrays.whole(table), strict=True))
         del table
-        heads, following = np.full(length, NONE, "u4"), np.empty(rules.row_count, "u4")
-        kernels.chain(columns["consequent"].view("u4"), heads, following)
-        consequents, basket_counts = np.flatnonzero(heads != NONE), np.empty(length, "u4")
-        rows = work.arrow("association/lattice.basket_counts", sets=self._sets.table)
-        ids, baskets = arrays.whole(rows)
-        basket_counts[ids] = baskets
-        best, is_redundant = np.empty(rules.row_count), np.empty(rules.row_count, "u1")
-        given = (heads, following, columns["antecedent"].view("u4"), basket_counts)
+        best, is_redundant = columns.pop("support"), np.empty(rules.row_count, "u1")
+        per_rule = columns["antecedent"], columns["consequent"], best, is_redundant
 
-        def worker() -> Callable[[Array], None]:
-            room = (np.zeros(length, kernels.MEMO), np.empty(LARGEST_SIZE, kernels.STEP))
-            return lambda own: kernels.compare(self._arrays, own, *given, *room, best, is_redundant)
+        def worker() -> Callable[[slice], None]:
+            memos = np.zeros(len(self._arrays.sets), kernels.MEMO)
+            room = memos, np.empty(LARGEST_SIZE, kernels.STEP)
+            return lambda own: kernels.compare(self._arrays, *(a[own] for a in per_rule), *room)
 
-        worker()(consequents[:0])  # Any compiling happens here, where Ctrl-C ends it.
-        share(
-            np.array_split(consequents, work.budget.threads * _TASKS_PER_THREAD),
-            work.budget.threads,
-            worker,
-        )
+        worker()(slice(0))  # Any compiling happens here, where Ctrl-C ends it.
+        tasks = (slice(first, first + _TASK) for first in range(0, rules.row_count, _TASK))
+        share(tasks, work.budget.threads, worker)
         improvement = columns["count"] / columns["antecedent_count"] - best
         return self._as_rules(columns | {"improvement": improvement, "is_redundant": is_redundant})
 
     def _as_rules(self, columns: dict[str, Array]) -> Rules:
-        frame = arrays.frame(**columns)
-        work = self._work
-        found = (
-            work.store([frame]) if frame.nbytes > work.budget.spare // 8 else work.register(frame)
-        )
-        relation = subquery("association/lattice.found", found=found, columns=columns)
-        return Rules(relation, len(frame))
+        work, frame = self._work, arrays.frame(**columns)
+        is_large = frame.nbytes > work.budget.spare // 8
+        return Rules(work.store([frame]) if is_large else work.register(frame), len(frame))
 
 
 def _room(rules: int) -> kernels.RuleArrays:

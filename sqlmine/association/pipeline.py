@@ -21,7 +21,7 @@ from sqlmine.frequent.naming import Named
 from sqlmine.options.rules import AnyRuleOptions
 from sqlmine.plan import Plan
 
-_BYTES_PER_ITEM, _BYTES_PER_SET, _BYTES_PER_RULE = 12, 90, 80  # In compiled code.
+_BYTES_PER_ITEM, _BYTES_PER_SET, _BYTES_PER_RULE = 12, 90, 96  # In compiled code.
 _BYTES_PER_SET_AND_THREAD = 16
 _MOST_ROWS = 2**31 - 1  # It numbers rules and items with 32 bits.
 

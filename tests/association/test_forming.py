@@ -53,7 +53,8 @@ def test_apriori_runs_whole_jobs_without_loading_numba():
 import sys, sqlmine
 baskets = [list("abcde"), ["a", "b"], ["a"], ["f"], ["f", "c"]] * 30
 options = {"min_count": 20, "algorithm": "apriori"}
-assert sqlmine.rules(baskets, **options).rules.filter("adjusted_lift <> lift").fetchall()
+result = sqlmine.rules(baskets, **options)
+assert result.rules.filter("adjusted_lift <> lift").fetchall() and result.top_rules.fetchall()
 assert all(sqlmine.negative(baskets, **options).run.row_counts.values())
 assert "numba" not in sys.modules
 """
