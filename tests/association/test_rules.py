@@ -136,7 +136,7 @@ def test_too_many_rules_are_refused():
         mine([range(17)], min_count=1)
 
 
-def test_the_limit_holds_where_no_bound_foresees_it():
+def test_the_limit_counts_only_confident_rules():
     baskets = ["abcde", *"abcde"]  # At confidence 1, no single item is a passing antecedent.
     options = {"min_count": 1, "min_confidence": 1}
     rules = len(oracle.rules(baskets, **options))
