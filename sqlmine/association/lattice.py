@@ -86,12 +86,13 @@ class Lattice:
         columns = dict(zip(table.column_names, arrays.whole(table), strict=True))
         del table
         best, is_redundant = columns.pop("support"), np.empty(rules.row_count, "u1")
-        per_rule = columns["antecedent"], columns["consequent"], best, is_redundant
+        lattice, left, right = self._arrays, columns["antecedent"], columns["consequent"]
 
         def worker() -> Callable[[slice], None]:
-            memos = np.zeros(len(self._arrays.sets), kernels.MEMO)
-            room = memos, np.empty(LARGEST_SIZE, kernels.STEP)
-            return lambda own: kernels.compare(self._arrays, *(a[own] for a in per_rule), *room)
+            room = np.zeros(len(lattice.sets), kernels.MEMO), np.empty(LARGEST_SIZE, kernels.STEP)
+            return lambda own: kernels.compare(
+                lattice, left[own], right[own], best[own], is_redundant[own], *room
+            )
 
         worker()(slice(0))  # Any compiling happens here, where Ctrl-C ends it.
         tasks = (slice(first, first + _TASK) for first in range(0, rules.row_count, _TASK))
