@@ -40,7 +40,7 @@ class Chunk:
     def count(self, sets: Any) -> NDArray[np.int64]:
         """How many baskets hold each of some Arrow lists of items, none empty, each ascending."""
         offsets, items = arrays.from_lists(sets)
-        tree = prefix_tree(self.lines, self.end, self.threads)
+        tree = prefix_tree(self._lines_for(items, items[offsets[1:] - 1]), self.end, self.threads)
         return count_sets(tree, offsets.astype(np.int64), items.astype(np.uint32), self.threads)
 
     def _search(self, bounds: Bounds, most: int, top: int | None, roots: range | None) -> Search:
@@ -52,3 +52,19 @@ class Chunk:
         search = Search(own, TopK(own.min_counts[1:].tolist(), top), check, self.threads)
         search.grow(prefix_tree(self.lines, self.end, self.threads), roots or range(self.end))
         return search
+
+    def _lines_for(self, items: NDArray[Any], rarest: NDArray[Any]) -> Sequence[Batch]:
+        """If these items are few, only their lines, in the baskets with one of the rarest."""
+        role = np.zeros(self.end, np.uint8)
+        role[items], role[rarest] = 1, 2
+        if np.count_nonzero(role) > self.end // 4:
+            return self.lines
+        span = max((int(baskets.max()) for baskets, _ in self.lines), default=0) + 1
+        matters, roles = np.zeros(span, np.bool_), [role[own] for _, own in self.lines]
+        for (baskets, _), own in zip(self.lines, roles, strict=True):
+            matters[baskets[own == 2]] = True
+        kept = []
+        for (baskets, items), own in zip(self.lines, roles, strict=True):
+            if len(places := np.flatnonzero(matters[baskets] & (own > 0))):
+                kept.append((baskets[places], items[places]))
+        return kept
