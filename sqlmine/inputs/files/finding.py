@@ -84,12 +84,20 @@ def _find(work: Workspace, path: str) -> list[File]:
     if files := [each for each in matches if each.is_file() and not each.name.startswith("~$")]:
         return [member for each in files for member in _unzipped(work, File(each, str(each)))]
     if file.is_dir():
-        raise InputError(f'"{path}" is a folder. Name its files, such as "{file / "*.csv"}".')
+        raise InputError(f'"{path}" is a folder. Name its files, such as "{_pattern_in(file)}".')
     if archive := next(filter(zipfile.is_zipfile, file.parents), None):
         return _unzipped(work, File(archive, str(archive)), file.relative_to(archive).as_posix())
     near = [each.name for each in file.parent.glob("*")]
     cause = "matches no file" if re.search(r"[*?]", path) else "does not exist"
     raise InputError(f'"{path}" {cause}. Check the path.{did_you_mean(file.name, near)}')
+
+
+def _pattern_in(folder: Path) -> Path:
+    """One that matches the first data file in the folder, and its like."""
+    for file in folder.rglob("*"):
+        if (ending := _FILE_NAME.search(file.name)) and file.is_file():
+            return folder / ("" if file.parent == folder else "**") / f"*{ending[0]}"
+    return folder / "*.csv"
 
 
 def _piped(work: Workspace, path: str) -> Path:
