@@ -1,65 +1,65 @@
 """The `recommend` verb."""
 
-from dataclasses import replace
-
-from sqlmine.association.recommend import StoredRules, recommendations, stored_rules
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
-from sqlmine.errors import InputError
+from sqlmine.engine.templates import subquery
+from sqlmine.errors import InputError, counted
 from sqlmine.frequent.taxonomy import own_nodes, with_ancestors
 from sqlmine.inputs.baskets import read_baskets
-from sqlmine.inputs.files import is_file
-from sqlmine.inputs.source import describe
-from sqlmine.options.rules import RecommendOptions
+from sqlmine.offers.matching import match, note_unknown
+from sqlmine.offers.stored import as_mined, stored_rules
+from sqlmine.options.offers import RecommendOptions
 from sqlmine.verbs.baskets import record_reading
 from sqlmine.verbs.verb import Job, Verb
 
-# Options that make the items what they were when the rules were mined.
-_ITEM_OPTIONS = ("taxonomy", "kinds", "bins", "missing", "ignore_case")
-_LAYOUT_OPTIONS = ("shape", "basket", "item", "quantity")
-# These leave rows or cells out, or fit one file alone, so no other source inherits them.
-_FILE_OPTIONS = ("skip_rows", "header_rows", "skip_columns", "encoding", "sheet", "separator")
-
-
-def _as_mined(job: Job, options: RecommendOptions, stored: StoredRules) -> RecommendOptions:
-    """The options, with those that were not given taken from the run that wrote the rules."""
-    names = list(_ITEM_OPTIONS)
-    declared_options, mined = options.declared(), stored.options
-    run = stored.rules.run
-    if run and is_file(job.source) and run.source == describe(job.source) != "-":
-        names += _FILE_OPTIONS
-    if not isinstance(job.source, list) and not any(getattr(options, n) for n in _LAYOUT_OPTIONS):
-        names += _LAYOUT_OPTIONS
-        # Then `basket`, `item` and the attributes go by the names column_1, column_2 and so on.
-        if mined.get("header_rows") == 0 and mined.keys() & {"basket", "item", "kinds"}:
-            names.append("header_rows")
-    if options.taxonomy is None and isinstance(mined.get("taxonomy"), dict):
-        raise InputError("These rules were mined with a frame as `taxonomy`. Give it here too.")
-    inherited = {
-        name: declared_options[name].parse(mined[name])
-        for name in names
-        if mined.get(name) not in (None, []) and getattr(options, name) is None
-    }
-    return replace(options, **inherited)
+_KIND = "recommendations"
 
 
 def _build(job: Job, options: RecommendOptions) -> list[Output]:
-    work = job.work
+    """Read the carts as the rules' baskets were read, match the two, and choose the offers."""
+    from sqlmine.offers import trie  # On first use, as they load numpy.
+    from sqlmine.offers.recommend import best_offers
+
+    work, own = job.work, declared(_KIND)["columns"]
     stored = stored_rules(work, options.rules)
-    options = _as_mined(job, options, stored)
-    carry = [("by", column, False) for column in stored.rules.segments]
+    options = as_mined(job.source, options, stored)
+    carry = [("by", column, False) for column in stored.table.segments]
     baskets = read_baskets(work, job.source, options, carry)
     record_reading(job, baskets)
+    keys = [column for column, _ in baskets.reading.key_columns]
+    for column in set(map(str.lower, keys)).intersection(own):
+        raise InputError(
+            f'The key "{column}" has the name of a result column. Rename it in a SELECT.'
+        )
     has_taxonomy = options.taxonomy is not None
     nodes = with_ancestors(work, baskets, options) if has_taxonomy else own_nodes(baskets)
-    return [recommendations(work, stored, baskets, nodes, options.per_basket)]
+    matched = match(work, stored, baskets, nodes)
+    offers = best_offers(
+        work, matched, trie.build(work, matched), baskets.lines, options.per_basket
+    )
+
+    served, with_reason = work.row("offers/recommend.served", offers=offers)
+    if with_reason < baskets.count:
+        without = counted(baskets.count - with_reason, "basket")
+        filled = " Best sellers stand in." if served > with_reason else ""
+        work.notes.append(f"{stored.table.title} has nothing to offer {without}.{filled}")
+    if stored.items:
+        note_unknown(work, matched, stored.items.title)
+    query = subquery(
+        "offers/recommend.table",
+        offers=offers,
+        matched=matched,
+        keys=baskets.reading.keys,
+        names=keys,
+    )
+    return [Output(_KIND, query, dict.fromkeys(keys, "The basket.") | own)]
 
 
 VERB = Verb(
     name="recommend",
-    summary="Offer each basket the best few items that it lacks, with the rule behind each.",
+    summary="Offer each basket the best few items that it lacks, with the reason for each.",
     options=RecommendOptions,
-    tables=lambda options: {"recommendations": declared("recommendations")["columns"]},
+    tables=lambda options: {_KIND: declared(_KIND)["columns"]},
     build=_build,
     first_argument="rules",
 )

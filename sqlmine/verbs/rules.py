@@ -10,7 +10,6 @@ from sqlmine.association.pipeline import find_rules
 from sqlmine.association.recount import recount
 from sqlmine.association.shortlist import shortlist
 from sqlmine.association.significance import ChanceTests
-from sqlmine.association.stored_macros import stored_macros
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.errors import counted
@@ -19,6 +18,7 @@ from sqlmine.frequent.columns import having_columns
 from sqlmine.frequent.finish import finished
 from sqlmine.frequent.mine import Mined, mine
 from sqlmine.frequent.totals import reads_totals, total_columns, totals
+from sqlmine.offers.stored_macros import stored_macros
 from sqlmine.options.rules import RuleOptions
 from sqlmine.verbs.baskets import lower_threshold, prepare, read, record_mining, segment_tables
 from sqlmine.verbs.verb import Job, Verb
@@ -77,7 +77,7 @@ def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
         _remark(job, sets, rules, chosen.row_count)
     added = total_columns(options)
     itemset_columns = declared("itemsets")["columns"] | added
-    macros = stored_macros(work, job.destination, job.run.run_id, job.source, population, options)
+    macros = stored_macros(work, job.destination, job.run, job.source, population, options)
     return [
         replace(main, macros=macros),
         table("top_rules", chosen, declared("top_rules")["columns"] | columns),

@@ -4,11 +4,13 @@ A macro finds tables through its caller's search path, so it could read a namesa
 database outright, and refuse to run unless the rules there bear the mark of their own run.
 """
 
+import json
 from typing import Any
 
 from sqlmine.catalog.destination import Destination, resolve
 from sqlmine.catalog.marks import folded
 from sqlmine.catalog.publish import Macro
+from sqlmine.catalog.runlog import Run
 from sqlmine.engine.parsing import has_subquery, looks_like_statement
 from sqlmine.engine.quoting import name, quote
 from sqlmine.engine.templates import render
@@ -19,37 +21,46 @@ from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import open_source
 from sqlmine.inputs.table import is_number
 from sqlmine.inputs.typed import condition, number
+from sqlmine.offers.stored import ITEMS_OF, fillers
 from sqlmine.options.rules import RuleOptions
 
 
 def stored_macros(
     work: Workspace,
     destination: Destination,
-    run_id: str,
+    run: Run,
     source: object,
     population: Population,
     options: RuleOptions,
+    kind: str = "rules",
 ) -> list[Macro]:
+    """`kind` is the table that they read: the rules, or the related items."""
     if destination.is_temporary:
         return []
-    values = {
+    home = {
         "destination": destination,
-        "run_id": run_id,
-        "rules": _within(destination, destination.table("rules").parts[-1]),
+        "run_id": run.run_id,
+        "kind": kind,
+        "mined_from": work.value("offers/stored_macros.current_database"),
+    }
+    values = {
+        "home": home,
+        "rules": _within(destination, destination.table(kind).parts[-1]),
         "leading": population.segments.columns if population.segments else [],
-        "mined_from": work.value("association/stored_macros.current_database"),
     }
     item_type = population.baskets.item_type
-    number_type = item_type if is_number(item_type) else None
-    items = _within(destination, destination.table("items").parts[-1])
     body = render(
-        "association/stored_macros.recommend", items=items, number_type=number_type, **values
+        "offers/stored_macros.recommend",
+        items=_within(destination, destination.table(ITEMS_OF[kind]).parts[-1]),
+        number_type=item_type if is_number(item_type) else None,
+        fillers=fillers(json.loads(run.options)),
+        **values,
     )
     macros = [
         Macro("recommend", body, "The best items to offer a basket, given a list of its items.")
     ]
     if lines := _source_lines(work, destination, source, population, options):
-        body = render("association/stored_macros.baskets", **values, **lines)
+        body = render("offers/stored_macros.baskets", **values, **lines)
         macros.append(Macro("baskets", body, "The baskets behind a rule, given its rule_id."))
     return macros
 

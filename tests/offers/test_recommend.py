@@ -4,29 +4,10 @@ import duckdb
 import pytest
 
 import sqlmine
+from tests.offers.oracle import best_offers
 from tests.support import COLUMNS, command, lines, random_baskets, records, store
 
 BASKETS = random_baskets(7, 400, 14, 5, bundles=4)
-
-
-def best_first(rule):
-    return (
-        -rule["confidence"],
-        len(rule["consequent"]),
-        -rule["lift"],
-        -rule["count"],
-        rule["rule_id"],
-    )
-
-
-def best_offers(rules, basket, most):
-    """By brute force: (item, rule_id), the best first."""
-    offers = {}
-    for rule in sorted(rules, key=best_first):
-        if set(rule["antecedent"]) <= set(basket):
-            for item in sorted(set(rule["consequent"]) - set(basket)):
-                offers.setdefault(item, rule["rule_id"])
-    return list(offers.items())[:most]
 
 
 def offers_of(relation, *key):
@@ -41,22 +22,24 @@ def offers_of(relation, *key):
 @pytest.fixture
 def mined(con):
     store(con, BASKETS)
-    return records(sqlmine.rules("lines", db=con, **COLUMNS, min_count=5, into="x").rules)
+    result = sqlmine.rules("lines", db=con, **COLUMNS, min_count=5, into="x")
+    return records(result.rules), records(result.items)
 
 
 def test_agrees_with_brute_force(con, mined):
     baskets = [*random_baskets(8, 200, 16, 5), [], [99]]
     result = sqlmine.recommend("x", lines(baskets), db=con, per_basket=3)
-    expected = {(key,): best_offers(mined, basket, 3) for key, basket in enumerate(baskets)}
-    assert offers_of(result.recommendations, "basket") == {k: v for k, v in expected.items() if v}
-    assert f"offer {sum(not offers for offers in expected.values())} baskets" in result.run.notes[0]
+    expected = {(key,): best_offers(*mined, basket, 3) for key, basket in enumerate(baskets)}
+    assert offers_of(result.recommendations, "basket") == expected
+    unserved = sum(offers[0][1] is None for offers in expected.values())
+    assert f"offer {unserved} baskets. Best sellers stand in." in result.run.notes[0]
 
 
 def test_the_macros_agree_with_brute_force(con, mined):
     for basket in ([0], [1, 2, 99], BASKETS[3], []):
         offered = con.sql(f"select item, rule_id from x_recommend({basket})").fetchall()
-        assert offered == best_offers(mined, basket, 5)
-    for rule in mined[::40]:
+        assert offered == best_offers(*mined, basket, 5)
+    for rule in mined[0][::40]:
         both = {*rule["antecedent"], *rule["consequent"]}
         holding = [(key,) for key, basket in enumerate(BASKETS) if both <= set(basket)]
         assert sorted(con.sql(f"from x_baskets('{rule['rule_id']}')").fetchall()) == holding
@@ -75,13 +58,17 @@ def test_segments_and_filters_carry_over(con):
     )
     for rule in rules[::25]:
         assert len(con.sql(f"from x_baskets('{rule['rule_id']}')").fetchall()) == rule["count"]
-    by_store = {store: [r for r in rules if r["store"] == store] for store in (None, 1, 2)}
+    tables = rules, records(con.table("x_items"))
+    by_store = {
+        store: [[row for row in table if row["store"] == store] for table in tables]
+        for store in (None, 1, 2)
+    }
     expected = {
-        (key,): best_offers(by_store[key % 3 or None], b, 5) for key, b in enumerate(BASKETS)
+        (key,): best_offers(*by_store[key % 3 or None], b, 5) for key, b in enumerate(BASKETS)
     }
     found = offers_of(sqlmine.recommend("x", "lines", db=con, **COLUMNS).recommendations, "basket")
     assert found == {key: offers for key, offers in expected.items() if offers}
-    expected = {(store,): best_offers(own, [0, 1], 5) for store, own in by_store.items()}
+    expected = {(store,): best_offers(*own, [0, 1], 5) for store, own in by_store.items()}
     assert offers_of(con.sql("from x_recommend([0, 1])"), "store") == expected
 
 
@@ -91,7 +78,7 @@ def test_a_taxonomy_carries_over(con):
         lines(["ax", "ax", "c"]), db=con, **COLUMNS, min_count=2, taxonomy="kinds", into="x"
     )
     offers = sqlmine.recommend("x", lines(["b"]), db=con).recommendations
-    assert offers.select("item, antecedent_label").fetchall() == [("x", "kind=tea")]
+    assert offers.select("item, antecedent_label").fetchall() == [("x", "kind=tea"), ("a", None)]
 
 
 def test_the_macros_never_read_a_namesake(con, tmp_path):
@@ -150,13 +137,17 @@ def test_attributes_are_binned_as_they_were_when_mined(con):
 def test_a_temporary_result_and_a_list_of_baskets():
     result = sqlmine.rules([["a", "b"], ["a", "b"], ["c"]])
     offers = sqlmine.recommend(result, [["c"], ["a"]]).recommendations
-    assert offers.select("#1, item").fetchall() == [(2, "b")]
+    assert sorted(offers.select("#1, item, is_best_seller, reason").fetchall()) == [
+        (1, "a", True, "Best seller"),
+        (1, "b", True, "Best seller"),
+        (2, "b", False, "Goes with a"),
+    ]
 
 
 def test_an_offer_shows_the_items_own_lift(con):
     sqlmine.rules(lines(["abc"] * 2 + ["c"] * 6 + ["d"] * 2), db=con, **COLUMNS, into="x")
     offers = sqlmine.recommend("x", lines(["ab"]), db=con).recommendations
-    assert offers.select("item, lift").fetchall() == [("c", 1.25)]
+    assert offers.order("rank").select("item, lift").fetchall() == [("c", 1.25), ("d", 1)]
 
 
 def test_a_macro_may_take_a_column_of_the_rules(con, mined):
@@ -166,7 +157,7 @@ def test_a_macro_may_take_a_column_of_the_rules(con, mined):
         "select antecedent, o.item from x_top_rules, x_recommend(antecedent, per_basket := 1) o"
     )
     offers = con.sql(joined).fetchall()
-    assert offers == [(basket, best_offers(mined, basket, 1)[0][0]) for basket, _ in offers] != []
+    assert offers == [(basket, best_offers(*mined, basket, 1)[0][0]) for basket, _ in offers] != []
 
 
 def test_the_macros_go_with_their_rules(con, mined):

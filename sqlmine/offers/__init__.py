@@ -1,0 +1,1 @@
+"""What to offer: each item's companions, and the best items for a cart."""

@@ -1,0 +1,164 @@
+"""The loops that choose a cart's offers and an item's companions. Each keeps the best few."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from sqlmine.engine.compile import allocating, helper, kernel
+from sqlmine.offers.trie import Array, Trie
+
+_RULES_FIRST = float(1 << 52)  # Above any sum of votes, and still exact when added to one.
+_WHOLE_BASKET = 1 << 34  # Shares of a basket are whole numbers, so that their order cannot matter.
+
+
+@helper
+def _keep_best(keys: Array, scores: Array, key: int, score: float) -> None:
+    """Put a key among the best so far, if it belongs there. Free slots have a score of -1."""
+    slot = len(keys)
+    while slot and (score, -key) > (scores[slot - 1], -keys[slot - 1]):
+        if slot < len(keys):
+            keys[slot], scores[slot] = keys[slot - 1], scores[slot - 1]
+        slot -= 1
+    if slot < len(keys):
+        keys[slot], scores[slot] = key, score
+
+
+@helper
+def _lower_bound(values: Array, low: int, high: int, value: int) -> int:
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if values[middle] < value else (low, middle)
+    return low
+
+
+@helper
+def _antecedents_in(trie: Trie, cart: Array, is_held: Array, found: Array) -> int:
+    """List the nodes whose every item is in the cart, after the root. Returns their number."""
+    visited, count = 0, 1
+    while visited < count:
+        low, high = trie.first_child[found[visited]], trie.first_child[found[visited] + 1]
+        visited += 1
+        if high - low < 16 * len(cart):
+            for child in range(low, high):
+                found[count] = child
+                count += is_held[trie.last_key[child]]
+        else:
+            for key in cart:
+                low = _lower_bound(trie.last_key, low, high, key)
+                if low < high and trie.last_key[low] == key:
+                    found[count] = low
+                    count, low = count + 1, low + 1
+    return count
+
+
+@kernel
+@allocating
+def offer(
+    trie: Trie,
+    lines: Array,
+    starts: Array,
+    rules_first: bool,
+    keys: Array,
+    rules: Array,
+    votes: Array,
+) -> None:
+    """Fill a row of `keys`, `rules` and `votes` for each cart, with its offers by falling votes.
+
+    A cart is lines[starts[row]:starts[row + 1]]: see `cart_lines` in offers/recommend.sql.
+    An item has its own vote, that of each one-item rule, and that of its best rule if it is longer.
+    """
+    item_count, no_rule = len(trie.segment), len(trie.rule)
+    is_held, total = np.zeros(item_count, np.uint8), np.zeros(item_count, np.int64)
+    best, offered = np.full(item_count, no_rule, np.int32), np.zeros(item_count, np.int32)
+    found = np.zeros(len(trie.last_key) + 1, np.int32)
+    for row in range(len(keys)):
+        segment, cart = -1 - lines[starts[row]], lines[starts[row] + 1 : starts[row + 1]]
+        for key in cart:
+            is_held[key], best[key] = 1, -1
+        offered_count = 0
+        for node in found[: _antecedents_in(trie, cart, is_held, found)]:
+            is_one_item = node < trie.first_child[1]
+            for each in range(trie.first_offer[node], trie.first_offer[node + 1]):
+                key, place = trie.offered_key[each], trie.offered_place[each]
+                if best[key] == no_rule:
+                    offered[offered_count] = key
+                    offered_count += 1
+                best[key] = min(best[key], place)
+                if is_one_item:
+                    total[key] += trie.vote[place]
+        for key in offered[:offered_count]:
+            longer = trie.vote[best[key]] if trie.antecedent_size[best[key]] > 1 else 0
+            score = trie.own_vote[key] + total[key] + longer + rules_first * _RULES_FIRST
+            _keep_best(keys[row], votes[row], key, score)
+        _add_best_sellers(trie, segment, best, keys[row], votes[row])
+        for slot, key in enumerate(keys[row]):
+            if key >= 0 and best[key] != no_rule:
+                rules[row, slot] = trie.rule[best[key]]
+                votes[row, slot] -= rules_first * _RULES_FIRST
+        for touched in (cart, offered[:offered_count]):
+            for key in touched:
+                is_held[key], total[key], best[key] = 0, 0, no_rule
+
+
+@helper
+def _add_best_sellers(trie: Trie, segment: int, best: Array, keys: Array, votes: Array) -> None:
+    """Let the segment's best sellers compete, unless they are held or a rule offers them."""
+    end = len(trie.segment)
+    for key in range(_lower_bound(trie.segment, 0, end, segment), end):
+        if trie.segment[key] != segment or not trie.may_fill[key] or trie.own_vote[key] < votes[-1]:
+            return
+        if best[key] == len(trie.rule):
+            _keep_best(keys, votes, key, trie.own_vote[key])
+            if keys[-1] == key:
+                return
+
+
+@kernel
+def transpose(starts: Array, values: Array, cursors: Array, rows: Array) -> None:
+    """List the rows that hold each value, from that value's cursor on."""
+    for row in range(len(starts) - 1):
+        for value in values[starts[row] : starts[row + 1]]:
+            rows[cursors[value]] = row
+            cursors[value] += 1
+
+
+@kernel
+@allocating
+def companions(shop: Any, items: Array, min_count: int, found: Any) -> None:
+    """Fill a row of each array of `found` for each of `items`. See `Shop` in related.py."""
+    ranks, evidence, counts, weights = found
+    together, shares = np.zeros((2, len(shop.company)), np.int64)
+    met = np.zeros(len(shop.company) + 1, np.int32)
+    for row, item in enumerate(items):
+        met_count = 0
+        for basket in shop.covers[shop.cover_starts[item] : shop.cover_starts[item + 1]]:
+            first, end = shop.basket_starts[basket], shop.basket_starts[basket + 1]
+            share = _WHOLE_BASKET // (end - first) if end - first > 1 else 0
+            for other in shop.lines[first:end]:
+                met[met_count] = other
+                met_count += together[other] == 0
+                together[other] += 1
+                shares[other] += share
+        for other in met[:met_count]:
+            count = together[other]
+            if other != item and count >= min_count and _may_pair(shop, item, other):
+                expected = shop.company[item] * shop.company[other] / shop.others_company[item]
+                if count >= expected:
+                    score = max(count * math.log(count / expected) - (count - expected), 0.0)
+                    _keep_best(ranks[row], evidence[row], other, score)
+        for slot, other in enumerate(ranks[row]):
+            if other >= 0:
+                counts[row, slot] = together[other]
+                weights[row, slot] = shares[other] / (shares[item] + _WHOLE_BASKET)
+        for other in met[:met_count]:
+            together[other], shares[other] = 0, 0
+
+
+@helper
+def _may_pair(shop: Any, item: int, other: int) -> bool:
+    return bool(
+        shop.may_follow[other]
+        and (shop.is_included[item] or shop.is_included[other])
+        and (shop.classes[item] < 0 or shop.classes[item] != shop.classes[other])
+    )

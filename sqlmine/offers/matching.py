@@ -1,0 +1,67 @@
+"""Stored rules and other baskets, in terms of the same keys: one for each segment and item."""
+
+from dataclasses import dataclass, replace
+
+from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import counted, did_you_mean
+from sqlmine.frequent.taxonomy import Nodes
+from sqlmine.inputs.baskets import Baskets
+from sqlmine.inputs.table import is_number
+from sqlmine.offers.stored import StoredRules, fillers
+
+
+@dataclass(frozen=True)
+class Matched:
+    known: Table  # key, segment, item, text, label, support, may_fill.
+    rules: Table  # rule (from 0), segment, and the columns that an offer shows.
+    carts: Name | Sql  # basket, segment.
+    nodes: Nodes  # The baskets' items, spelled as the rules spell them.
+    has_segments: bool
+    rules_come_first: bool  # A weak companion gives way to a best seller, but a rule never does.
+
+    def keyed(self, lines: Name | Sql) -> Sql:
+        """Lines of basket and rank, as basket and key."""
+        return subquery(
+            "offers/matching.lines",
+            lines=lines,
+            nodes=self.nodes,
+            carts=self.has_segments and self.carts,
+            known=self.known,
+        )
+
+
+def match(work: Workspace, stored: StoredRules, baskets: Baskets, nodes: Nodes) -> Matched:
+    """Items match by text, and numbers by value, so the rules and baskets may differ in type.
+
+    The baskets carry the rules' segment columns first.
+    """
+    table, item_type = stored.table, stored.item_type
+    numbers = [is_number(table.types[column]) for column in table.segments]
+    known = work.table(
+        "offers/matching.known", stored=stored, numbers=numbers, fillers=fillers(stored.options)
+    )
+    rules = work.table("offers/matching.rules", stored=stored, numbers=numbers, known=known)
+    if item_type != baskets.item_type and (is_number(item_type) or is_number(baskets.item_type)):
+        respelled = work.table(
+            "offers/matching.respelled",
+            known=known,
+            nodes=nodes.relation,
+            is_float=item_type == "FLOAT",
+        )
+        nodes = replace(nodes, relation=respelled)
+    carts = work.table("offers/matching.carts", baskets=baskets, numbers=numbers, known=known)
+    return Matched(known, rules, carts, nodes, bool(numbers), table.kind == "rules")
+
+
+def note_unknown(work: Workspace, matched: Matched, title: str) -> None:
+    """Name the baskets' items that the table `title`, of the rules' items, lacks."""
+    unknown, example, near = work.row(
+        "offers/matching.unknown", nodes=matched.nodes.relation, known=matched.known
+    )
+    if unknown:
+        work.notes.append(
+            f'{title} lacks {counted(unknown, "item")} of these baskets, such as "{example}".'
+            f"{did_you_mean(example, near or ())}"
+        )

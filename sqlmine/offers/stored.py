@@ -1,0 +1,102 @@
+"""Stored rules or related items, and how to read other baskets as theirs were read."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from sqlmine.catalog.result import Result
+from sqlmine.catalog.stored import StoredTable, reading
+from sqlmine.engine.quoting import Sql
+from sqlmine.engine.templates import subquery
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError, listing
+from sqlmine.inputs.files import is_file
+from sqlmine.inputs.source import describe
+from sqlmine.options.offers import StoredOptions
+
+AnyOptions = TypeVar("AnyOptions", bound=StoredOptions)
+
+ITEMS_OF = {"rules": "items", "related": "best_sellers"}  # The table that lists each kind's items.
+_NEEDED = ("rule_id", "antecedent", "consequent", "antecedent_label", "count", "confidence", "lift")
+# Options that make the items what they were when the rules were mined.
+_ITEM_OPTIONS = ("taxonomy", "kinds", "bins", "missing", "ignore_case")
+_LAYOUT_OPTIONS = ("shape", "basket", "item", "quantity")
+# These leave rows or cells out, or fit one file alone, so no other source inherits them.
+_FILE_OPTIONS = ("skip_rows", "header_rows", "skip_columns", "encoding", "sheet", "separator")
+
+
+@dataclass(frozen=True)
+class StoredRules:
+    table: StoredTable  # NAME_rules or NAME_related.
+    items: StoredTable | None  # Those of the same run. A run with `columns` writes none.
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those of the run that wrote the rules."""
+        return dict(json.loads(self.table.run.options)) if self.table.run else {}
+
+    @property
+    def relation(self) -> Sql:
+        """The rows as rules, whichever table they are in: see `as_rules` in offers/macros.sql."""
+        return subquery("offers/macros.as_rules", table=self.table.name, kind=self.table.kind)
+
+    @property
+    def item_type(self) -> str:
+        types = self.table.types
+        return types["antecedent"].removesuffix("[]") if "antecedent" in types else types["item"]
+
+
+def stored_rules(work: Workspace, name: str | Result) -> StoredRules:
+    """If NAME has both rules and related items, the later ones, as its stored macro has."""
+    with reading(name, work.connection) as stored:
+        tables, latest_first = stored.tables, [run.run_id for run in stored.runs]
+    if isinstance(name, Result):
+        latest_first = [name.run.run_id]
+    found = [tables[kind] for kind in ITEMS_OF if kind in tables]
+    if not found:
+        raise InputError(
+            f'"{stored.destination.prefix}" has no rules table. Run the verb rules or related '
+            "into it first."
+        )
+    table = next((t for run in latest_first for t in found if t.run_id == run), found[0])
+    if table.kind == "rules" and (missing := [c for c in _NEEDED if c not in table.types]):
+        raise InputError(
+            f"{table.title} lacks {listing(missing)}, which applying its rules needs. "
+            "Mine again without `columns`, or add those to it."
+        )
+    items = tables.get(ITEMS_OF[table.kind])
+    return StoredRules(table, items if items and items.run_id == table.run_id else None)
+
+
+def as_mined(source: object, options: AnyOptions, stored: StoredRules) -> AnyOptions:
+    """The options, with those that were not given taken from the run that wrote the rules."""
+    names = list(_ITEM_OPTIONS)
+    declared_options, mined = options.declared(), stored.options
+    run = stored.table.run
+    if run and is_file(source) and run.source == describe(source) != "-":
+        names += _FILE_OPTIONS
+    if not isinstance(source, list) and not any(getattr(options, n) for n in _LAYOUT_OPTIONS):
+        names += _LAYOUT_OPTIONS
+        # Then `basket`, `item` and the attributes go by the names column_1, column_2 and so on.
+        if mined.get("header_rows") == 0 and mined.keys() & {"basket", "item", "kinds"}:
+            names.append("header_rows")
+    if stored.table.kind == "related":  # It pairs products, and never their categories.
+        names.remove("taxonomy")
+    elif options.taxonomy is None and isinstance(mined.get("taxonomy"), dict):
+        raise InputError("These rules were mined with a frame as `taxonomy`. Give it here too.")
+    inherited = {
+        name: declared_options[name].parse(mined[name])
+        for name in names
+        if mined.get(name) not in (None, []) and getattr(options, name) is None
+    }
+    return replace(options, **inherited)
+
+
+def fillers(mined: Mapping[str, Any]) -> str:
+    """Which items may be offered as best sellers, after a run with these options."""
+    if mined.get("kinds") or mined.get("shape") == "attributes":
+        return "none"  # The commonest value of a column is nothing to offer.
+    if mined.get("consequent_in"):
+        return "consequents"
+    return "products" if mined.get("taxonomy") else "all"
