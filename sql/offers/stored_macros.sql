@@ -126,9 +126,9 @@ from (
 {% endif %}
 ) as lines
 inner join (
-    select {{ segment }}len(antecedent || consequent) as size, unnest(antecedent || consequent) as item
+    select {{ segment }}size, unnest(antecedent || consequent) as item
     from (select wanted_rule::uuid as id) as wanted {# Here, no column of ours can capture it. #}
-    inner join {{ stored_rules(rules, home) }} as stored on stored.rule_id = wanted.id
+    inner join {{ stored_table(rules, home) }} as stored on stored.rule_id = wanted.id
 ) as members
     on members.item = lines.item
 {% for column in leading %}

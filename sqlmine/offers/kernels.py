@@ -115,19 +115,27 @@ def _add_best_sellers(trie: Trie, segment: int, best: Array, keys: Array, votes:
 
 
 @kernel
-def transpose(starts: Array, values: Array, cursors: Array, rows: Array) -> None:
-    """List the rows that hold each value, from that value's cursor on."""
-    for row in range(len(starts) - 1):
-        for value in values[starts[row] : starts[row + 1]]:
-            rows[cursors[value]] = row
-            cursors[value] += 1
+def fill_covers(lines: Array, starts: Array, cursors: Array, covers: Array, company: Array) -> None:
+    """List each item's baskets from its cursor on, and add up its company."""
+    for basket in range(len(starts) - 1):
+        for item in lines[starts[basket] : starts[basket + 1]]:
+            covers[cursors[item]] = basket
+            cursors[item] += 1
+            company[item] += starts[basket + 1] - starts[basket] - 1
 
 
 @kernel
 @allocating
-def companions(shop: Any, items: Array, min_count: int, found: Any) -> None:
-    """Fill a row of each array of `found` for each of `items`. See `Shop` in related.py."""
-    ranks, evidence, counts, weights = found
+def companions(
+    shop: Any,
+    items: Array,
+    min_count: int,
+    ranks: Array,
+    evidence: Array,
+    counts: Array,
+    weights: Array,
+) -> None:
+    """Fill a row of the last four arrays for each of `items`. See `Shop` in companions.py."""
     together, shares = np.zeros((2, len(shop.company)), np.int64)
     met = np.zeros(len(shop.company) + 1, np.int32)
     for row, item in enumerate(items):

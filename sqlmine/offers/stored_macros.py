@@ -59,7 +59,7 @@ def stored_macros(
     macros = [
         Macro("recommend", body, "The best items to offer a basket, given a list of its items.")
     ]
-    if lines := _source_lines(work, destination, source, population, options):
+    if kind == "rules" and (lines := _source_lines(work, destination, source, population, options)):
         body = render("offers/stored_macros.baskets", **values, **lines)
         macros.append(Macro("baskets", body, "The baskets behind a rule, given its rule_id."))
     return macros

@@ -1,0 +1,108 @@
+"""Each item's best companions, from one walk over the baskets that hold it.
+
+An item's company is the number of other items in its baskets, all told. By chance, two items meet
+in proportion to the product of their companies, which allows for both sales and basket widths.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sqlmine.engine import arrays
+from sqlmine.engine.quoting import Table
+from sqlmine.engine.threads import share
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
+from sqlmine.frequent.naming import Named
+from sqlmine.offers import kernels
+from sqlmine.offers.trie import Array
+from sqlmine.options.offers import RelatedOptions
+
+_BYTES_PER_LINE = 24
+_BYTES_PER_COMPANION = 80
+_ITEMS_PER_TASK = 64
+
+
+class Shop(NamedTuple):
+    lines: Array  # The items of each basket in turn, by rank.
+    basket_starts: Array
+    covers: Array  # The baskets of each item in turn.
+    # By rank.
+    cover_starts: Array
+    company: Array
+    others_company: Array  # That of all the other items of its segment.
+    classes: Array  # Under `across`, or -1.
+    may_lead: Array
+    may_follow: Array
+    is_included: Array
+
+
+def companions(
+    work: Workspace, lines: Table, products: Table, options: RelatedOptions
+) -> tuple[Table, Table]:
+    """Two tables. Pairs: rank, other, place, count, evidence, weight. Items: rank, count."""
+    work.observer.stage("Finding each item's companions")
+    slots = min(options.per_item, max(products.row_count, 1))
+    size = lines.row_count * _BYTES_PER_LINE + products.row_count * slots * _BYTES_PER_COMPANION
+    if size > work.budget.spare:
+        raise InputError(
+            f"{lines.row_count:,} lines and {slots:,} companions for each of "
+            f"{products.row_count:,} items need {size / 1e6:,.0f} MB, but "
+            f"{work.budget.spare / 1e6:,.0f} MB can be spared. Raise `memory_limit`, lower "
+            "`per_item`, or take a shorter period with `where`."
+        )
+    with work.budget.lending(size):
+        shop = _shop(work, lines, products, options)
+        counts = np.diff(shop.cover_starts)
+        items = np.flatnonzero(shop.may_lead & (counts > 0))
+        others, evidence, *figures = found = [
+            np.full((len(items), slots), -1, kind) for kind in ("i4", "f8", "i8", "f8")
+        ]
+
+        def fill(first: int) -> None:
+            rows = slice(first, first + _ITEMS_PER_TASK)
+            kernels.companions(shop, items[rows], options.min_count, *(a[rows] for a in found))
+
+        share(range(0, len(items), _ITEMS_PER_TASK), work.budget.threads, lambda: fill)
+        row, slot = made = np.nonzero(others >= 0)
+        pairs = arrays.frame(
+            rank=items[row],
+            other=others[made],
+            place=slot.astype(np.int32) + 1,
+            count=figures[0][made],
+            evidence=evidence[made],
+            weight=figures[1][made],
+        )
+        sold = arrays.frame(rank=np.arange(len(counts)), count=counts)
+        return work.store([pairs]), work.store([sold])
+
+
+def _shop(work: Workspace, lines: Table, products: Table, options: RelatedOptions) -> Shop:
+    ranks, _, *columns = arrays.whole(work.arrow("engine/tables.select", relation=products))
+    end = int(ranks.max(initial=0)) + 1
+    segments, flags, classes = by_rank = np.zeros((3, end), np.int32)
+    by_rank[:, ranks] = columns
+
+    (keys,) = arrays.whole(work.arrow("offers/related.lines", lines=lines, products=products))
+    items = keys.astype(np.int32)
+    keys >>= 32
+    basket_starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1], len(keys) > 0])
+    del keys
+    cover_starts = np.r_[0, np.cumsum(np.bincount(items, minlength=end))]
+    covers, company = np.empty_like(items), np.zeros(end)
+    kernels.fill_covers(items, basket_starts, cover_starts.copy(), covers, company)
+
+    def is_named(flag: Named) -> Array:
+        """By this option, or all are if it was not given."""
+        return np.asarray((flags & flag > 0) | (not getattr(options, str(flag.name))))
+
+    return Shop(
+        items,
+        basket_starts,
+        covers,
+        cover_starts,
+        company,
+        np.bincount(segments, company)[segments] - company,
+        classes,
+        *map(is_named, (Named.antecedent_in, Named.consequent_in, Named.include)),
+    )

@@ -1,0 +1,92 @@
+"""The `related` verb."""
+
+from dataclasses import replace
+from functools import partial
+
+from sqlmine.association.itemsets import numbered_itemsets
+from sqlmine.association.measures import measured
+from sqlmine.association.significance import ChanceTests
+from sqlmine.catalog.publish import Output
+from sqlmine.catalog.schema import declared
+from sqlmine.engine.quoting import Table
+from sqlmine.engine.templates import subquery
+from sqlmine.errors import counted
+from sqlmine.frequent import tables as itemset_tables
+from sqlmine.frequent.finish import finished
+from sqlmine.frequent.mine import Mined
+from sqlmine.frequent.model import Itemsets
+from sqlmine.frequent.segments import segment_columns
+from sqlmine.offers.stored_macros import stored_macros
+from sqlmine.options.offers import RelatedOptions
+from sqlmine.plan import Plan
+from sqlmine.verbs.baskets import prepare, read
+from sqlmine.verbs.verb import Job, Verb
+
+_RULE_COLUMNS = ("antecedent", "consequent", "antecedent_label", "consequent_label")
+
+
+def _tables(options: RelatedOptions) -> dict[str, dict[str, str]]:
+    tables = {kind: declared(kind)["columns"] for kind in ("related", "best_sellers")}
+    segment_columns(options.by, {*tables["related"], *_RULE_COLUMNS})
+    return tables
+
+
+def _build(job: Job, given: RelatedOptions) -> list[Output]:
+    """Read the baskets, find each item's companions, and measure each pair as a rule."""
+    from sqlmine.offers.companions import companions  # On first use, as it loads numpy.
+
+    work, tables = job.work, _tables(given)
+    baskets, options, _ = read(job, given.as_rule_options())
+    population = prepare(job, baskets, options, ())
+    products = work.table("offers/related.products", population=population)
+    pairs, counts = companions(work, population.baskets.lines, products, given)
+    _remark(job, pairs, products.row_count)
+
+    item_counts = subquery("offers/related.item_counts", counts=counts, products=products)
+    sizes = {1: products.row_count}
+    singles = Itemsets(subquery("offers/related.as_itemsets", item_counts=item_counts), sizes, [1])
+    mined = Mined(population, singles, Plan("related"), sizes, item_counts)
+    items = itemset_tables.dictionary(work, mined)
+    columns = {*tables["related"], *_RULE_COLUMNS} - {"rank"}
+    sets = numbered_itemsets(work, mined, items, columns)
+    rules = subquery("offers/related.as_rules", pairs=pairs, products=products, sets=sets.table)
+    compared = ChanceTests.of(work, mined, sets, options).with_baseline(rules)
+    query = subquery(
+        "offers/related.table",
+        measured=measured(work, sets, compared, columns, options.cross_support),
+        rules=compared.relation,
+    )
+
+    finish = partial(finished, population=population, options=options)
+    macros = stored_macros(
+        work, job.destination, job.run, job.source, population, options, "related"
+    )
+    return [
+        finish(Output("related", query, tables["related"], macros)),
+        finish(
+            replace(
+                itemset_tables.items_output(items, {}),
+                kind="best_sellers",
+                columns=tables["best_sellers"],
+            )
+        ),
+    ]
+
+
+def _remark(job: Job, pairs: Table, product_count: int) -> None:
+    served, by_one_basket = job.work.row("offers/related.served", pairs=pairs)
+    job.work.notes.append(f"{served:,} of the {counted(product_count, 'item')} have a companion.")
+    if by_one_basket:
+        job.work.notes.append(
+            f"For {by_one_basket:,}, the first shares only one basket with the item, and so is a "
+            "guess. `min_count` leaves such pairs out."
+        )
+
+
+VERB = Verb(
+    name="related",
+    summary="List the best few companions of every item: what is frequently bought with it.",
+    options=RelatedOptions,
+    tables=_tables,
+    build=_build,
+)
