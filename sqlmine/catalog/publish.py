@@ -63,7 +63,7 @@ def publish(
         lost_its_view = _settle_leftovers(work, destination, kinds)
         macros = [macro for output in outputs for macro in output.macros]
         if macros or lost_its_view:
-            _drop_macros(work, destination, [macro.kind for macro in macros])
+            _drop_macros(work, destination, kinds, [macro.kind for macro in macros])
         for output in outputs:
             if output.alongside:
                 output.alongside()
@@ -121,12 +121,15 @@ def _write(work: Workspace, destination: Destination, run: Run, output: Output) 
         run.row_counts[output.kind] = row_count
 
 
-def _drop_macros(work: Workspace, destination: Destination, coming: list[str]) -> None:
-    """Drop earlier runs' macros, which fit only their own rules, and make way for the `coming`."""
+def _drop_macros(
+    work: Workspace, destination: Destination, replaced: list[str], coming: list[str]
+) -> None:
+    """Drop the macros that fit only the `replaced` tables, and make way for the `coming` ones."""
+    outdated = {destination.writer(kind) for kind in replaced}
     macros, prefix = destination.of_macros(work), f"{folded(destination.prefix)}_"
     macros.check_free(coming)
     for kind in (macro.removeprefix(prefix) for macro in macros.existing):
-        if macros.writer(kind):
+        if (writer := macros.writer(kind)) and (writer in outdated or kind in coming):
             work.run("catalog/objects.drop_macro", place=destination.table(kind))
 
 

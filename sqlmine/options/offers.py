@@ -1,28 +1,26 @@
 """Options of the verbs that find what to offer."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any, Self
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
-from sqlmine.options.declare import Group, option
+from sqlmine.options.declare import Group
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.mining import SelectionOptions, TaxonomyOptions
 from sqlmine.options.rules import RuleOptions
 from sqlmine.options.warehouse import WarehouseOptions
 
 
-@dataclass(frozen=True, kw_only=True)
 class StoredOptions(WarehouseOptions, TaxonomyOptions, BasketOptions):
     """What a verb takes that applies a stored result to some baskets."""
 
-    rules: Any = option(
+    rules: Any = Group.RULES.option(
         replace(kinds.SOURCE, metavar="NAME", hint="str | Result"),
         "The rules or related items to apply: the `into` of the run that wrote them or, in "
         "Python, its result.",
-        group=Group.RULES,
     )
 
     @classmethod
@@ -35,43 +33,38 @@ class StoredOptions(WarehouseOptions, TaxonomyOptions, BasketOptions):
             raise InputError("Give `rules`: the `into` of the run whose rules to apply.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class RecommendOptions(StoredOptions):
-    per_basket: int = option(
-        kinds.whole(), "The most items to offer one basket.", default=5, group=Group.RULES
+    per_basket: int = Group.RULES.option(
+        kinds.whole(), "The most items to offer one basket.", default=5
     )
 
 
-@dataclass(frozen=True, kw_only=True)
 class RelatedOptions(SelectionOptions, WarehouseOptions, BasketOptions):
-    per_item: int = option(
-        kinds.whole(), "The most companions to list for one item.", 10, group=Group.THRESHOLDS
+    per_item: int = Group.THRESHOLDS.option(
+        kinds.whole(), "The most companions to list for one item.", 10
     )
-    min_count: int = option(
-        kinds.whole(), "The fewest baskets that a pair must share.", 1, group=Group.THRESHOLDS
+    min_count: int = Group.THRESHOLDS.option(
+        kinds.whole(), "The fewest baskets that a pair must share.", 1
     )
-    antecedent_in: tuple[str, ...] | None = option(
-        kinds.several(kinds.ITEM), "The only items to list companions for.", group=Group.ITEMS
+    antecedent_in: tuple[str, ...] | None = Group.ITEMS.option(
+        kinds.several(kinds.ITEM), "The only items to list companions for."
     )
-    consequent_in: tuple[str, ...] | None = option(
-        kinds.several(kinds.ITEM), "The only items allowed as companions.", group=Group.ITEMS
+    consequent_in: tuple[str, ...] | None = Group.ITEMS.option(
+        kinds.several(kinds.ITEM), "The only items allowed as companions."
     )
-    max_item_support: Fraction | None = option(
+    max_item_support: Fraction | None = Group.ITEMS.option(
         kinds.share(zero=False),
         "Remove items that are in more than this fraction of the baskets, such as carrier bags.",
-        group=Group.ITEMS,
     )
-    across: str | None = option(
+    across: str | None = Group.ITEMS.option(
         kinds.COLUMN,
         "List only companions that differ from the item in this column of the source or the "
         "taxonomy, such as category.",
-        group=Group.ITEMS,
     )
-    taxonomy: Any = option(
+    taxonomy: Any = Group.ITEMS.option(
         kinds.SOURCE,
         "A table or file of categories for `across`: the item in its first column, then its "
         "ancestors.",
-        group=Group.ITEMS,
     )
 
     def as_rule_options(self) -> RuleOptions:

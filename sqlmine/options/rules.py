@@ -1,16 +1,11 @@
 """Options of the verbs that write or use rules."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from fractions import Fraction
-from typing import Any, Self
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.declare import Group
-from sqlmine.options.inputs import BasketOptions
-from sqlmine.options.mining import MiningOptions, PositiveOptions, TaxonomyOptions
-from sqlmine.options.warehouse import WarehouseOptions
+from sqlmine.options.mining import MiningOptions, PositiveOptions
 
 
 class AnyRuleOptions(MiningOptions):
@@ -127,22 +122,3 @@ class NegativeOptions(AnyRuleOptions):
                 f"{' and '.join(given)} would filter negative rules, which are written only with "
                 "`min_support` or `min_count`. To filter the pairs, use `include` or `having`."
             )
-
-
-class RecommendOptions(WarehouseOptions, TaxonomyOptions, BasketOptions):
-    rules: Any = Group.RULES.option(
-        replace(kinds.SOURCE, metavar="NAME", hint="str | Result"),
-        "The rules to apply: the `into` of the run that wrote them or, in Python, its result.",
-    )
-    per_basket: int = Group.RULES.option(
-        kinds.whole(), "The most items to offer one basket.", default=5
-    )
-
-    @classmethod
-    def parse(cls, given: Mapping[str, Any]) -> Self:
-        return super().parse({"db": getattr(given.get("rules"), "connection", None), **given})
-
-    def check(self) -> None:
-        super().check()
-        if self.rules is None:
-            raise InputError("Give `rules`: the `into` of the run whose rules to apply.")

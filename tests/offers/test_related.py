@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 import sqlmine
 from tests.offers import oracle
 from tests.offers.test_recommend import offers_of
+from tests.oracle_baseline import Shop
 from tests.support import COLUMNS, command, lines, random_baskets, records, small_baskets, store
 
 BASKETS = random_baskets(3, 300, 16, 6, bundles=4)
@@ -14,6 +15,7 @@ def check(rows, baskets, per_item=10, **limits):
     """The rows are the oracle's companions, less any but the first that is under its baseline."""
     expected = oracle.companions(baskets, per_item, **limits)
     sets = [set(basket) for basket in baskets]
+    shop = Shop(sets)
     assert {row["item"] for row in rows} == expected.keys()
     for item, candidates in expected.items():
         own = sorted((row for row in rows if row["item"] == item), key=lambda row: row["rank"])
@@ -22,7 +24,7 @@ def check(rows, baskets, per_item=10, **limits):
             count, evidence, weight = candidates[row["related_item"]]
             holding = sum(item in each for each in sets)
             share = sum(row["related_item"] in each for each in sets) / len(sets)
-            baseline = oracle.baseline_count(baskets, item, row["related_item"])
+            baseline = float(shop.test([item], [row["related_item"]])[0])
             assert (row["count"], row["item_count"]) == (count, holding)
             names = ("evidence", "weight", "confidence", "lift", "baseline_count", "adjusted_lift")
             figures = evidence, weight, count / holding, count / holding / share, baseline
@@ -32,7 +34,7 @@ def check(rows, baskets, per_item=10, **limits):
             assert [row["related_item"] for row in own] == [
                 other
                 for place, (other, (count, *_)) in enumerate(ordered)
-                if not place or count >= oracle.baseline_count(baskets, item, other) - 1e-9
+                if not place or count >= shop.test([item], [other])[0]
             ]
         assert own[0]["evidence"] == pytest.approx(ordered[0][1][1], abs=1e-9)
         assert len(own) <= per_item
