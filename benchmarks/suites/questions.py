@@ -1,9 +1,7 @@
-"""Closed and maximal sets, segments and recommendations."""
+"""Closed and maximal sets, and segments."""
 
-import time
 from collections.abc import Iterator
 
-import sqlmine
 from benchmarks import data
 from benchmarks.timing import Comparison, compare, medians, time_table
 from benchmarks.workloads import Workload
@@ -16,7 +14,6 @@ _CONDENSED = [
     Workload("retail", 9, keep="closed"),
     Workload("T10I4D100K", 20, keep="maximal"),
 ]
-_RECOMMEND_WITHIN = 10.0  # Seconds.
 
 
 def condensed(repeats: int) -> Iterator[Comparison]:
@@ -47,31 +44,4 @@ def segments(repeats: int) -> Iterator[Comparison]:
     )
 
 
-def recommending(repeats: int) -> Iterator[Comparison]:
-    """Recommending for 20,000 baskets"""
-    for job in (Workload("retail", 9, 0.5, 1), Workload("chess", 2200, 0.9, 1)):
-        with data.load(job.data) as connection:
-            job.run(connection, columns=None)
-            ((rules, baskets),) = connection.execute(
-                "select (select count(*) from out_rules), max(basket) + 1 from lines"
-            ).fetchall()
-            connection.execute(f"""
-                create table carts as
-                select basket + copy * {baskets} as basket, item
-                from lines, range(7) as copies(copy)
-                where lines.basket + copy * {baskets} < 20000
-                    and (copy = 0 or hash(basket, item, copy) % 5 > 0)
-            """)
-
-            def seconds(connection=connection) -> float:
-                started = time.perf_counter()
-                sqlmine.recommend("out", "carts", db=connection, into="out")
-                return time.perf_counter() - started
-
-            took = medians({"sqlmine": seconds}, repeats)["sqlmine"]
-        yield Comparison(
-            f"{job.data}, {rules:,} rules", None, "the time allowed", _RECOMMEND_WITHIN, took, 1
-        )
-
-
-SUITES = [condensed, segments, recommending]
+SUITES = [condensed, segments]

@@ -16,9 +16,11 @@ select *, confidence as rule_weight
 from {{ table }}
 {% endmacro %}
 
-{# The square of a share, as a whole number, so that the order of a sum cannot matter. #}
-{% macro vote(share) -%}
-round({{ share | name }} * {{ share | name }} * {{ 2 ** 40 }})::bigint
+{# A power of a share, as a whole number, so that the order of a sum cannot matter. Wide baskets
+   inflate the confidence of many rules at once, so a weak rule must count for less. #}
+{% macro vote(share, kind) -%}
+{% set square %}({{ share | name }} * {{ share | name }}){% endset %}
+round({{ square }}{% if kind == 'rules' %} * {{ square }}{% endif %} * {{ 2 ** 40 }})::bigint
 {%- endmacro %}
 
 {% macro as_score(votes) -%}

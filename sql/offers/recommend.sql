@@ -1,9 +1,9 @@
 {% from 'offers/macros.sql' import best_first, offer_columns, vote %}
 {# The rules and the carts on their way to the kernel, and its offers on their way back. #}
 
-{% macro places(rules) %}
+{% macro places(rules, kind) %}
 -- One row per rule, the best first.
-select rule, {{ vote('rule_weight') }}, len(antecedent)::integer from {{ rules }} order by {{ best_first() }}
+select rule, {{ vote('rule_weight', kind) }}, len(antecedent)::integer from {{ rules }} order by {{ best_first() }}
 {% endmacro %}
 
 {% macro side(rules, known, side) %}
@@ -16,8 +16,8 @@ from (
 inner join {{ known }} using (segment, item)
 {% endmacro %}
 
-{% macro items(known) %}
-select segment, {{ vote('support') }}, may_fill::utinyint from {{ known }} order by key asc
+{% macro items(known, kind) %}
+select segment, {{ vote('support', kind) }}, may_fill::utinyint from {{ known }} order by key asc
 {% endmacro %}
 
 {% macro last_basket(carts) %}

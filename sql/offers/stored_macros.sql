@@ -66,7 +66,7 @@ select
 from (
     select
         items.*, rule_id, antecedent_label, confidence, lift,
-        {{ vote('support') }} + coalesce(rule_votes, 0) as total_votes
+        {{ vote('support', home.kind) }} + coalesce(rule_votes, 0) as total_votes
     from (
         select {{ segment }}item, label, support, {{ may_fill(fillers, stored_rules(rules, home)) }} as may_fill
         from {{ stored_table(items, home) }}
@@ -75,8 +75,8 @@ from (
     left join (
         select
             *,
-            sum(if(len(antecedent) = 1, {{ vote('rule_weight') }}, 0)) over (partition by {{ segment }}item)
-            + if(len(antecedent) > 1, {{ vote('rule_weight') }}, 0) as rule_votes
+            sum(if(len(antecedent) = 1, {{ vote('rule_weight', home.kind) }}, 0)) over (partition by {{ segment }}item)
+            + if(len(antecedent) > 1, {{ vote('rule_weight', home.kind) }}, 0) as rule_votes
         from (
             select *
             from (
@@ -101,7 +101,7 @@ from (
 {% if home.kind == 'rules' %}
             rule_id is null asc,
 {% endif %}
-            {{ vote('support') }} + coalesce(rule_votes, 0) desc, may_fill desc, support desc, items.item asc
+            {{ vote('support', home.kind) }} + coalesce(rule_votes, 0) desc, may_fill desc, support desc, items.item asc
     ) <= most
 )
 where {{ is_at_home(home) }}

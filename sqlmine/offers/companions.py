@@ -1,10 +1,8 @@
 """Each item's best companions, from one walk over the baskets that hold it.
 
-An item's company is the number of other items in its baskets, all told. By chance, two items meet
-in proportion to the product of their companies, which allows for both sales and basket widths.
+By chance, two items meet in proportion to the company that each keeps: the number of other items
+in all of its baskets. That allows both for their sales and for the widths of their baskets.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,26 +13,12 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.frequent.naming import Named
 from sqlmine.offers import kernels
-from sqlmine.offers.trie import Array
+from sqlmine.offers.kernels import Array, Shop
 from sqlmine.options.offers import RelatedOptions
 
 _BYTES_PER_LINE = 24
 _BYTES_PER_COMPANION = 80
 _ITEMS_PER_TASK = 64
-
-
-class Shop(NamedTuple):
-    lines: Array  # The items of each basket in turn, by rank.
-    basket_starts: Array
-    covers: Array  # The baskets of each item in turn.
-    # By rank.
-    cover_starts: Array
-    company: Array
-    others_company: Array  # That of all the other items of its segment.
-    classes: Array  # Under `across`, or -1.
-    may_lead: Array
-    may_follow: Array
-    is_included: Array
 
 
 def companions(

@@ -1,15 +1,55 @@
 """The loops that choose a cart's offers and an item's companions. Each keeps the best few."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sqlmine.engine.compile import allocating, helper, kernel
-from sqlmine.offers.trie import Array, Trie
+
+Array = NDArray[Any]
 
 _RULES_FIRST = float(1 << 52)  # Above any sum of votes, and still exact when added to one.
 _WHOLE_BASKET = 1 << 34  # Shares of a basket are whole numbers, so that their order cannot matter.
+
+
+class Trie(NamedTuple):
+    """Node 0 is the empty antecedent. A rule's place is its position among all, the best first."""
+
+    # By node, shortest first. Its children and its offers, each in order of key, end where the
+    # next node's start.
+    parent: Array
+    last_key: Array
+    first_child: Array
+    first_offer: Array
+    # By offer: one for each antecedent and item, from the best rule that has both.
+    offered_key: Array
+    offered_place: Array
+    # By place.
+    rule: Array
+    vote: Array
+    antecedent_size: Array
+    # By key.
+    segment: Array
+    own_vote: Array  # Its vote as a best seller.
+    may_fill: Array
+
+
+class Shop(NamedTuple):
+    """Baskets from both sides. An item's company is the number of other items in its baskets."""
+
+    lines: Array  # The items of each basket in turn, by rank.
+    basket_starts: Array
+    covers: Array  # The baskets of each item in turn.
+    # By rank.
+    cover_starts: Array
+    company: Array
+    others_company: Array  # That of all the other items of its segment.
+    classes: Array  # Under `across`, or -1.
+    may_lead: Array
+    may_follow: Array
+    is_included: Array
 
 
 @helper
@@ -30,6 +70,37 @@ def _lower_bound(values: Array, low: int, high: int, value: int) -> int:
         middle = (low + high) // 2
         low, high = (middle + 1, high) if values[middle] < value else (low, middle)
     return low
+
+
+@helper
+def _find(values: Array, starts: Array, node: int, key: int) -> int:
+    """Where a key is among a node's children or offers. -1 if it is not, or if the node is."""
+    if node < 0:
+        return -1
+    at = _lower_bound(values, starts[node], starts[node + 1], key)
+    return at if at < starts[node + 1] and values[at] == key else -1
+
+
+@kernel
+@allocating
+def mark_deciders(trie: Trie, can_decide: Array) -> None:
+    """Mark, by place, the rules with an offer that no part of their antecedent makes better."""
+    best = trie.offered_place.copy()  # With the offers of the antecedent's parts.
+    path = np.zeros(256, np.int32)
+    for node in range(1, len(trie.parent)):
+        first, end = trie.first_offer[node], trie.first_offer[node + 1]
+        size, part = 0, node
+        while part and first < end:
+            # The antecedent without this part's last item: the part's parent, then the rest.
+            path[size], smaller = trie.last_key[part], trie.parent[part]
+            for key in path[:size][::-1]:
+                smaller = _find(trie.last_key, trie.first_child, smaller, key)
+            for each in range(first, end):
+                same = _find(trie.offered_key, trie.first_offer, smaller, trie.offered_key[each])
+                best[each] = min(best[each], best[same if same >= 0 else each])
+            size, part = size + 1, trie.parent[part]
+        for each in range(first, end):
+            can_decide[best[each]] = True
 
 
 @helper
@@ -127,7 +198,7 @@ def fill_covers(lines: Array, starts: Array, cursors: Array, covers: Array, comp
 @kernel
 @allocating
 def companions(
-    shop: Any,
+    shop: Shop,
     items: Array,
     min_count: int,
     ranks: Array,
@@ -135,7 +206,7 @@ def companions(
     counts: Array,
     weights: Array,
 ) -> None:
-    """Fill a row of the last four arrays for each of `items`. See `Shop` in companions.py."""
+    """Fill a row of the last four arrays for each of `items`."""
     together, shares = np.zeros((2, len(shop.company)), np.int64)
     met = np.zeros(len(shop.company) + 1, np.int32)
     for row, item in enumerate(items):
@@ -164,7 +235,7 @@ def companions(
 
 
 @helper
-def _may_pair(shop: Any, item: int, other: int) -> bool:
+def _may_pair(shop: Shop, item: int, other: int) -> bool:
     return bool(
         shop.may_follow[other]
         and (shop.is_included[item] or shop.is_included[other])

@@ -19,7 +19,7 @@ class Matched:
     carts: Name | Sql  # basket, segment.
     nodes: Nodes  # The baskets' items, spelled as the rules spell them.
     has_segments: bool
-    rules_come_first: bool  # A weak companion gives way to a best seller, but a rule never does.
+    kind: str  # Of the stored table: rules or related.
 
     def keyed(self, lines: Name | Sql) -> Sql:
         """Lines of basket and rank, as basket and key."""
@@ -52,7 +52,7 @@ def match(work: Workspace, stored: StoredRules, baskets: Baskets, nodes: Nodes) 
         )
         nodes = replace(nodes, relation=respelled)
     carts = work.table("offers/matching.carts", baskets=baskets, numbers=numbers, known=known)
-    return Matched(known, rules, carts, nodes, bool(numbers), table.kind == "rules")
+    return Matched(known, rules, carts, nodes, bool(numbers), table.kind)
 
 
 def note_unknown(work: Workspace, matched: Matched, title: str) -> None:

@@ -10,8 +10,8 @@ from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 from sqlmine.offers import kernels
+from sqlmine.offers.kernels import Trie
 from sqlmine.offers.matching import Matched
-from sqlmine.offers.trie import Trie
 
 _OFFERS_PER_BATCH = 1_000_000
 _CARTS_PER_TASK = 2_000
@@ -24,6 +24,7 @@ def best_offers(
     work.observer.stage("Choosing the offers")
     keyed = work.materialise(matched.keyed(lines))
     slots = min(per_basket, max(matched.known.row_count, 1))
+    rules_first = matched.kind == "rules"  # Only a weak companion gives way to a best seller.
     step = max(_OFFERS_PER_BATCH // slots, 1)
 
     def batches() -> Iterator[Any]:
@@ -36,7 +37,7 @@ def best_offers(
                 first=first,
                 end=first + step,
             )
-            yield _offers(trie, carts, slots, matched.rules_come_first, work.budget.threads)
+            yield _offers(trie, carts, slots, rules_first, work.budget.threads)
 
     return work.store(batches())
 

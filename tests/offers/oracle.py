@@ -39,7 +39,7 @@ def best_offers(rules, items, cart, most, fills=lambda item: True):
         return rule["confidence" if are_rules else "weight"]
 
     def vote(share):
-        return round(share * share * 2**40)
+        return round((share * share) * (share * share if are_rules else 1) * 2**40)
 
     matching = sorted(
         (rule for rule in rules if set(rule["antecedent"]) <= set(cart)),
