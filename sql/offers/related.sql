@@ -34,7 +34,9 @@ select [code] as codes, count from {{ item_counts }}
 {% macro as_rules(pairs, products, sets) %}
 -- One row per item and companion, as a rule from the one to the other.
 with ids as (
-    select rank, id, count from {{ products }} inner join {{ sets }} on code = codes[1]
+    select rank, id, count, count(*) over (partition by products.segment) as items
+    from {{ products }} as products
+    inner join {{ sets }} on code = codes[1]
 )
 
 select
@@ -43,13 +45,14 @@ select
     2 as size,
     pairs.count,
     own.count as antecedent_count,
+    own.items * (own.items - 1) / 2 as possible_pairs,
     place, evidence, weight
 from {{ pairs }} as pairs
 inner join ids as own on own.rank = pairs.rank
 inner join ids as other on other.rank = pairs.other
 {% endmacro %}
 
-{% macro table(measured, rules) %}
+{% macro table(measured, rules, level) %}
 -- One row per item and companion, as users see it. The kernel only estimates chance, so a
 -- companion may prove to be under its baseline. It then goes, unless it is the item's first.
 select
@@ -60,6 +63,7 @@ select
     consequent_label as related_label,
     antecedent_count as item_count,
     (row_number() over (partition by rules.antecedent order by place asc))::integer as rank,
+    baseline_p_value * possible_pairs <= {{ level }} as is_significant,
     evidence,
     weight
 from {{ measured }} as measured

@@ -4,6 +4,8 @@ By chance, two items meet in proportion to the company that each keeps: the numb
 in all of its baskets. That allows both for their sales and for the widths of their baskets.
 """
 
+from typing import Any
+
 import numpy as np
 
 from sqlmine.engine import arrays
@@ -17,8 +19,8 @@ from sqlmine.offers.kernels import Array, Shop
 from sqlmine.options.offers import RelatedOptions
 
 _BYTES_PER_LINE = 24
-_BYTES_PER_COMPANION = 80
-_ITEMS_PER_TASK = 64
+_PAIRS_PER_BATCH = 500_000
+_TASKS = 200
 
 
 def companions(
@@ -26,39 +28,45 @@ def companions(
 ) -> tuple[Table, Table]:
     """Two tables. Pairs: rank, other, place, count, evidence, weight. Items: rank, count."""
     work.observer.stage("Finding each item's companions")
-    slots = min(options.per_item, max(products.row_count, 1))
-    size = lines.row_count * _BYTES_PER_LINE + products.row_count * slots * _BYTES_PER_COMPANION
+    size = lines.row_count * _BYTES_PER_LINE
     if size > work.budget.spare:
         raise InputError(
-            f"{lines.row_count:,} lines and {slots:,} companions for each of "
-            f"{products.row_count:,} items need {size / 1e6:,.0f} MB, but "
-            f"{work.budget.spare / 1e6:,.0f} MB can be spared. Raise `memory_limit`, lower "
-            "`per_item`, or take a shorter period with `where`."
+            f"{lines.row_count:,} lines need {size / 1e6:,.0f} MB, but only "
+            f"{work.budget.spare / 1e6:,.0f} MB can be spared. Raise `memory_limit`, or take a "
+            "shorter period with `where`."
         )
     with work.budget.lending(size):
         shop = _shop(work, lines, products, options)
         counts = np.diff(shop.cover_starts)
         items = np.flatnonzero(shop.may_lead & (counts > 0))
-        others, evidence, *figures = found = [
-            np.full((len(items), slots), -1, kind) for kind in ("i4", "f8", "i8", "f8")
-        ]
-
-        def fill(first: int) -> None:
-            rows = slice(first, first + _ITEMS_PER_TASK)
-            kernels.companions(shop, items[rows], options.min_count, *(a[rows] for a in found))
-
-        share(range(0, len(items), _ITEMS_PER_TASK), work.budget.threads, lambda: fill)
-        row, slot = made = np.nonzero(others >= 0)
-        pairs = arrays.frame(
-            rank=items[row],
-            other=others[made],
-            place=slot.astype(np.int32) + 1,
-            count=figures[0][made],
-            evidence=evidence[made],
-            weight=figures[1][made],
+        slots = min(options.per_item, len(counts))
+        batches = np.array_split(items, len(items) * slots // _PAIRS_PER_BATCH + 1)
+        pairs = work.store(
+            _best(shop, batch, slots, options.min_count, work.budget.threads) for batch in batches
         )
-        sold = arrays.frame(rank=np.arange(len(counts)), count=counts)
-        return work.store([pairs]), work.store([sold])
+    return pairs, work.store([arrays.frame(rank=np.arange(len(counts)), count=counts)])
+
+
+def _best(shop: Shop, items: Array, slots: int, min_count: int, threads: int) -> Any:
+    others, evidence, counts, weights = found = [
+        np.full((len(items), slots), -1, kind) for kind in ("i4", "f8", "i8", "f8")
+    ]
+
+    def fill(first: int) -> None:
+        rows = slice(first, first + step)
+        kernels.companions(shop, items[rows], min_count, *(each[rows] for each in found))
+
+    step = len(items) // _TASKS + 1
+    share(range(0, len(items), step), threads, lambda: fill)
+    row, slot = made = np.nonzero(others >= 0)
+    return arrays.frame(
+        rank=items[row],
+        other=others[made],
+        place=slot.astype(np.int32) + 1,
+        count=counts[made],
+        evidence=evidence[made],
+        weight=weights[made],
+    )
 
 
 def _shop(work: Workspace, lines: Table, products: Table, options: RelatedOptions) -> Shop:

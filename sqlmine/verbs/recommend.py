@@ -39,10 +39,12 @@ def _build(job: Job, options: RecommendOptions) -> list[Output]:
     )
 
     served, with_reason = work.row("offers/recommend.served", offers=offers)
-    if with_reason < baskets.count:
-        without = counted(baskets.count - with_reason, "basket")
-        filled = " Best sellers stand in." if served > with_reason else ""
-        work.notes.append(f"{stored.table.title} has nothing to offer {without}.{filled}")
+    if without := baskets.count - served:
+        work.notes.append(
+            f"{stored.table.title} has nothing to offer {counted(without, 'basket')}."
+        )
+    if filled := served - with_reason:
+        work.notes.append(f"Only best sellers are offered to {counted(filled, 'basket')}.")
     if stored.items:
         note_unknown(work, matched, stored.items.title)
     query = subquery(

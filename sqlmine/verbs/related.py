@@ -5,7 +5,7 @@ from functools import partial
 
 from sqlmine.association.itemsets import numbered_itemsets
 from sqlmine.association.measures import measured
-from sqlmine.association.significance import ChanceTests
+from sqlmine.association.significance import LEVEL, ChanceTests
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Table
@@ -55,6 +55,7 @@ def _build(job: Job, given: RelatedOptions) -> list[Output]:
         "offers/related.table",
         measured=measured(work, sets, compared, columns, options.cross_support),
         rules=compared.relation,
+        level=float(LEVEL),
     )
 
     finish = partial(finished, population=population, options=options)

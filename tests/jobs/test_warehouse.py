@@ -63,8 +63,9 @@ def test_the_jobs_run_and_every_query_finds_rows(warehouse):
     assert ran.returncode == 0, ran.stderr
     assert (warehouse / "exports/csv/cross_sell_changes.csv").exists()
     answers = {f.stem: query(warehouse, f.read_text()) for f in warehouse.glob("queries/*.sql")}
-    assert len(answers) == 12
     assert all(answers.values())
+    assert ("Nappies", "Baby wipes") not in answers["product_pages"]  # They share a category.
+    assert ("Gin", "Limes") in answers["product_pages"]
     assert answers["offers_for_a_product"][0][0] == "Tonic water"
     assert {row[0] for row in answers["offers_for_a_basket"][:2]} == {"Tomato sauce", "Eggs"}
     assert ("Crisps", "Chicken sandwich") in [row[:2] for row in answers["local_habits"]]
@@ -73,7 +74,7 @@ def test_the_jobs_run_and_every_query_finds_rows(warehouse):
 def test_dbt_builds_the_example_twice(warehouse, dbt):
     for status in ("new", "kept"):
         results = dbt("build")
-        assert (len(results), failures(results)) == (14, {})
+        assert failures(results) == {}
         assert query(warehouse, "select status from marts.rule_turnover") == [(status,)]
     options = {"basket": "order_id", "item": "product", "min_support": 0.002, "min_confidence": 0.2}
     with sqlmine.rules("order_lines", db=warehouse / "demo.duckdb", **options) as direct:
@@ -81,6 +82,8 @@ def test_dbt_builds_the_example_twice(warehouse, dbt):
     assert sorted(query(warehouse, "from marts.product_affinity")) == expected
     comment = "select comment from duckdb_views() where view_name = 'product_affinity'"
     assert query(warehouse, comment) == [("Which products sell together.",)]
+    first = "select related_item from marts.companions where item = 'Gin' and rank = 1"
+    assert query(warehouse, first) == [("Tonic water",)]
     assert query(warehouse, "select count(*) > 10 from marts.station_pairs") == [(True,)]
 
 

@@ -32,7 +32,7 @@ def test_agrees_with_brute_force(con, mined):
     expected = {(key,): best_offers(*mined, basket, 3) for key, basket in enumerate(baskets)}
     assert offers_of(result.recommendations, "basket") == expected
     unserved = sum(offers[0][1] is None for offers in expected.values())
-    assert f"offer {unserved} baskets. Best sellers stand in." in result.run.notes[0]
+    assert f"Only best sellers are offered to {unserved} baskets." in result.run.notes
 
 
 def test_the_macros_agree_with_brute_force(con, mined):

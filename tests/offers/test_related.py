@@ -118,6 +118,15 @@ def test_a_best_seller_is_not_everything_s_companion():
     assert {abs(a - b) for a, b in first.select("item, related_item").fetchall()} == {10}
 
 
+def test_only_the_planted_pairs_are_significant():
+    baskets = random_baskets(5, 3000, 30, 12)
+    for basket in baskets[::10]:
+        basket += [40, 41]
+    related = sqlmine.related(lines(baskets), **COLUMNS).related
+    marked = related.filter("is_significant").select("item, related_item")
+    assert sorted(marked.fetchall()) == [(40, 41), (41, 40)]
+
+
 def test_under_one_name_the_later_result_makes_the_offers(con):
     store(con, BASKETS)
 
@@ -144,9 +153,9 @@ def test_a_pair_has_the_id_of_its_rule():
 
 
 def test_more_than_fits_is_refused_with_the_fix():
-    source = "select i // 2 as basket, i as item from range(40_000) as t(i)"
-    with pytest.raises(sqlmine.InputError, match="Raise `memory_limit`, lower `per_item`"):
-        sqlmine.related(source, **COLUMNS, per_item=1000, memory_limit="500MB")
+    source = "select i // 2 as basket, i % 9 as item from range(3_200_000) as t(i)"
+    with pytest.raises(sqlmine.InputError, match="lines need 77 MB.*Raise `memory_limit`"):
+        sqlmine.related(source, **COLUMNS, memory_limit="450MB")
 
 
 def test_the_command_shows_the_best_companion_first(shop):
