@@ -35,7 +35,7 @@ def build(work: Workspace, matched: Matched) -> Trie:
 
 
 def _tree(rule_count: int, left: list[Array], right: list[Array]) -> tuple[Array, ...]:
-    """The fields of `Trie` by node and by offer. A side is three arrays: place, position and key."""
+    """The fields of `Trie` by node and by offer. A side has a place, a position and a key."""
     places, positions, keys = left
     node_of = np.zeros(rule_count, np.int64)
     levels = [np.array([-1 << 32])]  # Each node as one number: its parent, then its last key.

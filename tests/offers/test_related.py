@@ -154,7 +154,7 @@ def test_a_pair_has_the_id_of_its_rule():
 
 def test_more_than_fits_is_refused_with_the_fix():
     source = "select i // 2 as basket, i % 9 as item from range(3_200_000) as t(i)"
-    with pytest.raises(sqlmine.InputError, match="lines need 77 MB.*Raise `memory_limit`"):
+    with pytest.raises(sqlmine.InputError, match=r"lines need 77 MB.*Raise `memory_limit`"):
         sqlmine.related(source, **COLUMNS, memory_limit="450MB")
 
 
