@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from sqlmine.engine import arrays
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.frequent.naming import Named
 from sqlmine.offers import kernels
-from sqlmine.offers.kernels import Array, Shop
+from sqlmine.offers.kernels import Shop
 from sqlmine.options.offers import RelatedOptions
 
 _BYTES_PER_LINE = 24
@@ -57,6 +58,7 @@ def _best(shop: Shop, items: Array, slots: int, min_count: int, threads: int) ->
         kernels.companions(shop, items[rows], min_count, *(each[rows] for each in found))
 
     step = len(items) // _TASKS + 1
+    fill(len(items))  # No item: any compiling happens here, where Ctrl-C ends it.
     share(range(0, len(items), step), threads, lambda: fill)
     row, slot = made = np.nonzero(others >= 0)
     return arrays.frame(

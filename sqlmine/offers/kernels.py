@@ -1,14 +1,12 @@
 """The loops that choose a cart's offers and an item's companions. Each keeps the best few."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import allocating, helper, kernel
-
-Array = NDArray[Any]
 
 _RULES_FIRST = float(1 << 52)  # Above any sum of votes, and still exact when added to one.
 _WHOLE_BASKET = 1 << 34  # Shares of a basket are whole numbers, so that their order cannot matter.

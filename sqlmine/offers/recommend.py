@@ -54,6 +54,7 @@ def _offers(trie: Trie, carts: Any, slots: int, rules_first: bool, threads: int)
             trie, lines, starts[first:], rules_first, keys[rows], rules[rows], votes[rows]
         )
 
+    fill(len(keys))  # No cart: any compiling happens here, where Ctrl-C ends it.
     share(range(0, len(keys), _CARTS_PER_TASK), threads, lambda: fill)
     # Best sellers are listed last, even those that have taken a weak companion's place.
     order = np.argsort(rules < 0, axis=1, kind="stable")

@@ -3,10 +3,11 @@
 import numpy as np
 
 from sqlmine.engine import arrays
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.quoting import name
 from sqlmine.engine.workspace import Workspace
 from sqlmine.offers import kernels
-from sqlmine.offers.kernels import Array, Trie
+from sqlmine.offers.kernels import Trie
 from sqlmine.offers.matching import Matched
 
 

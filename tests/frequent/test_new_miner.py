@@ -1,7 +1,8 @@
-"""A miner is one file. This adds one to a copy of the package."""
+"""A miner is one file. This adds that of docs/contributing.md to a copy of the package."""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -11,26 +12,7 @@ from tests import oracle
 from tests.support import random_baskets
 
 ROOT = Path(__file__).parents[2]
-TOY = """
-from collections import Counter, defaultdict
-from itertools import combinations
-
-import pyarrow as pa
-
-from sqlmine.frequent.collect import collect
-
-
-def mine(work, lines, goal, plan):
-    baskets, counts = defaultdict(set), Counter()
-    end = goal.vocabulary.row_count + 1
-    for basket, rank in work.run("frequent/fetch.lines", lines=lines, end=end):
-        baskets[basket].add(rank)
-    for ranks in baskets.values():
-        for size in range(1, len(ranks) + 1):
-            counts.update(combinations(sorted(ranks), size))
-    counted = pa.table({"ranks": list(counts), "count": list(counts.values())})
-    return collect(work, work.store([counted]), goal)
-"""
+TOY = re.findall(r"```py\n(.*?)```", (ROOT / "docs/contributing.md").read_text("utf-8"), re.S)[0]
 JOB = """
 import json, sys
 import sqlmine
