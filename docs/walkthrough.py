@@ -92,18 +92,18 @@ def _prune():
     return _shown(sql, rows)
 
 
-def _itemset(column):
+def _numbered(column):
     sets = _made("stored")[0]
     return f"(select {_spelled('codes')} from {sets} as sets where sets.id = {column})"
 
 
 def _sides():
-    return f"{_itemset('antecedent')} as X, {_itemset('consequent')} as Y"
+    return f"{_numbered('antecedent')} as X, {_numbered('consequent')} as Y"
 
 
 def _subsets():
-    rows = f"""select {_itemset("links.id")} as itemset, {_spelled("[links.code]")} as item,
-        {_itemset("rest")} as rest, rest_count
+    rows = f"""select {_numbered("links.id")} as itemset, {_spelled("[links.code]")} as item,
+        {_numbered("rest")} as rest, rest_count
         from {_made("subsets")[0]} as links where size = 3 order by 2"""
     return _shown("", rows)
 
