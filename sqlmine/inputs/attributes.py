@@ -127,7 +127,7 @@ def attribute_items(
     for reason, columns in left_out.items():
         if columns:
             work.notes.append(f"Left out as {reason}: {listing(columns)}. `kinds` can keep them.")
-    if gaps and row_count:
+    if gaps and row_count and not getattr(options, "target", None):
         shares = listing(f"{column} ({share:.0%})" for column, share in gaps.items())
         work.notes.append(
             f"Often missing: {shares}. Those rows still count in N, so a rule that predicts such "

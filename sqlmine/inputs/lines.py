@@ -15,12 +15,13 @@ from sqlmine.inputs.attributes import attribute_items
 from sqlmine.inputs.lists import list_items
 from sqlmine.inputs.onehot import one_hot_items
 from sqlmine.inputs.orders import LACKS_AMOUNT
-from sqlmine.inputs.roles import Carry, Roles, find_roles, may_be_computed
-from sqlmine.inputs.rows import NOT_MEETING_WHERE, data_rows, meeting_where
+from sqlmine.inputs.roles import Carry, Roles, columns_of, find_roles, may_be_computed
+from sqlmine.inputs.rows import NOT_MEETING_WHERE, data_rows, having_target, meeting_where
 from sqlmine.inputs.shapes import choose_shape
 from sqlmine.inputs.source import open_source
 from sqlmine.inputs.spelling import note_key_spellings, one_spelling
 from sqlmine.inputs.table import FLOATS, WHOLE_NUMBERS, Hints, Source, Typed, names
+from sqlmine.inputs.target import NO_TARGET, read_target, target_skips
 from sqlmine.inputs.typed import amount, computed, condition, number
 from sqlmine.options.inputs import BasketOptions
 
@@ -82,6 +83,8 @@ def read_lines(
     opened = _open(work, source, options, carry, hasty)
     roles = find_roles(opened, options, "basket", options.basket or (), carry)
     taken = {*roles.keys, *roles.amounts, *(opened.find(column) for _, column, _ in carry)}
+    target = next((text for option, text, _ in carry if option == "target"), None)
+    taken.update(columns_of(opened, "target", target) if target else ())
     free = [column for column in opened.types if column not in taken]
     rows = data_rows(work, opened, roles, options, numbered=not _names_lines(options))
     shape = choose_shape(work, rows, roles, free, options)
@@ -89,6 +92,7 @@ def read_lines(
         contents = Contents(shape, *opened.typed(str(roles.item)))
         return select_lines(work, opened, rows, roles, contents, carry, options.where)
     rows = meeting_where(work, rows, options.where, options.missing, numbered=True)
+    rows = having_target(work, rows, target) if target else rows
     resolved: dict[str, Any] = {}
     if shape == "attributes":
         items, resolved = attribute_items(work, rows, free, options)
@@ -113,7 +117,10 @@ def _open(
     named += [text for use, text, _ in carry if use != "across" and not may_be_computed(use, text)]
     named += [column for column, kind in options.kinds or () if kind != "ignore"]
     ragged: bool | None = False
-    if not named and not options.bins and options.shape in (None, "lists"):
+    if not (named or options.bins or getattr(options, "target", None)) and options.shape in (
+        None,
+        "lists",
+    ):
         ragged = True if options.shape or options.separator else None
     padded = options.shape == "lists" and not options.item
     hints = Hints(ragged, options.separator, padded, hasty=hasty and _names_lines(options))
@@ -140,6 +147,8 @@ def select_lines(
         key_columns.insert(0, ("row_number", "BIGINT"))
     carried = _carried(work, rows, carry)
     skips = _skip_reasons(work, rows, roles, contents.time, where)
+    if contents.shape == "lines" and carry and carry[-1][0] == "target":
+        skips |= target_skips(work, rows, carried[-1], names(named), skips)
     if rows.is_text and len(roles.keys) == 1 and rows.types[roles.keys[0]] == "VARCHAR":
         note_key_spellings(work, rows, roles.keys[0], roles.unit)
     values = {"rows": rows, "roles": roles, "contents": contents, "skips": skips}
@@ -147,6 +156,7 @@ def select_lines(
 
     # Later steps scan the lines several times, so any that take working out are stored.
     is_plain = rows.is_table and not (where or roles.quantity or roles.amounts or is_event)
+    is_plain = is_plain and NO_TARGET not in skips
     has_range = len(keys) == 1 and (not roles.keys or rows.types[named[0]] in WHOLE_NUMBERS)
     stored = rows.stored
     with work.blame(f"Cannot read {rows.title}."):
@@ -231,6 +241,8 @@ def _carried(work: Workspace, rows: Source, carry: Sequence[Carry]) -> list[Type
             value = amount(work, rows, text, exact=not is_stream)
             if LACKS_AMOUNT in rows.added:
                 value = Typed(Sql(f"if({quote(LACKS_AMOUNT)}, null, {value.sql})"), value.type)
+        elif option == "target":
+            value = read_target(work, rows, text)
         elif column := rows.find(text):
             value = rows.typed(column)
         elif option == "across":  # It names a column of the taxonomy.

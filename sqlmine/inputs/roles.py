@@ -102,13 +102,23 @@ def reads_any_column(where: str | None) -> bool:
 
 def may_be_computed(option: str, text: str) -> bool:
     """Whether what an option gives may be an expression, such as Quantity*UnitPrice."""
-    return option in ("value", "within") and not set(text).isdisjoint("*/+-(|<>=")
+    return option in ("value", "within", "target") and not set(text).isdisjoint("*/+-(|<>=")
+
+
+def column_and_value(source: Source, text: str) -> tuple[str, str] | None:
+    """The two sides of column=value. Either may hold an equals sign."""
+    for place, character in enumerate(text):
+        if character == "=" and (column := source.find(text[:place])):
+            return column, text[place + 1 :].strip()
+    return None
 
 
 def columns_of(source: Source, option: str, text: str) -> list[str]:
     """The source's columns that a carried option reads."""
     if option == "across" and not source.find(text):  # It may name one of the taxonomy's.
         return []
+    if option == "target" and not source.find(text) and (pair := column_and_value(source, text)):
+        return [pair[0]]
     is_computed = may_be_computed(option, text) and not source.find(text)
     columns = columns_named(source, text, f"`{option}`") if is_computed else []
     return columns or [str(source.column(text, option))]

@@ -12,6 +12,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.inputs.orders import refuse_blank_keys, with_whole_orders
 from sqlmine.inputs.roles import Roles
 from sqlmine.inputs.table import ROW_NUMBER, Source, is_textual, names
+from sqlmine.inputs.target import NO_TARGET, read_target
 from sqlmine.inputs.totals import without_totals
 from sqlmine.inputs.typed import condition
 from sqlmine.options.inputs import ItemOptions, RowOptions
@@ -112,6 +113,13 @@ def meeting_where(
     work.release(rows.stored)
     rows = replace(rows, relation=table, stored=table, is_table=True, added=tuple(added))
     return _without(work, rows, {NOT_MEETING_WHERE: quote(_FAILS_WHERE)})
+
+
+def having_target(work: Workspace, rows: Source, text: str) -> Source:
+    """The rows that have a target, so that only they decide the attributes' kinds and ranges."""
+    target = read_target(work, rows, text)
+    with work.blame(f"Cannot work out `target` in {rows.title}."):
+        return _without(work, rows, {NO_TARGET: Sql(f"{target.sql} is null")})
 
 
 def _without(work: Workspace, rows: Source, skips: dict[str, Sql]) -> Source:
