@@ -15,7 +15,7 @@ from sqlmine.catalog.runlog import Run as _Run
 from sqlmine.engine.observer import Level as _Level
 from sqlmine.options.kinds import Database
 
-__all__ = ['Result', 'Run', 'run', 'itemsets', 'negative', 'profile', 'recommend', 'related', 'rules', 'sequences', 'stream']
+__all__ = ['Result', 'Run', 'run', 'explain', 'itemsets', 'negative', 'profile', 'recommend', 'related', 'rules', 'sequences', 'stream']
 
 class Level(_Level):
     """A row of sqlmine_levels."""
@@ -99,6 +99,10 @@ class Result(_Result):
     """NAME_rule_items. One row per rule and item, to filter rules by product."""
     changes: DuckDBPyRelation
     """NAME_changes. One row per rule of this run or of the run before, and how it moved."""
+    drivers: DuckDBPyRelation
+    """NAME_drivers. One row per driver: an itemset whose baskets are among the furthest from the rest in the target."""
+    top_drivers: DuckDBPyRelation
+    """NAME_top_drivers. The shortlist: up to 100 distinct drivers that stand out from chance."""
     items: DuckDBPyRelation
     """NAME_items. One row per frequent item."""
     itemsets: DuckDBPyRelation
@@ -137,6 +141,70 @@ def run(file: str | os.PathLike[str], *, select: str | Sequence[str] | None=None
         select: Run only this job, or these.
         vars: A value for each ${name} in the file.
         db: A path or an open connection, in place of the file's top-level `db`.
+    """
+
+def explain(source: object, *,
+    basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
+    label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, target: str | int | None = None,
+    value: str | int | None = None, customer: str | int | None = None, top: int | None = 1000, min_count: int | None = 10,
+    max_size: int | None = 3, include: Hashable | Iterable[Hashable] | None = None, exclude: Hashable | Iterable[Hashable] | None = None,
+    by: str | int | Iterable[str | int] | None = None, ignore_case: bool | None = None, max_width: int | None = None,
+    within: str | int | Iterable[str | int] | None = None, db: Database | None = None, into: str | None = None,
+    allow_empty: bool | None = None, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
+    missing: Hashable | Iterable[Hashable] | None = None, bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None,
+    encoding: str | None = None, sheet: str | None = None, skip_rows: int | None = None, header_rows: int | None = None,
+    skip_columns: int | None = None, date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None,
+    totals: Literal['skip', 'keep'] | None = None, separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
+    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None, wait: int | None = None,
+    threads: int | None = None, memory_limit: int | str | None = None,
+) -> Result:
+    """Find what raises or lowers a rate or a mean, or accounts for a change in a total.
+
+    Args:
+        source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
+        basket: The column that names the basket, such as an order number. Give several if it takes several to name one.
+        item: The column that names the item, such as a product code.
+        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
+        label: A column of display names for the items.
+        labels: A table or file of display names: the item in its first column, the name in its second.
+        quantity: A quantity column. A line of zero or less is a return, and is skipped.
+        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        target: What to explain, with one value for each basket: a column of numbers or booleans, column=value, or an expression such as year(ordered_at) = 2025.
+        value: With a yes-or-no `target`, such as this quarter against the last: the column whose change in total to account for. It may be arithmetic, such as Quantity*UnitPrice.
+        customer: The column that names the customer. A driver that rests on a few customers is then not shortlisted.
+        top: How many drivers to keep. Default: 1000.
+        min_count: The fewest baskets that hold a driver. Default: 10.
+        max_size: The most items in a driver. Default: 3.
+        include: Keep only patterns that hold at least one of these items. Wherever an option takes items, column=* stands for every value of that attribute or taxonomy level.
+        exclude: Remove these items from the data. The number of baskets stays the same.
+        by: Mine each value of these columns separately, such as each store. These columns then come first in every table.
+        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
+        max_width: Skip baskets of more items than this, such as wholesale orders.
+        within: Compare each basket only with those that agree with it in these columns or expressions, such as store. A driver that they alone explain is then not shortlisted.
+        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
+        allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
+        kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
+        missing: Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.
+        bins: How to cut numbers and dates into ranges: 5 for five ranges with equally many rows, width:5 for five of equal width, edges such as 18,30,65, or values to cut nothing. Write age=5 for one column alone. In Python, also a dict. Default: 4.
+        encoding: A text file's encoding, such as cp1252 or utf-16. Default: UTF-8.
+        sheet: A workbook's sheet. Default: the one that has the named columns.
+        skip_rows: How many rows to skip at the top of a text file or sheet, such as a title. Default: those that are plainly above the header.
+        header_rows: How many rows the header of a text file or sheet has. With 0, the columns are named column_1, column_2 and so on. Default: 1, or 0 in a file of one list per line.
+        skip_columns: How many cells to skip at the start of each row of a text file or sheet, such as a row number.
+        date_format: How dates are written, such as %d/%m/%Y, where the column does not make it clear.
+        decimal: The decimal mark, where a column of numbers such as 1,234 does not make it clear.
+        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
+        separator: The character between the items of a list, in a cell or a line. Default: inferred.
+        blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
+        order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
+        order_key: The column that names the order for `order_fields`, if that is not the basket or object.
+        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        threads: The most threads to use. Default: DuckDB's.
+        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
 
 def itemsets(source: object, *,

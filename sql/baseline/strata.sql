@@ -114,3 +114,8 @@ qualify share >= 0.1 and count(*) >= 20 * median(count(*)) over ()
 order by share desc, customer asc
 limit 1
 {% endmacro %}
+
+{% macro as_read(cells, traits) %}
+-- The same rows as `cells`, with the baskets' numbers from before they were sorted by customer.
+select old_number as basket, cell, cells.customer from {{ cells }} as cells inner join {{ traits }} using (basket)
+{% endmacro %}

@@ -76,3 +76,16 @@ class Baseline:
         return counter, stratify(
             work, population, lines.traits, counter, self.controls, for_substitutes=self.lower
         )
+
+
+def basket_strata(work: Workspace, population: Population, controls: Controls) -> Strata | None:
+    """The strata, for a caller that counts for itself. The baskets keep their own numbers."""
+    if population.baskets.reading.shape == "attributes" and controls == Controls():
+        return None
+    lines = keyed_lines(work, population, controls)
+    counter = SqlCounter(work, LOCAL, lines)
+    strata = stratify(work, population, lines.traits, counter, controls, for_substitutes=False)
+    if strata and controls.customer:
+        cells = work.table("baseline/strata.as_read", cells=strata.cells, traits=lines.traits)
+        return replace(strata, cells=cells)
+    return strata

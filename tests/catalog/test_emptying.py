@@ -13,6 +13,7 @@ CALLS = {
     "itemsets": BASKETS,
     "rules": BASKETS | {"changes": True},
     "negative": BASKETS,
+    "explain": BASKETS | {"target": "day + basket"},
     "recommend": COLUMNS | {"rules": "r"},
     "sequences": {"object": "basket", "time": "day", "item": "item", "min_count": 1},
     "stream": BASKETS | {"batch": "day", "restart": True},

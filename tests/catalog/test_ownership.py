@@ -176,5 +176,5 @@ def test_every_verb_with_segments_has_a_stand_in_for_them():
     }
     for verb in VERBS.values():
         if "by" in verb.options.declared():
-            needed = {"batch": "day"} if "batch" in verb.options.declared() else {}
+            needed = dict.fromkeys({"batch", "target"} & verb.options.declared().keys(), "day")
             assert verb.kinds(verb.options.parse({"by": "s", "into": "x", **needed}))[0] in served

@@ -51,6 +51,7 @@ RUNS = [
     ("rules", {"shape": "attributes", "min_count": 20, "max_size": 2}),
     ("recommend", {"basket": "basket", "item": "item"}),
     ("negative", LINES),
+    ("explain", {**LINES, "target": "shop=1", "value": "price", "customer": "member"}),
     ("sequences", {**EVENTS, "max_gap": "1 day"}),
     ("profile", {}),
     ("stream", {**LINES, "batch": "sold_at", "last": 3}),

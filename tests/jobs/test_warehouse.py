@@ -85,6 +85,8 @@ def test_dbt_builds_the_example_twice(warehouse, dbt):
     first = "select related_item from marts.companions where item = 'Gin' and rank = 1"
     assert query(warehouse, first) == [("Tonic water",)]
     assert query(warehouse, "select count(*) > 10 from marts.station_pairs") == [(True,)]
+    best = "select label from marts.store_drivers where position = 1"
+    assert query(warehouse, best) == [("Chicken sandwich, Crisps",)]
 
 
 SEQUENCES_MODEL = """

@@ -1,0 +1,1 @@
+"""Drivers: the itemsets whose baskets are furthest from the rest in a target."""
