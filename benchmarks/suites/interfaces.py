@@ -27,6 +27,7 @@ _OPTIONS = {
     "time": "day",
     "batch": "week",
     "rules": "shop.mined",
+    "target": "week",
 }
 _MACROS = Path(__file__).parents[2] / "dbt_sqlmine"
 
