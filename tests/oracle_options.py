@@ -1,8 +1,10 @@
 """Brute force for constraints, condensed sets, totals and negative patterns, in one segment."""
 
 import math
+from decimal import Decimal
 from fractions import Fraction
-from itertools import combinations
+from itertools import accumulate, combinations
+from statistics import NormalDist
 
 from tests import oracle
 
@@ -169,4 +171,74 @@ def further(f11, x, y, n):
         "mutual_information": sum(information) / entropy if entropy else None,
         "relative_risk": divide(f11 * (n - x), x * f01),
         "laplace": Fraction(f11 + 1, x + 2),
+    }
+
+
+def hyper_lift(f11, x, y, n):
+    ways = accumulate(math.comb(x, k) * math.comb(n - x, y - k) for k in range(y + 1))
+    every = math.comb(n, y)
+    percentile = next(k for k, so_far in enumerate(ways) if 100 * so_far >= 99 * every)
+    return oracle.divide(f11, percentile)
+
+
+def intervals(f11, x, y, n):
+    z, cells = NormalDist().inv_cdf(0.975), (f11, x - f11, y - f11, n - x - y + f11)
+    p11, p10, p01, p00 = (Fraction(cell, n) for cell in cells)
+    px, py = p11 + p10, p11 + p01
+
+    def wilson(share, sign):
+        spread = math.sqrt(share * (1 - share) / x + z**2 / (4 * x * x))
+        return (share + z**2 / (2 * x) + sign * z * spread) / (1 + z**2 / x)
+
+    lift = p11 / (px * py)
+    error = math.sqrt(p11 * (p11**2 * p00 + p10 * p01) / (px * py) ** 3 / n)
+    odds = [0.0, math.inf]
+    if all(cells):
+        margin = z * math.sqrt(sum(1 / cell for cell in cells))
+        odds = [math.exp(math.log(p11 * p00 / (p10 * p01)) + each) for each in (-margin, margin)]
+    return {
+        "confidence_lower": wilson(p11 / px, -1),
+        "confidence_upper": wilson(p11 / px, 1),
+        "lift_lower": max(lift - z * error, 0.0),
+        "lift_upper": max(lift + z * error, wilson(0, 1) / py),
+        "odds_ratio_lower": odds[0],
+        "odds_ratio_upper": odds[1],
+    }
+
+
+def rarer(f11, x, y, n):
+    """The less usual of the further measures. They take no longer for huge counts."""
+
+    def ratio(over, under):
+        return over / under if under else math.copysign(math.inf, over) if over else None
+
+    f10, f01, f00 = x - f11, y - f11, n - x - y + f11
+    p11, p10, p01, p00, px, py = (Fraction(count, n) for count in (f11, f10, f01, f00, x, y))
+    confidence, excess, guess = p11 / px, p11 - px * py, max(py, 1 - py)
+    agree, by_chance = p11 + p00, px * py + (1 - px) * (1 - py)
+    least = max(px + py - 1, min(p11, Fraction(1, n)))
+    room = min(px, py) - px * py if excess > 0 else px * py - max(px + py - 1, 0)
+    same, crossed = Decimal(f11 * f00).sqrt(), Decimal(f10 * f01).sqrt()
+    smoothed = Fraction(f11 + 1, x + 2) / Fraction(f01 + 1, n - x + 2)
+    return {
+        "antecedent_support": px,
+        "consequent_support": py,
+        "confidence_difference": confidence - p01 / (1 - px) if x < n else None,
+        "std_lift": ratio(p11 - least, min(px, py) - least),
+        "varying_liaison": confidence / py - 1,
+        "lerman": math.sqrt(n) * excess / math.sqrt(px * py),
+        "implication_index": ratio(p10 - px * (1 - py), math.sqrt(px * (1 - py) / n)),
+        "rule_importance": math.log10(smoothed),
+        "yule_y": ratio(float(same - crossed), float(same + crossed)),
+        "relative_linkage_disequilibrium": ratio(abs(excess), room),
+        "goodman_kruskal_lambda": ratio(max(p11, p10) + max(p01, p00) - guess, 1 - guess),
+        "collective_strength": ratio(agree * (1 - by_chance), by_chance * (1 - agree)),
+        "causal_support": agree,
+        "causal_confidence": (confidence + p00 / (1 - py)) / 2 if y < n else None,
+        "confirmed_confidence": confidence - p10 / px,
+        "sebag": ratio(confidence, 1 - confidence),
+        "counterexample": ratio(p11 - p10, p11),
+        "least_contradiction": (p11 - p10) / py,
+        "ralambondrainy": p10,
+        "rule_power_factor": p11 * confidence,
     }

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -83,27 +84,51 @@ def test_closed_and_maximal_counts(file, min_count, algorithm, counts):
         }
 
 
-def test_measures_match_those_of_arules():
-    theirs = {
-        "p_value": "fishersExactTest", "chi_squared": "chiSquared", "odds_ratio": "oddsRatio",
-        "imbalance_ratio": "imbalance", "mutual_information": "mutualInformation",
-        "j_measure": "jMeasure", "added_value": "addedValue", "max_confidence": "maxconfidence",
-        "yule_q": "yuleQ", "relative_risk": "relativeRisk", "f11": "table.n11", "f10": "table.n10",
-        "f01": "table.n01", "f00": "table.n00",
-    }  # fmt: skip
-    same = "support confidence lift count leverage cosine conviction gini phi kulczynski jaccard"
-    theirs |= {measure: measure for measure in f"{same} kappa laplace certainty".split()}
-    options = {"min_support": 0.5, "min_confidence": 0.9, "max_consequent": 1}
-    found = sqlmine.rules(
-        public(ADULT), **COLUMNS, **options, columns=["antecedent", "consequent", *theirs]
-    )
-    found = {(frozenset(left), right): rule for (left, (right,)), rule in rules_of(found).items()}
-    with public("arules_adult_measures.csv").open() as file:
-        expected = [row for row in csv.DictReader(file) if row["lhs"]]
+def snake_case(name):
+    return re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
+
+
+ALIKE = """
+    support confidence lift count leverage cosine conviction gini phi kulczynski jaccard kappa
+    laplace certainty chiSquared oddsRatio mutualInformation jMeasure addedValue yuleQ yuleY
+    lerman relativeRisk hyperConfidence hyperLift implicationIndex varyingLiaison
+    confirmedConfidence sebag counterexample ralambondrainy rulePowerFactor
+"""
+IN_ARULES = {snake_case(name): name for name in ALIKE.split()} | {
+    "p_value": "fishersExactTest", "imbalance_ratio": "imbalance", "rule_importance": "importance",
+    "max_confidence": "maxconfidence", "antecedent_support": "coverage",
+    "consequent_support": "rhsSupport", "confidence_difference": "doc",
+    "relative_linkage_disequilibrium": "RLD", "goodman_kruskal_lambda": "lambda",
+    "f11": "table.n11", "f10": "table.n10", "f01": "table.n01", "f00": "table.n00",
+}  # fmt: skip
+INTERVALS_IN_ARULES = {
+    f"{ours}_{end}": f"{theirs}_{limit}"
+    for ours, theirs in {"confidence": "wilson", "lift": "lift", "odds_ratio": "oddsRatio"}.items()
+    for end, limit in {"lower": "LL", "upper": "UL"}.items()
+}
+
+
+@pytest.mark.parametrize(
+    ("source", "figures", "thresholds", "theirs", "tolerance"),
+    [
+        (ADULT, "adult", (0.5, 0.9), IN_ARULES, {"abs_tol": 0.000501}),
+        (GROCERIES, "groceries", (0.01, 0.1), IN_ARULES | INTERVALS_IN_ARULES, {"rel_tol": 1e-8}),
+    ],
+)
+def test_measures_match_those_of_arules(source, figures, thresholds, theirs, tolerance):
+    def side(text):
+        return frozenset(item.strip() for item in re.split("[;,]", text.strip("{}")))
+
+    options = dict(zip(["min_support", "min_confidence"], thresholds, strict=True))
+    columns = ["antecedent", "consequent", *theirs]
+    found = sqlmine.rules(public(source), **COLUMNS, **options, max_consequent=1, columns=columns)
+    found = {tuple(map(frozenset, sides)): rule for sides, rule in rules_of(found).items()}
+    with public(f"arules_{figures}_measures.csv").open() as file:
+        expected = [row for row in csv.DictReader(file) if row["lhs"].strip("{}")]
     assert len(found) == len(expected)
     for row in expected:
-        rule = found[frozenset(row["lhs"].split(";")), row["rhs"]]
+        rule = found[side(row["lhs"]), side(row["rhs"])]
         for measure, column in theirs.items():
             if row[column] == "NA":
                 continue  # arules has no mutual information where a cell is 0; 0 ln 0 is 0 here.
-            assert math.isclose(rule[measure], float(row[column]), abs_tol=0.000501), (measure, row)
+            assert math.isclose(rule[measure], float(row[column]), **tolerance), (measure, row)

@@ -1,5 +1,6 @@
 {% from 'frequent/macros.sql' import as_uuid %}
 {% from 'association/macros.sql' import rule_key %}
+{% set z = '1.959963984540054::double' %}
 -- One row per rule, as users see it. Each measure is a fraction of its contingency table, as
 -- measures.toml declares it.
 select
@@ -24,7 +25,7 @@ select
     {{ cell | name }}::bigint as {{ cell | name }},
 {% endfor %}
 {% for measure, entry in measures.items() %}
-    {% set over, under = entry.numerator | safe, entry.denominator | safe %}
+    {% set over, under = entry.numerator.format(z=z) | safe, entry.denominator.format(z=z) | safe %}
     {% if entry.can_divide_by_zero is defined %}
     if(({{ under }}) = 0, nullif(sign({{ over }}), 0) * 'inf'::double, ({{ over }})::double / ({{ under }}))
     {%- else %}

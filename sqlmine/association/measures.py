@@ -47,8 +47,9 @@ def measured(
     """The rules as users see them, with at least these columns. `lower`: the p-values' tail."""
     sides = side_columns({"rule_id", *columns})  # NAME_changes may read the id unasked.
     cells = _with_sides(work, sets, rules, sides, widest)
-    if "p_value" in columns or "baseline_p_value" in columns:
-        only = "p_value" in columns or name("is_one_stratum")
+    needs_p_value = any("needs_p_value" in measures().get(column, ()) for column in columns)
+    if needs_p_value or "baseline_p_value" in columns:
+        only = needs_p_value or name("is_one_stratum")
         cells = subquery("association/fisher.p_values", cells=cells, lower=lower, only=only)
     if "baseline_p_value" in columns:
         cells = subquery("association/baseline.with_p_value", cells=cells)

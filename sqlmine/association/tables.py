@@ -70,7 +70,7 @@ def _further(options: AnyRuleOptions) -> list[str]:
         if measure not in measures():
             raise InputError(
                 f'There is no measure "{measure}".{did_you_mean(measure, measures(), "measures")} '
-                f"The measures: {listing(measures())}."
+                f"The measures: {listing(measures(), 70)}."
             )
     return further
 

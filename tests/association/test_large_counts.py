@@ -1,6 +1,7 @@
 """Measures and p-values at counts that no test could build baskets for."""
 
 import math
+from itertools import product
 
 import pytest
 from scipy import stats
@@ -16,35 +17,67 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.tables import described, listed
 from sqlmine.options.rules import RuleOptions
 from tests import oracle
+from tests.oracle_options import further, hyper_lift, intervals, rarer
 from tests.support import close, records
 
 
-def cells(f11, x, y, n):
-    counts = {"f11": f11, "f10": x - f11, "f01": y - f11, "f00": n - x - y + f11}
-    counts |= {"x": x, "y": y, "n": n}
-    columns = ", ".join(f"{value}::{wide_enough(n * n)} as {k}" for k, value in counts.items())
+def cells(*tables):
+    wide = wide_enough(max(n for *_, n in tables) ** 2)
+    columns = ", ".join(f"v.{k}::{wide} as {k}" for k in ("f11", "x", "y", "n"))
+    counts = f"select {columns} from (values {', '.join(map(str, tables))}) as v(f11, x, y, n)"
+    others = "x - f11 as f10, y - f11 as f01, n - x - f01 as f00"
     rule = "1 antecedent, 2 consequent, 1 segment, 2 size"
     rule += ", 1::uhugeint antecedent_fingerprint, 2::uhugeint consequent_fingerprint"
-    return Sql(f"(select {rule}, {f11} count, {columns})")
+    return Sql(f"(select {rule}, f11 as count, *, {others} from ({counts}))")
 
 
-@pytest.mark.parametrize("n", [10**6, 10**9, 10**10])
-def test_products_of_counts_stay_exact(con, n):
-    x, y = n // 2, n // 5
-    f11 = x * y // n + 1  # One basket above chance: a rounded product would lose it.
-    expected = oracle.measures(f11, x, y, n)
+def measure(con, tables, names):
+    """The named measures, for each table of f11, x, y and n."""
     query = render(
         "association/measures",
-        cells=cells(f11, x, y, n),
-        measures={name: entry for name, entry in measures().items() if name in expected},
+        cells=cells(*tables),
+        measures={name: entry for name, entry in measures().items() if name in names},
         cross_support=RuleOptions().cross_support,
         sides=[],
         columns=[],
         compared=False,
     )
-    (row,) = records(con.sql(str(query)))
-    assert {column: row[column] for column in expected} == close(expected)
-    assert row["leverage"] == pytest.approx(1 / n, rel=1e-12, abs=0)
+    return [{name: row[name] for name in names} for row in records(con.sql(str(query)))]
+
+
+@pytest.mark.parametrize("n", [10**6, 10**9, 10**10])
+def test_products_of_counts_stay_exact(con, n):
+    x, y = n // 2, n // 5
+    above_chance = (x * y // n + 1, x, y, n)  # By one basket, which a rounded product would lose.
+    tables = [above_chance, (n - 2, n - 1, n - 1, n), (1, 1, 2, n), (0, x, y, n)]
+    expected = [oracle.measures(*table) | intervals(*table) | rarer(*table) for table in tables]
+    rows = measure(con, tables, expected[0])
+    assert rows == [close(each) for each in expected]
+    assert rows[0]["leverage"] == pytest.approx(1 / n, rel=1e-12, abs=0)
+
+
+def test_every_small_table_agrees_with_the_definitions(con):
+    tables = [
+        (f11, f11 + f10, f11 + f01, f11 + f10 + f01 + f00)
+        for f11, f10, f01, f00 in product([0, 1, 2, 99], repeat=4)
+        if f11 + f10 and f11 + f01
+    ]
+    expected = [
+        further(*table) | intervals(*table) | rarer(*table) | {"hyper_lift": hyper_lift(*table)}
+        for table in tables
+    ]
+    rows = measure(con, tables, expected[0])
+    for table, row, each in zip(tables, rows, expected, strict=True):
+        assert row == close(each), table
+        f11, x, _, _ = table
+        assert (row["confidence_lower"] == 0, row["confidence_upper"] == 1) == (f11 == 0, f11 == x)
+
+
+@pytest.mark.parametrize(("x", "y", "n"), [(300, 5000, 20_000), (10**6, 3 * 10**6, 10**7)])
+def test_hyper_lift_matches_scipy(con, x, y, n):
+    (row,) = measure(con, [(x, x, y, n)], ["hyper_lift"])
+    law, count = stats.hypergeom(n, x, y), round(x / row["hyper_lift"])
+    assert law.sf(count) <= 0.01 < law.sf(count - 1)
 
 
 @pytest.mark.parametrize("deviations", [-6, -1, 0, 0.5, 3, 30])
@@ -52,7 +85,7 @@ def test_products_of_counts_stay_exact(con, n):
 def test_p_values_match_scipy(con, x, y, n, deviations):
     law = stats.hypergeom(n, x, y)
     f11 = round(law.mean() + deviations * law.std())
-    tested = subquery("association/fisher.p_values", cells=cells(f11, x, y, n), lower=False)
+    tested = subquery("association/fisher.p_values", cells=cells((f11, x, y, n)), lower=False)
     ((log_p,),) = con.sql(f"select log_p from {tested}").fetchall()
     assert math.exp(log_p) == pytest.approx(law.sf(f11 - 1), rel=1e-6, abs=0)
 

@@ -128,6 +128,15 @@ def test_each_column_can_be_had_alone(con):
         assert sorted(result.rules.fetchall()) == sorted(whole.select(f'"{column}"').fetchall())
 
 
+def test_having_may_name_a_measure_that_needs_fishers_test():
+    baskets = ["ab"] * 3 + ["cd", "cd", "ce", "de"]
+    having = "hyper_confidence > 0.9 and confidence_lower > 0.4"
+    columns = ["antecedent", "consequent", "hyper_confidence"]
+    found = rules_of(mine(baskets, min_count=1, having=having, columns=columns))
+    chance = close({"hyper_confidence": 1 - oracle.p_value(3, 3, 3, 7)})
+    assert found == {(("a",), ("b",)): chance, (("b",), ("a",)): chance}
+
+
 def test_too_many_rules_are_refused():
     assert mine(["abcd"], min_count=1, max_patterns=50).run.row_counts["rules"] == 50
     with pytest.raises(sqlmine.TooManyPatterns, match=r"49 rules.*max_consequent"):
