@@ -1,4 +1,4 @@
-{% from 'inputs/macros.sql' import by_value, item_text, match_text %}
+{% from 'inputs/macros.sql' import by_value, folded, item_text, match_text %}
 {% from 'offers/macros.sql' import may_fill %}
 {# Matching the items and segments of stored rules to those of other baskets, as text. #}
 
@@ -50,12 +50,13 @@ inner join ({{ segments(known) }}) using (segment_values)
 {% endif %}
 {% endmacro %}
 
-{% macro respelled(known, nodes, is_float) %}
--- One row per node of the baskets. A number is written as the rules write it.
+{% macro respelled(known, nodes, as_number, is_float) %}
+{% set plain = by_value if as_number else folded %}
+-- One row per node of the baskets, as the rules write the same number, or the same word in any case.
 select node, coalesce(first(spelling order by spelling = text desc, spelling asc), text) as text
 from {{ nodes }}
 left join (select distinct text as spelling from {{ known }})
-    on {{ by_value('spelling' | name) }} = {{ by_value('text' | name) }}
+    on {{ plain('spelling' | name) }} = {{ plain('text' | name) }}
 {% if is_float %}
     or try_cast(spelling as float) = try_cast(text as float)
 {% endif %}

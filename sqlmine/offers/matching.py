@@ -43,11 +43,13 @@ def match(work: Workspace, stored: StoredRules, baskets: Baskets, nodes: Nodes) 
         "offers/matching.known", stored=stored, numbers=numbers, fillers=fillers(stored.options)
     )
     rules = work.table("offers/matching.rules", stored=stored, numbers=numbers, known=known)
-    if item_type != baskets.item_type and (is_number(item_type) or is_number(baskets.item_type)):
+    as_number = is_number(item_type) or is_number(baskets.item_type)
+    if item_type != baskets.item_type if as_number else stored.options.get("ignore_case"):
         respelled = work.table(
             "offers/matching.respelled",
             known=known,
             nodes=nodes.relation,
+            as_number=as_number,
             is_float=item_type == "FLOAT",
         )
         nodes = replace(nodes, relation=respelled)

@@ -184,3 +184,9 @@ def test_a_float_item_is_known_by_the_value_that_was_returned_for_it(con):
     first, second = sorted(item for (item,) in rules.items.select("item").fetchall())
     offers = sqlmine.recommend("shop", [[first]], db=con).recommendations
     assert offers.select("item").fetchall() == [(second,)]
+
+
+def test_ignore_case_holds_between_the_rules_and_the_carts(con):
+    mined = sqlmine.rules([["Gin", "Tonic"]] * 3 + [["Tea"]] * 9, ignore_case=True, db=con)
+    offers = sqlmine.recommend(mined, [["GIN"]], per_basket=1).recommendations
+    assert offers.select("item, is_best_seller").fetchall() == [("Tonic", False)]
