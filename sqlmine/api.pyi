@@ -15,7 +15,7 @@ from sqlmine.catalog.runlog import Run as _Run
 from sqlmine.engine.observer import Level as _Level
 from sqlmine.options.kinds import Database
 
-__all__ = ['Result', 'Run', 'run', 'explain', 'itemsets', 'negative', 'profile', 'recommend', 'related', 'rules', 'sequences', 'stream']
+__all__ = ['Result', 'Run', 'run', 'explain', 'itemsets', 'matches', 'negative', 'profile', 'recommend', 'related', 'rules', 'sequences', 'stream']
 
 class Level(_Level):
     """A row of sqlmine_levels."""
@@ -99,6 +99,8 @@ class Result(_Result):
     """NAME_rule_items. One row per rule and item, to filter rules by product."""
     changes: DuckDBPyRelation
     """NAME_changes. One row per rule of this run or of the run before, and how it moved."""
+    matches: DuckDBPyRelation
+    """NAME_matches. One row per stored pattern and basket, or object, that matches it. The basket's key comes first."""
     drivers: DuckDBPyRelation
     """NAME_drivers. One row per driver: an itemset whose baskets are among the furthest from the rest in the target."""
     top_drivers: DuckDBPyRelation
@@ -218,17 +220,16 @@ def itemsets(source: object, *,
     include: Hashable | Iterable[Hashable] | None = None, exclude: Hashable | Iterable[Hashable] | None = None,
     by: str | int | Iterable[str | int] | None = None, ignore_case: bool | None = None, max_width: int | None = None,
     taxonomy: object | None = None, max_item_support: float | str | Fraction | Decimal | None = None, across: str | int | None = None,
-    db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
-    columns: str | int | Iterable[str | int] | None = None, max_patterns: int | None = 20000000,
-    kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
-    bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None, encoding: str | None = None, sheet: str | None = None,
-    skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None, date_format: str | None = None,
-    decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None, separator: str | None = None,
-    blank_keys: Literal['fill', 'skip'] | None = None, order_fields: str | int | Iterable[str | int] | None = None,
-    order_key: str | int | None = None, algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
-    wait: int | None = None, threads: int | None = None, memory_limit: int | str | None = None,
-    candidates: Literal['prefix', 'extend'] | None = 'prefix', chunks: int | None = None,
-    sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None,
+    db: Database | None = None, into: str | None = None, allow_empty: bool | None = None, max_patterns: int | None = 20000000,
+    columns: str | int | Iterable[str | int] | None = None, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
+    missing: Hashable | Iterable[Hashable] | None = None, bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None,
+    encoding: str | None = None, sheet: str | None = None, skip_rows: int | None = None, header_rows: int | None = None,
+    skip_columns: int | None = None, date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None,
+    totals: Literal['skip', 'keep'] | None = None, separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
+    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
+    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto', wait: int | None = None,
+    threads: int | None = None, memory_limit: int | str | None = None, candidates: Literal['prefix', 'extend'] | None = 'prefix',
+    chunks: int | None = None, sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None,
 ) -> Result:
     """Find the sets of items that are often in one basket.
 
@@ -263,8 +264,8 @@ def itemsets(source: object, *,
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
-        columns: Write only the main table, with only these columns. Nothing else is computed.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
+        columns: Write only the main table, with only these columns. Nothing else is computed.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
         missing: Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.
         bins: How to cut numbers and dates into ranges: 5 for five ranges with equally many rows, width:5 for five of equal width, edges such as 18,30,65, or values to cut nothing. Write age=5 for one column alone. In Python, also a dict. Default: 4.
@@ -291,6 +292,69 @@ def itemsets(source: object, *,
         spark: Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.
     """
 
+def matches(rules: str | Result, source: object, *,
+    basket: str | int | Iterable[str | int] | None = None, object: str | int | Iterable[str | int] | None = None,
+    time: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
+    label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes', 'strings', 'spmf', 'cspade'] | None = None,
+    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, target: str | int | None = None,
+    ignore_case: bool | None = None, max_width: int | None = None, taxonomy: object | None = None,
+    patterns: Literal['top_rules', 'rules', 'itemsets', 'related', 'top_drivers', 'drivers', 'top_sequence_rules', 'sequence_rules', 'sequences'] | None = None,
+    having: str | None = None, consequent: Literal['present', 'absent', 'either'] | None = 'present', db: Database | None = None,
+    into: str | None = None, allow_empty: bool | None = None, max_patterns: int | None = 20000000,
+    kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
+    bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None, encoding: str | None = None, sheet: str | None = None,
+    skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None, date_format: str | None = None,
+    decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None, separator: str | None = None,
+    blank_keys: Literal['fill', 'skip'] | None = None, order_fields: str | int | Iterable[str | int] | None = None,
+    order_key: str | int | None = None, wait: int | None = None, threads: int | None = None, memory_limit: int | str | None = None,
+) -> Result:
+    """List the baskets or objects that match stored rules, itemsets, drivers or sequences.
+
+    Args:
+        rules: The stored patterns to match: the `into` of the run that wrote them or, in Python, its result.
+        source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
+        basket: The column that names the basket, such as an order number. Give several if it takes several to name one.
+        object: The column that says whose event a row is, such as the customer. Give several if it takes several to name one.
+        time: The column that says when an event happened: a number, date or timestamp. Or two columns: a date and a time of day.
+        item: The column that names the item, such as a product code.
+        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
+        label: A column of display names for the items.
+        labels: A table or file of display names: the item in its first column, the name in its second.
+        quantity: A quantity column. A line of zero or less is a return, and is skipped.
+        shape: How the source is laid out, as for the verb that found the patterns. Default: as the mined source was.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        target: Leave out the baskets that have no value of this, as explain does. Default: for the source that was explained, its target.
+        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
+        max_width: Skip baskets of more items than this, such as wholesale orders.
+        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
+        patterns: Which of the stored tables to match. Default: the latest run's shortlist or, if it wrote none, its main table.
+        having: Match only the stored patterns that meet this SQL condition, such as rank <= 10.
+        consequent: Which baskets with a rule's antecedent to list. present: those that hold the consequent too. absent: those that lack it, to whom it can be offered. either: both, told apart by has_consequent. Default: present.
+        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
+        allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
+        max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
+        kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
+        missing: Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.
+        bins: How to cut numbers and dates into ranges: 5 for five ranges with equally many rows, width:5 for five of equal width, edges such as 18,30,65, or values to cut nothing. Write age=5 for one column alone. In Python, also a dict. Default: 4.
+        encoding: A text file's encoding, such as cp1252 or utf-16. Default: UTF-8.
+        sheet: A workbook's sheet. Default: the one that has the named columns.
+        skip_rows: How many rows to skip at the top of a text file or sheet, such as a title. Default: those that are plainly above the header.
+        header_rows: How many rows the header of a text file or sheet has. With 0, the columns are named column_1, column_2 and so on. Default: 1, or 0 in a file of one list per line.
+        skip_columns: How many cells to skip at the start of each row of a text file or sheet, such as a row number.
+        date_format: How dates are written, such as %d/%m/%Y, where the column does not make it clear.
+        decimal: The decimal mark, where a column of numbers such as 1,234 does not make it clear.
+        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
+        separator: The character between the items of a list, in a cell or a line. Default: inferred.
+        blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
+        order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
+        order_key: The column that names the order for `order_fields`, if that is not the basket or object.
+        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        threads: The most threads to use. Default: DuckDB's.
+        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
+    """
+
 def negative(source: object, *,
     basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
     label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
@@ -306,7 +370,7 @@ def negative(source: object, *,
     keep: Literal['all', 'productive', 'nonredundant'] | None = 'all', significance: float | str | Fraction | Decimal | None = None,
     within: str | int | Iterable[str | int] | None = None, cross_support: float | str | Fraction | Decimal | None = 0.1,
     measures: str | Iterable[str] | None = None, db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
-    columns: str | int | Iterable[str | int] | None = None, max_patterns: int | None = 20000000,
+    max_patterns: int | None = 20000000, columns: str | int | Iterable[str | int] | None = None,
     kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
     bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None, encoding: str | None = None, sheet: str | None = None,
     skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None, date_format: str | None = None,
@@ -357,8 +421,8 @@ def negative(source: object, *,
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
-        columns: Write only the main table, with only these columns. Nothing else is computed.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
+        columns: Write only the main table, with only these columns. Nothing else is computed.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
         missing: Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.
         bins: How to cut numbers and dates into ranges: 5 for five ranges with equally many rows, width:5 for five of equal width, edges such as 18,30,65, or values to cut nothing. Write age=5 for one column alone. In Python, also a dict. Default: 4.
@@ -553,16 +617,17 @@ def rules(source: object, *,
     keep: Literal['all', 'productive', 'nonredundant'] | None = 'all', significance: float | str | Fraction | Decimal | None = None,
     within: str | int | Iterable[str | int] | None = None, cross_support: float | str | Fraction | Decimal | None = 0.1,
     measures: str | Iterable[str] | None = None, rank_by: Literal['evidence', 'value'] | None = 'evidence', db: Database | None = None,
-    into: str | None = None, allow_empty: bool | None = None, columns: str | int | Iterable[str | int] | None = None,
-    max_patterns: int | None = 20000000, changes: bool | None = None, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
-    missing: Hashable | Iterable[Hashable] | None = None, bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None,
-    encoding: str | None = None, sheet: str | None = None, skip_rows: int | None = None, header_rows: int | None = None,
-    skip_columns: int | None = None, date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None,
-    totals: Literal['skip', 'keep'] | None = None, separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
-    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None,
-    algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto', wait: int | None = None,
-    threads: int | None = None, memory_limit: int | str | None = None, candidates: Literal['prefix', 'extend'] | None = 'prefix',
-    chunks: int | None = None, sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None,
+    into: str | None = None, allow_empty: bool | None = None, max_patterns: int | None = 20000000,
+    columns: str | int | Iterable[str | int] | None = None, changes: bool | None = None,
+    kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
+    bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None, encoding: str | None = None, sheet: str | None = None,
+    skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None, date_format: str | None = None,
+    decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None, separator: str | None = None,
+    blank_keys: Literal['fill', 'skip'] | None = None, order_fields: str | int | Iterable[str | int] | None = None,
+    order_key: str | int | None = None, algorithm: Literal['auto', 'apriori', 'dic', 'fpgrowth', 'pcy', 'sampling', 'son'] | None = 'auto',
+    wait: int | None = None, threads: int | None = None, memory_limit: int | str | None = None,
+    candidates: Literal['prefix', 'extend'] | None = 'prefix', chunks: int | None = None,
+    sample: float | str | Fraction | Decimal | None = None, verify: bool | None = True, spark: str | None = None,
 ) -> Result:
     """Find association rules, with their measures and a shortlist of the best.
 
@@ -607,8 +672,8 @@ def rules(source: object, *,
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
-        columns: Write only the main table, with only these columns. Nothing else is computed.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
+        columns: Write only the main table, with only these columns. Nothing else is computed.
         changes: Also write NAME_changes, which compares the rules with those of the run before. Once that table exists, every run keeps it current. Default: on for streams, jobs and dbt models.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
         missing: Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.
@@ -648,13 +713,12 @@ def sequences(source: object, *,
     max_gap: float | str | timedelta | None = None, max_span: float | str | timedelta | None = None,
     window: float | str | timedelta | None = None, contiguous: bool | None = None,
     counting: Literal['cobj', 'cwin', 'cminwin', 'cdist_o', 'cdist'] | None = 'cobj', step: float | str | timedelta | None = None,
-    db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
-    columns: str | int | Iterable[str | int] | None = None, max_patterns: int | None = 20000000, encoding: str | None = None,
-    sheet: str | None = None, skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None,
-    date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None,
-    separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
-    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None, wait: int | None = None,
-    threads: int | None = None, memory_limit: int | str | None = None,
+    db: Database | None = None, into: str | None = None, allow_empty: bool | None = None, max_patterns: int | None = 20000000,
+    columns: str | int | Iterable[str | int] | None = None, encoding: str | None = None, sheet: str | None = None,
+    skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None, date_format: str | None = None,
+    decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None, separator: str | None = None,
+    blank_keys: Literal['fill', 'skip'] | None = None, order_fields: str | int | Iterable[str | int] | None = None,
+    order_key: str | int | None = None, wait: int | None = None, threads: int | None = None, memory_limit: int | str | None = None,
 ) -> Result:
     """Find what often happens in order, and what tends to come next.
 
@@ -690,8 +754,8 @@ def sequences(source: object, *,
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
-        columns: Write only the main table, with only these columns. Nothing else is computed.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
+        columns: Write only the main table, with only these columns. Nothing else is computed.
         encoding: A text file's encoding, such as cp1252 or utf-16. Default: UTF-8.
         sheet: A workbook's sheet. Default: the one that has the named columns.
         skip_rows: How many rows to skip at the top of a text file or sheet, such as a title. Default: those that are plainly above the header.
@@ -727,7 +791,7 @@ def stream(source: object, *,
     measures: str | Iterable[str] | None = None, rank_by: Literal['evidence', 'value'] | None = 'evidence', last: int | None = None,
     delivery: Literal['late', 'rolling', 'whole'] | None = None, forget: Hashable | Iterable[Hashable] | None = None,
     restart: bool | None = None, db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
-    columns: str | int | Iterable[str | int] | None = None, max_patterns: int | None = 20000000, changes: bool | None = None,
+    max_patterns: int | None = 20000000, columns: str | int | Iterable[str | int] | None = None, changes: bool | None = None,
     kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
     bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None, encoding: str | None = None, sheet: str | None = None,
     skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None, date_format: str | None = None,
@@ -786,8 +850,8 @@ def stream(source: object, *,
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
-        columns: Write only the main table, with only these columns. Nothing else is computed.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
+        columns: Write only the main table, with only these columns. Nothing else is computed.
         changes: Also write NAME_changes, which compares the rules with those of the run before. Once that table exists, every run keeps it current. Default: on for streams, jobs and dbt models.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
         missing: Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.

@@ -22,6 +22,11 @@ from (
 )
 {% endmacro %}
 
+{% macro as_baskets(objects) %}
+-- One row per object, numbered as a basket is, with its key and its segment.
+select object as basket, segment as own_segment, * exclude (segment) from {{ objects }}
+{% endmacro %}
+
 {% macro segments(objects, segment_count, limits) %}
 -- One row per segment, with the total that its supports divide by, and its longest stretch of ticks.
 select

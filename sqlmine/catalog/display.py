@@ -1,12 +1,17 @@
 """How a result's values read, in the terminal, a notebook and the report alike."""
 
+import json
+
+from sqlmine.catalog.runlog import Run
+
 _DECIMALS = {"confidence": 1, "support": 2}  # Shown as percentages, as are old_support and such.
 _UNITS = {"sequences": "object", "profile": "row"}
 
 
-def unit(verb: str) -> str:
+def unit(run: Run) -> str:
     """What a run's N counts."""
-    return _UNITS.get(verb, "basket")
+    matches_sequences = "sequence" in json.loads(run.options).get("patterns", "")
+    return "object" if matches_sequences else _UNITS.get(run.verb, "basket")
 
 
 def formatted(column: str, value: object) -> str:

@@ -42,7 +42,7 @@ def summary(result: Result, database: str) -> list[str]:
     run = result.run
     lines = []
     if run.basket_count is not None:
-        n, items = counted(run.basket_count, unit(run.verb)), counted(run.item_count or 0, "item")
+        n, items = counted(run.basket_count, unit(run)), counted(run.item_count or 0, "item")
         lines.append(f"N = {n}, {items}, from {counted(run.rows_read or 0, 'row')}.")
     lines += [f"Skipped {counted(rows, 'row')} {why}." for why, rows in run.skipped.items()]
     options = json.loads(run.options)

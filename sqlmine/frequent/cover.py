@@ -28,7 +28,7 @@ def keyed(work: Workspace, itemsets: Name | Sql, vocabulary: Table) -> Table:
     return work.table("frequent/cover.keyed_sets", itemsets=itemsets, vocabulary=vocabulary)
 
 
-def covers(sets: Name | Sql, words: Name) -> Sql:
+def covers(sets: Name | Sql, words: Name | Sql) -> Sql:
     """id, word and bits, given the `bitmaps` of the keys."""
     return subquery("frequent/covers", sets=sets, words=words)
 

@@ -13,6 +13,7 @@ from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import Name, name
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.jobs.reading import JobInputs
+from sqlmine.options.matches import PATTERN_TABLES
 from sqlmine.options.warehouse import WarehouseOptions
 from sqlmine.verbs.verb import Verb
 
@@ -48,7 +49,7 @@ class Task:
     def tables_read(self) -> set[Place]:
         tables = list(self.reading.tables)
         if applied := getattr(self.options, "rules", None):  # It names a run, by its `into`.
-            tables += _under(parse_name(applied, "`rules`"), ["rules", "items"])
+            tables += _under(parse_name(applied, "`rules`"), ["items", *PATTERN_TABLES])
         return set(map(self.place, tables))
 
     def files_read(self) -> set[Place]:

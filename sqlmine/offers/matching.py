@@ -10,6 +10,7 @@ from sqlmine.frequent.taxonomy import Nodes
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.inputs.table import is_number
 from sqlmine.offers.stored import StoredRules, fillers
+from sqlmine.sequential.model import Events
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class Matched:
         )
 
 
-def match(work: Workspace, stored: StoredRules, baskets: Baskets, nodes: Nodes) -> Matched:
+def match(work: Workspace, stored: StoredRules, baskets: Baskets | Events, nodes: Nodes) -> Matched:
     """Items match by text, and numbers by value, so the rules and baskets may differ in type.
 
     The baskets carry the rules' segment columns first.

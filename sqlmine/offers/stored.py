@@ -21,7 +21,7 @@ ITEMS_OF = {"rules": "items", "related": "best_sellers"}  # The table that lists
 _NEEDED = ("rule_id", "antecedent", "consequent", "antecedent_label", "count", "confidence", "lift")
 # Options that make the items what they were when the rules were mined.
 _ITEM_OPTIONS = ("taxonomy", "kinds", "bins", "missing", "ignore_case")
-_LAYOUT_OPTIONS = ("shape", "basket", "item", "quantity")
+_LAYOUT_OPTIONS = ("shape", "basket", "object", "time", "item", "quantity")
 # These leave rows or cells out, or fit one file alone, so no other source inherits them.
 _FILE_OPTIONS = ("skip_rows", "header_rows", "skip_columns", "encoding", "sheet", "separator")
 
@@ -76,8 +76,9 @@ def as_mined(source: object, options: AnyOptions, stored: StoredRules) -> AnyOpt
     run = stored.table.run
     if run and is_file(source) and run.source == describe(source) != "-":
         names += _FILE_OPTIONS
-    if not isinstance(source, list) and not any(getattr(options, n) for n in _LAYOUT_OPTIONS):
-        names += _LAYOUT_OPTIONS
+    layout = [name for name in _LAYOUT_OPTIONS if name in declared_options]
+    if not isinstance(source, list) and not any(getattr(options, name) for name in layout):
+        names += layout
         # Then `basket`, `item` and the attributes go by the names column_1, column_2 and so on.
         if mined.get("header_rows") == 0 and mined.keys() & {"basket", "item", "kinds"}:
             names.append("header_rows")

@@ -16,7 +16,15 @@ DEFAULT_TOP = 10_000
 DEFAULT_MAX_PATTERNS = 20_000_000
 
 
-class PatternOptions(Options):
+class LimitOptions(Options):
+    max_patterns: int = Group.WRITE.option(
+        kinds.whole(),
+        "Stop with an error rather than write a table of more rows than this.",
+        default=DEFAULT_MAX_PATTERNS,
+    )
+
+
+class PatternOptions(LimitOptions):
     """How frequent and how large a pattern must be."""
 
     min_support: Fraction | None = Group.THRESHOLDS.option(
@@ -35,11 +43,6 @@ class PatternOptions(Options):
     columns: tuple[str, ...] | None = Group.WRITE.option(
         kinds.COLUMNS,
         "Write only the main table, with only these columns. Nothing else is computed.",
-    )
-    max_patterns: int = Group.WRITE.option(
-        kinds.whole(),
-        "Stop with an error rather than write a table of more rows than this.",
-        default=DEFAULT_MAX_PATTERNS,
     )
 
     def check(self) -> None:

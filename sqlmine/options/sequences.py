@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
-from sqlmine.options.declare import Group
+from sqlmine.options.declare import Group, Options
 from sqlmine.options.inputs import ItemOptions
 from sqlmine.options.mining import PatternOptions, SelectionOptions
 from sqlmine.options.warehouse import WarehouseOptions
@@ -76,7 +76,9 @@ def _size(duration: Duration) -> Fraction:
     return seconds(duration) if isinstance(duration, str) else duration
 
 
-class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOptions):
+class EventOptions(Options):
+    """Whose event a row is, and when it happened."""
+
     object: tuple[str, ...] | None = Group.READ.option(
         kinds.COLUMNS,
         "The column that says whose event a row is, such as the customer. Give several if it takes "
@@ -87,6 +89,16 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
         "The column that says when an event happened: a number, date or timestamp. Or two columns: "
         "a date and a time of day.",
     )
+
+    def check(self) -> None:
+        super().check()
+        if len(self.time or ()) > 2:
+            raise InputError("`time` takes one column, or two: a date and a time of day.")
+
+
+class SequenceOptions(
+    EventOptions, PatternOptions, SelectionOptions, WarehouseOptions, ItemOptions
+):
     shape: str | None = Group.READ.option(
         kinds.choice("lines", "lists", "strings", "spmf", "cspade"),
         "How the source is laid out. lines: a row per event. lists, strings: a sequence per row, "
@@ -133,8 +145,6 @@ class SequenceOptions(PatternOptions, SelectionOptions, WarehouseOptions, ItemOp
 
     def check(self) -> None:
         super().check()
-        if len(self.time or ()) > 2:
-            raise InputError("`time` takes one column, or two: a date and a time of day.")
         if self.counts_windows and self.max_span is None:
             raise InputError(
                 f"`counting` {self.counting} needs `max_span`, the length of a window. Give it."

@@ -67,6 +67,7 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         contiguous=clock.limits.contiguous,
         with_rare=options.writes_rules,
     )
+    as_baskets = subquery("sequential/events.as_baskets", objects=objects)
     return Events(
         rows=rows,
         items=items,
@@ -79,6 +80,7 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         floors=floors,
         count=objects.row_count,
         item_count=ranked.row_count,
-        rows_read=read.reading.rows_read,
-        skipped=read.reading.skipped,
+        item_type=item_type,
+        carried=as_baskets,
+        reading=replace(read.reading, keys=as_baskets),
     )

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.inputs.lines import Reading
 from sqlmine.options.sequences import COUNTINGS
 
 MOST = 2**63 - 1  # The greatest count, at which counting stops.
@@ -43,8 +44,9 @@ class Events:
     floors: list[int]  # By segment: the threshold or, under `top`, the least that it may be.
     count: int  # N.
     item_count: int
-    rows_read: int
-    skipped: dict[str, int]
+    item_type: str
+    carried: Sql  # A row per object: its number as `basket`, own_segment, carried_1 and so on.
+    reading: Reading
 
 
 @dataclass(frozen=True)

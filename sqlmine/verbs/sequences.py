@@ -1,8 +1,11 @@
 """The `sequences` verb."""
 
+from contextlib import AbstractContextManager
+
 from sqlmine import plan
 from sqlmine.catalog.publish import Output
 from sqlmine.engine import loops
+from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.frequent.segments import segments_note
 from sqlmine.options.sequences import SequenceOptions
@@ -21,11 +24,9 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
     work.observer.stage("Reading the source")
     with work.transaction():  # One snapshot of a table, however many times it is scanned.
         events = read_events(work, job.source, options)
-        run.basket_count, run.item_count = events.count, events.item_count
-        run.rows_read, run.skipped = events.rows_read, events.skipped
-        run.rows_skipped = sum(run.skipped.values())
+        record_events(job, events)
         chunks = load(work, events, with_rare=options.writes_rules)
-    with loops.interpreting(_steps(), lambda: work.observer.stage("Loading the compiled counter")):
+    with small_jobs_in_python(work):
         sequences = find_sequences(work, events, chunks, options)
         run.algorithm, run.algorithm_reason = "gsp", _reason(len(chunks.readers))
         run.min_count = min(sequences.min_counts, default=options.least_count(0))
@@ -37,11 +38,19 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
     return tables.outputs(work, events, sequences, rules, options)
 
 
-def _steps() -> float:
-    """How much counting to do in plain Python before it is worth starting numba."""
+def record_events(job: Job, events: Events) -> None:
+    run = job.run
+    run.basket_count, run.item_count = events.count, events.item_count
+    run.rows_read, run.skipped = events.reading.rows_read, events.reading.skipped
+    run.rows_skipped = sum(run.skipped.values())
+
+
+def small_jobs_in_python(work: Workspace) -> AbstractContextManager[None]:
+    """In here, counting runs in plain Python until it is worth starting numba."""
     is_loaded = loops.is_loaded("sqlmine.sequential")
     is_cached = is_loaded or loops.is_cached("scan")
-    return plan.interpreted_steps(plan.start_up_seconds(is_loaded=is_loaded, is_cached=is_cached))
+    steps = plan.interpreted_steps(plan.start_up_seconds(is_loaded=is_loaded, is_cached=is_cached))
+    return loops.interpreting(steps, lambda: work.observer.stage("Loading the compiled counter"))
 
 
 def _reason(chunk_count: int) -> str:
@@ -54,7 +63,7 @@ def _remarks(
     events: Events, sequences: Sequences, rules: SequenceRules | None, options: SequenceOptions
 ) -> list[str]:
     if not events.count:
-        if events.rows_read:
+        if events.reading.rows_read:
             return ["The tables are empty: every row of the source was skipped."]
         return ["The tables are empty: the source has no rows."]
     remarks = []

@@ -15,6 +15,7 @@ CALLS = {
     "negative": BASKETS,
     "explain": BASKETS | {"target": "day + basket"},
     "recommend": COLUMNS | {"rules": "r"},
+    "matches": COLUMNS | {"rules": "r", "patterns": "rules"},
     "sequences": {"object": "basket", "time": "day", "item": "item", "min_count": 1},
     "stream": BASKETS | {"batch": "day", "restart": True},
     "profile": {},
@@ -36,7 +37,7 @@ def test_every_verb_keeps_its_tables_unless_asked(con, verb):
     def run(source, **options):
         return getattr(sqlmine, verb)(source=source, db=con, into="x", **CALLS[verb], **options)
 
-    if verb == "recommend":
+    if VERBS[verb].first_argument:
         more = f"{LINES} union all select 9, 1, unnest(['a', 'c'])"
         sqlmine.rules(more, **BASKETS, db=con, into="r")
     run(f"{LINES} union all select 9, 1, 'c'")

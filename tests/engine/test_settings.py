@@ -50,6 +50,7 @@ RUNS = [
     ("rules", {**LINES, "algorithm": "apriori", "value": "price", "customer": "member"}),
     ("rules", {"shape": "attributes", "min_count": 20, "max_size": 2}),
     ("recommend", {"basket": "basket", "item": "item"}),
+    ("matches", {"patterns": "rules", "consequent": "either"}),
     ("negative", LINES),
     ("explain", {**LINES, "target": "shop=1", "value": "price", "customer": "member"}),
     ("sequences", {**EVENTS, "max_gap": "1 day"}),

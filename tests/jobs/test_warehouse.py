@@ -84,6 +84,8 @@ def test_dbt_builds_the_example_twice(warehouse, dbt):
     assert query(warehouse, comment) == [("Which products sell together.",)]
     first = "select related_item from marts.companions where item = 'Gin' and rank = 1"
     assert query(warehouse, first) == [("Tonic water",)]
+    counts = "select sum(count) from marts.product_affinity_top_rules"
+    assert query(warehouse, "select count(*) from marts.rule_orders") == query(warehouse, counts)
     assert query(warehouse, "select count(*) > 10 from marts.station_pairs") == [(True,)]
     best = "select label from marts.store_drivers where position = 1"
     assert query(warehouse, best) == [("Chicken sandwich, Crisps",)]

@@ -30,7 +30,7 @@ def sections(findings: Findings) -> Iterator[Section]:
 
 def tiles(run: Run) -> list[tuple[str, str]]:
     names = {"top_rules": "on the shortlist", "itemsets": "frequent itemsets", "profile": "columns"}
-    figures = {f"{unit(run.verb)}s": run.basket_count, "items": run.item_count}
+    figures = {f"{unit(run)}s": run.basket_count, "items": run.item_count}
     if run.basket_count is None:
         figures["rows read"] = run.rows_read
     for kind, count in run.row_counts.items():

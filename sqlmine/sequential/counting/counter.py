@@ -52,6 +52,14 @@ class ChunkCounter:
     def item_counts(self) -> Array:
         return scan.count_singles(self._line, self._method.counting)
 
+    def cover(self, path: Array) -> Array:
+        """One event of each object that holds a pattern, in order. The counting must be cobj."""
+        first = path[0] >> 1
+        occurrences = self._line.offsets[first + 1] - self._line.offsets[first]
+        scanned = min(occurrences * self._longest, len(self._line.items))
+        loops.expect(len(path) * (scanned + _STEPS_TO_START_A_SCAN))
+        return scan.find_cover(self._line, path, self._method, self._stamps())
+
     def count(
         self,
         candidates: Candidates,

@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import allocating, helper, kernel
+from sqlmine.engine.compile import allocating, helper, kernel, signed
 from sqlmine.sequential.counting.bits import all_common, count_words, extend_by_bits
 from sqlmine.sequential.counting.matching import new_windows, recount
 from sqlmine.sequential.counting.timeline import (
@@ -118,6 +118,25 @@ def count_singles(line: Timeline, method: int) -> Array:
         stretch[0, 0], stretch[0, 1], stretch[0, 2] = event, event + 1, event
         count_items(line, stretch, method, tally)
     return tally.counts[:-1]
+
+
+@kernel
+@allocating
+def find_cover(line: Timeline, path: Array, method: ScanMethod, used: Array | None) -> Array:
+    """One event of each object that holds a pattern. `used` is as for `count_candidates`."""
+    ends, buckets = _item_ends(line, path[0] >> 1), np.zeros(len(line.offsets), np.uint32)
+    for step in path[1:]:
+        stretches = _stretches(line.reach, ends, step & 1, method)
+        rows, offsets = _extend(line, stretches, np.full(1, step >> 1, np.int64), buckets)
+        ends = rows[offsets[0] : offsets[1]]
+    events, found, low = np.empty(len(ends), np.int64), 0, 0
+    while low < len(ends):
+        high = low + first_from(ends[low:, 0], line.reach[ends[low, 0], OBJECT_END])
+        events[found], holds = ends[low, 0], 1
+        if used is not None and not _is_exact(path, method):
+            holds = recount(line, path[:-1], signed(path[-1]), ends[low:high], COBJ, used)
+        found, low = found + holds, high
+    return events[:found]
 
 
 @helper

@@ -1,0 +1,92 @@
+"""The options that read a source as the mined one was read."""
+
+import os
+from collections.abc import Sized
+from dataclasses import replace
+
+from sqlmine.covering.patterns import Patterns
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
+from sqlmine.inputs.roles import Carry
+from sqlmine.inputs.source import describe
+from sqlmine.offers.stored import StoredRules, as_mined
+from sqlmine.options.inputs import BasketOptions
+from sqlmine.options.matches import MatchesOptions
+from sqlmine.options.sequences import DURATIONS, SequenceOptions
+
+# These fit the mined source alone. The first leave out baskets, and so are named in a note.
+_FILTERS = ("where", "max_width", "target")
+_DOUBTS = ("totals", "blank_keys", "order_fields", "order_key", "date_format", "decimal")
+_LAYOUT = ("shape", "separator")
+_FOR_BASKETS = ("basket", "max_width", "taxonomy", "target", "kinds", "bins", "missing")
+_FOR_OBJECTS = ("object", "time")
+_MEANING_OF_A_SEQUENCE = (*DURATIONS, "contiguous", "counting", "exclude", "by")
+
+
+def check_applicable(patterns: Patterns, options: MatchesOptions) -> None:
+    """Refuse an option or a shape that is for baskets if these are sequences, and the reverse."""
+    are_sequences = patterns.are_sequences
+    for name in _FOR_BASKETS if are_sequences else _FOR_OBJECTS:
+        if getattr(options, name) is not None:
+            raise InputError(
+                f"`{name}` does not apply to {patterns.stored.table.title}, whose source is read "
+                f"by `{'object' if are_sequences else 'basket'}`. Leave it out, or name another "
+                "table as `patterns`."
+            )
+    if options.shape:
+        own = SequenceOptions if are_sequences else BasketOptions
+        own.declared()["shape"].parse(options.shape)
+
+
+def reading_options(
+    work: Workspace, source: object, options: MatchesOptions, stored: StoredRules
+) -> MatchesOptions:
+    """`as_mined` and, for the mined source itself, all else that its counts depend on."""
+    options, mined = as_mined(source, options, stored), stored.options
+    if not _is_mined(source, stored):
+        return options
+    declared = options.declared()
+    inherited = {
+        name: declared[name].parse(mined[name])
+        for name in (*_FILTERS, *_DOUBTS, *_LAYOUT)
+        if name in mined and getattr(options, name) is None
+    }
+    if filters := [f"`{name}` {inherited[name]}" for name in _FILTERS if name in inherited]:
+        work.notes.append(f"The source is the mined one, so it was read with {'; '.join(filters)}.")
+    return replace(options, **inherited)
+
+
+def _is_mined(source: object, stored: StoredRules) -> bool:
+    """Whether it has the mined source's name or, as a frame has none, its type and length."""
+    run = stored.table.run
+    if not run or run.source != describe(source):
+        return False
+    if isinstance(source, str | os.PathLike):
+        return source != "-"
+    return isinstance(source, Sized) and len(source) == run.rows_read
+
+
+def carried(source: object, options: MatchesOptions, stored: StoredRules) -> list[Carry]:
+    """The columns that are no items: the segments first, and the target last."""
+    carry = [("by", column, False) for column in stored.table.segments]
+    mined = stored.options
+    if not options.item and _is_mined(source, stored):  # Else they might be read as items.
+        carry += [("within", column, False) for column in mined.get("within", ())]
+        carry += [
+            (use, mined[use], use == "value") for use in ("customer", "value") if use in mined
+        ]
+    return carry + ([("target", options.target, False)] if options.target else [])
+
+
+def sequence_options(options: MatchesOptions, stored: StoredRules) -> SequenceOptions:
+    """To read every event, under the time limits that the sequences were mined with."""
+    if not stored.table.run:
+        raise InputError(
+            f"The run that wrote {stored.table.title} has left the log, and its time limits with "
+            "it. Mine the sequences again."
+        )
+    mined = {name: stored.options.get(name) for name in _MEANING_OF_A_SEQUENCE}
+    limits = SequenceOptions.parse(mined)
+    shared = options.declared().keys() & SequenceOptions.declared().keys()
+    given = {name: getattr(options, name) for name in shared}
+    return replace(limits, **given, min_count=1, columns=("count",))
