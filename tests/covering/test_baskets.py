@@ -97,6 +97,22 @@ def test_a_one_hot_tables_customer_is_no_item():
     assert_counts(result.itemsets, sqlmine.matches(result, table), "itemset_id")
 
 
+def test_drivers_match_only_baskets_with_a_target_in_the_explained_source(con):
+    con.execute("""
+        create table people as
+        select range % 4 as plan, range % 3 = 0 as is_new,
+            if(range % 5 > 0, (range % 4 = 1 or range % 7 = 0)::integer, null) as left_us
+        from range(400)
+    """)
+    result = sqlmine.explain("people", target="left_us", db=con)
+    assert_counts(result.top_drivers, sqlmine.matches(result, "people"), "itemset_id")
+    assert_counts(
+        result.drivers, sqlmine.matches(result, "people", patterns="drivers"), "itemset_id"
+    )
+    unknown = "select * exclude (left_us) from people where left_us is null"
+    assert len(sqlmine.matches(result, unknown, having="label = 'plan=1'").matches) == 20
+
+
 def test_related_items_match_as_rules():
     result = sqlmine.related(lines(BASKETS), **COLUMNS)
     matched = sqlmine.matches(result, lines(BASKETS), having="rank = 1")
