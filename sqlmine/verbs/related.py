@@ -1,6 +1,5 @@
 """The `related` verb."""
 
-from dataclasses import replace
 from functools import partial
 
 from sqlmine.association.itemsets import numbered_itemsets
@@ -26,7 +25,8 @@ _RULE_COLUMNS = ("antecedent", "consequent", "antecedent_label", "consequent_lab
 
 
 def _tables(options: RelatedOptions) -> dict[str, dict[str, str]]:
-    tables = {kind: declared(kind)["columns"] for kind in ("related", "best_sellers")}
+    kinds = ("related", "best_sellers", *["segments"] * bool(options.by))
+    tables = {kind: declared(kind)["columns"] for kind in kinds}
     segment_columns(options.by, {*tables["related"], *_RULE_COLUMNS})
     return tables
 
@@ -43,8 +43,10 @@ def _build(job: Job, given: RelatedOptions) -> list[Output]:
     _remark(job, pairs, products.row_count)
 
     item_counts = subquery("offers/related.item_counts", counts=counts, products=products)
-    sizes = {1: products.row_count}
-    singles = Itemsets(subquery("offers/related.as_itemsets", item_counts=item_counts), sizes, [1])
+    sizes, min_counts = {1: products.row_count}, [given.min_count] * len(population.floors)
+    singles = Itemsets(
+        subquery("offers/related.as_itemsets", item_counts=item_counts), sizes, min_counts or [1]
+    )
     mined = Mined(population, singles, Plan("related"), sizes, item_counts)
     items = itemset_tables.dictionary(work, mined)
     columns = {*tables["related"], *_RULE_COLUMNS} - {"rank"}
@@ -58,19 +60,15 @@ def _build(job: Job, given: RelatedOptions) -> list[Output]:
         level=float(LEVEL),
     )
 
+    sold = itemset_tables.items_output(items, {}).query
     finish = partial(finished, population=population, options=options)
     macros = stored_macros(
         work, job.destination, job.run, job.source, population, options, "related"
     )
     return [
         finish(Output("related", query, tables["related"], macros)),
-        finish(
-            replace(
-                itemset_tables.items_output(items, {}),
-                kind="best_sellers",
-                columns=tables["best_sellers"],
-            )
-        ),
+        finish(Output("best_sellers", sold, tables["best_sellers"])),
+        *map(finish, itemset_tables.segments_outputs(mined)),
     ]
 
 

@@ -13,6 +13,7 @@ CALLS = {
     "itemsets": BASKETS,
     "rules": BASKETS | {"changes": True},
     "negative": BASKETS,
+    "related": COLUMNS,
     "explain": BASKETS | {"target": "day + basket"},
     "recommend": COLUMNS | {"rules": "r"},
     "matches": COLUMNS | {"rules": "r", "patterns": "rules"},

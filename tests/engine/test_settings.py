@@ -52,6 +52,7 @@ RUNS = [
     ("recommend", {"basket": "basket", "item": "item"}),
     ("matches", {"patterns": "rules", "consequent": "either"}),
     ("negative", LINES),
+    ("related", {"basket": "basket", "item": "item", "by": "shop", "per_item": 2}),
     ("explain", {**LINES, "target": "shop=1", "value": "price", "customer": "member"}),
     ("sequences", {**EVENTS, "max_gap": "1 day"}),
     ("profile", {}),

@@ -90,6 +90,7 @@ def test_each_segment_is_as_if_alone_and_so_are_its_offers(con):
     result = sqlmine.related("lines", db=con, **COLUMNS, by="store", per_item=4, into="x")
     offers = offers_of(sqlmine.recommend("x", "lines", db=con).recommendations, "basket")
     from_macro = offers_of(con.sql("from x_recommend([1, 2])"), "store")
+    assert set(result.segments.fetchall()) == {(None, 150, 1), (1, 150, 1)}
     for first, segment in enumerate((None, 1)):
         tables = [
             [row for row in records(table) if row["store"] == segment]
