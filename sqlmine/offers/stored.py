@@ -18,6 +18,7 @@ from sqlmine.options.offers import StoredOptions
 AnyOptions = TypeVar("AnyOptions", bound=StoredOptions)
 
 ITEMS_OF = {"rules": "items", "related": "best_sellers"}  # The table that lists each kind's items.
+RANKS_OF = {"rules": "top_rules", "related": "related"}  # The one that gives rules a rank.
 _NEEDED = ("rule_id", "antecedent", "consequent", "antecedent_label", "count", "confidence", "lift")
 # Options that make the items what they were when the rules were mined.
 _ITEM_OPTIONS = ("taxonomy", "kinds", "bins", "missing", "ignore_case")
@@ -30,6 +31,7 @@ _FILE_OPTIONS = ("skip_rows", "header_rows", "skip_columns", "encoding", "sheet"
 class StoredRules:
     table: StoredTable  # NAME_rules or NAME_related.
     items: StoredTable | None  # Those of the same run. A run with `columns` writes none.
+    ranked: StoredTable | None = None  # The same run's shortlist, or NAME_related again.
 
     @property
     def options(self) -> dict[str, Any]:
@@ -65,8 +67,8 @@ def stored_rules(work: Workspace, name: str | Result) -> StoredRules:
             f"{table.title} lacks {listing(missing)}, which applying its rules needs. "
             "Mine again without `columns`, or add those to it."
         )
-    items = tables.get(ITEMS_OF[table.kind])
-    return StoredRules(table, items if items and items.run_id == table.run_id else None)
+    own = {kind: each for kind, each in tables.items() if each.run_id == table.run_id}
+    return StoredRules(table, own.get(ITEMS_OF[table.kind]), own.get(RANKS_OF[table.kind]))
 
 
 def as_mined(source: object, options: AnyOptions, stored: StoredRules) -> AnyOptions:
