@@ -87,6 +87,7 @@ select
     item,
     line_count,
     1 as segment,
+    rank as node,
     0::tinyint as flags,
     1 as reach
 from {{ items }}

@@ -1,10 +1,12 @@
 """How a result's values read, in the terminal, a notebook and the report alike."""
 
 import json
+import re
 
 from sqlmine.catalog.runlog import Run
 
 _DECIMALS = {"confidence": 1, "support": 2}  # Shown as percentages, as are old_support and such.
+_DECIMALS |= {"hit_rate": 1, "served": 1}
 _UNITS = {"sequences": "object", "profile": "row"}
 
 
@@ -15,7 +17,7 @@ def unit(run: Run) -> str:
 
 
 def formatted(column: str, value: object) -> str:
-    decimals = _DECIMALS.get(column.removeprefix("old_").removeprefix("new_"))
+    decimals = _DECIMALS.get(re.sub("^(old|new|mined|best_seller)_", "", column))
     match value:
         case None:
             return ""

@@ -23,6 +23,7 @@ from sqlmine.inputs.spelling import note_key_spellings, one_spelling
 from sqlmine.inputs.table import FLOATS, WHOLE_NUMBERS, Hints, Source, Typed, names
 from sqlmine.inputs.target import NO_TARGET, read_target, target_skips
 from sqlmine.inputs.typed import amount, computed, condition, number
+from sqlmine.inputs.typed import time as typed_time
 from sqlmine.options.inputs import BasketOptions
 
 Columns = list[tuple[str, str]]  # Names and types.
@@ -243,6 +244,8 @@ def _carried(work: Workspace, rows: Source, carry: Sequence[Carry]) -> list[Type
                 value = Typed(Sql(f"if({quote(LACKS_AMOUNT)}, null, {value.sql})"), value.type)
         elif option == "target":
             value = read_target(work, rows, text)
+        elif option == "holdout_by":
+            value = typed_time(work, rows, rows.column(text, option), rows.date_format)
         elif column := rows.find(text):
             value = rows.typed(column)
         elif option == "across":  # It names a column of the taxonomy.

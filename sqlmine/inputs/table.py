@@ -98,8 +98,16 @@ class Source:
                     f" `{option}` takes no expression: compute it in a SELECT as the source, such "
                     f'as "select *, {column} as computed from ...".'
                 )
-            raise InputError(f'{self.title} has no column "{column}".{hint} {known}')
+            raise NoSuchColumn(f'{self.title} has no column "{column}".{hint} {known}', option)
         return name(found)
+
+
+class NoSuchColumn(InputError):
+    """An option names a column that the source lacks."""
+
+    def __init__(self, message: str, option: str = "") -> None:
+        super().__init__(message)
+        self.option = option
 
 
 class ColumnValueError(InputError):

@@ -8,6 +8,7 @@ from typing import Any, Self
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.declare import Group
+from sqlmine.options.holdout import DEFAULT_OFFERS, HoldoutOptions, SeedOptions
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.mining import SelectionOptions, TaxonomyOptions
 from sqlmine.options.rules import RuleOptions
@@ -35,11 +36,19 @@ class StoredOptions(WarehouseOptions, TaxonomyOptions, BasketOptions):
 
 class RecommendOptions(StoredOptions):
     per_basket: int = Group.RULES.option(
-        kinds.whole(), "The most items to offer one basket.", default=5
+        kinds.whole(), "The most items to offer one basket.", default=DEFAULT_OFFERS
     )
 
 
-class RelatedOptions(SelectionOptions, WarehouseOptions, BasketOptions):
+class ValidateOptions(SeedOptions, RecommendOptions):
+    significance: Fraction | None = Group.RULES.option(
+        kinds.share(zero=False),
+        "The most that the chance may be of any rule holding by luck. Default: the level that the "
+        "rules were mined with, or 0.05.",
+    )
+
+
+class RelatedOptions(HoldoutOptions, SelectionOptions, WarehouseOptions, BasketOptions):
     per_item: int = Group.THRESHOLDS.option(
         kinds.whole(), "The most companions to list for one item.", 10
     )

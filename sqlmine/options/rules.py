@@ -5,6 +5,7 @@ from fractions import Fraction
 from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.declare import Group
+from sqlmine.options.holdout import RANDOM, HoldoutOptions
 from sqlmine.options.mining import MiningOptions, PositiveOptions
 
 
@@ -87,7 +88,7 @@ class AnyRuleOptions(MiningOptions):
         return any(filters) or self.keep != "all"
 
 
-class RuleOptions(AnyRuleOptions, PositiveOptions):
+class RuleOptions(HoldoutOptions, AnyRuleOptions, PositiveOptions):
     rank_by: str = Group.RULES.option(
         kinds.choice("evidence", "value"),
         "How to order the shortlist. evidence: by how clearly a rule beats chance. value: by how "
@@ -104,6 +105,10 @@ class RuleOptions(AnyRuleOptions, PositiveOptions):
         super().check()
         if self.rank_by == "value" and not self.value:
             raise InputError("`rank_by` value needs `value`, the column of revenue or margin.")
+
+    def carried(self) -> list[tuple[str, str, bool]]:
+        time = self.holdout_by != RANDOM and self.holdout_by
+        return super().carried() + ([("holdout_by", time, False)] if time else [])
 
 
 class NegativeOptions(AnyRuleOptions):

@@ -45,6 +45,11 @@ class StreamOptions(RuleOptions):
         super().check()
         if self.spark:
             raise InputError("A stream keeps and mines its batches in DuckDB. Leave `spark` out.")
+        if self.holdout:
+            raise InputError(
+                "A stream mines all of its batches. Leave `holdout` out, and run validate on a new "
+                "batch before the stream takes it in."
+            )
         if self.batch is None:
             raise InputError("Give `batch`, the column that says which batch a row is in.")
         if self.into is None:

@@ -18,6 +18,8 @@ from sqlmine.frequent.segments import segment_columns
 from sqlmine.offers.stored_macros import stored_macros
 from sqlmine.options.offers import RelatedOptions
 from sqlmine.plan import Plan
+from sqlmine.validation.holdout import hold_out, with_validation
+from sqlmine.validation.pipeline import validation_tables
 from sqlmine.verbs.baskets import prepare, read
 from sqlmine.verbs.verb import Job, Verb
 
@@ -28,7 +30,7 @@ def _tables(options: RelatedOptions) -> dict[str, dict[str, str]]:
     kinds = ("related", "best_sellers", *["segments"] * bool(options.by))
     tables = {kind: declared(kind)["columns"] for kind in kinds}
     segment_columns(options.by, {*tables["related"], *_RULE_COLUMNS})
-    return tables
+    return tables | (validation_tables(options.by) if options.holdout else {})
 
 
 def _build(job: Job, given: RelatedOptions) -> list[Output]:
@@ -37,6 +39,7 @@ def _build(job: Job, given: RelatedOptions) -> list[Output]:
 
     work, tables = job.work, _tables(given)
     baskets, options, _ = read(job, given.as_rule_options())
+    baskets, held = hold_out(work, baskets, options)
     population = prepare(job, baskets, options, ())
     products = work.table("offers/related.products", population=population)
     pairs, counts = companions(work, population.baskets.lines, products, given)
@@ -65,11 +68,12 @@ def _build(job: Job, given: RelatedOptions) -> list[Output]:
     macros = stored_macros(
         work, job.destination, job.run, job.source, population, options, "related"
     )
-    return [
+    outputs = [
         finish(Output("related", query, tables["related"], macros)),
         finish(Output("best_sellers", sold, tables["best_sellers"])),
         *map(finish, itemset_tables.segments_outputs(mined)),
     ]
+    return with_validation(work, outputs, held, job.run, options)
 
 
 def _remark(job: Job, pairs: Table, product_count: int) -> None:

@@ -20,6 +20,8 @@ from sqlmine.frequent.mine import Mined, mine
 from sqlmine.frequent.totals import reads_totals, total_columns, totals
 from sqlmine.offers.stored_macros import stored_macros
 from sqlmine.options.rules import RuleOptions
+from sqlmine.validation.holdout import hold_out, with_validation
+from sqlmine.validation.pipeline import validation_tables
 from sqlmine.verbs.baskets import lower_threshold, prepare, read, record_mining, segment_tables
 from sqlmine.verbs.verb import Job, Verb
 
@@ -31,16 +33,20 @@ _MANY_RULES, _LARGE_SHARE, _TIMES_SUPPORT = 200, 0.15, 5
 def rule_tables(options: RuleOptions) -> dict[str, dict[str, str]]:
     others = ("items", "itemsets", "top_rules", "rule_items", *segment_tables(options))
     main = {"rules": tables.main_columns("rules", options)}
-    return main if options.columns else main | {kind: declared(kind)["columns"] for kind in others}
+    if options.columns:
+        return main
+    held_out = validation_tables(options.by) if options.holdout else {}
+    return main | {kind: declared(kind)["columns"] for kind in others} | held_out
 
 
 def _build(job: Job, options: RuleOptions) -> list[Output]:
     """Read the baskets, mine their frequent itemsets, and split those into rules."""
     baskets, options, method = read(job, options)
+    baskets, held = hold_out(job.work, baskets, options)
     population = prepare(job, baskets, options, tables.every_column("rules", options))
     mined = mine(job.work, population, options, most_itemsets(options), method)
     record_mining(job, mined, options)
-    return rule_outputs(job, mined, options)
+    return with_validation(job.work, rule_outputs(job, mined, options), held, job.run, options)
 
 
 def most_itemsets(options: RuleOptions) -> int:

@@ -1,0 +1,91 @@
+"""The `validate` verb."""
+
+import os
+
+from sqlmine.catalog.publish import Output
+from sqlmine.errors import InputError
+from sqlmine.inputs.baskets import Baskets, read_baskets
+from sqlmine.inputs.source import describe
+from sqlmine.inputs.table import NoSuchColumn
+from sqlmine.offers.matching import note_unknown
+from sqlmine.offers.stored import StoredRules, as_mined, stored_rules
+from sqlmine.options.offers import ValidateOptions
+from sqlmine.options.rules import RuleOptions
+from sqlmine.validation.pipeline import validated, validation_tables
+from sqlmine.validation.sample import prepare_sample
+from sqlmine.verbs.baskets import record_reading
+from sqlmine.verbs.verb import Job, Verb
+
+# Besides those that make the items, these shape the counts, the baseline and the tests.
+_INHERITED = ("exclude", "max_item_support", "max_width", "within", "customer", "significance")
+
+
+def _build(job: Job, given: ValidateOptions) -> list[Output]:
+    """Read the baskets as the mined ones were read, test the rules there, and score the offers."""
+    work = job.work
+    stored = stored_rules(work, given.rules)
+    if not stored.items:
+        raise InputError(
+            f"{stored.table.title} has no table of its items beside it, as after a run with "
+            "`columns`, so its best sellers are unknown. Mine again without `columns`."
+        )
+    validation_tables(stored.table.segments)
+    options = _as_mined(job.source, given, stored)
+    baskets = _read(job, options, given)
+    record_reading(job, baskets)
+    sample = prepare_sample(work, stored, baskets, options)
+    if sample.codes.row_count < sample.matched.known.row_count / 2:  # Perhaps other codes.
+        note_unknown(work, sample.matched, stored.items.title)
+    outputs, summary = validated(work, stored, sample, options, given.per_basket)
+    work.notes.extend(summary)
+    if _may_be_mined_rows(job.source, given, stored):
+        work.notes.append(
+            "The rules were mined from this source too. If it still holds those baskets, these "
+            "figures flatter them: pick the others with `where`, or mine with `holdout`."
+        )
+    return outputs
+
+
+def _as_mined(source: object, given: ValidateOptions, stored: StoredRules) -> RuleOptions:
+    """The options under which mining the source would give figures to compare with the stored."""
+    declared, mined, names = RuleOptions.declared(), stored.options, list(_INHERITED)
+    if mined.get("exclude") and not (given.label or given.labels is not None):
+        names += ["label", "labels"]  # It may name an item by its label.
+    values = {
+        name: declared[name].parse(mined[name])
+        for name in names
+        if mined.get(name) and not isinstance(mined[name], dict)  # The log holds no frame.
+    }
+    reading = as_mined(source, given, stored)
+    own = {name: getattr(reading, name) for name in reading.declared() if name in declared}
+    values |= {name: value for name, value in own.items() if value is not None}
+    return RuleOptions(**values, by=tuple(stored.table.segments) or None)
+
+
+def _read(job: Job, options: RuleOptions, given: ValidateOptions) -> Baskets:
+    try:
+        return read_baskets(job.work, job.source, options, options.carried())
+    except NoSuchColumn as error:
+        if getattr(given, error.option, None):
+            raise
+        other = f", or give `{error.option}`" if error.option in given.declared() else ""
+        raise InputError(
+            f"{error} The rules were mined with that column as `{error.option}`. Give one that "
+            f"name in a SELECT{other}."
+        ) from None
+
+
+def _may_be_mined_rows(source: object, given: ValidateOptions, stored: StoredRules) -> bool:
+    run = stored.table.run
+    is_same = run and isinstance(source, str | os.PathLike) and run.source == describe(source)
+    return bool(is_same and given.where in (None, stored.options.get("where")))
+
+
+VERB = Verb(
+    name="validate",
+    summary="Test stored rules on other baskets, and score their offers against best sellers.",
+    options=ValidateOptions,
+    tables=lambda options: validation_tables(()),
+    build=_build,
+    first_argument="rules",
+)
