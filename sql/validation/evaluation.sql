@@ -28,54 +28,40 @@ inner join {{ hidden }} as hidden on hidden.basket = lines.basket
 where hidden.rank <> lines.rank
 {% endmacro %}
 
-{% macro outcomes(hidden, sought, shown, offers, matched, per_basket) %}
--- One row per segment and outcome, with its `baskets`. An outcome is the hidden item's place among
--- the offers, and the number that rules made; and the same for the best sellers that a basket lacks.
-with best_sellers as materialized (
-    select key, segment, row_number() over (partition by segment order by key asc) as place
-    from (select * from {{ matched.known }} qualify may_fill = bool_or(may_fill) over (partition by segment))
-),
+{% macro no_rules(rules) %}
+select * from {{ rules }} limit 0
+{% endmacro %}
 
-sought as materialized {{ sought }},
+{% macro best_sellers(known) %}
+-- One row per item of the rules' run. If none may fill up, as in an ordinary table, here all may.
+select * replace (may_fill or not bool_or(may_fill) over (partition by segment) as may_fill) from {{ known }}
+{% endmacro %}
 
-offered as (
-    select basket, min(rank) filter (where offers.key = sought.key) as found_at, count_if(rule >= 0) as from_rules
-    from {{ offers }} as offers
-    left join sought using (basket)
-    group by basket
-),
-
-held as (
-    select basket, count(*) as sellers, count_if(shown.key < sought.key) as better_sellers
-    from (select distinct basket, key from {{ shown }} semi join best_sellers using (key)) as shown
-    left join sought using (basket)
-    group by basket
-),
-
-outcomes as (
-    select
-        hidden.segment,
-        found_at,
-        coalesce(from_rules, 0) as from_rules,
-        place - coalesce(better_sellers, 0) as seller_at,
-        coalesce(stocked, 0) - coalesce(sellers, 0) as from_sellers
-    from {{ hidden }} as hidden
-    left join offered using (basket)
-    left join held using (basket)
-    left join (select basket, place from sought inner join best_sellers using (key)) using (basket)
-    left join (
-        select basket, stocked
-        from {{ matched.carts }}
-        inner join (select segment, count(*) as stocked from best_sellers group by segment) using (segment)
-    ) using (basket)
-)
-
+{% macro found(offers, sought) %}
+-- One row per basket with an offer: the hidden item's place, if any, and the numbers of offers.
 select
-    segment, found_at, from_rules,
-    if(seller_at <= {{ per_basket }}, seller_at, null) as seller_at,
-    least(from_sellers, {{ per_basket }}) as from_sellers,
+    basket,
+    min(rank) filter (where offers.key = sought.key) as place,
+    count(*)::integer as made,
+    count_if(rule >= 0)::integer as made_by_rules
+from {{ offers }} as offers
+left join {{ sought }} as sought using (basket)
+group by basket
+{% endmacro %}
+
+{% macro outcomes(hidden, by_rules, by_sales) %}
+-- One row per segment and outcome, with its baskets. An outcome is the hidden item's place among
+-- the offers, and how many of those the rules made; and the same for the best sellers.
+select
+    segment,
+    by_rules.place as found_at,
+    by_rules.made_by_rules as from_rules,
+    by_sales.place as seller_at,
+    by_sales.made as from_sellers,
     count(*) as baskets
-from outcomes
+from {{ hidden }}
+left join {{ by_rules }} as by_rules using (basket)
+left join {{ by_sales }} as by_sales using (basket)
 group by all
 {% endmacro %}
 

@@ -39,7 +39,9 @@ def best_offers(
             )
             yield _offers(trie, carts, slots, rules_first, work.budget.threads)
 
-    return work.store(batches())
+    offers = work.store(batches())
+    work.release(keyed)
+    return offers
 
 
 def _offers(trie: Trie, carts: Any, slots: int, rules_first: bool, threads: int) -> Any:

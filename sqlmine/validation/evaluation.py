@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
+from sqlmine.offers.matching import Matched
 from sqlmine.validation.sample import Sample
 
 
@@ -14,23 +15,29 @@ def outcomes(work: Workspace, sample: Sample, per_basket: int, seed: int) -> Tab
     from sqlmine.offers.recommend import best_offers
 
     work.observer.stage("Hiding an item of each basket")
-    matched = sample.matched
+    matched, read = sample.matched, sample.baskets
     hidden = work.table(
         "validation/evaluation.hidden",
         population=sample.population,
-        reading=sample.baskets.reading,
+        reading=read.reading,
         seed=seed,
     )
     # The lines as they were read have no ancestors yet, so a hidden item brings none.
-    shown = subquery("validation/evaluation.shown", lines=sample.baskets.lines, hidden=hidden)
-    offers = best_offers(work, matched, trie.build(work, matched), shown, per_basket)
-    products = replace(matched, nodes=replace(matched.nodes, parents=None))
-    return work.table(
-        "validation/evaluation.outcomes",
-        hidden=hidden,
-        sought=products.keyed(hidden),
-        shown=matched.keyed(shown),
-        offers=offers,
-        matched=matched,
-        per_basket=per_basket,
+    shown = subquery("validation/evaluation.shown", lines=read.lines, hidden=hidden)
+    sought = replace(matched, nodes=replace(matched.nodes, parents=None)).keyed(hidden)
+
+    def tried(method: Matched) -> Table:
+        offers = best_offers(work, method, trie.build(work, method), shown, per_basket)
+        found = work.table("validation/evaluation.found", offers=offers, sought=sought)
+        work.release(offers)
+        return found
+
+    best_sellers = replace(
+        matched,
+        rules=work.table("validation/evaluation.no_rules", rules=matched.rules),
+        known=work.table("validation/evaluation.best_sellers", known=matched.known),
     )
+    tables = {"hidden": hidden, "by_rules": tried(matched), "by_sales": tried(best_sellers)}
+    fared = work.table("validation/evaluation.outcomes", **tables)
+    work.release(*tables.values())
+    return fared

@@ -38,10 +38,12 @@ def validated(
     work: Workspace, stored: StoredRules, sample: Sample, options: RuleOptions, per_basket: int
 ) -> tuple[list[Output], list[str]]:
     """The two tables, and the sentences that sum them up."""
-    judged = verdicts(work, sample, options, options.significance or LEVEL)
-    validation = subquery("validation/verdicts.table", verdicts=judged, stored=stored)
     per_basket = min(per_basket, max(sample.matched.known.row_count, 1))
-    fared = outcomes(work, sample, per_basket, options.seed or 0)
+    # SQL and compiled code take turns, and the process keeps much of what the latter has freed.
+    with work.budget.lending(work.budget.spare // 2):
+        judged = verdicts(work, sample, options, options.significance or LEVEL)
+        fared = outcomes(work, sample, per_basket, options.seed or 0)
+    validation = subquery("validation/verdicts.table", verdicts=judged, stored=stored)
     evaluation = subquery("validation/evaluation.table", outcomes=fared, per_basket=per_basket)
 
     leading = dict.fromkeys(stored.table.segments, "The segment.")

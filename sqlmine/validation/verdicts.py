@@ -44,7 +44,9 @@ def verdicts(work: Workspace, sample: Sample, options: RuleOptions, level: Fract
     )
     scored = chance.baseline.scored(item_tests, sets.table, sets.dictionary.lists)
     judged = subquery("validation/verdicts.holm", tested=tested, scored=scored, level=float(level))
-    return work.table("validation/verdicts.all", rules=counted, judged=judged, measures=_MEASURES)
+    table = work.table("validation/verdicts.all", rules=counted, judged=judged, measures=_MEASURES)
+    work.release(coded, counted, tested)
+    return table
 
 
 def _counted(work: Workspace, population: Population, itemsets: Sql) -> Mined:

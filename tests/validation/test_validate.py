@@ -197,6 +197,17 @@ def test_errors_name_the_cause_and_the_fix(con):
         sqlmine.validate(clashing, "select *, 1 as k from lines")
 
 
+def test_the_tables_are_exported_and_reported(con, tmp_path):
+    store(con, EARLIER)
+    sqlmine.rules("lines", db=con, into="shop", **COLUMNS, min_count=15, holdout=0.5)
+    sqlmine.export("shop", db=con, to=tmp_path)
+    for table in ("shop_validation", "shop_evaluation"):
+        exported = con.read_parquet(str(tmp_path / f"{table}.parquet"))
+        assert len(exported) == len(con.table(table)) > 0
+    page = sqlmine.report("shop", db=con, output=tmp_path / "shop.html").read_text("utf-8")
+    assert "how often they find an item that was hidden" in page
+
+
 def test_the_recount_of_groceries_by_arules():
     file = public("shops/groceries_long.csv")
     options = {"min_count": 5, "min_confidence": 0.5, "max_consequent": 1}
