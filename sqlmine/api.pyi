@@ -15,7 +15,7 @@ from sqlmine.catalog.runlog import Run as _Run
 from sqlmine.engine.observer import Level as _Level
 from sqlmine.options.kinds import Database
 
-__all__ = ['Result', 'Run', 'run', 'explain', 'itemsets', 'matches', 'negative', 'profile', 'recommend', 'related', 'rules', 'sequences', 'stream']
+__all__ = ['Result', 'Run', 'run', 'explain', 'itemsets', 'matches', 'negative', 'profile', 'recommend', 'related', 'rules', 'sequences', 'stream', 'validate']
 
 class Level(_Level):
     """A row of sqlmine_levels."""
@@ -131,6 +131,10 @@ class Result(_Result):
     """NAME_sequence_rules. One row per sequence rule: objects with the antecedent tend to go on to the consequent."""
     top_sequence_rules: DuckDBPyRelation
     """NAME_top_sequence_rules. The shortlist: up to 100 distinct sequence rules that beat the objects' own histories."""
+    validation: DuckDBPyRelation
+    """NAME_validation. One row per stored rule or companion, counted and tested in other baskets."""
+    evaluation: DuckDBPyRelation
+    """NAME_evaluation. One row per number of offers: how often they find an item that was hidden, beside best sellers."""
 
 def run(file: str | os.PathLike[str], *, select: str | Sequence[str] | None=None, vars: Mapping[str, object] | None=None, db: Database | None=None) -> dict[str, Run]:
     """Check a whole jobs file, then run its jobs in the order that their sources imply.
@@ -546,6 +550,7 @@ def related(source: object, *,
     by: str | int | Iterable[str | int] | None = None, ignore_case: bool | None = None, max_width: int | None = None,
     antecedent_in: Hashable | Iterable[Hashable] | None = None, consequent_in: Hashable | Iterable[Hashable] | None = None,
     max_item_support: float | str | Fraction | Decimal | None = None, across: str | int | None = None, taxonomy: object | None = None,
+    seed: int | None = None, holdout: float | str | Fraction | Decimal | None = None, holdout_by: str | int | None = None,
     db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
     kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
     bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None, encoding: str | None = None, sheet: str | None = None,
@@ -578,6 +583,9 @@ def related(source: object, *,
         max_item_support: Remove items that are in more than this fraction of the baskets, such as carrier bags.
         across: List only companions that differ from the item in this column of the source or the taxonomy, such as category.
         taxonomy: A table or file of categories for `across`: the item in its first column, then its ancestors.
+        seed: The seed that picks the item to hide in each basket, and the baskets of a random holdout. Default: 0.
+        holdout: Set aside this fraction of the baskets, mine the rest, and validate the result on those set aside. Adds NAME_validation and NAME_evaluation. Not for streams.
+        holdout_by: The column of dates or numbers that says which baskets are the latest, or random for a random share. Default: the basket's key, or the row's number.
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
@@ -616,7 +624,8 @@ def rules(source: object, *,
     antecedent_in: Hashable | Iterable[Hashable] | None = None, consequent_in: Hashable | Iterable[Hashable] | None = None,
     keep: Literal['all', 'productive', 'nonredundant'] | None = 'all', significance: float | str | Fraction | Decimal | None = None,
     within: str | int | Iterable[str | int] | None = None, cross_support: float | str | Fraction | Decimal | None = 0.1,
-    measures: str | Iterable[str] | None = None, rank_by: Literal['evidence', 'value'] | None = 'evidence', db: Database | None = None,
+    measures: str | Iterable[str] | None = None, seed: int | None = None, holdout: float | str | Fraction | Decimal | None = None,
+    holdout_by: str | int | None = None, rank_by: Literal['evidence', 'value'] | None = 'evidence', db: Database | None = None,
     into: str | None = None, allow_empty: bool | None = None, max_patterns: int | None = 20000000,
     columns: str | int | Iterable[str | int] | None = None, changes: bool | None = None,
     kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
@@ -668,6 +677,9 @@ def rules(source: object, *,
         within: Hold these columns or expressions fixed in the baseline, such as store or month(ordered_at). A rule that they alone explain then gets an adjusted_lift near 1.
         cross_support: Flag a rule as is_cross_support if its rarest item's count is under this fraction of its commonest's. Default: 0.1.
         measures: Further measures to add to the standard columns, such as p_value.
+        seed: The seed that picks the item to hide in each basket, and the baskets of a random holdout. Default: 0.
+        holdout: Set aside this fraction of the baskets, mine the rest, and validate the result on those set aside. Adds NAME_validation and NAME_evaluation. Not for streams.
+        holdout_by: The column of dates or numbers that says which baskets are the latest, or random for a random share. Default: the basket's key, or the row's number.
         rank_by: How to order the shortlist. evidence: by how clearly a rule beats chance. value: by how much more `value` its items bring in together than chance would. Default: evidence.
         db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
@@ -788,7 +800,8 @@ def stream(source: object, *,
     antecedent_in: Hashable | Iterable[Hashable] | None = None, consequent_in: Hashable | Iterable[Hashable] | None = None,
     keep: Literal['all', 'productive', 'nonredundant'] | None = 'all', significance: float | str | Fraction | Decimal | None = None,
     within: str | int | Iterable[str | int] | None = None, cross_support: float | str | Fraction | Decimal | None = 0.1,
-    measures: str | Iterable[str] | None = None, rank_by: Literal['evidence', 'value'] | None = 'evidence', last: int | None = None,
+    measures: str | Iterable[str] | None = None, seed: int | None = None, holdout: float | str | Fraction | Decimal | None = None,
+    holdout_by: str | int | None = None, rank_by: Literal['evidence', 'value'] | None = 'evidence', last: int | None = None,
     delivery: Literal['late', 'rolling', 'whole'] | None = None, forget: Hashable | Iterable[Hashable] | None = None,
     restart: bool | None = None, db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
     max_patterns: int | None = 20000000, columns: str | int | Iterable[str | int] | None = None, changes: bool | None = None,
@@ -842,6 +855,9 @@ def stream(source: object, *,
         within: Hold these columns or expressions fixed in the baseline, such as store or month(ordered_at). A rule that they alone explain then gets an adjusted_lift near 1.
         cross_support: Flag a rule as is_cross_support if its rarest item's count is under this fraction of its commonest's. Default: 0.1.
         measures: Further measures to add to the standard columns, such as p_value.
+        seed: The seed that picks the item to hide in each basket, and the baskets of a random holdout. Default: 0.
+        holdout: Set aside this fraction of the baskets, mine the rest, and validate the result on those set aside. Adds NAME_validation and NAME_evaluation. Not for streams.
+        holdout_by: The column of dates or numbers that says which baskets are the latest, or random for a random share. Default: the basket's key, or the row's number.
         rank_by: How to order the shortlist. evidence: by how clearly a rule beats chance. value: by how much more `value` its items bring in together than chance would. Default: evidence.
         last: How many of the latest batches count. Default: all.
         delivery: What to do when the source has other rows for a batch that is already stored. late: add them to the stored rows. rolling: the source drops its oldest rows, so keep those. whole: replace the batch, and delete the rows that the source lacks. Default: whole if the source plainly has the whole batch; otherwise stop.
@@ -877,4 +893,61 @@ def stream(source: object, *,
         sample: For sampling: about this fraction of the baskets. Default: as the threshold allows.
         verify: For sampling: check the sample's findings on all the baskets. Without that, the tables hold quick estimates. Default: True.
         spark: Mine on the Spark cluster at this master address, such as spark://host:7077, yarn or local[4]. Leave it out when the source is a Spark DataFrame. Not for streams.
+    """
+
+def validate(rules: str | Result, source: object, *,
+    basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
+    label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, ignore_case: bool | None = None, max_width: int | None = None,
+    taxonomy: object | None = None, per_basket: int | None = 5, seed: int | None = None,
+    significance: float | str | Fraction | Decimal | None = None, db: Database | None = None, into: str | None = None,
+    allow_empty: bool | None = None, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
+    missing: Hashable | Iterable[Hashable] | None = None, bins: int | str | Iterable[str] | Mapping[Any, Any] | None = None,
+    encoding: str | None = None, sheet: str | None = None, skip_rows: int | None = None, header_rows: int | None = None,
+    skip_columns: int | None = None, date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None,
+    totals: Literal['skip', 'keep'] | None = None, separator: str | None = None, blank_keys: Literal['fill', 'skip'] | None = None,
+    order_fields: str | int | Iterable[str | int] | None = None, order_key: str | int | None = None, wait: int | None = None,
+    threads: int | None = None, memory_limit: int | str | None = None,
+) -> Result:
+    """Test stored rules on other baskets, and score their offers against best sellers.
+
+    Args:
+        rules: The rules or related items to apply: the `into` of the run that wrote them or, in Python, its result.
+        source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
+        basket: The column that names the basket, such as an order number. Give several if it takes several to name one.
+        item: The column that names the item, such as a product code.
+        where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
+        label: A column of display names for the items.
+        labels: A table or file of display names: the item in its first column, the name in its second.
+        quantity: A quantity column. A line of zero or less is a return, and is skipped.
+        shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        ignore_case: Merge items that differ only in case, spacing or a closing full stop.
+        max_width: Skip baskets of more items than this, such as wholesale orders.
+        taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
+        per_basket: The most items to offer one basket. Default: 5.
+        seed: The seed that picks the item to hide in each basket, and the baskets of a random holdout. Default: 0.
+        significance: The most that the chance may be of any rule holding by luck. Default: the level that the rules were mined with, or 0.05.
+        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
+        allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
+        kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
+        missing: Text that stands for a missing attribute, such as NA or ?. Default: only an empty cell.
+        bins: How to cut numbers and dates into ranges: 5 for five ranges with equally many rows, width:5 for five of equal width, edges such as 18,30,65, or values to cut nothing. Write age=5 for one column alone. In Python, also a dict. Default: 4.
+        encoding: A text file's encoding, such as cp1252 or utf-16. Default: UTF-8.
+        sheet: A workbook's sheet. Default: the one that has the named columns.
+        skip_rows: How many rows to skip at the top of a text file or sheet, such as a title. Default: those that are plainly above the header.
+        header_rows: How many rows the header of a text file or sheet has. With 0, the columns are named column_1, column_2 and so on. Default: 1, or 0 in a file of one list per line.
+        skip_columns: How many cells to skip at the start of each row of a text file or sheet, such as a row number.
+        date_format: How dates are written, such as %d/%m/%Y, where the column does not make it clear.
+        decimal: The decimal mark, where a column of numbers such as 1,234 does not make it clear.
+        totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
+        separator: The character between the items of a list, in a cell or a line. Default: inferred.
+        blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
+        order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
+        order_key: The column that names the order for `order_fields`, if that is not the basket or object.
+        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        threads: The most threads to use. Default: DuckDB's.
+        memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """

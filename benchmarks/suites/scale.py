@@ -43,6 +43,23 @@ def scale(repeats: int) -> Iterator[dict[str, str]]:
                 raise SystemExit(f"{lines} lines: the limit changed the rows")
 
 
+def validating(repeats: int) -> Iterator[dict[str, str]]:
+    """Validating on 10 million generated lines, at a limit of 1GB"""
+    script = _SCRIPT.with_name("validate_at_scale.py")
+    with tempfile.TemporaryDirectory() as folder:
+        db = Path(folder) / "scale.duckdb"
+        _write(db, 1_000_000)
+        for verb in ("rules", "related"):
+            for way in ("holdout", "validate"):
+                run = json.loads(processes.python(script, db, verb, way)[1])
+                yield {
+                    "Job": f"`{verb}`, {'with' if way == 'holdout' else 'then'} `{way}`",
+                    "Rows": f"{run['rows']:,}",
+                    "Seconds": f"{run['seconds']:.1f}",
+                    "Peak MB": f"{run['peak'] / 1e6:,.0f}",
+                }
+
+
 def _write(db: Path, baskets: int) -> int:
     basket, item = data.generated(baskets)
     with duckdb.connect(db) as connection:
@@ -79,4 +96,4 @@ def methods(repeats: int) -> Iterator[dict[str, str]]:
         }
 
 
-SUITES = [scale, methods]
+SUITES = [scale, validating, methods]

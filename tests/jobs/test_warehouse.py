@@ -66,6 +66,7 @@ def test_the_jobs_run_and_every_query_finds_rows(warehouse):
     assert all(answers.values())
     assert ("Nappies", "Baby wipes") not in answers["product_pages"]  # They share a category.
     assert ("Gin", "Limes") in answers["product_pages"]
+    assert answers["rules_that_travel"][0][2] == "holds"
     assert answers["offers_for_a_product"][0][0] == "Tonic water"
     assert {row[0] for row in answers["offers_for_a_basket"][:2]} == {"Tomato sauce", "Eggs"}
     assert ("Crisps", "Chicken sandwich") in [row[:2] for row in answers["local_habits"]]
@@ -86,6 +87,8 @@ def test_dbt_builds_the_example_twice(warehouse, dbt):
     assert query(warehouse, first) == [("Tonic water",)]
     counts = "select sum(count) from marts.product_affinity_top_rules"
     assert query(warehouse, "select count(*) from marts.rule_orders") == query(warehouse, counts)
+    held = "select holds from marts.harbour_elsewhere where rank = 1"
+    assert query(warehouse, held) == [(True,)]
     assert query(warehouse, "select count(*) > 10 from marts.station_pairs") == [(True,)]
     best = "select label from marts.store_drivers where position = 1"
     assert query(warehouse, best) == [("Chicken sandwich, Crisps",)]
