@@ -96,4 +96,4 @@ def methods(repeats: int) -> Iterator[dict[str, str]]:
         }
 
 
-SUITES = [scale, validating, methods]
+SUITES = [scale, methods, validating]

@@ -32,9 +32,28 @@ where hidden.rank <> lines.rank
 select * from {{ rules }} limit 0
 {% endmacro %}
 
-{% macro best_sellers(known) %}
--- One row per item of the rules' run. If none may fill up, as in an ordinary table, here all may.
-select * replace (may_fill or not bool_or(may_fill) over (partition by segment) as may_fill) from {{ known }}
+{% macro best_sellers(matched) %}
+-- One row per item of the rules' run. If none may fill up, as in an ordinary table, here the
+-- consequents may, and so take the first keys.
+select * replace ((row_number() over (order by segment asc, may_fill desc, key asc) - 1)::integer as key)
+from (
+    select * replace (
+        if(bool_or(may_fill) over (), may_fill, item in (select unnest(consequent) from {{ matched.rules }})) as may_fill
+    )
+    from {{ matched.known }}
+)
+{% endmacro %}
+
+{% macro of_products(matched, parents) %}
+-- One row per rule that offers no category, numbered afresh. Only a product can be a hit.
+select * replace ((row_number() over () - 1)::integer as rule)
+from {{ matched.rules }}
+where rule not in (
+    select rule
+    from (select rule, unnest(consequent)::varchar as text from {{ matched.rules }})
+    inner join {{ matched.nodes.relation }} using (text)
+    where node not in (select rank from {{ parents }})
+)
 {% endmacro %}
 
 {% macro found(offers, sought) %}

@@ -24,10 +24,10 @@ def outcomes(work: Workspace, sample: Sample, per_basket: int, seed: int) -> Tab
     )
     # The lines as they were read have no ancestors yet, so a hidden item brings none.
     shown = subquery("validation/evaluation.shown", lines=read.lines, hidden=hidden)
-    sought = replace(matched, nodes=replace(matched.nodes, parents=None)).keyed(hidden)
 
     def tried(method: Matched) -> Table:
         offers = best_offers(work, method, trie.build(work, method), shown, per_basket)
+        sought = replace(method, nodes=replace(method.nodes, parents=None)).keyed(hidden)
         found = work.table("validation/evaluation.found", offers=offers, sought=sought)
         work.release(offers)
         return found
@@ -35,8 +35,11 @@ def outcomes(work: Workspace, sample: Sample, per_basket: int, seed: int) -> Tab
     best_sellers = replace(
         matched,
         rules=work.table("validation/evaluation.no_rules", rules=matched.rules),
-        known=work.table("validation/evaluation.best_sellers", known=matched.known),
+        known=work.table("validation/evaluation.best_sellers", matched=matched),
     )
+    if parents := sample.population.parents:
+        rules = work.table("validation/evaluation.of_products", matched=matched, parents=parents)
+        matched = replace(matched, rules=rules)
     tables = {"hidden": hidden, "by_rules": tried(matched), "by_sales": tried(best_sellers)}
     fared = work.table("validation/evaluation.outcomes", **tables)
     work.release(*tables.values())

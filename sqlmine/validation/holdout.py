@@ -6,7 +6,6 @@ from dataclasses import replace
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.stored import StoredTable
-from sqlmine.engine.executor import LOCAL
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
@@ -29,11 +28,6 @@ def hold_out(
     """The baskets to mine, and any to hold out. Baskets of one time stay on one side."""
     if not (share := options.holdout):
         return baskets, None
-    if baskets.executor is not LOCAL:
-        raise InputError(
-            "`holdout` does not work on Spark. Mine the earlier baskets there with `where`, and "
-            "then run validate on the later ones."
-        )
     if not baskets.count:
         return baskets, baskets
     placed, what = _placed(work, baskets, options)
@@ -117,8 +111,6 @@ def with_validation(
     needed = (kind, ITEMS_OF[kind], RANKS_OF[kind])
     tables = {output.kind: as_stored(output) for output in outputs if output.kind in needed}
     stored = StoredRules(*(tables[each] for each in needed))
-    said = len(work.notes)
+    work.notes.append(f"Validated on the {counted(held.count, 'basket')} held out:")
     sample = prepare_sample(work, stored, held, options)
-    added, summary = validated(work, stored, sample, options, DEFAULT_OFFERS)
-    work.notes[said:] = summary  # Whatever else there is to say of the source, mining has said.
-    return outputs + added
+    return outputs + validated(work, stored, sample, options, DEFAULT_OFFERS)

@@ -36,8 +36,8 @@ def validation_tables(by: Sequence[str] | None) -> dict[str, dict[str, str]]:
 
 def validated(
     work: Workspace, stored: StoredRules, sample: Sample, options: RuleOptions, per_basket: int
-) -> tuple[list[Output], list[str]]:
-    """The two tables, and the sentences that sum them up."""
+) -> list[Output]:
+    """The two tables. The notes sum them up."""
     per_basket = min(per_basket, max(sample.matched.known.row_count, 1))
     # SQL and compiled code take turns, and the process keeps much of what the latter has freed.
     with work.budget.lending(work.budget.spare // 2):
@@ -45,22 +45,22 @@ def validated(
         fared = outcomes(work, sample, per_basket, options.seed or 0)
     validation = subquery("validation/verdicts.table", verdicts=judged, stored=stored)
     evaluation = subquery("validation/evaluation.table", outcomes=fared, per_basket=per_basket)
+    work.notes.extend(_sum_up_rules(work, judged, validation, stored.table.kind))
+    work.notes.append(_sum_up_offers(work, fared, per_basket))
 
     leading = dict.fromkeys(stored.table.segments, "The segment.")
     scores = Output("evaluation", evaluation, declared("evaluation")["columns"])
-    outputs = [
+    return [
         Output("validation", validation, leading | declared("validation")["columns"]),
         finished(scores, sample.population, options),
     ]
-    of_rules = _sum_up_rules(work, judged, validation, stored.table.kind)
-    return outputs, [*of_rules, _sum_up_offers(work, fared, per_basket)]
 
 
 def _sum_up_rules(work: Workspace, judged: Table, validation: Sql, kind: str) -> list[str]:
     noun, leaders, last_rank = "rule", "on the shortlist", LENGTH
     if kind == "related":
         noun, leaders, last_rank = "companion", "that rank first", 1
-    tally = dict(work.run("validation/verdicts.tally", verdicts=judged))
+    tally: dict[str, int] = dict(work.run("validation/verdicts.tally", verdicts=judged))
     leading, leading_held, before, now = work.row(
         "validation/verdicts.overview", validation=validation, last_rank=last_rank
     )

@@ -56,6 +56,6 @@ def _counted(work: Workspace, population: Population, itemsets: Sql) -> Mined:
     words = cover.bitmaps(work, lines)
     table = work.table("validation/sets.counted", sets=keyed, counts=cover.counts(keyed, words))
     work.release(keyed, words)
-    sizes = dict(work.run("validation/sets.sizes", sets=table))
+    sizes: dict[int, int] = dict(work.run("validation/sets.sizes", sets=table))
     singles = subquery("validation/sets.singles", sets=table)
     return Mined(population, Itemsets(table, sizes, [0]), Plan("validate"), sizes, singles)

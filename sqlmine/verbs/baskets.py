@@ -22,6 +22,11 @@ from sqlmine.verbs.verb import Job
 def read(job: Job, options: AnyOptions) -> tuple[Baskets, AnyOptions, Method]:
     """The source's baskets, the options with any Spark look-ups fetched, and the way to mine."""
     if isinstance(options, PositiveOptions) and (options.spark or is_spark_frame(job.source)):
+        if getattr(options, "holdout", None):
+            raise InputError(
+                "`holdout` does not work on Spark. Mine the earlier baskets there with `where`, "
+                "and then run validate on the later ones."
+            )
         from sqlmine.cluster import miner, sources
 
         fetched = sources.with_look_ups_here(options)

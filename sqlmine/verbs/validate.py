@@ -36,8 +36,7 @@ def _build(job: Job, given: ValidateOptions) -> list[Output]:
     sample = prepare_sample(work, stored, baskets, options)
     if sample.codes.row_count < sample.matched.known.row_count / 2:  # Perhaps other codes.
         note_unknown(work, sample.matched, stored.items.title)
-    outputs, summary = validated(work, stored, sample, options, given.per_basket)
-    work.notes.extend(summary)
+    outputs = validated(work, stored, sample, options, given.per_basket)
     if _may_be_mined_rows(job.source, given, stored):
         work.notes.append(
             "The rules were mined from this source too. If it still holds those baskets, these "

@@ -153,6 +153,17 @@ def test_a_failed_export_is_logged_and_stops_only_those_that_read_its_files(writ
     assert {row[2] for row in query(file, health)} == {"done"}
 
 
+def test_a_job_waits_for_the_related_items_that_it_applies(write):
+    file = write("""
+        [jobs.checked]
+        kind = "validate"
+        rules = "pairs"
+        [jobs.pairs]
+        kind = "related"
+    """)
+    assert list(sqlmine.run(file)) == ["pairs", "checked"]
+
+
 def test_jobs_may_share_a_name_and_its_segments(write):
     file = write("""into = "x"
         [jobs.reader]

@@ -66,7 +66,9 @@ def test_the_jobs_run_and_every_query_finds_rows(warehouse):
     assert all(answers.values())
     assert ("Nappies", "Baby wipes") not in answers["product_pages"]  # They share a category.
     assert ("Gin", "Limes") in answers["product_pages"]
-    assert answers["rules_that_travel"][0][2] == "holds"
+    verdicts = {frozenset(row[:2]): row[2] for row in answers["rules_that_travel"]}
+    assert verdicts[frozenset({"Chicken sandwich", "Crisps"})] == "chance"  # A local habit.
+    assert verdicts[frozenset({"Nappies", "Baby wipes"})] == "holds"
     assert answers["offers_for_a_product"][0][0] == "Tonic water"
     assert {row[0] for row in answers["offers_for_a_basket"][:2]} == {"Tomato sauce", "Eggs"}
     assert ("Crisps", "Chicken sandwich") in [row[:2] for row in answers["local_habits"]]

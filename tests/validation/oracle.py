@@ -63,6 +63,7 @@ def evaluation(rules, items, baskets, most=5, seed=0, ancestors=lambda item: ())
     def is_product(item):
         return "=" not in str(item)
 
+    rules = [rule for rule in rules if all(map(is_product, sides(rule)[1]))]
     sellers = sorted(items, key=lambda row: (-row["support"], row["item"]))
     baskets = {key: set(basket) for key, basket in baskets.items() if len(set(basket)) > 1}
     for key, basket in baskets.items():

@@ -98,6 +98,7 @@ def test_a_table_in_the_way_stops_all_of_them(con):
         ({"basket": "code"}, 'keys such as "C0", which are not numbered in one series'),
         ({"basket": ["basket", "same"]}, "several columns does not say which .* or random"),
         ({"columns": ["count"]}, "`columns` allows only one"),
+        ({"spark": "local[1]"}, "does not work on Spark"),
         ({"holdout": None, "holdout_by": "random"}, "Give `holdout`"),
     ],
 )

@@ -168,6 +168,13 @@ def test_the_commonest_values_stand_in_for_the_best_sellers_of_an_ordinary_table
     table = pa.table({"size": [*"SSSL"] * 10, "colour": [*"rrrb"] * 10})
     result = sqlmine.validate(sqlmine.rules(table, shape="attributes", min_count=5), table)
     assert result.evaluation.filter("k = 1").fetchall() == [(1, 40, 1, 0.75, 1, 1)]
+    mined = sqlmine.rules(table, shape="attributes", min_count=5, consequent_in="size=*")
+    scores = sqlmine.validate(mined, table).evaluation.filter("k = 2")
+    sizes = sum(
+        oracle.draw(0, n, f"size={size}") < oracle.draw(0, n, f"colour={colour}")
+        for n, (size, colour) in enumerate(zip(*table.to_pydict().values(), strict=True), 1)
+    )
+    assert scores.select("hit_rate, best_seller_hit_rate").fetchall() == [(sizes / 40, sizes / 40)]
 
 
 def test_the_mined_source_gets_a_warning_and_an_empty_one_keeps_the_tables(con):
