@@ -40,7 +40,7 @@ def validated(
     """The two tables. The notes sum them up."""
     per_basket = min(per_basket, max(sample.matched.known.row_count, 1))
     # SQL and compiled code take turns, and the process keeps much of what the latter has freed.
-    with work.budget.lending(work.budget.spare // 2):
+    with work.budget.lending(work.budget.memory // 3):
         judged = verdicts(work, sample, options, options.significance or LEVEL)
         fared = outcomes(work, sample, per_basket, options.seed or 0)
     validation = subquery("validation/verdicts.table", verdicts=judged, stored=stored)
