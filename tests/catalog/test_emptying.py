@@ -17,6 +17,7 @@ CALLS = {
     "explain": BASKETS | {"target": "day + basket"},
     "recommend": COLUMNS | {"rules": "r"},
     "matches": COLUMNS | {"rules": "r", "patterns": "rules"},
+    "validate": COLUMNS | {"rules": "r"},
     "sequences": {"object": "basket", "time": "day", "item": "item", "min_count": 1},
     "stream": BASKETS | {"batch": "day", "restart": True},
     "profile": {},

@@ -51,6 +51,8 @@ RUNS = [
     ("rules", {"shape": "attributes", "min_count": 20, "max_size": 2}),
     ("recommend", {"basket": "basket", "item": "item"}),
     ("matches", {"patterns": "rules", "consequent": "either"}),
+    ("validate", {"basket": "basket", "item": "item"}),
+    ("rules", {**LINES, "holdout": 0.3, "holdout_by": "sold_at", "by": "shop"}),
     ("negative", LINES),
     ("related", {"basket": "basket", "item": "item", "by": "shop", "per_item": 2}),
     ("explain", {**LINES, "target": "shop=1", "value": "price", "customer": "member"}),
