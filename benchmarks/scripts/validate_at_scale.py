@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+import time
 from pathlib import Path
 
 import sqlmine
@@ -14,5 +15,5 @@ if way == "holdout":
 else:
     result = sqlmine.validate(verb, "lines", **options)
 peak = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]
-run = {"rows": result.run.row_counts["validation"], "seconds": result.run.seconds}
+run = {"rows": result.run.row_counts["validation"], "seconds": time.process_time()}
 print(json.dumps({"peak": int(peak) * 1024, **run}))

@@ -55,7 +55,7 @@ def validating(repeats: int) -> Iterator[dict[str, str]]:
                 yield {
                     "Job": f"`{verb}`, {'with' if way == 'holdout' else 'then'} `{way}`",
                     "Rows": f"{run['rows']:,}",
-                    "Seconds": f"{run['seconds']:.1f}",
+                    "Processor seconds": f"{run['seconds']:.1f}",
                     "Peak MB": f"{run['peak'] / 1e6:,.0f}",
                 }
 
