@@ -23,6 +23,7 @@ from sqlmine.engine.workspace import Workspace
 # For one batch of tests. It grows with the baskets, since each batch goes through them all.
 _BYTES_PER_BLOCK = 48 << 20
 _TASKS_PER_THREAD = 4
+_PROBES_AT_ONCE = 4096
 _BATCH = 1 << 18  # Baskets.
 
 
@@ -99,7 +100,7 @@ class _Sweep:
         rows = int(sets.row_of.max()) + 1
         self._bits = np.empty((rows, blocks.block_words(rows)), np.uint64)
         self._stratum_count = int((sets.last_cells - sets.first_cells).max()) + 1
-        self.bytes_per_test = 160 + 3 * 4 * self._stratum_count  # It has up to three probes.
+        self.bytes_per_test = 160 + 4 * 4 * self._stratum_count  # Its probes, and their sets.
         wanted = _BYTES_PER_BLOCK * (len(cells) // (64 * self._bits.shape[1]) + 1)
         self.tests_at_once = min(wanted, work.budget.spare // 2) // self.bytes_per_test + 1
         weights = np.diff(np.cumsum([0, *sets.term_weights])[sets.term_starts])
@@ -123,15 +124,33 @@ class _Sweep:
             given=probe_of[1],
             outcome=probe_of[2],
         )
-        for read in self._parts:
-            cells = self._cells[read.baskets.start : read.baskets.stop]
-            for block in blocks.by_cell(read.part, cells, self._sets.row_of, self._bits):
-                self._share(batch, partial(kernels.count, self._sets, block))
+        self._count(batch, probes >> 32)
         expected, variance, squares = np.zeros((3, len(numbers)), np.int64)
         self._share(batch, partial(kernels.add_up, float(self._strata.scale), expected, variance))
         if self._strata.by_customer:
             squares = self._squares(batch)
         return arrays.frame(test=numbers, expected=expected, variance=variance, squares=squares)
+
+    def _count(self, batch: ProbeBatch, antecedents: Array) -> None:
+        """Fill in the probes' counts: each set's by cell, and then what its antecedent moves."""
+        segments = self._sets.first_cells[antecedents].astype(np.int64)
+        _, distinct, same_as = np.unique(
+            segments << 32 | batch.probe_sets, return_index=True, return_inverse=True
+        )
+        by_cell = batch._replace(
+            antecedents=antecedents[distinct],
+            probe_starts=np.arange(len(distinct) + 1),
+            probe_sets=batch.probe_sets[distinct],
+            counts=np.zeros((len(distinct), self._stratum_count), np.int32),
+        )
+        for read in self._parts:
+            cells = self._cells[read.baskets.start : read.baskets.stop]
+            for block in blocks.by_cell(read.part, cells, self._sets.row_of, self._bits):
+                self._share(by_cell, partial(kernels.count_cells, self._sets, block))
+                self._share(batch, partial(kernels.count_moves, self._sets, block))
+        for first in range(0, len(same_as), _PROBES_AT_ONCE):
+            some = slice(first, first + _PROBES_AT_ONCE)
+            batch.counts[some] += by_cell.counts[same_as[some]]
 
     def _squares(self, batch: ProbeBatch) -> Array:
         """Each test's sum of its customers' squared excesses."""

@@ -90,18 +90,37 @@ def fill(part: BasketLists, baskets: Array, places: Array, row_of: Array, bits: 
 
 
 @kernel
-def count(
+def count_cells(
     sets: SetArrays, block: Block, batch: ProbeBatch, first: int, last: int, room: Scratch
 ) -> None:
-    """Add a block's baskets to the counts of these antecedents."""
+    """Add a block's baskets to the counts by cell, where each antecedent has one probe."""
+    bits, run_starts, run_cells = block
+    for probe in range(first, last):
+        antecedent = batch.antecedents[probe]
+        first_run, last_run = _runs(sets, run_cells, antecedent)
+        low, high = run_starts[first_run], run_starts[last_run]
+        _intersect(sets, bits, batch.probe_sets[probe], low, high, room.cover)
+        for run in range(first_run, last_run):
+            baskets = 0
+            for word in range(unsigned(run_starts[run]), unsigned(run_starts[run + 1])):
+                baskets += popcount(room.cover[word])
+            batch.counts[probe, run_cells[run] - sets.first_cells[antecedent]] += baskets
+
+
+@kernel
+def count_moves(
+    sets: SetArrays, block: Block, batch: ProbeBatch, first: int, last: int, room: Scratch
+) -> None:
+    """Move the baskets that hold part of an antecedent from their cell to their stratum.
+
+    A rare antecedent is in few blocks, and costs the others next to nothing.
+    """
     bits, run_starts, run_cells = block
     for a in range(first, last):
-        antecedent, first_run, last_run = batch.antecedents[a], 0, 0
-        for cell in run_cells:  # Only the runs of its own segment.
-            first_run += cell < sets.first_cells[antecedent]
-            last_run += cell <= sets.last_cells[antecedent]
-        low, high, total = run_starts[first_run], run_starts[last_run], 0
-        for shift in range(_by_shift(sets, bits, antecedent, low, high, room.shifts)):
+        antecedent, total = batch.antecedents[a], 0
+        first_run, last_run = _runs(sets, run_cells, antecedent)
+        low, high = run_starts[first_run], run_starts[last_run]
+        for shift in range(1, _by_shift(sets, bits, antecedent, low, high, room.shifts)):
             for run in range(first_run, last_run):
                 present = unsigned(0)
                 for word in range(unsigned(run_starts[run]), unsigned(run_starts[run + 1])):
@@ -114,8 +133,19 @@ def count(
                 shift, run, baskets = room.found[i, 0], room.found[i, 1], 0
                 for word in range(unsigned(run_starts[run]), unsigned(run_starts[run + 1])):
                     baskets += popcount(room.cover[word] & room.shifts[unsigned(shift), word])
-                stratum = run_cells[run] - sets.first_cells[antecedent] - shift
-                batch.counts[probe, unsigned(stratum)] += baskets
+                cell = run_cells[run] - sets.first_cells[antecedent]
+                batch.counts[probe, unsigned(cell)] -= baskets
+                batch.counts[probe, unsigned(cell - shift)] += baskets
+
+
+@helper
+def _runs(sets: SetArrays, run_cells: Array, chosen: int) -> tuple[int, int]:
+    """The range of a block's runs that are in a set's segment."""
+    first = last = 0
+    for cell in run_cells:
+        first += cell < sets.first_cells[chosen]
+        last += cell <= sets.last_cells[chosen]
+    return first, last
 
 
 @helper

@@ -60,9 +60,11 @@ def test_every_result_of_format_2_is_read_and_run_again(format_2, tmp_path):
     assert {Path(file).stem for file in exported} > results
     assert "What changed" in (tmp_path / "stores.html").read_text("utf-8")
 
-    offers = sorted(con.table("shop_recommendations").fetchall())
+    reasons = "basket, item, rule_id, confidence"
+    offers = sorted(con.table("shop_recommendations").select(reasons).fetchall())
     again = sqlmine.recommend("shop", "lines", into="shop", **given)
-    assert sorted(again.recommendations.fetchall()) == offers
+    by_rules = again.recommendations.filter("not is_best_seller")
+    assert sorted(by_rules.select(reasons).fetchall()) == offers
     changes = sqlmine.rules("lines", into="stores", by="store", min_support=0.1, **given).changes
     compared = changes.select("status, old_min_count, old_count = new_count").distinct()
     assert compared.fetchall() == [("kept", 6, True)]

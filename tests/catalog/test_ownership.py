@@ -32,10 +32,10 @@ def test_results_and_macros_outlive_a_backup(con, tmp_path, format, schema, name
     store(con, BASKETS)
     first = mine(con, "lines", into=place(), changes=True)
     con = restored(con, tmp_path, format)
-    assert con.sql(f"select item from {place('_recommend')}(['a'])").fetchall() == [("b",)]
+    assert con.sql(f"select item from {place('_recommend')}(['a'])").fetchall() == [("b",), ("c",)]
     behind = f"from {place('_rules')}, {place('_baskets')}(rule_id)"
     assert len(con.sql(behind).fetchall()) == 4
-    assert len(sqlmine.recommend(place(), [["a"]], db=con).recommendations.fetchall()) == 1
+    assert len(sqlmine.recommend(place(), [["a"]], db=con).recommendations.fetchall()) == 2
     sqlmine.report(place(), db=con, output=tmp_path / "report.html")
     changes = mine(con, "lines", into=place()).changes
     found = changes.select("status, old_run_id::varchar").fetchall()
@@ -112,7 +112,7 @@ def test_names_differ_by_case_outside_ascii(con, ours, other):
     assert con.sql(f'from "{other}_rules"').fetchall() == [(42,)]
     con.execute(f'drop table "{other}_rules"')
     mine(con, lines(["xyz"]), into=other)
-    for name, offers in {ours: [("b",)], other: []}.items():
+    for name, offers in {ours: [("b",), ("c",)], other: [("x",), ("y",), ("z",)]}.items():
         assert con.sql(f"""select item from "{name}_recommend"(['a'])""").fetchall() == offers
     mine(con, into=f"{ours}.x")
     mine(con, into=f"{other}.x")

@@ -158,7 +158,7 @@ def test_failing_dbt_models_keep_their_tables_beside_others_that_succeed(warehou
     assert "Did you mean min_confidence?" in failed["bad_key"]
     assert failed["bad_key"].count("  File ") <= 2  # dbt-duckdb's own frame, and its module's.
     assert "sqlmine export marts.bad_export" in failed["bad_export"]
-    assert query(warehouse, "from marts.offers") == []
+    assert query(warehouse, "select bool_and(is_best_seller) from marts.offers") == [(True,)]
     assert query(warehouse, "select elements from marts.next_buys") == [([["x"], ["y"]],)]
     assert "allow_empty" in failed["no_rows"]
     assert rules("emptied") == []
