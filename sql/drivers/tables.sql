@@ -25,6 +25,7 @@ select
     {{ two_tailed('z') }} as baseline_p_value,
     round(test_value, 9) as test_value,
     round(control_value, 9) as control_value,
+    round(largest_value, 9) as largest_value,
     unexpected,
     {{ two_tailed('value_z') }} as unexpected_p_value
 from {{ found }} as found
@@ -36,6 +37,11 @@ order by segment asc, found.{{ place | name }} asc
 {% macro uncounted(vocabulary) %}
 -- One row per item. No column of a driver needs its items' own counts.
 select code, null::bigint as count from {{ vocabulary }}
+{% endmacro %}
+
+{% macro lopsided(drivers) %}
+-- The first few shortlisted drivers in which one basket is over half of the change.
+select label, largest_value, unexpected from {{ drivers }} where 2 * largest_value > abs(unexpected) limit 3
 {% endmacro %}
 
 {% macro shortlist_length(found) %}

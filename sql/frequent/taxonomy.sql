@@ -15,7 +15,8 @@ inner join (select rank, label from {{ labels }}) using (rank)
 {% endmacro %}
 
 {% macro links(item, item_type, as_number, levels, source, own) %}
--- One row per item of the data and ancestor of it.
+-- One row per item of the data and ancestor of it. A file's cells lose their outer spaces and a
+-- table's do not, so an item that has no row of its own takes one that differs only in those.
 select distinct own.node as rank, ancestor
 from (
     select
@@ -27,8 +28,9 @@ from (
         ]) as ancestor
     from {{ source }}
 )
-inner join {{ own }} as own on child = {{ match_text('text' | name, 'VARCHAR', as_number) }}
+inner join {{ own }} as own on trim(child) = trim({{ match_text('text' | name, 'VARCHAR', as_number) }})
 where ancestor is not null
+qualify child = text or not bool_or(child = text) over (partition by own.node)
 {% endmacro %}
 
 {% macro nodes(own, after, links) %}
@@ -46,8 +48,9 @@ union
 select rank, node from {{ links }} inner join {{ nodes }} on text = ancestor
 {% endmacro %}
 
-{% macro orphans(parents) %}
-select count(*) from (select rank from {{ parents }} group by rank having count(*) = 1)
+{% macro orphans(own, links) %}
+-- One row: the number of items with no ancestor, and the commonest of them.
+select count(*), arg_min(text, node) from {{ own }} where node not in (select rank from {{ links }})
 {% endmacro %}
 
 {% macro overlaps(parents) %}

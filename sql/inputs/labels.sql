@@ -38,7 +38,7 @@ from named
 {% macro by_text(source, item, label, items) %}
 -- One row per name in a look-up, where the items are text.
 -- A frame with a gap in a column of codes saves 101 as 101.0. So an item that has no name of its
--- own takes that of the same number, unless that is an item too.
+-- own takes that of the same number, or of the same text but for outer spaces, unless that is an item too.
 with names as (select {{ item }}::varchar as item, {{ label }}::varchar as label from {{ source }})
 
 select item, label from names
@@ -46,7 +46,7 @@ union all
 select unnamed.item, unused.label
 from (select item from {{ items }} anti join names using (item)) as unnamed
 inner join (select * from names anti join {{ items }} using (item)) as unused
-    on regexp_replace(unnamed.item, '^(-?\d+)\.0+$', '\1') = regexp_replace(unused.item, '^(-?\d+)\.0+$', '\1')
+    on regexp_replace(trim(unnamed.item), '^(-?\d+)\.0+$', '\1') = regexp_replace(trim(unused.item), '^(-?\d+)\.0+$', '\1')
 {% endmacro %}
 
 {% macro by_value(source, item, label, cast, rounds) %}

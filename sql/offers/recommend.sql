@@ -34,16 +34,19 @@ order by basket asc, key asc
 
 {% macro served(offers) %}
 -- One row: the baskets with any offer, and those with one that a rule makes.
-select count(*), count(*) filter (where rule >= 0) from {{ offers }} where rank = 1
+select count(*) filter (where rank = 1), count(distinct basket) filter (where rule >= 0) from {{ offers }}
 {% endmacro %}
 
-{% macro table(offers, matched, keys, names) %}
+{% macro table(offers, matched, keys, names, renamed) %}
 -- One row per basket and offer, as users see it.
 select
 {% for column in names %}
     keys.key_{{ loop.index }} as {{ column | name }},
 {% endfor %}
-    shown.* exclude (basket)
+    shown.* exclude (basket{% for old in renamed %}, {{ old | name }}{% endfor %}),
+{% for old, new in renamed.items() %}
+    shown.{{ old | name }} as {{ new | name }},
+{% endfor %}
 from (
     select basket, rank, {{ offer_columns() }}
     from {{ offers }}

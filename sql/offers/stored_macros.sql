@@ -57,15 +57,20 @@ select current_database()
 {# The same offers as `offer` in offers/kernels.py makes. No alias is referred to in its own
    SELECT, since a caller's column of that name would win. #}
 {% set segment %}{% for column in leading %}{{ column | name }}, {% endfor %}{% endset %}
-{% set by_score %}total_votes desc, may_fill desc, support desc, item asc{% endset %}
+{% set rank %}
+row_number() over (
+    partition by {{ segment }}1
+    order by {% if home.kind == 'rules' %}rule_id is null asc, {% endif %}total_votes desc, may_fill desc, support desc, item asc
+)
+{%- endset %}
 (basket_items, per_basket := 5) as table
 select
     {{ segment }}
-    (row_number() over (partition by {{ segment }}1 order by rule_id is null asc, {{ by_score }}))::integer as rank,
+    ({{ rank }})::integer as rank,
     {{ offer_columns() }}
 from (
     select
-        items.*, rule_id, antecedent_label, confidence, lift,
+        items.*, rule_id, antecedent_label, confidence, lift, most,
         {{ vote('support', home.kind) }} + coalesce(rule_votes, 0) as total_votes
     from (
         select {{ segment }}item, label, support, {{ may_fill(fillers, stored_rules(rules, home)) }} as may_fill
@@ -95,16 +100,9 @@ from (
         and offers.{{ column | name }} is not distinct from items.{{ column | name }}
 {% endfor %}
     where may_fill or rule_id is not null
-    qualify row_number() over (
-        partition by {% for column in leading %}items.{{ column | name }}, {% endfor %}1
-        order by
-{% if home.kind == 'rules' %}
-            rule_id is null asc,
-{% endif %}
-            {{ vote('support', home.kind) }} + coalesce(rule_votes, 0) desc, may_fill desc, support desc, items.item asc
-    ) <= most
 )
 where {{ is_at_home(home) }}
+qualify {{ rank }} <= most
 order by {{ segment }}rank
 {% endmacro %}
 

@@ -94,8 +94,12 @@ def _nothing_under(destination: Destination) -> InputError:
     marked = sorted({table.mark.prefix for table in destination.existing.values() if table.mark})
     places = (replace(destination, prefix=prefix) for prefix in marked)
     names = [place.prefix for place in places if any(map(place.writer, result_tables()))]
+    table = destination.existing.get(folded(destination.prefix))
+    hint = did_you_mean(destination.prefix, names)
+    if table and table.mark:
+        hint = f' That is one table of the result "{table.mark.prefix}": give that name.'
     return InputError(
         f'sqlmine has written nothing under the name "{destination.prefix}" in '
-        f"{destination.database}.{destination.schema}.{did_you_mean(destination.prefix, names)} "
+        f"{destination.database}.{destination.schema}.{hint} "
         + (f"The names there: {listing(names)}." if names else "Check `db`, or mine first.")
     )

@@ -85,13 +85,14 @@ def print_rows(result: Result, kind: str, asked: Order, limit: int, style: str) 
         elif counts[kind]:
             say("Nothing made the shortlist, so what follows may be chance.")
     table, entry = result.tables[kind], declared(kind)
+    measures = [each.strip().lower() for each in json.loads(result.run.options).get("measures", ())]
     with Workspace(WarehouseOptions(db=result.connection)) as work:
         types = work.columns(table)
         usual, leading = sort_keys(entry["order"], types), leading_columns(kind, types)
         keys = [(column, False) for column in leading]
         order = asked + (keys + usual if entry.get("grouped") else usual + keys)
         order = [key for key in order if key[0] in types]
-        columns = _shown(kind, types, asked) if style == "table" else types
+        columns = _shown(kind, types, [*dict(asked), *measures]) if style == "table" else types
         batches = work.batches(
             "cli/rows", table=table, columns=columns, style=style, order=order, limit=limit
         )
@@ -110,7 +111,7 @@ def print_rows(result: Result, kind: str, asked: Order, limit: int, style: str) 
         )
 
 
-def _shown(kind: str, types: dict[str, str], asked: Order) -> dict[str, str]:
+def _shown(kind: str, types: dict[str, str], asked: list[str]) -> dict[str, str]:
     """The declared columns and any that was asked for, or all of a table that has few of those."""
     entry = declared(kind)
     usual = [
@@ -118,8 +119,8 @@ def _shown(kind: str, types: dict[str, str], asked: Order) -> dict[str, str]:
     ]
     if len(usual) < 2 or len(types) <= len(entry["shown"]):
         return types
-    shown = [*leading_columns(kind, types), *usual, *dict(asked)]
-    return {column: types[column] for column in shown}
+    shown = [*leading_columns(kind, types), *usual, *asked]
+    return {column: types[column] for column in shown if column in types}
 
 
 def _print_table(columns: dict[str, str], rows: Iterable[Row]) -> None:

@@ -84,6 +84,7 @@ def _frame(
         z=column(each.in_target.z for each in drivers),
         test_value=column(each.test_value for each in drivers),
         control_value=column(each.control_value for each in drivers),
+        largest_value=column(each.largest_value for each in drivers),
         unexpected=column(each.in_value.effect for each in drivers),
         value_z=column(each.in_value.z for each in drivers),
     )

@@ -14,7 +14,7 @@ def measured(covers: Covers, itemsets: Iterable[Itemset]) -> Iterator[Driver]:
     segment, everyone = covers.segment, covers.everyone
     target, ranks, overall = Measure(covers, segment.target), Ranks(covers), segment.target.mean()
     shares = Shares(covers) if len(segment.totals) else None
-    control, test = side_totals(covers, everyone) if shares else (0, 0)
+    control, test, _ = side_totals(covers, everyone) if shares else (0, 0, 0)
     for items in itemsets:
         cover = covers.by_other_items(covers.of(items))
         count, own = len(cover.baskets), target.powers(cover.baskets, cover.strata)
@@ -24,18 +24,20 @@ def measured(covers: Covers, itemsets: Iterable[Itemset]) -> Iterator[Driver]:
         score, finding = root * (mean - overall), _finding(root * (mean - baseline), excess.z)
         driver = Driver(items, count, mean, baseline, score, finding, excess.amount / root)
         if shares:
-            c, t = side_totals(covers, cover)
+            c, t, largest = side_totals(covers, cover)
             finding = _finding(t - c * (test - t) / (control - c), shares.excess(cover, everyone).z)
-            driver = driver._replace(test_value=t, control_value=c, in_value=finding)
+            driver = driver._replace(
+                test_value=t, control_value=c, largest_value=largest, in_value=finding
+            )
         yield driver
 
 
-def side_totals(covers: Covers, cover: Cover) -> tuple[float, float]:
-    """What the itemset is worth on the control side, and on the test side."""
+def side_totals(covers: Covers, cover: Cover) -> tuple[float, float, float]:
+    """What the itemset is worth on the control side, on the test side, and at most in a basket."""
     segment = covers.segment
     worth = covers.worth(cover, segment.totals, segment.amounts)
     control, test = np.bincount(segment.target[cover.baskets] > 0, worth, 2)
-    return control, test
+    return control, test, abs(worth).max()
 
 
 def _finding(effect: float, z: float) -> Finding:

@@ -54,4 +54,5 @@ class Driver(NamedTuple):
     rank_score: float  # The same for the target's ranks, which no outlier can move far.
     test_value: float = 0
     control_value: float = 0
+    largest_value: float = 0  # In one basket, whatever its sign.
     in_value: Finding = Finding(0, 0)  # Its effect is `unexpected`.

@@ -11,7 +11,7 @@ from sqlmine.frequent.segments import segment_columns
 from sqlmine.frequent.tables import described, listed
 from sqlmine.options.drivers import ExplainOptions
 
-_WITH_VALUE = ("test_value", "control_value", "unexpected", "unexpected_p_value")
+_WITH_VALUE = ("test_value", "control_value", "largest_value", "unexpected", "unexpected_p_value")
 
 
 def columns(options: ExplainOptions) -> dict[str, dict[str, str]]:
@@ -39,6 +39,14 @@ def outputs(
         "drivers": subquery("drivers/tables.drivers", place="position", **values),
         "top_drivers": subquery("drivers/tables.drivers", place="rank", **values),
     }
+    if options.value:
+        for label, largest, change in work.run(
+            "drivers/tables.lopsided", drivers=queries["top_drivers"]
+        ):
+            work.notes.append(
+                f"{label} has {largest:,.2f} in one basket, beside its unexpected {change:,.2f}. "
+                "If that order is a mistake, or was returned, leave it out with `where`."
+            )
     if segments := population.segments:
         queries["segments"] = subquery(
             "frequent/tables.segments", segments=segments.table, thresholds=population.floors

@@ -21,7 +21,8 @@ def node_classes(work: Workspace, baskets: Baskets, nodes: Nodes, title: str, co
         if agreement is None and baskets.lines.row_count:
             where = "the taxonomy or the source" if nodes.parents else "the source"
             raise InputError(
-                f'`across` finds no values of "{title}" in {where}. Check its name.'
+                f'`across` finds no values of "{title}" in {where}. Check its name'
+                + ("." if nodes.parents else ", or give the `taxonomy` that has that column.")
                 + did_you_mean(title, nodes.levels)
             )
         if agreement and agreement < LEAST_AGREEMENT:

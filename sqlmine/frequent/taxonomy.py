@@ -64,7 +64,9 @@ def with_ancestors(work: Workspace, baskets: Baskets, options: TaxonomyOptions) 
         "frequent/taxonomy.nodes", own=own, links=links, after=baskets.items.row_count
     )
     parents = work.table("frequent/taxonomy.parents", own=own, links=links, nodes=nodes)
-    if orphans := work.value("frequent/taxonomy.orphans", parents=parents):
-        work.notes.append(f"`taxonomy` has no category for {counted(orphans, 'item')}.")
+    orphans, example = work.row("frequent/taxonomy.orphans", own=own, links=links)
+    if orphans:
+        lacking = counted(orphans, "item")
+        work.notes.append(f'`taxonomy` has no category for {lacking}, such as "{example}".')
     overlaps = work.table("frequent/taxonomy.overlaps", parents=parents)
     return Nodes(nodes, "VARCHAR", parents, overlaps, links, tuple(levels))

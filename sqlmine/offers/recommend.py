@@ -58,9 +58,6 @@ def _offers(trie: Trie, carts: Any, slots: int, rules_first: bool, threads: int)
 
     fill(len(keys))  # No cart: any compiling happens here, where Ctrl-C ends it.
     share(range(0, len(keys), _CARTS_PER_TASK), threads, lambda: fill)
-    # Best sellers are listed last, even those that have taken a weak companion's place.
-    order = np.argsort(rules < 0, axis=1, kind="stable")
-    keys, rules, votes = (np.take_along_axis(each, order, 1) for each in (keys, rules, votes))
     row, slot = made = np.nonzero(keys >= 0)
     return arrays.frame(
         basket=baskets[starts[row]],

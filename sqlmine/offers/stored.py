@@ -1,7 +1,8 @@
 """Stored rules or related items, and how to read other baskets as theirs were read."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
@@ -13,6 +14,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import describe
+from sqlmine.inputs.table import NoSuchColumn
 from sqlmine.options.offers import StoredOptions
 
 AnyOptions = TypeVar("AnyOptions", bound=StoredOptions)
@@ -94,6 +96,24 @@ def as_mined(source: object, options: AnyOptions, stored: StoredRules) -> AnyOpt
         if mined.get(name) not in (None, []) and getattr(options, name) is None
     }
     return replace(options, **inherited)
+
+
+@contextmanager
+def explaining_inherited(given: StoredOptions) -> Iterator[None]:
+    """Around reading a source, which may lack a column that only the rules' run named."""
+    try:
+        yield
+    except NoSuchColumn as error:
+        option = error.option
+        if getattr(given, option, None):
+            raise
+        other = f", or give `{option}`" if option in given.declared() else ""
+        if option == "quantity":
+            other = ", or give `basket` and `item` to read the source without it"
+        raise InputError(
+            f"{error} The rules were mined with that column as `{option}`. Give one that "
+            f"name in a SELECT{other}."
+        ) from None
 
 
 def fillers(mined: Mapping[str, Any]) -> str:

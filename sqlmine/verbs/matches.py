@@ -13,6 +13,7 @@ from sqlmine.errors import InputError, counted
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.inputs.lines import Reading
 from sqlmine.offers.matching import Matched
+from sqlmine.offers.stored import explaining_inherited
 from sqlmine.options.matches import MatchesOptions
 from sqlmine.sequential.events import read_events
 from sqlmine.verbs.baskets import record_reading
@@ -30,9 +31,10 @@ def _build(job: Job, options: MatchesOptions) -> list[Output]:
         json.loads(job.run.options) | {"patterns": table.kind}, ensure_ascii=False
     )
     check_applicable(patterns, options)
-    options = reading_options(job.work, job.source, options, patterns.stored)
+    as_mined = reading_options(job.work, job.source, options, patterns.stored)
     find = _objects if patterns.are_sequences else _baskets
-    reading, matched, matches = find(job, patterns, options)
+    with explaining_inherited(options):
+        reading, matched, matches = find(job, patterns, as_mined)
     _remark(job, patterns, matches, options)
 
     keys = [column for column, _ in reading.key_columns]

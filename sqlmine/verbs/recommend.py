@@ -7,27 +7,32 @@ from sqlmine.errors import InputError, counted
 from sqlmine.frequent.taxonomy import own_nodes, with_ancestors
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.offers.matching import match, note_unknown
-from sqlmine.offers.stored import as_mined, stored_rules
+from sqlmine.offers.stored import as_mined, explaining_inherited, stored_rules
 from sqlmine.options.offers import RecommendOptions
 from sqlmine.verbs.baskets import record_reading
 from sqlmine.verbs.verb import Job, Verb
 
 _KIND = "recommendations"
+_YIELDING = ("reason", "score")  # To a key of the same name, as DuckDB has it in the stored macro.
 
 
-def _build(job: Job, options: RecommendOptions) -> list[Output]:
+def _build(job: Job, given: RecommendOptions) -> list[Output]:
     """Read the carts as the rules' baskets were read, match the two, and choose the offers."""
     from sqlmine.offers import trie  # On first use, as they load numpy.
     from sqlmine.offers.recommend import best_offers
 
     work, own = job.work, declared(_KIND)["columns"]
-    stored = stored_rules(work, options.rules)
-    options = as_mined(job.source, options, stored)
+    stored = stored_rules(work, given.rules)
+    options = as_mined(job.source, given, stored)
     carry = [("by", column, False) for column in stored.table.segments]
-    baskets = read_baskets(work, job.source, options, carry)
+    with explaining_inherited(given):
+        baskets = read_baskets(work, job.source, options, carry)
     record_reading(job, baskets)
     keys = [column for column, _ in baskets.reading.key_columns]
-    for column in set(map(str.lower, keys)).intersection(own):
+    taken = set(map(str.lower, keys))
+    renamed = {column: f"{column}_1" for column in _YIELDING if column in taken}
+    own = {renamed.get(column, column): comment for column, comment in own.items()}
+    for column in taken.intersection(own):
         raise InputError(
             f'The key "{column}" has the name of a result column. Rename it in a SELECT.'
         )
@@ -53,6 +58,7 @@ def _build(job: Job, options: RecommendOptions) -> list[Output]:
         matched=matched,
         keys=baskets.reading.keys,
         names=keys,
+        renamed=renamed,
     )
     return [Output(_KIND, query, dict.fromkeys(keys, "The basket.") | own)]
 

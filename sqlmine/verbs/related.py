@@ -43,7 +43,7 @@ def _build(job: Job, given: RelatedOptions) -> list[Output]:
     population = prepare(job, baskets, options, ())
     products = work.table("offers/related.products", population=population)
     pairs, counts = companions(work, population.baskets.lines, products, given)
-    _remark(job, pairs, products.row_count)
+    _remark(job, pairs, products.row_count, given)
 
     item_counts = subquery("offers/related.item_counts", counts=counts, products=products)
     sizes, min_counts = {1: products.row_count}, [given.min_count] * len(population.floors)
@@ -76,9 +76,10 @@ def _build(job: Job, given: RelatedOptions) -> list[Output]:
     return with_validation(work, outputs, held, job.run, options)
 
 
-def _remark(job: Job, pairs: Table, product_count: int) -> None:
+def _remark(job: Job, pairs: Table, product_count: int, options: RelatedOptions) -> None:
     served, by_one_basket = job.work.row("offers/related.served", pairs=pairs)
-    job.work.notes.append(f"{served:,} of the {counted(product_count, 'item')} have a companion.")
+    of_all = "" if options.antecedent_in or options.include else f", of {product_count:,} in all"
+    job.work.notes.append(f"Found companions for {counted(served, 'item')}{of_all}.")
     if by_one_basket:
         job.work.notes.append(
             f"For {by_one_basket:,}, the first shares only one basket with the item, and so is a "

@@ -40,7 +40,10 @@ def rule_tables(options: RuleOptions) -> dict[str, dict[str, str]]:
 
 
 def _build(job: Job, options: RuleOptions) -> list[Output]:
-    """Read the baskets, mine their frequent itemsets, and split those into rules."""
+    """Read the baskets, mine their frequent itemsets, and split those into rules.
+
+    `mine` finds the itemsets. Apriori's join, prune and count are in frequent/miners/apriori.py.
+    """
     baskets, options, method = read(job, options)
     baskets, held = hold_out(job.work, baskets, options)
     population = prepare(job, baskets, options, tables.every_column("rules", options))

@@ -4,11 +4,10 @@ import os
 
 from sqlmine.catalog.publish import Output
 from sqlmine.errors import InputError
-from sqlmine.inputs.baskets import Baskets, read_baskets
+from sqlmine.inputs.baskets import read_baskets
 from sqlmine.inputs.source import describe
-from sqlmine.inputs.table import NoSuchColumn
 from sqlmine.offers.matching import note_unknown
-from sqlmine.offers.stored import StoredRules, as_mined, stored_rules
+from sqlmine.offers.stored import StoredRules, as_mined, explaining_inherited, stored_rules
 from sqlmine.options.offers import ValidateOptions
 from sqlmine.options.rules import RuleOptions
 from sqlmine.validation.pipeline import validated, validation_tables
@@ -31,9 +30,16 @@ def _build(job: Job, given: ValidateOptions) -> list[Output]:
         )
     validation_tables(stored.table.segments)
     options = _as_mined(job.source, given, stored)
-    baskets = _read(job, options, given)
+    with explaining_inherited(given):
+        baskets = read_baskets(work, job.source, options, options.carried())
     record_reading(job, baskets)
     sample = prepare_sample(work, stored, baskets, options)
+    if baskets.lines.row_count and sample.matched.known.row_count and not sample.codes.row_count:
+        raise InputError(
+            f"No item of these baskets is in {stored.items.title}"
+            f"{', for its segment' * bool(options.by)}, so there is nothing to test. Check the "
+            "source, and that `item` names the column that was mined."
+        )
     if sample.codes.row_count < sample.matched.known.row_count / 2:  # Perhaps other codes.
         note_unknown(work, sample.matched, stored.items.title)
     outputs = validated(work, stored, sample, options, given.per_basket)
@@ -59,19 +65,6 @@ def _as_mined(source: object, given: ValidateOptions, stored: StoredRules) -> Ru
     own = {name: getattr(reading, name) for name in reading.declared() if name in declared}
     values |= {name: value for name, value in own.items() if value is not None}
     return RuleOptions(**values, by=tuple(stored.table.segments) or None)
-
-
-def _read(job: Job, options: RuleOptions, given: ValidateOptions) -> Baskets:
-    try:
-        return read_baskets(job.work, job.source, options, options.carried())
-    except NoSuchColumn as error:
-        if getattr(given, error.option, None):
-            raise
-        other = f", or give `{error.option}`" if error.option in given.declared() else ""
-        raise InputError(
-            f"{error} The rules were mined with that column as `{error.option}`. Give one that "
-            f"name in a SELECT{other}."
-        ) from None
 
 
 def _may_be_mined_rows(source: object, given: ValidateOptions, stored: StoredRules) -> bool:

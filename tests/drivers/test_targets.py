@@ -102,3 +102,14 @@ def test_a_job_exports_its_drivers_and_the_report_shows_them(file):
         assert ran.returncode == 0, ran.stderr
     assert "plan=basic" in (folder / "out/churn_drivers.csv").read_text()
     assert "plan=basic" in (folder / "a.html").read_text("utf-8")
+
+
+def test_a_change_that_rests_on_one_basket_is_named():
+    source = """
+        select i as basket, i % 2 = 1 as late, item, if(i = 0 and item = 'b', 9000, 10) as amount
+        from range(400) as t(i), unnest(['a', 'b', 'c', 'd', 'e']) as u(item)
+        where if(item = 'b', i % 2 = 0 or i % 10 = 1, hash(i, item) % 4 > 0)
+    """
+    result = sqlmine.explain(source, **COLUMNS, target="late", value="amount", max_size=1)
+    assert result.drivers.filter("label = 'b'").select("largest_value").fetchall() == [(9000,)]
+    assert any(note.startswith("b has 9,000.00 in one basket") for note in result.run.notes)

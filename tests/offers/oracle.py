@@ -56,5 +56,4 @@ def best_offers(rules, items, cart, most, fills=lambda item: True):
         votes = vote(row["support"]) + sum(vote(weight(rule)) for rule in voters.values())
         order = (are_rules and not own, -votes, not fills(item), -row["support"], item)
         offers.append((order, item, own[0]["rule_id"] if own else None))
-    chosen = [offer[1:] for offer in sorted(offers)[:most]]
-    return sorted(chosen, key=lambda offer: offer[1] is None)
+    return [offer[1:] for offer in sorted(offers)[:most]]

@@ -190,3 +190,34 @@ def test_ignore_case_holds_between_the_rules_and_the_carts(con):
     mined = sqlmine.rules([["Gin", "Tonic"]] * 3 + [["Tea"]] * 9, ignore_case=True, db=con)
     offers = sqlmine.recommend(mined, [["GIN"]], per_basket=1).recommendations
     assert offers.select("item, is_best_seller").fetchall() == [("Tonic", False)]
+
+
+def test_a_short_list_is_the_start_of_a_longer_one(con):
+    sqlmine.related(lines(BASKETS), db=con, **COLUMNS, into="x")
+
+    def offers(most):
+        made = sqlmine.recommend("x", lines(BASKETS), db=con, per_basket=most).recommendations
+        return offers_of(made, "basket")
+
+    assert offers(1) == {key: own[:1] for key, own in offers(4).items()}
+
+
+def test_a_segment_may_be_called_score(con):
+    source = lines(["ab", "ab", "a"]).append_column("score", [[7] * 5])
+    sqlmine.rules(source, db=con, **COLUMNS, by="score", into="x")
+    offers = sqlmine.recommend("x", source, db=con).recommendations.select("score, item, score_1")
+    from_macro = con.sql("select score, item, score_1 from (from x_recommend(['a']))").fetchall()
+    assert offers.fetchall() == from_macro == [(7, "b", pytest.approx(2 * (2 / 3) ** 4))]
+
+
+@pytest.mark.parametrize("verb", ["recommend", "validate", "matches"])
+def test_a_column_that_only_the_mined_source_had_is_explained(con, verb):
+    store(con, ["ab", "ab"])
+    for option in ("quantity", "by"):
+        sqlmine.rules(
+            "select *, 1 as own from lines", db=con, **COLUMNS, into="x", **{option: "own"}
+        )
+        with pytest.raises(sqlmine.InputError, match=f"mined with that column as `{option}`"):
+            getattr(sqlmine, verb)("x", "lines", db=con)
+    with pytest.raises(sqlmine.InputError, match='one table of the result "x"'):
+        getattr(sqlmine, verb)("x_rules", "lines", db=con)

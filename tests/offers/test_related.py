@@ -163,3 +163,12 @@ def test_the_command_shows_the_best_companion_first(shop):
     flags = ["--basket", "order_id", "--item", "product", "--db", "demo.duckdb"]
     ran = command("related", "order_lines", *flags, "--antecedent-in", "Gin", cwd=shop)
     assert "Tonic water" in ran.stdout.splitlines()[2], ran.stderr
+
+
+def test_look_ups_in_files_match_items_that_end_in_a_space(tmp_path):
+    (tmp_path / "aisles.csv").write_text("item,aisle\ncream ,dairy\nmilk,dairy\ntea,drinks\n")
+    source = lines([["cream ", "milk", "tea"]] * 2)
+    options = {"taxonomy": tmp_path / "aisles.csv", "labels": tmp_path / "aisles.csv"}
+    rows = sqlmine.related(source, **COLUMNS, **options, across="aisle").related
+    rows = rows.filter("item = 'cream '").select("related_item, label")
+    assert rows.fetchall() == [("tea", "dairy (cream )")]

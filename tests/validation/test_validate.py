@@ -223,3 +223,9 @@ def test_the_recount_of_groceries_by_arules():
     figures = """count(*), count_if(confidence is null), count_if(confidence >= 0.5),
         round(avg(mined_confidence), 3), round(avg(confidence), 3)"""
     assert table.aggregate(figures).fetchall() == [(11_495, 253, 5_390, 0.672, 0.451)]
+
+
+def test_baskets_with_none_of_the_items_are_refused(con):
+    sqlmine.rules([["a", "b"]] * 2, db=con, into="x")
+    with pytest.raises(sqlmine.InputError, match="No item of these baskets is in x_items"):
+        sqlmine.validate("x", [[1, 2]], db=con, into="x")

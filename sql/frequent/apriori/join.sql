@@ -1,7 +1,8 @@
 {% from 'frequent/apriori/levels.sql' import merged_codes %}
 {% from 'frequent/macros.sql' import per_segment %}
 -- One row per candidate: two frequent itemsets that differ only in their last item.
--- The rarer one is the candidate's parent, since its cover is the shorter.
+-- The rarer one is the candidate's parent, since its cover is the shorter. `place` sorts them so:
+-- by count and, where those tie, by the rarer last item.
 -- A perfect extension is an item in every basket of a parent: adding it changes no count.
 with frequent as (
     select *, (count << 31) - last_item as place
