@@ -1,6 +1,6 @@
 """What an analyst writes with pysubgroup: pysubgroup_drivers.py CSV TARGET DEPTH OUTPUT.
 
-It prints the processor seconds of the search, and of the search with its table of statistics.
+It prints the seconds of the search, and of the search with its table of statistics.
 """
 
 import sys
@@ -12,7 +12,7 @@ import pysubgroup as ps
 source, target, depth, output = sys.argv[1:]
 column, _, value = target.partition("=")
 rows = pd.read_csv(source)
-started = time.process_time()
+started = time.perf_counter()
 task = ps.SubgroupDiscoveryTask(
     rows,
     ps.BinaryTarget(column, value) if value else ps.NumericTarget(column),
@@ -23,7 +23,7 @@ task = ps.SubgroupDiscoveryTask(
     constraints=[ps.MinSupportConstraint(10)],
 )
 found = ps.DFS(ps.BitSetRepresentation).execute(task)
-searched = time.process_time()
+searched = time.perf_counter()
 table = found.to_dataframe()
-print(searched - started, time.process_time() - started)
+print(searched - started, time.perf_counter() - started)
 table.to_csv(output, index=False)

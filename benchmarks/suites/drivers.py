@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import subprocess
 import sys
 import tempfile
@@ -31,7 +30,7 @@ _RANDOM = {
 
 
 def explain(repeats: int) -> Iterator[Comparison]:
-    """The 1,000 best drivers in Adult, in processor seconds"""
+    """The 1,000 best drivers in Adult"""
     peer = os.environ.get("PYSUBGROUP_PYTHON")
     if not peer:
         raise data.MissingData("needs a Python that has pysubgroup, in $PYSUBGROUP_PYTHON")
@@ -72,19 +71,18 @@ def _adult(connection: duckdb.DuckDBPyConnection) -> duckdb.DuckDBPyRelation:
 
 
 def _warm(connection: duckdb.DuckDBPyConnection, target: str, depth: int) -> float:
-    started = time.process_time()
+    started = time.perf_counter()
     sqlmine.explain("adult", db=connection, into="out", target=target, max_size=depth)
-    return time.process_time() - started
+    return time.perf_counter() - started
 
 
 def _process(line: list[object], folder: str) -> tuple[float, str]:
-    """The processor seconds of a whole process, and its standard output."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    """The seconds of a whole process, and its standard output."""
+    started = time.perf_counter()
     ran = subprocess.run(
         list(map(str, line)), cwd=folder, capture_output=True, text=True, check=True
     )
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, ran.stdout
+    return time.perf_counter() - started, ran.stdout
 
 
 def _seconds(line: list[object], folder: str) -> float:

@@ -14,6 +14,12 @@ from benchmarks import data, processes
 from benchmarks.timing import medians
 
 _SCRIPT = Path(__file__).parents[1] / "scripts" / "at_scale.py"
+_WAYS = {
+    "holdout": ", with `holdout`",
+    "alone": "",
+    "recommend": ", then `recommend`",
+    "validate": ", then `validate`",
+}
 
 
 def scale(repeats: int) -> Iterator[dict[str, str]]:
@@ -44,16 +50,16 @@ def scale(repeats: int) -> Iterator[dict[str, str]]:
 
 
 def validating(repeats: int) -> Iterator[dict[str, str]]:
-    """Validating on 10 million generated lines, at a limit of 1GB"""
+    """Offers and validation on 10 million generated lines, at a limit of 1GB"""
     script = _SCRIPT.with_name("validate_at_scale.py")
     with tempfile.TemporaryDirectory() as folder:
         db = Path(folder) / "scale.duckdb"
         _write(db, 1_000_000)
         for verb in ("rules", "related"):
-            for way in ("holdout", "validate"):
+            for way, words in _WAYS.items():
                 run = json.loads(processes.python(script, db, verb, way)[1])
                 yield {
-                    "Job": f"`{verb}`, {'with' if way == 'holdout' else 'then'} `{way}`",
+                    "Job": f"`{verb}`{words}",
                     "Rows": f"{run['rows']:,}",
                     "Processor seconds": f"{run['seconds']:.1f}",
                     "Peak MB": f"{run['peak'] / 1e6:,.0f}",

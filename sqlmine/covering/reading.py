@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sized
 from dataclasses import replace
+from typing import Any
 
 from sqlmine.covering.patterns import Patterns
 from sqlmine.engine.workspace import Workspace
@@ -23,19 +24,23 @@ _FOR_OBJECTS = ("object", "time")
 _MEANING_OF_A_SEQUENCE = (*DURATIONS, "contiguous", "counting", "exclude", "by")
 
 
-def check_applicable(patterns: Patterns, options: MatchesOptions) -> None:
-    """Refuse an option or a shape that is for baskets if these are sequences, and the reverse."""
-    are_sequences = patterns.are_sequences
-    for name in _FOR_BASKETS if are_sequences else _FOR_OBJECTS:
-        if getattr(options, name) is not None:
+def applicable(patterns: Patterns, options: MatchesOptions) -> MatchesOptions:
+    """The options, less those for baskets if these are sequences, and the reverse.
+
+    A jobs file may share the keys of both kinds. With only the wrong kind's, this is a mistake.
+    """
+    key, others = ("object", _FOR_BASKETS) if patterns.are_sequences else ("basket", _FOR_OBJECTS)
+    for name in others:
+        if getattr(options, name) is not None and not getattr(options, key):
             raise InputError(
                 f"`{name}` does not apply to {patterns.stored.table.title}, whose source is read "
-                f"by `{'object' if are_sequences else 'basket'}`. Leave it out, or name another "
-                "table as `patterns`."
+                f"by `{key}`. Leave it out, or name another table as `patterns`."
             )
     if options.shape:
-        own = SequenceOptions if are_sequences else BasketOptions
+        own = SequenceOptions if patterns.are_sequences else BasketOptions
         own.declared()["shape"].parse(options.shape)
+    left_out: dict[str, Any] = dict.fromkeys(others)
+    return replace(options, **left_out)
 
 
 def reading_options(

@@ -6,7 +6,7 @@ from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared, own_columns
 from sqlmine.covering.baskets import matching_baskets
 from sqlmine.covering.patterns import Patterns, chosen_patterns
-from sqlmine.covering.reading import carried, check_applicable, reading_options, sequence_options
+from sqlmine.covering.reading import applicable, carried, reading_options, sequence_options
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.errors import InputError, counted
@@ -30,7 +30,7 @@ def _build(job: Job, options: MatchesOptions) -> list[Output]:
     job.run.options = json.dumps(
         json.loads(job.run.options) | {"patterns": table.kind}, ensure_ascii=False
     )
-    check_applicable(patterns, options)
+    options = applicable(patterns, options)
     as_mined = reading_options(job.work, job.source, options, patterns.stored)
     find = _objects if patterns.are_sequences else _baskets
     with explaining_inherited(options):

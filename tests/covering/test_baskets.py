@@ -164,3 +164,10 @@ def test_the_command_the_report_and_an_export(shop):
     assert len((shop / "out/shop_matches.csv").read_text().splitlines()) == 232
     sqlmine.report("shop", db=db, output=shop / "shop.html")
     assert "that matches it" in (shop / "shop.html").read_text("utf-8")
+
+
+def test_keys_that_a_jobs_file_shares_with_sequences_are_left_aside(con):
+    source = "select range as basket, unnest(['a', 'b']) as item from range(2)"
+    sqlmine.itemsets(source, db=con, basket="basket", item="item", min_size=2, into="x")
+    shared = {"basket": "basket", "item": "item", "object": "customer", "time": "day"}
+    assert len(sqlmine.matches("x", source, db=con, **shared).matches) == 2
