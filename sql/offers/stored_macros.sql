@@ -72,11 +72,12 @@ from (
     select
         items.*, rule_id, antecedent_label, confidence, lift, most,
         {{ vote('support', home.kind) }} + coalesce(rule_votes, 0) as total_votes
-    from (
+    from {{ cart(number_type) }} {# First, or DuckDB 1.5 looks for the tables as it stores the macro. #}
+
+    inner join (
         select {{ segment }}item, label, support, {{ may_fill(fillers, stored_rules(rules, home)) }} as may_fill
         from {{ stored_table(items, home) }}
-    ) as items
-    inner join {{ cart(number_type) }} on not coalesce(list_contains(held, items.item::varchar), false)
+    ) as items on not coalesce(list_contains(held, items.item::varchar), false)
     left join (
         select
             *,

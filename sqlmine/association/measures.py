@@ -11,7 +11,7 @@ from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 
-_BYTES_PER_SIDE = 1000  # In the joins that fetch its items and its label.
+_BYTES_PER_SIDE = 2500  # In the joins that fetch its items and its label, if their names are long.
 
 
 def contingency_tables(
