@@ -8,14 +8,13 @@ keys on one path of slots share an upper half, which `index` checks.
 Numbers are unsigned, which spares numba a test for a negative index at every access.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import inlined, kernel, signed, unsigned
 
-Array = NDArray[Any]
 NONE = 0xFFFFFFFF
 
 SET = np.dtype([("key", "u8"), ("start", "u4"), ("size", "u1"), ("is_split", "u1")], align=True)

@@ -10,8 +10,8 @@ import numpy as np
 from sqlmine.association import kernels
 from sqlmine.association.generate import RuleGoal
 from sqlmine.association.itemsets import NumberedItemsets, Rules
-from sqlmine.association.kernels import Array
 from sqlmine.engine import arrays
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.model import LARGEST_SIZE

@@ -11,9 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sqlmine.baseline import kernels
-from sqlmine.baseline.kernels import Array, BasketLists, Block
+from sqlmine.baseline.kernels import BasketLists, Block
 from sqlmine.baseline.lines import KeyedLines
 from sqlmine.engine import arrays
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.workspace import Workspace
 
 _BYTES_PER_LINE = 32

@@ -12,10 +12,11 @@ from typing import Any
 import numpy as np
 
 from sqlmine.baseline import blocks, kernels
-from sqlmine.baseline.kernels import Array, ProbeBatch, Scratch, SetArrays
+from sqlmine.baseline.kernels import ProbeBatch, Scratch, SetArrays
 from sqlmine.baseline.lines import KeyedLines
 from sqlmine.baseline.strata import Strata
 from sqlmine.engine import arrays
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace

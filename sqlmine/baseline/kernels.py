@@ -1,12 +1,10 @@
 """The loops of compiled.py. They give the same whole numbers as count.sql and sums.sql."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from numpy.typing import NDArray
-
+from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import helper, kernel, lowest_bit, popcount, prefetch, signed, unsigned
 
-Array = NDArray[Any]
 _ONE = unsigned(1)
 
 

@@ -49,6 +49,15 @@ def leading_columns(kind: str, columns: Iterable[str]) -> list[str]:
     return list(takewhile(lambda column: column not in own, columns))
 
 
+def check_keys_free(keys: Iterable[str], own: Collection[str]) -> None:
+    """Refuse a key of the user's that has the name of one of a table's `own` columns."""
+    for column in keys:
+        if column.lower() in own:
+            raise InputError(
+                f'The key "{column}" has the name of a result column. Rename it in a SELECT.'
+            )
+
+
 def sort_keys(order: Iterable[str], columns: Collection[str]) -> list[tuple[str, bool]]:
     """Those of an `order` such as ["-lift", "label"] that a table has, and if they descend."""
     return [(key.lstrip("-"), key[0] == "-") for key in order if key.lstrip("-") in columns]

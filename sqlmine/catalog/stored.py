@@ -1,6 +1,6 @@
 """Reading back what sqlmine wrote under a name, from one snapshot."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
@@ -44,6 +44,13 @@ class Stored:
     destination: Destination
     tables: dict[str, StoredTable]  # By kind.
     runs: list[Run]  # From the log, latest first: the tables' writers, and the name's last run.
+
+    def latest(self, kinds: Iterable[str], name: str | Result) -> StoredTable | None:
+        """The first of these kinds from the latest run that wrote any, or from a result's run."""
+        found = [self.tables[kind] for kind in kinds if kind in self.tables]
+        runs = [name.run] if isinstance(name, Result) else self.runs
+        written = (table for run in runs for table in found if table.run_id == run.run_id)
+        return next(written, found[0] if found else None)
 
 
 @contextmanager

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from sqlmine.catalog.result import Result
 from sqlmine.catalog.stored import StoredTable, reading
 from sqlmine.engine.parsing import parse_condition
 from sqlmine.engine.quoting import Table
@@ -72,22 +71,19 @@ def chosen_patterns(work: Workspace, options: MatchesOptions) -> Patterns:
 def _stored_table(work: Workspace, options: MatchesOptions) -> StoredTable:
     """The one that `patterns` names. Else the latest run's shortlist, or its main table."""
     with reading(options.rules, work.connection) as stored:
-        tables, latest_first = stored.tables, [run.run_id for run in stored.runs]
-    if isinstance(options.rules, Result):
-        latest_first = [options.rules.run.run_id]
-    prefix = stored.destination.prefix
-    found = [tables[kind] for kind in PATTERN_TABLES if kind in tables]
-    if not found:
+        latest = stored.latest(PATTERN_TABLES, options.rules)
+    tables, prefix = stored.tables, stored.destination.prefix
+    if not latest:
         raise InputError(
             f'"{prefix}" has no patterns to match. Run the verb rules, itemsets, related, explain '
             "or sequences into it first."
         )
     if not options.patterns:
-        return next((t for run in latest_first for t in found if t.run_id == run), found[0])
+        return latest
     if options.patterns not in tables:
         raise InputError(
             f'"{prefix}" has no {options.patterns} table. As `patterns`, give one of: '
-            f"{listing(table.kind for table in found)}."
+            f"{listing(kind for kind in PATTERN_TABLES if kind in tables)}."
         )
     return tables[options.patterns]
 

@@ -118,10 +118,8 @@ def _open(
     named += [text for use, text, _ in carry if use != "across" and not may_be_computed(use, text)]
     named += [column for column, kind in options.kinds or () if kind != "ignore"]
     ragged: bool | None = False
-    if not (named or options.bins or getattr(options, "target", None)) and options.shape in (
-        None,
-        "lists",
-    ):
+    is_table = named or options.bins or getattr(options, "target", None)
+    if not is_table and options.shape in (None, "lists"):
         ragged = True if options.shape or options.separator else None
     padded = options.shape == "lists" and not options.item
     hints = Hints(ragged, options.separator, padded, hasty=hasty and _names_lines(options))

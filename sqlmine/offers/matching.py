@@ -1,6 +1,7 @@
 """Stored rules and other baskets, in terms of the same keys: one for each segment and item."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
@@ -10,7 +11,9 @@ from sqlmine.frequent.taxonomy import Nodes
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.inputs.table import is_number
 from sqlmine.offers.stored import StoredRules, fillers
-from sqlmine.sequential.model import Events
+
+if TYPE_CHECKING:  # Every run of `rules` imports this module, and none needs sequences.
+    from sqlmine.sequential.model import Events
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,9 @@ class Matched:
         )
 
 
-def match(work: Workspace, stored: StoredRules, baskets: Baskets | Events, nodes: Nodes) -> Matched:
+def match(
+    work: Workspace, stored: StoredRules, baskets: "Baskets | Events", nodes: Nodes
+) -> Matched:
     """Items match by text, and numbers by value, so the rules and baskets may differ in type.
 
     The baskets carry the rules' segment columns first.

@@ -12,15 +12,15 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.offers import kernels
 from sqlmine.offers.kernels import Trie
 from sqlmine.offers.matching import Matched
+from sqlmine.offers.trie import build
 
 _OFFERS_PER_BATCH = 1_000_000
 _CARTS_PER_TASK = 2_000
 
 
-def best_offers(
-    work: Workspace, matched: Matched, trie: Trie, lines: Name | Sql, per_basket: int
-) -> Table:
+def best_offers(work: Workspace, matched: Matched, lines: Name | Sql, per_basket: int) -> Table:
     """basket, rank, key, rule (-1 for a best seller) and total_votes, for the carts' lines."""
+    trie = build(work, matched)
     work.observer.stage("Choosing the offers")
     keyed = work.materialise(matched.keyed(lines))
     slots = min(per_basket, max(matched.known.row_count, 1))

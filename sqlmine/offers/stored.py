@@ -54,22 +54,18 @@ class StoredRules:
 def stored_rules(work: Workspace, name: str | Result) -> StoredRules:
     """If NAME has both rules and related items, the later ones, as its stored macro has."""
     with reading(name, work.connection) as stored:
-        tables, latest_first = stored.tables, [run.run_id for run in stored.runs]
-    if isinstance(name, Result):
-        latest_first = [name.run.run_id]
-    found = [tables[kind] for kind in ITEMS_OF if kind in tables]
-    if not found:
+        table = stored.latest(ITEMS_OF, name)
+    if not table:
         raise InputError(
             f'"{stored.destination.prefix}" has no rules table. Run the verb rules or related '
             "into it first."
         )
-    table = next((t for run in latest_first for t in found if t.run_id == run), found[0])
     if table.kind == "rules" and (missing := [c for c in _NEEDED if c not in table.types]):
         raise InputError(
             f"{table.title} lacks {listing(missing)}, which applying its rules needs. "
             "Mine again without `columns`, or add those to it."
         )
-    own = {kind: each for kind, each in tables.items() if each.run_id == table.run_id}
+    own = {kind: each for kind, each in stored.tables.items() if each.run_id == table.run_id}
     return StoredRules(table, own.get(ITEMS_OF[table.kind]), own.get(RANKS_OF[table.kind]))
 
 

@@ -11,8 +11,7 @@ from sqlmine.validation.sample import Sample
 
 def outcomes(work: Workspace, sample: Sample, per_basket: int, seed: int) -> Table:
     """How the offers and the best sellers fared: see `outcomes` in validation/evaluation.sql."""
-    from sqlmine.offers import trie  # On first use, as they load numpy.
-    from sqlmine.offers.recommend import best_offers
+    from sqlmine.offers.recommend import best_offers  # On first use, as it loads numpy.
 
     work.observer.stage("Hiding an item of each basket")
     matched, read = sample.matched, sample.baskets
@@ -26,7 +25,7 @@ def outcomes(work: Workspace, sample: Sample, per_basket: int, seed: int) -> Tab
     shown = subquery("validation/evaluation.shown", lines=read.lines, hidden=hidden)
 
     def tried(method: Matched) -> Table:
-        offers = best_offers(work, method, trie.build(work, method), shown, per_basket)
+        offers = best_offers(work, method, shown, per_basket)
         sought = replace(method, nodes=replace(method.nodes, parents=None)).keyed(hidden)
         found = work.table("validation/evaluation.found", offers=offers, sought=sought)
         work.release(offers)

@@ -3,13 +3,13 @@
 import json
 
 from sqlmine.catalog.publish import Output
-from sqlmine.catalog.schema import declared, own_columns
+from sqlmine.catalog.schema import check_keys_free, declared, own_columns
 from sqlmine.covering.baskets import matching_baskets
 from sqlmine.covering.patterns import Patterns, chosen_patterns
 from sqlmine.covering.reading import applicable, carried, reading_options, sequence_options
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
-from sqlmine.errors import InputError, counted
+from sqlmine.errors import counted
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.inputs.lines import Reading
 from sqlmine.offers.matching import Matched
@@ -78,11 +78,7 @@ def _objects(
 
 
 def _check_keys(reading: Reading) -> None:
-    for column, _ in reading.key_columns:
-        if column.lower() in own_columns(_KIND):
-            raise InputError(
-                f'The key "{column}" has the name of a result column. Rename it in a SELECT.'
-            )
+    check_keys_free(dict(reading.key_columns), own_columns(_KIND))
 
 
 def _remark(job: Job, patterns: Patterns, matches: Table, options: MatchesOptions) -> None:

@@ -1,9 +1,9 @@
 """The `recommend` verb."""
 
 from sqlmine.catalog.publish import Output
-from sqlmine.catalog.schema import declared
+from sqlmine.catalog.schema import check_keys_free, declared
 from sqlmine.engine.templates import subquery
-from sqlmine.errors import InputError, counted
+from sqlmine.errors import counted
 from sqlmine.frequent.taxonomy import own_nodes, with_ancestors
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.offers.matching import match, note_unknown
@@ -18,8 +18,7 @@ _YIELDING = ("reason", "score")  # To a key of the same name, as DuckDB has it i
 
 def _build(job: Job, given: RecommendOptions) -> list[Output]:
     """Read the carts as the rules' baskets were read, match the two, and choose the offers."""
-    from sqlmine.offers import trie  # On first use, as they load numpy.
-    from sqlmine.offers.recommend import best_offers
+    from sqlmine.offers.recommend import best_offers  # On first use, as it loads numpy.
 
     work, own = job.work, declared(_KIND)["columns"]
     stored = stored_rules(work, given.rules)
@@ -32,16 +31,11 @@ def _build(job: Job, given: RecommendOptions) -> list[Output]:
     taken = set(map(str.lower, keys))
     renamed = {column: f"{column}_1" for column in _YIELDING if column in taken}
     own = {renamed.get(column, column): comment for column, comment in own.items()}
-    for column in taken.intersection(own):
-        raise InputError(
-            f'The key "{column}" has the name of a result column. Rename it in a SELECT.'
-        )
+    check_keys_free(keys, own)
     has_taxonomy = options.taxonomy is not None
     nodes = with_ancestors(work, baskets, options) if has_taxonomy else own_nodes(baskets)
     matched = match(work, stored, baskets, nodes)
-    offers = best_offers(
-        work, matched, trie.build(work, matched), baskets.lines, options.per_basket
-    )
+    offers = best_offers(work, matched, baskets.lines, options.per_basket)
 
     served, with_reason = work.row("offers/recommend.served", offers=offers)
     if without := baskets.count - served:
