@@ -69,6 +69,8 @@ def test_the_jobs_run_and_every_query_finds_rows(warehouse):
     verdicts = {frozenset(row[:2]): row[2] for row in answers["rules_that_travel"]}
     assert verdicts[frozenset({"Chicken sandwich", "Crisps"})] == "chance"  # A local habit.
     assert verdicts[frozenset({"Nappies", "Baby wipes"})] == "holds"
+    ranks = "select distinct rank from cart_offers_recommendations order by rank"
+    assert query(warehouse, ranks) == [(1,), (2,), (3,)]
     assert answers["offers_for_a_product"][0][0] == "Tonic water"
     assert {row[0] for row in answers["offers_for_a_basket"][:2]} == {"Tomato sauce", "Eggs"}
     assert ("Crisps", "Chicken sandwich") in [row[:2] for row in answers["local_habits"]]
