@@ -8,12 +8,14 @@ from sqlmine.catalog.runlog import Run
 _DECIMALS = {"confidence": 1, "support": 2}  # Shown as percentages, as are old_support and such.
 _DECIMALS |= {"hit_rate": 1, "served": 1}
 _UNITS = {"sequences": "object", "profile": "row"}
+SPLIT = "counts in N once for each of its segments"  # In the note of a run where `by` splits keys.
 
 
 def unit(run: Run) -> str:
     """What a run's N counts."""
     matches_sequences = "sequence" in json.loads(run.options).get("patterns", "")
-    return "object" if matches_sequences else _UNITS.get(run.verb, "basket")
+    whole = "object" if matches_sequences else _UNITS.get(run.verb, "basket")
+    return f"{whole}-segment pair" if any(SPLIT in note for note in run.notes) else whole
 
 
 def formatted(column: str, value: object) -> str:

@@ -61,7 +61,7 @@ def remark(work: Workspace, found: Table, options: ExplainOptions) -> None:
         leaving = ", and leaves some `value` on the control side" if options.value else ""
         work.notes.append(
             f"There are no drivers: no item{allowed} is in {counted(options.min_count, 'basket')}"
-            f"{leaving}. Try a lower `min_count`."
+            f"{' of one segment' * bool(options.by)}{leaving}. Try a lower `min_count`."
         )
     elif not work.value("drivers/tables.shortlist_length", found=found):
         further = " To look further, raise `top` or `min_count`, or lower `max_size`."

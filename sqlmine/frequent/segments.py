@@ -3,10 +3,12 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from sqlmine.catalog.display import SPLIT
 from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, counted
+from sqlmine.errors import InputError, counted, listing
+from sqlmine.inputs.lines import Reading
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,24 @@ def segment_columns(by: Sequence[str] | None, taken: Collection[str]) -> list[st
     return leading
 
 
+def note_split_keys(work: Workspace, reading: Reading, count: int, by_count: int) -> None:
+    """If a key of these `count` baskets or objects is in several segments, say how many differ."""
+    names = [column for column, _ in reading.key_columns[:-by_count]]  # None without `by`.
+    if names and reading.keys:
+        distinct = work.value("frequent/whole.key_count", keys=reading.keys, key_count=len(names))
+        if distinct < count:
+            work.notes.append(f"There are {distinct:,} of {listing(names)}, and each {SPLIT}.")
+
+
 def segments_note(thresholds: Sequence[int]) -> str:
-    return (
-        f"{counted(len(thresholds), 'segment')}, each with its own N and threshold: "
-        f"counts from {min(thresholds):,} to {max(thresholds):,}."
-    )
+    low, high = min(thresholds), max(thresholds)
+    counts = f"counts from {low:,} to {high:,}" if low < high else f"a count of {low:,}"
+    return f"{counted(len(thresholds), 'segment')}, each with its own N and threshold: {counts}."
+
+
+def threshold_baskets(thresholds: Sequence[int]) -> str:
+    """What a pattern needs, given each segment's threshold: "20 baskets of one segment"."""
+    low, high = min(thresholds, default=1), max(thresholds, default=1)
+    if low < high:
+        return f"enough baskets of one segment ({low:,} to {high:,}, by its own threshold)"
+    return counted(low, "basket") + " of one segment" * (len(thresholds) > 1)

@@ -79,6 +79,7 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         totals=totals,
         floors=floors,
         count=objects.row_count,
+        has_dates=not time.is_number,
         item_count=ranked.row_count,
         item_type=item_type,
         carried=as_baskets,

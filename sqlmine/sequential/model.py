@@ -43,6 +43,7 @@ class Events:
     totals: list[int]  # By segment: what `support` divides by.
     floors: list[int]  # By segment: the threshold or, under `top`, the least that it may be.
     count: int  # N.
+    has_dates: bool  # If not, the times are numbers.
     item_count: int
     item_type: str
     carried: Sql  # A row per object: its number as `basket`, own_segment, carried_1 and so on.

@@ -11,6 +11,8 @@ from sqlmine.frequent.segments import segment_columns
 from sqlmine.options.sequences import SequenceOptions, is_zero
 from sqlmine.sequential.model import Events, SequenceRules, Sequences
 
+_GAP_IN_DAYS = "The median time from a followed occasion to the consequent, in days."
+
 
 def columns(options: SequenceOptions) -> dict[str, dict[str, str]]:
     """The tables that these options write, each with its columns."""
@@ -46,6 +48,9 @@ def outputs(
         of = partial(table, "sequential/tables.rules", measures=rules.measures, has_lift=has_lift)
         queries["sequence_rules"] = of(rules=rules.rows, is_ranked=False)
         queries["top_sequence_rules"] = of(rules=rules.shortlist, is_ranked=True)
+        if events.has_dates:  # Nothing else that is stored says so.
+            for kind in ("sequence_rules", "top_sequence_rules"):
+                tables[kind]["median_gap"] = _GAP_IN_DAYS
     if "segments" in tables:
         queries["segments"] = subquery(
             "sequential/tables.segments", events=events, by=by, min_counts=sequences.min_counts

@@ -4,14 +4,15 @@ import json
 from collections.abc import Collection
 from typing import cast
 
+from sqlmine.engine.executor import LOCAL
 from sqlmine.engine.workspace import is_spark_frame
-from sqlmine.errors import InputError, counted
+from sqlmine.errors import InputError
 from sqlmine.frequent import estimate
 from sqlmine.frequent.columns import try_having
 from sqlmine.frequent.estimate import AnyOptions
 from sqlmine.frequent.mine import Method, Mined, run_miner
 from sqlmine.frequent.population import Population, carried, constrain
-from sqlmine.frequent.segments import segments_note
+from sqlmine.frequent.segments import note_split_keys, segments_note, threshold_baskets
 from sqlmine.frequent.whole import whole_baskets
 from sqlmine.inputs.baskets import Baskets, read_baskets
 from sqlmine.inputs.widths import note_overview
@@ -53,6 +54,8 @@ def prepare(
         )
     if whole := whole_baskets(work, baskets, options):
         job.run.basket_count = whole.count
+    elif baskets.executor is LOCAL:
+        note_split_keys(work, baskets.reading, baskets.count, len(options.by or ()))
     if not options.columns:
         note_overview(work, whole.joined_up(work, baskets) if whole else baskets)
     if not options.verify:
@@ -105,7 +108,7 @@ def _why_empty(mined: Mined, options: MiningOptions) -> str | None:
         return "The tables are empty: every line of the source was skipped or removed."
     if max(mined.wanted_sizes, default=0) >= (options.min_size or 1):
         return None
-    threshold = f"{counted(min(mined.itemsets.min_counts), 'basket')}. {lower_threshold(options)}"
+    threshold = f"{threshold_baskets(mined.itemsets.min_counts)}. {lower_threshold(options)}"
     if options.min_size or options.itemsets_kept != "all" or population.is_filtered:
         return f"No itemset that these options allow is in {threshold}"
     return f"The tables are empty: no item is in {threshold}"

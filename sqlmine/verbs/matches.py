@@ -2,6 +2,7 @@
 
 import json
 
+from sqlmine.catalog.display import unit
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import check_keys_free, declared, own_columns
 from sqlmine.covering.baskets import matching_baskets
@@ -88,11 +89,10 @@ def _remark(job: Job, patterns: Patterns, matches: Table, options: MatchesOption
         wider = f" To look beyond the shortlist, give `patterns` {table.kind[4:]}."
         work.notes.append(f"{table.title} {why}.{wider * table.kind.startswith('top_')}")
         return
-    unit = "object" if patterns.are_sequences else "basket"
     found, units = work.row("covering/patterns.reach", matches=matches)
     work.notes.append(
         f"Looked for {counted(chosen, 'pattern')} of {table.title}, and matched {found:,} to "
-        f"{counted(units, unit)}."
+        f"{counted(units, unit(job.run))}."
     )
     if (counting := patterns.stored.options.get("counting", "cobj")) != "cobj":
         work.notes.append(f"Each object is listed once, but the counts were by {counting}.")

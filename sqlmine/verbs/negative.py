@@ -9,12 +9,12 @@ from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
-from sqlmine.errors import counted
 from sqlmine.frequent import cover
 from sqlmine.frequent import tables as itemset_tables
 from sqlmine.frequent.columns import count_meeting, having_columns
 from sqlmine.frequent.finish import finished
 from sqlmine.frequent.mine import Mined, mine
+from sqlmine.frequent.segments import threshold_baskets
 from sqlmine.frequent.tables import Dictionary
 from sqlmine.negatives.itemsets import negative_itemsets, too_many
 from sqlmine.negatives.pairs import negative_pairs
@@ -74,8 +74,8 @@ def _pairs(
 def _no_pairs(mined: Mined, options: NegativeOptions) -> str:
     if options.having or options.significance:
         return "No pair is left."
-    expected = counted(min(mined.itemsets.min_counts, default=1), "basket")
-    return f"No pair that chance would put in {expected} or more meets less often than by chance."
+    expected = threshold_baskets(mined.itemsets.min_counts)
+    return f"No pair meets less often than by chance, of those that chance would put in {expected}."
 
 
 def _rules_and_itemsets(

@@ -79,7 +79,8 @@ def _build(job: Job, given: RelatedOptions) -> list[Output]:
 def _remark(job: Job, pairs: Table, product_count: int, options: RelatedOptions) -> None:
     served, by_one_basket = job.work.row("offers/related.served", pairs=pairs)
     of_all = "" if options.antecedent_in or options.include else f", of {product_count:,} in all"
-    job.work.notes.append(f"Found companions for {counted(served, 'item')}{of_all}.")
+    found = counted(served, "item-segment pair" if options.by else "item")
+    job.work.notes.append(f"Found companions for {found}{of_all}.")
     if by_one_basket:
         job.work.notes.append(
             f"For {by_one_basket:,}, the first shares only one basket with the item, and so is a "

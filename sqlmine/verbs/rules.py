@@ -12,11 +12,11 @@ from sqlmine.association.shortlist import shortlist
 from sqlmine.association.significance import ChanceTests
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
-from sqlmine.errors import counted
 from sqlmine.frequent import tables as itemset_tables
 from sqlmine.frequent.columns import having_columns
 from sqlmine.frequent.finish import finished
 from sqlmine.frequent.mine import Mined, mine
+from sqlmine.frequent.segments import threshold_baskets
 from sqlmine.frequent.totals import reads_totals, total_columns, totals
 from sqlmine.offers.stored_macros import stored_macros
 from sqlmine.options.rules import RuleOptions
@@ -83,7 +83,7 @@ def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
 
     chosen = shortlist(work, rules, chance, summed if options.rank_by == "value" else None)
     if rules.row_count:
-        _remark(job, sets, rules, chosen.row_count)
+        _remark(job, sets, rules, chosen.row_count, options)
     added = total_columns(options)
     itemset_columns = declared("itemsets")["columns"] | added
     macros = stored_macros(work, job.destination, job.run, job.source, population, options)
@@ -100,7 +100,7 @@ def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
 def _why_none(mined: Mined, confident: int, options: RuleOptions) -> str:
     size = options.rule_size
     if size not in mined.wanted_sizes:
-        baskets = counted(min(mined.itemsets.min_counts), "basket")
+        baskets = threshold_baskets(mined.itemsets.min_counts)
         return f"no {size} items share {baskets}. {lower_threshold(options)}"
     if not confident:
         return f"none reaches `min_confidence` {float(options.min_confidence):g}. Lower it."
@@ -109,7 +109,9 @@ def _why_none(mined: Mined, confident: int, options: RuleOptions) -> str:
     return f"none of the {confident:,} confident ones passes {' and '.join(given)}."
 
 
-def _remark(job: Job, sets: NumberedItemsets, rules: Rules, shortlisted: int) -> None:
+def _remark(
+    job: Job, sets: NumberedItemsets, rules: Rules, shortlisted: int, options: RuleOptions
+) -> None:
     in_rules, label, its_rules, support = job.work.row(
         "association/tables.items_in_rules",
         sets=sets.table,
@@ -121,9 +123,10 @@ def _remark(job: Job, sets: NumberedItemsets, rules: Rules, shortlisted: int) ->
     job.work.notes.append(f"{in_rules:,}{of} items appear in a rule.")
     share = (its_rules or 0) / rules.row_count
     if label and its_rules >= _MANY_RULES and share >= max(_LARGE_SHARE, _TIMES_SUPPORT * support):
+        whose = "its segments'" if options.by else "the"
         job.work.notes.append(
-            f"{label} is in {share:.0%} of the rules, but only {support:.1%} of the baskets. If it "
-            "is no product, as postage or a bag is not, `exclude` it."
+            f"{label} is in {share:.0%} of the rules, but only {support:.1%} of {whose} baskets. "
+            "If it is no product, as postage or a bag is not, `exclude` it."
         )
     if not shortlisted:
         job.work.notes.append("No rule stands out from chance, so the shortlist is empty.")

@@ -7,7 +7,7 @@ from sqlmine.catalog.publish import Output
 from sqlmine.engine import loops
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted
-from sqlmine.frequent.segments import segments_note
+from sqlmine.frequent.segments import note_split_keys, segments_note
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential import tables
 from sqlmine.sequential.events import read_events
@@ -43,6 +43,7 @@ def record_events(job: Job, events: Events) -> None:
     run.basket_count, run.item_count = events.count, events.item_count
     run.rows_read, run.skipped = events.reading.rows_read, events.reading.skipped
     run.rows_skipped = sum(run.skipped.values())
+    note_split_keys(job.work, events.reading, events.count, len(events.segment_types))
 
 
 def small_jobs_in_python(work: Workspace) -> AbstractContextManager[None]:
