@@ -1,18 +1,32 @@
 {# Ordinary tables, whose items are column=value. #}
 {% from 'inputs/macros.sql' import is_present %}
-{% from 'profiling/macros.sql' import as_text %}
+{% from 'profiling/macros.sql' import as_text, stacked %}
 
-{% macro only_booleans(column, source) %}
--- One row: whether every value is true or false; NULL if there are none.
-select bool_and(lower({{ column }}::varchar) in ('true', 'false')) from {{ source }}
+{% macro only_booleans(columns, source) %}
+-- One row per column: whether every value is true or false; NULL if there are none.
+select slot, bool_and(lower(value::varchar) in ('true', 'false'))
+from (select {{ stacked(columns) }} from {{ source }})
+group by slot
 {% endmacro %}
+
+{% macro with_values(attributes, source) %}
+-- One row per row, with each attribute's value worked out once. `items` reads those.
+select
+    *,
+{% for attribute, _ in attributes %}
+    {{ attribute.value }} as {{ value_column(loop.index) }},
+{% endfor %}
+from {{ source }}
+{% endmacro %}
+
+{% macro value_column(place) %}{{ ('sqlmine value ' ~ place) | name }}{% endmacro %}
 
 {# A row's items. `attributes` has each attribute, with its ranges if it is cut into any. #}
 {% macro items(attributes, yes) -%}
 list_filter(
     [
 {% for attribute, ranges in attributes %}
-    {% set value, scale = attribute.value, attribute.scale %}
+    {% set value, scale = value_column(loop.index), attribute.scale %}
     {% if ranges %}
         case
             when {{ value }} is null then null

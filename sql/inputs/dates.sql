@@ -1,13 +1,16 @@
 {# Dates and times written as text. #}
 {% from 'inputs/macros.sql' import parsed_time, spellings %}
 
-{% macro layouts(column, source, most) %}
--- One row per layout of words, marks and short or long numbers, with an example.
-select min(text) as example
-from {{ spellings(source, column) }}
-group by regexp_replace(text, '\d\d?', '9', 'g')
-order by example asc
-limit {{ most }}
+{% macro layouts(columns, source, most) %}
+-- One row per column that has values: an example of each layout of words, marks and short or long
+-- numbers.
+select slot, min(example, {{ most }})
+from (
+    select slot, min(text) as example
+    from {{ spellings(source, columns) }}
+    group by slot, regexp_replace(text, '\d\d?', '9', 'g')
+)
+group by slot
 {% endmacro %}
 
 {% macro survey(readings, column, source) %}
@@ -21,7 +24,7 @@ with parsed as (
 {% for formats in readings %}
         {{ parsed_time('text' | name, formats) }} as time_{{ loop.index }},
 {% endfor %}
-    from {{ spellings(source, column) }}
+    from {{ spellings(source, [column]) }}
 )
 
 select unnest([
@@ -50,7 +53,7 @@ select if(
     bool_and(regexp_full_match(text, '\d{5}([.,]0+)?')),
     null
 )
-from {{ spellings(source, column) }}
+from {{ spellings(source, [column]) }}
 {% endmacro %}
 
 {# A spreadsheet's number of days as the time that it means. #}

@@ -1,3 +1,4 @@
+{% from 'profiling/macros.sql' import stacked %}
 {# An item as text, the same in every time zone. #}
 {% macro item_text(item, item_type) -%}
 {% if item_type == 'TIMESTAMP WITH TIME ZONE' %}timezone('UTC', {{ item }}){% elif item_type == 'TIMESTAMPTZ_NS' %}make_timestamp_ns(epoch_ns({{ item }})){% else %}{{ item }}{% endif %}::varchar
@@ -77,7 +78,11 @@ coalesce(
 null::timestamp)
 {%- endmacro %}
 
-{# The distinct values of a text column, as `text`. #}
-{% macro spellings(source, column) -%}
-(select text from (select distinct trim({{ column }}::varchar) as text from {{ source }}) where text <> '')
+{# The distinct values of each of some text columns, as `slot` and `text`. #}
+{% macro spellings(source, columns) -%}
+(
+    select slot, text
+    from (select distinct slot, trim(value::varchar) as text from (select {{ stacked(columns) }} from {{ source }}))
+    where text <> ''
+)
 {%- endmacro %}

@@ -1,19 +1,22 @@
 {# Numbers written as text. #}
 {% from 'inputs/macros.sql' import spellings %}
 
-{% macro survey(with_point, with_comma, column, source) %}
--- One row: a value that is no number with a decimal point, one that is none with a decimal comma,
--- one that is neither, one with either mark, what the values have in common, and their currencies.
+{% macro survey(with_point, with_comma, columns, source) %}
+-- One row per column that has values: one that is no number with a decimal point, one that is none
+-- with a decimal comma, one that is neither, one with either mark, what they have in common, and
+-- their currencies.
 with judged as (
     select
+        slot,
         text,
         replace(replace(replace(text, 'USD', '$'), 'EUR', '€'), 'GBP', '£') as signed,
         regexp_full_match(text, {{ with_point }}) as has_point,
         regexp_full_match(text, {{ with_comma }}) as has_comma
-    from {{ spellings(source, column) }}
+    from {{ spellings(source, columns) }}
 )
 
 select
+    slot,
     min(text) filter (where not has_point),
     min(text) filter (where not has_comma),
     min(text) filter (where not has_point and not has_comma),
@@ -24,6 +27,7 @@ select
     bool_or(regexp_full_match(text, '0\d+|\d{19,}')),
     list_sort(list_distinct(list(distinct nullif(regexp_extract(signed, '\p{Sc}|CHF'), ''))))
 from judged
+group by slot
 {% endmacro %}
 
 {# A column's text as a number. `grouping` is the mark between its thousands. #}

@@ -58,9 +58,11 @@ left join (
 -- One row: for each column, whether its collation makes different texts equal.
 select
 {% for column in columns %}
-    (
-        select count(*) < 4
-        from (select {{ column }} from {{ lines }} where false union select unnest(['a', 'A', 'á', 'a' || chr(769)]))
-    ),
+    {{ column }} = 'á' or {{ column }} = 'A' or {{ column }} = 'A' || chr(769),
 {% endfor %}
+from (
+    select {% for column in columns %}{{ column }}, {% endfor %}from {{ lines }} where false
+    union all
+    select {% for column in columns %}'Á', {% endfor +%}
+)
 {% endmacro %}

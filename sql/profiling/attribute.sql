@@ -1,4 +1,4 @@
-{# Counting a column's values, to tell what kind of attribute it is. #}
+{# Telling what kind of attribute a column is. #}
 {% from 'profiling/macros.sql' import as_number %}
 
 {# A column's value on its attribute's scale. NaN and infinity are missing. #}
@@ -24,37 +24,16 @@ if(isfinite({{ value }}::{{ (type if scale == 'number' else scale) | safe }}), {
 select enum_range(null::{{ type | safe }})
 {% endmacro %}
 
-{% macro range(value, rows) %}
--- One row: the values, the least and the greatest.
-select count({{ value }}), min({{ value }}), max({{ value }}) from {{ rows }}
-{% endmacro %}
-
-{% macro distinct_in_range(value, low, high, rows) %}
--- One row: the number of distinct whole numbers, from a bit for each.
-select bit_count(bitstring_agg({{ value }}::bigint, {{ low }}::bigint, {{ high }}::bigint)) from {{ rows }}
-{% endmacro %}
-
-{% macro counts(value, weight, rows, is_key) %}
-{% set values %}(select {{ value }} as value{% if weight %}, nullif({{ weight }}, 'nan') as weight{% endif %} from {{ rows }}){% endset %}
--- One row per distinct value. Every statistic comes from these.
-{% if is_key %}
-select *, 1::bigint as count from {{ values }}
-{% else %}
-select * from (
-    select value, count(*) as count{% if weight %}, sum(weight) as weight{% endif %} from {{ values }} group by value
-)
-{% endif %}
-where value is not null
-{% endmacro %}
-
 {% macro survey(scale, order, given, flags, counts) %}
--- One row: the values, their range, whether all are whole, one that the order lacks, and one that
--- is no flag.
+-- One row per slot that has values: how many, and how many distinct; their range; whether all are
+-- whole; one that the order lacks; and one that is no flag.
 select
-    coalesce(sum(count), 0)::bigint,
+    slot,
+    sum(count)::bigint,
+    count(*),
     min(number),
     max(number),
-    coalesce(bool_and(number = floor(number)), true) and {{ scale not in ('TIME', 'TIMESTAMP') }},
+    coalesce(bool_and(number = floor(number)), true),
     {% if order %}min(value) filter (where number is null){% else %}null{% endif %},
 {% if given == 'asymmetric_binary' %}
     min(value::varchar) filter (
@@ -65,4 +44,5 @@ select
     null
 {% endif %}
 from (select *, {{ as_number('value' | name, scale, order) }} as number from {{ counts }})
+group by slot
 {% endmacro %}

@@ -14,6 +14,13 @@ if(contains({{ value }}::varchar, '.'), regexp_replace({{ value }}::varchar, '\.
 {%- else %}{{ value }}::varchar{% endif %}
 {%- endmacro %}
 
+{# Columns of one type, one under another: the select list of `slot`, from 0, and `value`. #}
+{% macro stacked(values) -%}
+{% if values | length == 1 %}0 as slot, {{ values[0] }} as value
+{%- else %}unnest(range({{ values | length }})) as slot, unnest({{ values }}) as value
+{%- endif %}
+{%- endmacro %}
+
 {# What the column `value` sorts by. #}
 {% macro place(attribute) -%}
 {% if attribute.order %}{{ as_number('value' | name, 'text', attribute.order) }}{% else %}value{% endif %}

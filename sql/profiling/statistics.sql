@@ -17,18 +17,20 @@ from (
 order by {% if attribute.kind != 'ordinal' and not attribute.is_measured %}count desc, {% endif %}place asc
 {% endmacro %}
 
-{% macro modes(attribute) %}
--- One row: the modes in order, and the count of each. They can be millions, so they stay in SQL.
+{% macro modes(attribute, names) %}
+-- One row per attribute of this one's batch in which a value repeats: the modes in order, and the
+-- count of each. They can be millions, so they stay in SQL.
 select
-    {{ attribute.name }} as attribute,
+    {{ names }}[slot + 1] as attribute,
     list_transform(
-        coalesce(list_sort(list({{ place(attribute) }})), []),
+        list_sort(list({{ place(attribute) }})),
         lambda mode: {% if attribute.order %}{{ attribute.order }}[mode::bigint]{% else %}{{ as_text('mode' | name, attribute.scale) }}{% endif %}
 
     ) as modes,
     max(count) as mode_count
-from {{ attribute.counts }}
-where count > 1 and count = (select max(count) from {{ attribute.counts }})
+from {{ attribute.batch }}
+semi join (select slot, max(count) as count from {{ attribute.batch }} where count > 1 group by slot) using (slot, count)
+group by slot
 {% endmacro %}
 
 {% macro centre(attribute, slice_width, ranks, cut, weighted) %}
@@ -100,14 +102,15 @@ group by bar
 -- One row per attribute.
 select
     statistics.* exclude (modes, mode_count, modality),
-    modes.modes,
+    coalesce(modes.modes, []) as modes,
     modes.mode_count,
-    [null, 'unimodal', 'bimodal', 'trimodal', 'multimodal'][least(len(modes.modes), 4) + 1] as modality
+    [null, 'unimodal', 'bimodal', 'trimodal', 'multimodal'][least(coalesce(len(modes.modes), 0), 4) + 1] as modality
 from (select unnest(from_json({{ rows }}, {{ structure }}), max_depth := 2)) as statistics
-inner join (
+left join (
 {% for table in modes %}
     select * from {{ table }} union all
 {% endfor %}
     select null::varchar, null::varchar[], null::bigint where false
 ) as modes(attribute, modes, mode_count) using (attribute)
+order by position asc
 {% endmacro %}

@@ -27,16 +27,30 @@ _CLOCK = re.compile(
 )
 
 
-def read_dates(work: Workspace, source: Source, column: Name, date_format: str | None) -> Typed:
-    """A text column as dates, times of day, or timestamps in UTC."""
+def find_layouts(work: Workspace, source: Source, columns: list[Name]) -> dict[Name, list[str]]:
+    """For each of these columns, an example of each way in which its values are laid out."""
+    values = {"source": source.relation, "columns": columns, "most": _MOST_LAYOUTS}
+    with work.blame(f"Cannot read the dates of {source.title}."):
+        examples = dict(work.run("inputs/dates.layouts", **values))
+    return {column: examples.get(slot, []) for slot, column in enumerate(columns)}
+
+
+def read_dates(
+    work: Workspace,
+    source: Source,
+    column: Name,
+    date_format: str | None,
+    examples: list[str] | None = None,
+) -> Typed:
+    """A text column as dates, times of day, or timestamps in UTC. See `find_layouts`."""
     subject = f'The column "{column}" of {source.title}'
     values = {"source": source.relation, "column": column}
     with work.blame(f"Cannot read the dates of {source.title}."):
         if date_format:
             readings = [[date_format]]
         else:
-            rows = work.run("inputs/dates.layouts", most=_MOST_LAYOUTS, **values)
-            readings = _readings([example for (example,) in rows], subject)
+            examples = examples or find_layouts(work, source, [column])[column]
+            readings = _readings(examples, subject)
         if not readings[0]:  # The column is empty.
             readings = [["%Y-%m-%d"]]
         surveys = work.run("inputs/dates.survey", readings=readings, **values)
@@ -48,8 +62,9 @@ def read_dates(work: Workspace, source: Source, column: Name, date_format: str |
         _, span, differs, _ = surveys[other]
         # Nearly any 13/03/24 could be 2013-03-24 too. That is a doubt if it spans less time.
         if span < surveys[best][1] if _ORDERS[other] == "ymd" else differs:
+            example = differs or min(examples or [])
             raise InputError(
-                f'{subject} holds dates such as "{differs or rows[0][0]}", and none of them shows '
+                f'{subject} holds dates such as "{example}", and none of them shows '
                 f"which number is the day. Give `date_format`: {readings[best][0]} or "
                 f"{readings[other][0]}."
             )

@@ -96,7 +96,7 @@ def read_lines(
     rows = having_target(work, rows, target) if target else rows
     resolved: dict[str, Any] = {}
     if shape == "attributes":
-        items, resolved = attribute_items(work, rows, free, options)
+        rows, items, resolved = attribute_items(work, rows, free, options)
     else:
         items = (list_items if shape == "lists" else one_hot_items)(work, rows, free, options)
     roles, contents = replace(roles, unnamed_quantity=None), Contents(shape, *items, depth=1)

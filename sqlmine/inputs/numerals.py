@@ -2,7 +2,7 @@
 
 from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.templates import render
-from sqlmine.engine.workspace import Workspace
+from sqlmine.engine.workspace import Row, Workspace
 from sqlmine.errors import InputError, listing
 from sqlmine.inputs.table import ColumnValueError, Source, Typed
 
@@ -17,6 +17,16 @@ def _pattern(decimal: str, grouping: str) -> str:
     return rf"{_MONEY}[-+\x{{2212}}]?{unsigned}|{unsigned}-|\({unsigned}\)"
 
 
+def survey_numbers(work: Workspace, source: Source, columns: list[Name]) -> dict[Name, Row]:
+    """What `read_numbers` must know of each of these columns, from one statement."""
+    patterns = {"with_point": _pattern(".", ","), "with_comma": _pattern(",", ".")}
+    with work.blame(f"Cannot read {source.title}."):
+        rows = work.run(
+            "inputs/numerals.survey", source=source.relation, columns=columns, **patterns
+        )
+    return dict.fromkeys(columns, (None,) * 9) | {columns[row[0]]: row[1:] for row in rows}
+
+
 def read_numbers(
     work: Workspace,
     source: Source,
@@ -24,20 +34,14 @@ def read_numbers(
     *,
     signs_only: bool = False,
     keep_codes: bool = False,
+    survey: Row | None = None,
 ) -> Typed:
     """A text column as numbers.
 
     With `signs_only`, it does not matter what 1,234 means. With `keep_codes`, 007 is no number.
     """
-    with work.blame(f"Cannot read {source.title}."):
-        *survey, currencies = work.row(
-            "inputs/numerals.survey",
-            source=source.relation,
-            column=column,
-            with_point=_pattern(".", ","),
-            with_comma=_pattern(",", "."),
-        )
-    not_point, not_comma, neither, marked, is_plain, is_whole, mostly, has_codes = survey
+    *facts, currencies = survey or survey_numbers(work, source, [column])[column]
+    not_point, not_comma, neither, marked, is_plain, is_whole, mostly, has_codes = facts
     subject = f'The column "{column}" of {source.title}'
     strays = {".": not_point, ",": not_comma}
     fitting = [mark for mark, stray in strays.items() if stray is None]

@@ -1,20 +1,20 @@
-"""A column's values, counted once, and the kind of attribute that they make it."""
+"""The kind of attribute that a column's values make it."""
 
 import re
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlmine.engine.quoting import Name, Sql, Table
-from sqlmine.engine.templates import render
+from sqlmine.engine.quoting import Sql, Table
+from sqlmine.engine.templates import render, subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.options.attributes import Given
+from sqlmine.profiling.counts import Rows, count_values
 
 YES = ("true", "t", "yes", "y", "x", "✓", "✔")
 NO = ("false", "f", "no", "n", "?", "-")
 FEW_VALUES = 10
-_MANY_ROWS = 100_000
-_MOST_BITS = 2**28
+_NO_VALUES = (0, 0, None, None, True, None, None)  # The survey of an empty column.
 _NUMBER_TYPE = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*\)")
 _KEY_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|key|uuid)|index|tid|column_1|unnamed: 0)|.*[a-z](Id|ID)", re.DOTALL
@@ -29,11 +29,18 @@ class Attribute:
     kind: str
     is_given: bool  # Whether `kinds` names it.
     order: tuple[str, ...] | None  # An ordinal's values, if they are text.
-    counts: Table  # value, count, weight: a row per distinct value.
+    batch: Table  # slot, value, count, weight: the distinct values of this attribute and others.
+    slot: int
     count: int  # The rows that have a value.
+    distinct: int
     low: float | None  # The least and greatest value, as numbers.
     high: float | None
     is_whole: bool
+
+    @property
+    def counts(self) -> Sql:
+        """Its own rows of `batch`."""
+        return subquery("profiling/counts.of_slot", counts=self.batch, slot=self.slot)
 
     @property
     def is_measured(self) -> bool:
@@ -46,7 +53,7 @@ class Attribute:
     @property
     def is_identifier(self) -> bool:
         """Whether it names rows or things, and says nothing about them."""
-        distinct = self.counts.row_count
+        distinct = self.distinct
         is_unique = distinct == self.count >= 5
         if self.kind == "nominal":
             return is_unique or distinct > max(0.9 * self.count, 2 * FEW_VALUES)
@@ -90,71 +97,64 @@ def _scale_of(column_type: str) -> str:
 
 def examine(
     work: Workspace,
-    rows: Name | Sql,
-    column: str,
-    typed: tuple[Sql, str],
+    rows: Rows,
+    columns: dict[str, Sql],
+    column_type: str,
     given: Given | None,
-    weight: Sql | None = None,
-) -> Attribute:
-    """Count a column's values, and infer its kind or check the `given` one.
+    weight: Sql | None,
+) -> list[Attribute]:
+    """Count the values of columns of one type, and infer each one's kind or check the `given` one.
 
-    `typed` is the SQL of those values, and their type.
+    `columns` has the SQL of each one's values, by name.
     """
-    sql, column_type = typed
     order = given if isinstance(given, tuple) else None
     scale = "text" if order else _scale_of(column_type)
     is_enum = column_type.startswith("ENUM") and column_type.endswith(")")
     if is_enum and given in (None, "ordinal"):
         order = tuple(work.value("profiling/attribute.enum_order", type=column_type))
-    value = render("profiling/attribute.value", value=sql, type=column_type, scale=scale)
-    is_key = column_type in ("INTEGER", "BIGINT") and not order and _is_key(work, rows, value)
-    counts = work.table(
-        "profiling/attribute.counts", rows=rows, value=value, weight=weight, is_key=is_key
-    )
-    count, low, high, is_whole, unplaced, no_flag = work.row(
-        "profiling/attribute.survey",
-        counts=counts,
-        scale=scale,
-        order=order,
-        flags=YES + NO,
-        given=given,
-    )
-    if order:
-        kind = "ordinal"
-    elif isinstance(given, str):
-        kind = given
-    else:
-        kind = _infer(scale, counts.row_count, low, high, is_whole)
-    fault = None
+    values = [
+        render("profiling/attribute.value", value=sql, type=column_type, scale=scale)
+        for sql in columns.values()
+    ]
+    batch = count_values(work, rows, values, weight, is_text=scale == "text")
+    terms = {"scale": scale, "order": order, "flags": YES + NO, "given": given}
+    surveys = {
+        row[0]: row[1:] for row in work.run("profiling/attribute.survey", counts=batch, **terms)
+    }
+    attributes = []
+    for slot, (column, value) in enumerate(zip(columns, values, strict=True)):
+        count, distinct, low, high, is_whole, *strays = surveys.get(slot, _NO_VALUES)
+        is_whole = is_whole and scale not in ("TIME", "TIMESTAMP")
+        kind = "ordinal" if order else str(given or _infer(scale, distinct, low, high, is_whole))
+        attribute = Attribute(
+            column, value, scale, kind, given is not None, order, batch, slot,
+            count, distinct, low, high, is_whole,
+        )  # fmt: skip
+        if fault := _fault(attribute, column_type, *strays):
+            raise InputError(f'In `kinds`, the column "{column}" {fault}.')
+        attributes.append(attribute)
+    return attributes
+
+
+def _fault(
+    attribute: Attribute, column_type: str, unplaced: str | None, no_flag: str | None
+) -> str | None:
+    """Why its kind does not fit. Its order lacks `unplaced`, and `no_flag` is not yes or no."""
+    kind, scale = attribute.kind, attribute.scale
     if unplaced is not None:
-        fault = f'leaves out its value "{unplaced}". Add that to the order'
-    elif kind == "ordinal" and scale == "text" and not order:
-        fault = f"needs its values in order, such as {column}=low<medium<high"
-    elif kind in ("interval", "ratio") and scale in ("text", "BOOLEAN"):
-        fault = f"is {kind}, but it holds {column_type}, not numbers or dates. Choose another"
-    elif kind == "symmetric_binary" and counts.row_count > 2:
-        fault = f"is binary, but it has {counts.row_count:,} values. Choose nominal"
-    elif kind == "asymmetric_binary" and no_flag is not None:
-        fault = (
+        return f'leaves out its value "{unplaced}". Add that to the order'
+    if kind == "ordinal" and scale == "text" and not attribute.order:
+        return f"needs its values in order, such as {attribute.name}=low<medium<high"
+    if attribute.is_measured and scale in ("text", "BOOLEAN"):
+        return f"is {kind}, but it holds {column_type}, not numbers or dates. Choose another"
+    if kind == "symmetric_binary" and attribute.distinct > 2:
+        return f"is binary, but it has {attribute.distinct:,} values. Choose nominal"
+    if kind == "asymmetric_binary" and no_flag is not None:
+        return (
             f'is {kind}, but "{no_flag}" says neither yes nor no, as 1 and 0 do. '
             "Choose symmetric_binary or nominal"
         )
-    if fault:
-        raise InputError(f'In `kinds`, the column "{column}" {fault}.')
-    return Attribute(
-        column, value, scale, kind, given is not None, order, counts, count, low, high, is_whole
-    )
-
-
-def _is_key(work: Workspace, rows: Name | Sql, value: Sql) -> bool:
-    """Whether these are many close whole numbers that never repeat, and so need no grouping."""
-    count, low, high = work.row("profiling/attribute.range", rows=rows, value=value)
-    if count < _MANY_ROWS or not count <= high - low + 1 <= min(8 * count, _MOST_BITS):
-        return False
-    distinct = work.value(
-        "profiling/attribute.distinct_in_range", rows=rows, value=value, low=low, high=high
-    )
-    return bool(distinct == count)
+    return None
 
 
 def _infer(scale: str, distinct: int, low: float | None, high: float | None, whole: bool) -> str:

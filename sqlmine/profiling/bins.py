@@ -12,12 +12,29 @@ from sqlmine.options.attributes import Binning, Edge
 from sqlmine.profiling.attribute import FEW_VALUES, Attribute, spelled
 
 _DEFAULT = "frequency:4"
+Edges = tuple[Edge, ...]
 
 
 def find_edges(
-    work: Workspace, attribute: Attribute, binning: Binning | None
-) -> tuple[Edge, ...] | None:
-    """The edges that `binning` asks for. None if each value stays an item of its own."""
+    work: Workspace, batch: list[tuple[Attribute, Binning | None]]
+) -> dict[str, Edges | None]:
+    """By name, the edges that each binning asks for. None if each value is an item of its own."""
+    asked = {each.name: _edges_or_ranges(each, binning) for each, binning in batch}
+    ranges = {each.slot: asked[each.name] for each, _ in batch if isinstance(asked[each.name], int)}
+    starts = {}
+    if ranges:
+        values = {"slots": list(ranges), "ranges": list(ranges.values())}
+        starts = dict(work.run("profiling/edges", attribute=batch[0][0], **values))
+    return {
+        each.name: tuple(map(each.value_at, starts.get(each.slot, ())))
+        if isinstance(edges := asked[each.name], int)
+        else edges
+        for each, _ in batch
+    }
+
+
+def _edges_or_ranges(attribute: Attribute, binning: Binning | None) -> Edges | int | None:
+    """The edges or, where those depend on the values' counts, the number of ranges."""
     if isinstance(binning, tuple):
         if any(isinstance(edge, str) == (attribute.scale == "number") for edge in binning):
             like = "numbers" if attribute.scale == "number" else "like 2024-01-31, or 09:30"
@@ -27,17 +44,16 @@ def find_edges(
     if method == "values" or attribute.low is None or attribute.high is None:
         return None
     ranges = int(number)
-    if attribute.counts.row_count <= (ranges if binning else FEW_VALUES):
+    if attribute.distinct <= (ranges if binning else FEW_VALUES):
         return None
     if method == "width":
         width = (attribute.high - attribute.low) / ranges
         starts = (float(f"{attribute.low + at * width:.14g}") for at in range(1, ranges))
         return tuple(dict.fromkeys(attribute.value_at(start) for start in starts))
-    rows = work.run("profiling/edges", attribute=attribute, ranges=ranges)
-    return tuple(attribute.value_at(edge) for (edge,) in rows)
+    return ranges
 
 
-def range_tests(edges: tuple[Edge, ...]) -> list[tuple[Edge | None, bool, str]]:
+def range_tests(edges: Edges) -> list[tuple[Edge | None, bool, str]]:
     """For each range: the edge that ends it, whether that belongs to it, and its name."""
     tests: list[tuple[Edge | None, bool, str]] = []
     opening = "("

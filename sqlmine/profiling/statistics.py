@@ -23,7 +23,7 @@ Bars = list[tuple[str, int]]
 
 def profile_table(
     work: Workspace,
-    attributes: Iterable[Attribute],
+    batches: Iterable[list[Attribute]],
     columns: list[str],
     row_count: int,
     trim: Fraction,
@@ -32,10 +32,12 @@ def profile_table(
 ) -> Sql:
     """A query with a row for each attribute. `columns` are the source's, which give positions."""
     rows, modes = [], []
-    for attribute in attributes:
-        position = columns.index(attribute.name) + 1
-        rows.append(_describe(work, attribute, row_count, trim, weighted) | {"position": position})
-        modes.append(work.table("profiling/statistics.modes", attribute=attribute))
+    for attributes in batches:
+        for each in attributes:
+            position = columns.index(each.name) + 1
+            rows.append(_describe(work, each, row_count, trim, weighted) | {"position": position})
+        names = [each.name for each in attributes]
+        modes.append(work.table("profiling/statistics.modes", attribute=attributes[0], names=names))
     table = declared("profile")
     types = {column: kind for kind, columns in table["types"].items() for column in columns}
     structure = json.dumps([{column: types.get(column, "DOUBLE") for column in table["columns"]}])
@@ -47,7 +49,7 @@ def profile_table(
 def _describe(
     work: Workspace, attribute: Attribute, row_count: int, trim: Fraction, weighted: bool
 ) -> Statistics:
-    distinct = attribute.counts.row_count
+    distinct = attribute.distinct
     by_value = not attribute.is_measured or distinct <= 2
     bars = (
         work.run("profiling/statistics.bars", attribute=attribute, most=_BARS) if by_value else []

@@ -40,9 +40,9 @@ def _build(job: Job, options: ProfileOptions) -> list[Output]:
                 raise InputError(f'`weight` "{options.weight}" is below zero in a row. Correct it.')
         work.observer.stage("Profiling the columns")
         columns = list(source.types)
-        attributes = read_attributes(work, source, columns, options, weight)
+        batches = read_attributes(work, source, row_count, columns, options, weight)
         query = profile_table(
-            work, attributes, columns, row_count, options.trim, weighted=bool(weight)
+            work, batches, columns, row_count, options.trim, weighted=bool(weight)
         )
     run.skipped, run.rows_skipped = source.skipped, sum(source.skipped.values())
     run.rows_read = row_count + run.rows_skipped

@@ -95,14 +95,26 @@ def test_kinds_and_the_statistics_that_apply():
 
 def test_a_large_key_and_one_that_repeats_once():
     columns = "if(i = 5, null, 2 * i - 9) as key, if(i = 5, 8, 2 * i) as nearly, i % 2 as w"
-    found = profile(f"select {columns} from range(100002) as t(i)", weight="w")
-    keys = np.delete(2 * np.arange(100_002) - 9, 5)
+    found = profile(f"select {columns} from range(300002) as t(i)", weight="w")
+    keys = np.delete(2 * np.arange(300_002) - 9, 5)
     shown = ("distinct_count", "modes", "median", "weighted_mean")
     assert [found["key"][each] for each in shown] == [
-        *(100_001, [], np.median(keys)),
+        *(300_001, [], np.median(keys)),
         pytest.approx(keys[(keys + 9) % 4 == 2].mean()),
     ]
-    assert [found["nearly"][each] for each in shown[:2]] == [100_001, ["8"]]
+    assert [found["nearly"][each] for each in shown[:2]] == [300_001, ["8"]]
+
+
+def test_columns_that_are_counted_together_keep_their_own_collations(con):
+    con.execute("create table t (loose text collate nocase, strict text, slot text, value text)")
+    con.execute("insert into t values ('Tea', 'Tea', 'a', null), ('tea', 'tea', 'a', null)")
+    found = profile("t", db=con)
+    assert [found[each]["distinct_count"] for each in found] == [1, 2, 1, 0]
+
+
+def test_both_zeros_are_one_value_among_numbers_that_never_repeat():
+    found = profile("select if(i = 7, '-0.0'::double, i / 3) as x from range(300000) as t(i)")
+    assert (found["x"]["distinct_count"], found["x"]["mode_count"]) == (299_999, 2)
 
 
 def test_zoned_nanoseconds_are_in_utc(con):
