@@ -14,7 +14,7 @@ from sqlmine.errors import InputError, counted
 from sqlmine.inputs.attributes import attribute_items
 from sqlmine.inputs.lists import list_items
 from sqlmine.inputs.onehot import one_hot_items
-from sqlmine.inputs.orders import LACKS_AMOUNT
+from sqlmine.inputs.orders import LACKS_AMOUNT, fetched
 from sqlmine.inputs.roles import Carry, Roles, columns_of, find_roles, may_be_computed
 from sqlmine.inputs.rows import NOT_MEETING_WHERE, data_rows, having_target, meeting_where
 from sqlmine.inputs.shapes import choose_shape
@@ -83,6 +83,7 @@ def read_lines(
     """The lines of baskets. For `hasty`, see `Hints.hasty`."""
     opened = _open(work, source, options, carry, hasty)
     roles = find_roles(opened, options, "basket", options.basket or (), carry)
+    opened = fetched(work, opened, roles, options)
     taken = {*roles.keys, *roles.amounts, *(opened.find(column) for _, column, _ in carry)}
     target = next((text for option, text, _ in carry if option == "target"), None)
     taken.update(columns_of(opened, "target", target) if target else ())
@@ -122,7 +123,8 @@ def _open(
     if not is_table and options.shape in (None, "lists"):
         ragged = True if options.shape or options.separator else None
     padded = options.shape == "lists" and not options.item
-    hints = Hints(ragged, options.separator, padded, hasty=hasty and _names_lines(options))
+    hasty = hasty and _names_lines(options)
+    hints = Hints(ragged, options.separator, padded, hasty=hasty, fetches=True)
     return open_source(work, source, options, named, hints)
 
 

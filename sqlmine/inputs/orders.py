@@ -40,6 +40,24 @@ class _Evidence:
     conflict: int | None  # The last row that has it, in the first order with two values.
 
 
+def fetched(work: Workspace, source: Source, roles: Roles, options: ItemOptions) -> Source:
+    """The source with its rows at hand. From elsewhere, only the columns in use travel."""
+    if not source.fetch:
+        return source
+    # Without a key, the advice on which column to name needs them all.
+    is_named = roles.keys or (roles.item and is_nested(source.types[roles.item]))
+    given = filter(None, map(source.find, options.order_fields or ()))
+    rows = source.fetch({*roles.columns(source), *given} if is_named else source.types)
+    infers = roles.keys and roles.shared and not (options.order_fields or options.order_key)
+    if infers and len(rows.types) < len(source.types):
+        cells = [_value(rows, column) for column in [*roles.keys, *roles.shared]]
+        with work.blame(f"Cannot read {source.title}."):
+            blanks = work.row("inputs/rows.partly_blank", source=rows.relation, columns=cells)
+        if any(blanks):  # Then any other column may be the one that names the orders.
+            rows = source.fetch(source.types)
+    return replace(rows, decimal=source.decimal, date_format=source.date_format)
+
+
 def with_whole_orders(
     work: Workspace, rows: Source, whole: Source, roles: Roles, options: ItemOptions
 ) -> Source | None:

@@ -11,7 +11,7 @@ from sqlmine.engine.parsing import found_in, looks_like_statement, parse_name, p
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing, redact
-from sqlmine.inputs.files import is_file, looks_like_path, open_files
+from sqlmine.inputs.files import is_file, looks_like_path, name_in_address, open_files
 from sqlmine.inputs.frames import open_object
 from sqlmine.inputs.table import Hints, Source, is_number
 from sqlmine.options.source import SourceOptions
@@ -35,6 +35,8 @@ def open_source(
                 f"`{option}` is for a text file or a workbook, and {opened.title} is neither. "
                 "Leave it out."
             )
+    if opened.fetch and not (hints and hints.fetches):
+        opened = opened.fetch(opened.types)
     return replace(opened, decimal=options.decimal, date_format=options.date_format)
 
 
@@ -103,6 +105,8 @@ def default_name(source: str) -> str:
     """The command's `into`: the name of the file, the table, or the one table a query reads."""
     if source == "-":
         stem = "stdin"
+    elif "://" in source and is_file(source):
+        stem = name_in_address(source)
     elif is_file(source):
         stem = re.sub(
             r"(\.[a-z]+)?(\.gz|\.zip)?$", "", Path(source).name, count=1, flags=re.IGNORECASE

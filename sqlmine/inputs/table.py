@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -34,6 +34,7 @@ class Hints:
     # first cells are such. A later cell of another kind fails it, and the caller must start again.
     hasty: bool = False
     is_look_up: bool = False  # It need not have the named columns, so they tell no header.
+    fetches: bool = False  # The caller will ask for the columns that it uses: see `Source.fetch`.
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,9 @@ class Source:
     added: tuple[Name, ...] = ()  # Columns that are not the source's own, such as ROW_NUMBER.
     stored: Table | None = None  # The scratch table that `relation` reads.
     find_line: Callable[[int], str] | None = None  # See `place`.
+    # Set while the rows are still elsewhere, such as on S3, and `relation` must not be read. It
+    # gives the source with just these columns, brought here.
+    fetch: "Callable[[Collection[str]], Source] | None" = None
 
     @property
     def is_ragged(self) -> bool:

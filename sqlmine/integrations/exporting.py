@@ -10,7 +10,8 @@ from typing import Literal
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.stored import Stored, reading
 from sqlmine.errors import InputError, redact
-from sqlmine.integrations import files
+from sqlmine.inputs.lakes.s3 import is_s3, key_of
+from sqlmine.integrations import files, s3
 from sqlmine.options import kinds
 from sqlmine.options.declare import Option
 from sqlmine.options.kinds import Database
@@ -34,7 +35,7 @@ def export(
 
     Args:
         name: The `into` of an earlier run, or a result, which needs no `db`.
-        to: A folder, or a postgresql:// address.
+        to: A folder, an s3:// folder, or a postgresql:// address.
         db: The DuckDB database: a path, which is opened read-only, or an open connection.
         format: The format of the files in a folder. Default: parquet.
         wait: The seconds to wait for a file that another process is writing. Default: as for a run.
@@ -55,7 +56,9 @@ def writer_for(to: str | os.PathLike[str], format: str | None = None) -> Writer:
         if format is not None:
             raise InputError("`format` is for a folder. Leave it out when `to` is PostgreSQL.")
         return _postgres_writer(target)
-    if re.match(r"\s*[\w+]{2,}:/|.*://|(host|dbname)=", target) or redact(target) != target:
+    if is_s3(target):
+        key_of(target)
+    elif re.match(r"\s*[\w+]{2,}:/|.*://|(host|dbname)=", target) or redact(target) != target:
         raise InputError(wanted)
     if (suffix := Path(target).suffix.lower().removeprefix(".")) in files.FORMATS:
         raise InputError(
@@ -63,6 +66,8 @@ def writer_for(to: str | os.PathLike[str], format: str | None = None) -> Writer:
             f"Name a folder, with `format` {suffix}."
         )
     chosen = FORMAT.default if format is None else FORMAT.parse(format)
+    if is_s3(target):
+        return partial(s3.write, folder=target.rstrip("/"), format=chosen)
     return partial(files.write, folder=Path(_FOLDER.parse(target)).expanduser(), format=chosen)
 
 

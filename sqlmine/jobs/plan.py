@@ -12,6 +12,7 @@ from sqlmine.engine.connect import database_name
 from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import Name, name
 from sqlmine.errors import InputError, did_you_mean, listing
+from sqlmine.inputs.lakes.s3 import is_s3
 from sqlmine.jobs.reading import JobInputs
 from sqlmine.options.matches import PATTERN_TABLES
 from sqlmine.options.warehouse import WarehouseOptions
@@ -61,7 +62,8 @@ class Task:
     def copies(self, table: Name) -> dict[Place, str]:
         """The files that its exports make of a table, and what a message calls each."""
         folders, stem = (each["to"] for each in self.exports), table.parts[-1]
-        return {(_resolved(to), stem): f"{stem} to {to}" for to in folders if "://" not in to}
+        folders = (to for to in folders if "://" not in to or is_s3(to))
+        return {(_resolved(to), stem): f"{stem} to {to}" for to in folders}
 
 
 # In running order: each job, and those it waits for, with whether it needs their exports too.

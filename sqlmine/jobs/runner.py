@@ -12,6 +12,7 @@ from sqlmine.catalog.runlog import Run
 from sqlmine.engine.locks import at_work
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import SqlmineError, counted, listing
+from sqlmine.inputs.lakes.s3 import is_s3
 from sqlmine.integrations import export
 from sqlmine.jobs.file import read_jobs
 from sqlmine.jobs.plan import Schedule, Task
@@ -89,7 +90,8 @@ def export_all(task: Task, result: Result) -> dict[str, int]:
     written: dict[str, int] = {}
     errors, outcomes = [], []
     for number, target in enumerate(task.exports, 1):
-        where = "PostgreSQL" if "://" in target["to"] else target["to"]  # It may hold a password.
+        is_folder = "://" not in target["to"] or is_s3(target["to"])
+        where = target["to"] if is_folder else "PostgreSQL"  # That may hold a password.
         try:
             with at_work(task.options.db):
                 written |= export(into, db=result.connection, **target)

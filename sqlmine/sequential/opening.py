@@ -8,6 +8,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, listing
 from sqlmine.inputs.lines import Contents, Lines, select_lines
 from sqlmine.inputs.lists import items_in
+from sqlmine.inputs.orders import fetched
 from sqlmine.inputs.roles import Roles, find_roles
 from sqlmine.inputs.rows import data_rows
 from sqlmine.inputs.source import open_source
@@ -38,6 +39,7 @@ def read_timed_lines(
     by = [("by", column, False) for column in options.by or ()]
     times = [("time", column, False) for column in options.time or ()]
     roles = find_roles(opened, options, "object", options.object or (), by + times)
+    opened = fetched(work, opened, roles, options)
     if not roles.item:
         raise no_item(work, opened, roles, with_time=not options.time)
     numbered = not options.time or bool(options.separator) or options.shape == "lists"
@@ -70,7 +72,7 @@ def _open(
     named = [column for column in [*given, options.label, options.quantity] if column]
     separator = _NO_SEPARATOR if options.shape == "strings" else options.separator
     ragged = not named and (options.shape == "lists" or bool(separator))
-    opened = open_source(work, source, options, named, Hints(ragged, separator))
+    opened = open_source(work, source, options, named, Hints(ragged, separator, fetches=True))
     if opened.is_ragged or not (options.item or len(opened.types) > 1 or opened.is_text):
         options = replace(options, item=next(iter(opened.types)))
     return opened, options

@@ -7,15 +7,24 @@ from sqlmine.errors import InputError, listing
 from sqlmine.inputs.files.arff import arff_as_text
 from sqlmine.inputs.files.delimited import open_delimited
 from sqlmine.inputs.files.excel import sheet_as_text
-from sqlmine.inputs.files.finding import find_files, format_of, is_file, looks_like_path
+from sqlmine.inputs.files.finding import (
+    find_files,
+    format_of,
+    is_file,
+    looks_like_path,
+    name_in_address,
+)
 from sqlmine.inputs.files.records import open_json, open_parquet
+from sqlmine.inputs.lakes.tables import open_lake_table
 from sqlmine.inputs.table import Hints, Source
 from sqlmine.options.source import SourceOptions
 
-__all__ = ["find_files", "is_file", "looks_like_path", "open_files"]
+__all__ = ["find_files", "is_file", "looks_like_path", "name_in_address", "open_files"]
 
 
 def open_files(work: Workspace, path: str, options: SourceOptions, hints: Hints) -> Source:
+    if table := open_lake_table(work, path):
+        return table
     files = find_files(work, path, options.encoding)
     title = files[0].title if len(files) == 1 else path
     file_format, *others = formats = sorted(set(map(format_of, files)))

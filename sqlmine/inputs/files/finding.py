@@ -1,4 +1,4 @@
-"""The files that a source names: by a path or a pattern, in a zip file, or on standard input."""
+"""The files that a source names: a path, folder or pattern, here or on S3, or standard input."""
 
 import fnmatch
 import glob
@@ -8,14 +8,18 @@ import shutil
 import sys
 import zipfile
 import zlib
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import IO
 from weakref import WeakKeyDictionary
 
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, did_you_mean, listing
+from sqlmine.errors import InputError, did_you_mean, listing, redact
 from sqlmine.inputs.files.textfile import File, scratch_file
+from sqlmine.inputs.lakes import s3
+from sqlmine.inputs.lakes.copies import copy_all
+from sqlmine.inputs.lakes.formats import refuse_inside_table, table_format
 from sqlmine.inputs.table import note_once
 
 _FORMATS = {
@@ -36,7 +40,9 @@ _SIGNATURES = {
 _FILE_NAME = re.compile(rf"\.({'|'.join(_FORMATS)})(\.gz)?$|\.gz$", re.IGNORECASE)
 _QUERY_START = re.compile(r"\s*(\(|--|/\*|(select|from|with)\s)", re.IGNORECASE)
 _MEMBER = re.compile(r"(^|/)[^./][^/]*$")  # Neither a folder, nor a hidden file that macOS adds.
-_PIPED: WeakKeyDictionary[Workspace, dict[str, Path]] = WeakKeyDictionary()
+# Writers leave the likes of _SUCCESS and .part-1.crc beside the data.
+_NOT_DATA = re.compile(r"[/\\](\.|_[^=/\\]*([/\\]|$))")
+_COPIED: WeakKeyDictionary[Workspace, dict[str, list[File]]] = WeakKeyDictionary()
 
 
 def format_of(file: File) -> str:
@@ -51,7 +57,9 @@ def is_file(source: object) -> bool:
     """Whether the source is meant as a path, rather than as a table's name, a query or a frame."""
     if not isinstance(source, str):
         return isinstance(source, os.PathLike)
-    return looks_like_path(source) or os.path.isfile(source)  # noqa: PTH113 (it never raises)
+    if looks_like_path(source) or os.path.isfile(source):  # noqa: PTH113 (it never raises)
+        return True
+    return bool(source and table_format(source))
 
 
 def looks_like_path(text: str) -> bool:
@@ -59,6 +67,14 @@ def looks_like_path(text: str) -> bool:
     if _QUERY_START.match(text) or "\n" in text or "\0" in text or len(text) > 4096:
         return False
     return bool(_FILE_NAME.search(text) or re.fullmatch(r'-|[^"\s]*([/\\][^"]*|\*\S*)', text))
+
+
+def name_in_address(address: str) -> str:
+    """The last part that names the data, less any suffix: orders, in s3://lake/orders/day=*/*."""
+    place = re.sub(r"\?[\w-]+=.*|/metadata/[^/]*\.metadata\.json$", "", redact(address))
+    parts = place.partition("://")[2].rpartition("@")[2].split("/")
+    plain = [part for part in parts if re.fullmatch(r"[^=*?[]+", part)]
+    return _FILE_NAME.sub("", plain[-1].removesuffix(".zip")) if plain else ""
 
 
 def find_files(work: Workspace, path: str, encoding: str | None) -> list[File]:
@@ -75,43 +91,68 @@ def find_files(work: Workspace, path: str, encoding: str | None) -> list[File]:
 def _find(work: Workspace, path: str) -> list[File]:
     """The file of this very name or, if there is none, those that match it as a pattern."""
     file = Path(path).expanduser()
-    if path == "-" or file.is_fifo():
-        return _unzipped(work, File(_piped(work, path), "standard input" if path == "-" else path))
+    if "://" in path or path == "-" or file.is_fifo():
+        copied = _COPIED.setdefault(work, {})  # A run may open its source twice.
+        if path not in copied:
+            copied[path] = _on_s3(work, path) if "://" in path else _piped(work, path)
+        return copied[path]
     if file.is_file():
         return _unzipped(work, File(file, path))
-    matches = map(Path, sorted(glob.glob(str(file), recursive=True)))  # noqa: PTH207
+    if file.is_dir():
+        under = map(Path, glob.glob(f"{glob.escape(str(file))}/**", recursive=True))  # noqa: PTH207
+        sizes = {str(each): each.stat().st_size for each in under if each.is_file()}
+        matches = _data_in(f"{file}{os.sep}", sizes)
+    else:
+        matches = sorted(glob.glob(str(file), recursive=True))  # noqa: PTH207
     # Excel keeps a ~$ file beside a workbook that is open.
-    if files := [each for each in matches if each.is_file() and not each.name.startswith("~$")]:
+    if files := [f for f in map(Path, matches) if f.is_file() and not f.name.startswith("~$")]:
+        refuse_inside_table(str(each.resolve()) for each in files)
         return [member for each in files for member in _unzipped(work, File(each, str(each)))]
     if file.is_dir():
-        raise InputError(f'"{path}" is a folder. Name its files, such as "{_pattern_in(file)}".')
+        raise InputError(f'The folder "{path}" holds no data. Check the path.')
     if archive := next(filter(zipfile.is_zipfile, file.parents), None):
         return _unzipped(work, File(archive, str(archive)), file.relative_to(archive).as_posix())
-    near = [each.name for each in file.parent.glob("*")]
+    raise _not_found(path, file.name, [each.name for each in file.parent.glob("*")])
+
+
+def _data_in(folder: str, sizes: Mapping[str, int]) -> list[str]:
+    """Those of a folder's files that hold data. Each path in `sizes` starts with `folder`."""
+    data = (path for path in sizes if not _NOT_DATA.search("/" + path.removeprefix(folder)))
+    return sorted(path for path in data if sizes[path])
+
+
+def _on_s3(work: Workspace, path: str) -> list[File]:
+    """Copies of the object at this address or, if there is none, of a folder's or a pattern's."""
+    address, *member = re.split(r"(?<=\.zip)/", s3.SCHEME + s3.key_of(path), maxsplit=1)
+    if s3.is_object(address):
+        addresses = [address]
+    else:
+        addresses = s3.matching(address) or _data_in(f"{address}/", s3.objects_in(address))
+        refuse_inside_table(addresses)
+    if not addresses:
+        folder, _, last = address.rpartition("/")
+        raise _not_found(path, last, s3.names_in(folder))
+    with scratch_file(work) as folder_here:
+        copies = copy_all(addresses, folder_here)
+    files = (
+        File(each.path, each.address, copy=each if each.is_parquet else None) for each in copies
+    )
+    return [each for file in files for each in _unzipped(work, file, *member)]
+
+
+def _not_found(path: str, last_part: str, near: list[str]) -> InputError:
     cause = "matches no file" if re.search(r"[*?]", path) else "does not exist"
-    raise InputError(f'"{path}" {cause}. Check the path.{did_you_mean(file.name, near)}')
+    return InputError(f'"{path}" {cause}. Check the path.{did_you_mean(last_part, near)}')
 
 
-def _pattern_in(folder: Path) -> Path:
-    """One that matches the first data file in the folder, and its like."""
-    for file in folder.rglob("*"):
-        if (ending := _FILE_NAME.search(file.name)) and file.is_file():
-            return folder / ("" if file.parent == folder else "**") / f"*{ending[0]}"
-    return folder / "*.csv"
-
-
-def _piped(work: Workspace, path: str) -> Path:
-    """A copy of what a pipe gives, since a run may open its source twice."""
-    copies = _PIPED.setdefault(work, {})
-    if path not in copies:
-        if path != "-":
-            with Path(path).expanduser().open("rb") as pipe:
-                copies[path] = _copy(work, pipe)
-        elif hasattr(sys.stdin, "buffer"):
-            copies[path] = _copy(work, sys.stdin.buffer)
-        else:
-            raise InputError("There is no standard input to read. Give a file.")
-    return copies[path]
+def _piped(work: Workspace, path: str) -> list[File]:
+    """A copy of what a pipe gives."""
+    if path != "-":
+        with Path(path).expanduser().open("rb") as pipe:
+            return _unzipped(work, File(_copy(work, pipe), path))
+    if not hasattr(sys.stdin, "buffer"):
+        raise InputError("There is no standard input to read. Give a file.")
+    return _unzipped(work, File(_copy(work, sys.stdin.buffer), "standard input"))
 
 
 def _unzipped(work: Workspace, file: File, pattern: str | None = None) -> list[File]:

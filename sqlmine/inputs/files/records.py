@@ -2,7 +2,8 @@
 
 import glob
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -13,7 +14,8 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.inputs.files.textfile import File
-from sqlmine.inputs.table import Source, fold, is_list
+from sqlmine.inputs.lakes.copies import fill
+from sqlmine.inputs.table import Source, fold, is_list, names
 
 # The types in which two different JSON strings could be one value, and that of mixed values.
 _READ_AS_TEXT = re.compile(r"\b(TIME|UUID)(?=(\[\])*(,|\)|$))|^JSON(?=(\[\])?$)")
@@ -22,10 +24,19 @@ _READ_AS_TEXT = re.compile(r"\b(TIME|UUID)(?=(\[\])*(,|\)|$))|^JSON(?=(\[\])?$)"
 def open_parquet(work: Workspace, files: list[File], title: str, named: Sequence[str]) -> Source:
     relation = _scan(work, "inputs/files/records.parquet", files)
     source = Source(title, relation, work.columns(relation))
+    copies = [file.copy for file in files if file.copy]
     for column in filter(None, map(source.find, named)):
         if source.types[column] == "TIMESTAMP WITH TIME ZONE" and duckdb.__version__ < "2":
+            fill(copies, source.types, [column])
             _refuse_nanoseconds(files, column)
-    return source
+
+    def fetch(columns: Collection[str]) -> Source:
+        fill(copies, source.types, columns)
+        types = {column: kind for column, kind in source.types.items() if column in columns}
+        values = {column: column for column in names(types)}
+        return Source(title, subquery("inputs/rows.select", source=relation, values=values), types)
+
+    return replace(source, fetch=fetch) if copies else source
 
 
 def _refuse_nanoseconds(files: list[File], column: str) -> None:

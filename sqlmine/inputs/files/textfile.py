@@ -17,6 +17,7 @@ from typing import IO, Any
 from sqlmine.engine.failures import writing
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
+from sqlmine.inputs.lakes.copies import Copy
 
 _HEAD_CHARACTERS = 1 << 17
 _LONGEST_LINE = 2_000_000  # DuckDB's limit.
@@ -28,6 +29,7 @@ class File:
     title: str  # What messages call it. The path may be that of a copy.
     encoding: str | None = None
     separator: str | None = None  # If it is known.
+    copy: Copy | None = None  # Of a Parquet file on S3, whose columns are not at `path` yet.
 
     @property
     def suffix(self) -> str:
