@@ -1,3 +1,4 @@
+{% from 'statistics/tails.sql' import let %}
 {# Fisher's exact test, one-sided, on the rows of contingency.sql.
 
    The tail is summed away from the mean, where each term is the one before times a falling ratio.
@@ -24,26 +25,28 @@ select
     lgamma(x + 1) + lgamma(n - x + 1) + lgamma(y + 1) + lgamma(n - y + 1) - lgamma(n + 1)
     - lgamma(a + 1) - lgamma(b + 1) - lgamma(c + 1) - lgamma(d + 1) as log_first,
     b * c / ((a + 1) * (d + 1)) as first_ratio,
-    -- Term j is under first_ratio^j exp(-j² / (2 spread)) of the first: later ones are too small to matter.
     -ln(greatest(first_ratio, 1e-9)) as decay,
-    b * c / greatest(b + c, 1) as spread,
-    least(b, c, sqrt((decay * spread) ** 2 + 64 * spread) - decay * spread + 2, 10 * sqrt(least(a, d)) + 40)::bigint as terms
+    b * c / greatest(b + c, 1) as spread
 from tails
 {% endmacro %}
 
+{# Term j is under first_ratio^j exp(-j² / (2 spread)) of the first: later ones are too small to matter. #}
+{% macro terms() -%}
+least(b, c, sqrt((decay * spread) ** 2 + 64 * spread) - decay * spread + 2, 10 * sqrt(least(a, d)) + 40)::bigint
+{%- endmacro %}
+
 {% macro log_tail() -%}
-(log_first + ln(list_reduce(
-    list_transform(range(terms, 0, -1), lambda j: (b - j + 1) * (c - j + 1) / ((a + j) * (d + j))),
+log_first + ln(list_reduce(
+    list_transform(range({{ terms() }}, 0, -1), lambda j: (b - j + 1) * (c - j + 1) / ((a + j) * (d + j))),
     lambda later, ratio: 1 + ratio * later,
     1::double
-)))
+))
 {%- endmacro %}
 
 {% macro log_p() -%}
 case
     when is_least or (not is_above and log_first < -50) then 0
-    when is_above then least({{ log_tail() }}, 0)
-    else ln(1 - exp({{ log_tail() }}))
+    else {% call let('log_tail', log_tail()) %}if(is_above, least(log_tail, 0), ln(1 - exp(log_tail))){% endcall +%}
 end
 {%- endmacro %}
 

@@ -1,6 +1,11 @@
-{# One row per setting that this DuckDB has, with its value on this connection. #}
+{# One row per one of these settings that this DuckDB has. #}
+{% macro known(settings) %}
+select name from duckdb_settings() where list_contains({{ settings }}, name)
+{% endmacro %}
+
+{# One row, with each setting's value on this connection. #}
 {% macro values(settings) %}
-select name, value from duckdb_settings() where list_contains({{ settings }}, name)
+select {% for setting in settings %}current_setting({{ setting }})::varchar, {% endfor +%}
 {% endmacro %}
 
 {# Without a value, the connection follows its database's setting again. #}

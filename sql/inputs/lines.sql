@@ -21,7 +21,7 @@ select
 {% endif %}
 {% if roles.unnamed_quantity %}
     {% set amount = roles.unnamed_quantity | name %}
-    {% if rows.is_text %}{{ quantity(amount) }}{% else %}try_cast({{ amount }} as double){% endif %} <= 0 as may_be_return,
+    coalesce(try_cast({{ amount }} as double){% if rows.is_text %}, {{ quantity(amount) }}{% endif %}) <= 0 as may_be_return,
 {% endif %}
     case
         when false then 0

@@ -5,6 +5,7 @@
 -- One row per width, with its baskets, and those of them that are in a sample of one in `every`.
 -- Counting a basket's distinct items is slow. So outside the sample, a basket's width is taken to
 -- be its number of lines, unless it could be the widest or a very wide one.
+{% if every > 1 %}
 with lengths as materialized (select basket, count(*) as length from {{ lines }} group by basket),
 
 longest as (
@@ -13,19 +14,17 @@ longest as (
     where basket = (select arg_max(basket, length) from lengths)
 ),
 
-measured as materialized (
-    select basket, length, hash(basket) % {{ every }} = 0 as is_sampled, length >= (from longest) as is_long
-    from lengths
+short as materialized (
+    select basket, length from lengths where hash(basket) % {{ every }} <> 0 and length < (from longest)
 )
+{% endif %}
 
-select width, count(*) as baskets, count(*) filter (where is_sampled) as sampled
+select width, count(*) as baskets, count(*) filter (where hash(basket) % {{ every }} = 0) as sampled
 from (
-    select count(distinct rank) as width, is_sampled
-    from {{ lines }}
-    inner join (select basket, is_sampled from measured where is_sampled or is_long) using (basket)
-    group by basket, is_sampled
-    union all
-    select length, false from measured where not (is_sampled or is_long)
+    select basket, count(distinct rank) as width
+    from {{ lines }}{% if every > 1 %} anti join short using (basket){% endif +%}
+    group by basket
+    {% if every > 1 %}union all select * from short{% endif +%}
 )
 group by width
 {% endmacro %}

@@ -6,6 +6,8 @@ from typing import Any
 from sqlmine.engine.templates import declarations
 from sqlmine.errors import SqlmineError, WarehouseError
 
+_known: list[str] = []  # The settings that this version of DuckDB has. Listing them is slow.
+
 
 class Settings:
     """Changes are for one connection alone. `run` runs a template on it."""
@@ -16,7 +18,10 @@ class Settings:
 
     def standardise(self) -> None:
         standard = declarations("engine/settings")
-        for setting, value in self._run("engine/session.values", settings=list(standard)):
+        if not _known:
+            _known[:] = [row[0] for row in self._run("engine/session.known", settings=[*standard])]
+        (values,) = self._run("engine/session.values", settings=_known)
+        for setting, value in zip(_known, values, strict=True):
             if value in standard[setting]:
                 continue
             self.set_aside[setting] = value
@@ -33,6 +38,6 @@ class Settings:
         """A value that came from the database's setting goes back to following it."""
         for setting, value in list(self.set_aside.items()):
             self._run("engine/session.change", setting=setting)
-            if self._run("engine/session.values", settings=[setting]) != [(setting, value)]:
+            if self._run("engine/session.values", settings=[setting]) != [(value,)]:
                 self._run("engine/session.change", setting=setting, value=value)
             del self.set_aside[setting]

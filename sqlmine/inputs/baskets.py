@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from sqlmine.engine.executor import LOCAL, Executor
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
-from sqlmine.engine.workspace import Workspace
+from sqlmine.engine.workspace import Row, Workspace
 from sqlmine.errors import InputError, counted
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.items import find_labels, rank_items
@@ -30,6 +30,8 @@ class Baskets:
     reading: Reading
     scale: Fraction | None = None  # If these are a sample: the baskets that each stands for.
     executor: Executor = LOCAL  # Where `lines` and `carried` are.
+    # Kept by widths.py once it has counted them. A changed copy starts without.
+    widths: list[Row] = field(default_factory=list, init=False, compare=False)
 
 
 def read_baskets(

@@ -72,10 +72,12 @@ def _widths(work: Workspace, baskets: Baskets, sample: int) -> list[Row]:
     lines = baskets.lines
     if isinstance(lines, TalliedLines):
         return lines.widths
-    every = lines.row_count // sample if lines.row_count >= 5 * sample else 1
-    values = {"lines": lines, "every": every, "wide": _VERY_WIDE}
-    widths = baskets.executor.tally(work, "inputs/widths.counted", **values)
-    return work.run("inputs/widths.totals", widths=widths)
+    if not baskets.widths:
+        every = lines.row_count // sample if lines.row_count >= 5 * sample else 1
+        values = {"lines": lines, "every": every, "wide": _VERY_WIDE}
+        widths = baskets.executor.tally(work, "inputs/widths.counted", **values)
+        baskets.widths.extend(work.run("inputs/widths.totals", widths=widths))
+    return baskets.widths
 
 
 def _most_common(work: Workspace, baskets: Baskets, last: int) -> list[Row]:

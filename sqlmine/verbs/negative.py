@@ -1,5 +1,7 @@
 """The `negative` verb."""
 
+from collections.abc import Collection
+
 from sqlmine.association import tables
 from sqlmine.association.itemsets import numbered_itemsets
 from sqlmine.association.measures import measured
@@ -52,23 +54,31 @@ def _build(job: Job, options: NegativeOptions) -> list[Output]:
             "give `min_support` or `min_count` to get them."
         )
     if columns := written.get("negative_pairs"):
-        pairs = Output("negative_pairs", _pairs(job, mined, items, words, options), columns)
+        query, count = _pairs(job, mined, items, words, options, columns)
+        pairs = Output("negative_pairs", query, columns)
         outputs.append(finished(pairs, population, options, having=not has_rules))
-        if not count_meeting(work, options, outputs[-1]):
+        if not (count_meeting(work, options, outputs[-1]) if options.having else count):
             work.notes.append(_no_pairs(mined, options))
     segments = itemset_tables.segments_outputs(mined) if "segments" in written else []
     return outputs + [finished(output, population, options) for output in segments]
 
 
 def _pairs(
-    job: Job, mined: Mined, items: Dictionary, words: Table, options: NegativeOptions
-) -> Sql:
-    work, columns = job.work, tables.every_column("negative_pairs", options)
-    sets = numbered_itemsets(work, mined, items, columns)
+    job: Job,
+    mined: Mined,
+    items: Dictionary,
+    words: Table,
+    options: NegativeOptions,
+    columns: Collection[str],
+) -> tuple[Sql, int]:
+    """The pairs with at least these columns, and their number."""
+    work, used = job.work, {*columns, "pair_id", "items_a", "label_a"}
+    used |= having_columns(options) & tables.every_column("negative_pairs", options).keys()
+    sets = numbered_itemsets(work, mined, items, used)
     chance = ChanceTests.of(work, mined, sets, options, lower=True)
     pairs = negative_pairs(work, mined, chance, words, options)
-    rules = measured(work, sets, pairs, columns, options.cross_support, lower=True)
-    return subquery("negatives/pairs.table", rules=rules)
+    rules = measured(work, sets, pairs, used, options.cross_support, lower=True)
+    return subquery("negatives/pairs.table", rules=rules), pairs.row_count
 
 
 def _no_pairs(mined: Mined, options: NegativeOptions) -> str:

@@ -36,8 +36,10 @@ from (select {{ rows.row_number }}, {{ cell_list(rows, headings) }} from {{ rows
 {% macro has_odd_key(rows, key, item) -%}
 select exists (
     select 1
-    from (select {{ key }} from {{ rows }} where {{ item }} is null and regexp_matches({{ key }}, '\pL'))
-    anti join (select {{ key }} from {{ rows }} where {{ item }} is not null) using ({{ key }})
+    from {{ rows }}
+    where {{ key }} in (select {{ key }} from {{ rows }} where {{ item }} is null and regexp_matches({{ key }}, '\pL'))
+    group by {{ key }}
+    having count({{ item }}) = 0
 )
 {%- endmacro %}
 
