@@ -72,17 +72,17 @@ def _scan(work: Workspace, layout: Layout, footers: list[int]) -> tuple[_Scan, P
     in_place = replace(scan, skip=layout.start, is_gzipped=file.is_gzipped)
     # DuckDB takes a quote after two spaces for part of the value.
     is_odd = file.encoding or any('  "' in line for line in file.head(layout.top))
-    if not is_odd and (layout.hints.hasty or _is_regular(in_place, file.path)):
+    if not is_odd and (layout.hints.hasty or _is_regular(work, in_place, file.path)):
         return in_place, file.path
     return replace(scan, separator="," if columns else None), _copy(work, layout, footers)
 
 
-def _is_regular(scan: _Scan, path: Path) -> bool:
+def _is_regular(work: Workspace, scan: _Scan, path: Path) -> bool:
     """Whether DuckDB can read the file where it lies.
 
     It is tried on a connection of its own, since a failure would abort the run's transaction.
     """
-    trial = Workspace(WarehouseOptions())
+    trial = Workspace(WarehouseOptions(db=work.connection.cursor()))
     try:
         with trial.connection, trial, trial.blame(""):
             trial.run("inputs/files/text.read_through", rows=scan.over(path))
