@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-import sqlmine
+from tests import shared
 from tests.support import CASES, COLUMNS, every_miner, itemsets_of, lines, rules_of
 
 BASKET_CASES = [json.loads(line) for line in (CASES / "baskets.jsonl").read_text().splitlines()]
@@ -15,7 +15,7 @@ BASKET_CASES = [json.loads(line) for line in (CASES / "baskets.jsonl").read_text
 @pytest.mark.parametrize("case", BASKET_CASES, ids=lambda case: case["why"])
 def test_baskets(miner, case):
     baskets = [basket for basket, times in case["baskets"].items() for _ in range(times)]
-    verb = sqlmine.rules if "rules" in case else sqlmine.itemsets
+    verb = shared.rules if "rules" in case else shared.itemsets
     result = verb(lines(baskets), **COLUMNS, **case["options"], **miner)
     assert {"".join(k): count for k, count in itemsets_of(result).items()} == case["itemsets"]
     if "rules" in case:

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 
 import sqlmine
-from tests import oracle
+from tests import oracle, shared
 from tests.shops import planted, table, unequal_shop
 from tests.support import COLUMNS, every_miner, itemsets_of, lines, random_baskets, records
 
@@ -28,7 +28,7 @@ def with_kinds():
 @every_miner
 def test_a_column_of_the_source(miner):
     found = itemsets_of(
-        sqlmine.itemsets(with_kinds(), **COLUMNS, across="kind", min_count=5, **miner)
+        shared.itemsets(with_kinds(), **COLUMNS, across="kind", min_count=5, **miner)
     )
     every = oracle.itemsets(BASKETS, 5)
     assert found == {itemset: count for itemset, count in every.items() if differ(itemset)} != every
@@ -70,13 +70,13 @@ def test_bundles_can_be_listed_once_each_by_their_value_above_the_baseline():
     def bundles(result):
         return [sorted(r["antecedent"] + r["consequent"]) for r in records(result.top_rules)]
 
-    assert bundles(sqlmine.rules(source, **options)) == [[50, 51], [52, 53]]
-    result = sqlmine.rules(source, rank_by="value", **options)
+    assert bundles(shared.rules(source, **options)) == [[50, 51], [52, 53]]
+    result = shared.rules(source, rank_by="value", **options)
     assert bundles(result) == [[52, 53], [50, 51]]
     for row in records(result.rules):
         each = row["value"] / row["count"]
         assert row["excess_value"] == pytest.approx(each * (row["count"] - row["baseline_count"]))
-    alone = sqlmine.rules(source, columns="excess_value", **options).rules
+    alone = shared.rules(source, columns="excess_value", **options).rules
     assert sorted(alone.fetchall()) == sorted(result.rules.select("excess_value").fetchall())
     with pytest.raises(sqlmine.InputError, match=r"rank_by.* needs .*value"):
-        sqlmine.rules(source, rank_by="value", **COLUMNS)
+        shared.rules(source, rank_by="value", **COLUMNS)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
-from tests import oracle_options
+from tests import oracle_options, shared
 from tests.oracle_baseline import Shop
 from tests.support import COLUMNS, close, random_baskets, records, rules_of
 
@@ -63,7 +63,7 @@ def test_the_columns_agree_with_brute_force(algorithm, seed, width, uses):
     columns = draw_columns(seed, len(baskets))
     given = {"within": "month", "customer": "who", "by": "store", "taxonomy": TAXONOMY}
     options = {name: value for name, value in (given | {"exclude": 1}).items() if name in uses}
-    result = sqlmine.rules(
+    result = shared.rules(
         source(baskets, **columns),
         **COLUMNS,
         min_count=2,
@@ -122,7 +122,7 @@ def test_compiled_code_gives_the_very_rows_of_sql_for_several_blocks_of_baskets(
 def test_negative_pairs_agree_with_brute_force(algorithm, max_size):
     baskets = [set(basket) for basket in random_baskets(3, 400, 8, 4)]
     columns = draw_columns(3, len(baskets))
-    result = sqlmine.negative(
+    result = shared.negative(
         source(baskets, **columns),
         **COLUMNS,
         within="store",
@@ -150,7 +150,7 @@ def test_the_shortlist_agrees_with_brute_force(uses):
     assert {len(left) for left, _ in expected} == {1, 2}
     for algorithm in ("apriori", "fpgrowth"):
         given = COLUMNS | options | uses | {"algorithm": algorithm}
-        result = sqlmine.rules(source(baskets, **columns), **given)
+        result = shared.rules(source(baskets, **columns), **given)
         assert list(rules_of(result, "top_rules")) == expected
 
 
@@ -182,13 +182,13 @@ def test_a_named_item_may_be_shown_more_than_three_times():
 def test_with_one_stratum_the_baseline_is_plain_chance():
     draw = random.Random(0)
     baskets = [draw.sample(range(9), 3) for _ in range(200)]
-    for row in records(sqlmine.rules(source(baskets), **COLUMNS, measures="p_value").rules):
+    for row in records(shared.rules(source(baskets), **COLUMNS, measures="p_value").rules):
         assert (row["adjusted_lift"], row["baseline_p_value"]) == (row["lift"], row["p_value"])
 
 
 def test_an_estimate_scales_its_baseline():
     lines = source(random_baskets(4, 3000, 8, 9))
-    result = sqlmine.rules(lines, **COLUMNS, min_count=400, verify=False, algorithm="sampling")
+    result = shared.rules(lines, **COLUMNS, min_count=400, verify=False, algorithm="sampling")
     rows = records(result.rules)
     assert rows
     for row in rows:

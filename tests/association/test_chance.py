@@ -5,6 +5,7 @@ import pyarrow as pa
 import pytest
 
 import sqlmine
+from tests import shared
 from tests.shops import planted, shuffled, table, unequal_shop
 from tests.support import COLUMNS, itemsets_of, public, records, rules_of
 
@@ -52,7 +53,7 @@ def test_the_shortlist_holds_what_was_planted_and_nothing_padded(seed):
     pairs, triple = [(20, 21), (22, 30), (5, 33)], (25, 26, 27)
     lines = planted(unequal_shop(seed, 6000), [*pairs, triple], seed, share=0.05)
     inside = [triple[:2], triple[1:], triple[::2], triple]
-    found = shortlisted(sqlmine.rules(table(lines), **COLUMNS, top=3000))
+    found = shortlisted(shared.rules(table(lines), **COLUMNS, top=3000))
     assert set(found) == set(map(frozenset, pairs + inside))
 
 
@@ -90,9 +91,9 @@ def test_within_removes_what_the_store_explains():
     store = np.arange(6000) % 4
     stocked = (store[basket] == 0) | ~np.isin(item, [1, 2])
     source = table((basket[stocked], item[stocked]), store=store)
-    assert {1, 2} in shortlisted(sqlmine.rules(source, **COLUMNS, top=1500))
+    assert {1, 2} in shortlisted(shared.rules(source, **COLUMNS, top=1500))
     for within in ("store", "store = 0"):
-        assert shortlisted(sqlmine.rules(source, **COLUMNS, top=1500, within=within)) == []
+        assert shortlisted(shared.rules(source, **COLUMNS, top=1500, within=within)) == []
 
 
 def test_categories_of_independent_products_are_no_finding_even_with_one_misfiled(con):
@@ -119,13 +120,13 @@ def test_attributes_that_say_the_same_are_not_matched():
     def attributes(items):
         return sorted(item.partition("=")[0] for item in items)
 
-    result = sqlmine.rules(source, shape="attributes")
+    result = shared.rules(source, shape="attributes")
     shown = [attributes(itemset) for itemset in shortlisted(result)]
     assert ["pay", "years"] in shown
     assert not any({"school", "years"} <= set(each) for each in shown)
     assert (("school=a",), ("years=few",)) in rules_of(result)
     assert "determines the other: school and years." in " ".join(result.run.notes)
-    pairs = records(sqlmine.negative(source, shape="attributes").negative_pairs)
+    pairs = records(shared.negative(source, shape="attributes").negative_pairs)
     kinds = {tuple(attributes(row["items_a"] + row["items_b"])) for row in pairs}
     assert kinds == {("pay", "school"), ("pay", "years")}
 
@@ -150,19 +151,19 @@ def test_a_category_s_pairs_are_judged_in_all_the_baskets():
     basket, item = basket[~second_milk], item[~second_milk]
     source = table((basket, item), store=np.arange(3000) % 2).append_column("kind", [item // 2])
     n = len(set(basket))
-    result = sqlmine.negative(source, **COLUMNS, by="kind", top=100)
+    result = shared.negative(source, **COLUMNS, by="kind", top=100)
     assert result.negative_pairs.select("kind, items_a || items_b").fetchall() == [(1, [2, 3])]
     assert result.segments.select("basket_count").distinct().fetchall() == [(n,)]
     assert result.run.basket_count == n
     figures, options = "count, lift, adjusted_lift, max_p_value", {"within": "store", **COLUMNS}
-    whole = sqlmine.negative(source, top=1500, **options).negative_pairs
+    whole = shared.negative(source, top=1500, **options).negative_pairs
     for algorithm in ("apriori", "fpgrowth"):
-        split = sqlmine.negative(source, by="kind", top=100, algorithm=algorithm, **options)
+        split = shared.negative(source, by="kind", top=100, algorithm=algorithm, **options)
         assert (
             split.negative_pairs.select(figures).fetchall()
             == whole.filter("items_a || items_b = [2, 3]").select(figures).fetchall()
         )
-    both = sqlmine.negative(source, **COLUMNS, by=["store", "kind"], top=100).segments
+    both = shared.negative(source, **COLUMNS, by=["store", "kind"], top=100).segments
     assert dict(both.select("store, basket_count").fetchall()) == {
         store: len({key for key in basket if key % 2 == store}) for store in (0, 1)
     }
@@ -186,7 +187,7 @@ def test_the_summary_names_a_line_that_is_in_many_rules_and_few_baskets():
     )
 
     def remarks(lines):
-        notes = sqlmine.rules(table(lines), **COLUMNS, top=3000).run.notes
+        notes = shared.rules(table(lines), **COLUMNS, top=3000).run.notes
         return [note for note in notes if "of the rules, but only" in note]
 
     assert [note.split()[0] for note in remarks(lines)] == ["99"]
@@ -198,7 +199,7 @@ def test_the_summary_says_what_hides_real_rules():
     source = table(lines, fair=keys // 5, walk_in=np.where(keys % 3, keys // 5, -1), half=keys % 2)
 
     def notes(**options):
-        return " ".join(sqlmine.rules(source, **COLUMNS, top=50, **options).run.notes)
+        return " ".join(shared.rules(source, **COLUMNS, top=50, **options).run.notes)
 
     assert 'The customer "-1" has 33% of the baskets' in notes(customer="walk_in")
     assert "under 5 comparable ones" in notes(within="fair")

@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
-from tests import oracle, oracle_options
+from tests import oracle, oracle_options, shared
 from tests.support import COLUMNS, close, records, small_baskets, unique
 
 TAXONOMY = {"a": ("kind=x", "aisle=1"), "b": ("kind=x", "aisle=1"), "c": ("kind=y", "aisle=1")}
 TAXONOMY_TABLE = pa.table({"item": list("abc"), "kind": list("xxy"), "aisle": [1, 1, 1]})
 algorithms = st.sampled_from(["fpgrowth", "apriori"])
 some_items = st.lists(st.sampled_from("abcd"), min_size=1, max_size=3, unique=True)
-shared = {
+of_both = {
     "include": some_items,
     "exclude": st.just(["e"]),
     "max_item_support": st.just(Fraction(4, 5)),
@@ -94,7 +94,7 @@ def assert_rows(found, expected):
     algorithms,
     small_baskets("abcde"),
     thresholds | st.sampled_from([{"top": 3}, {"top": 12}]),
-    st.fixed_dictionaries({}, optional=shared | {"keep": st.sampled_from(["closed", "maximal"])}),
+    st.fixed_dictionaries({}, optional=of_both | {"keep": st.sampled_from(["closed", "maximal"])}),
 )
 def test_itemsets(algorithm, baskets, threshold, options):
     options = options | threshold
@@ -110,9 +110,9 @@ def test_itemsets(algorithm, baskets, threshold, options):
             items[store, item] = {"count": count} | totals_of(lines, [item], options)
     if tied and all(len(itemset) < 2 for _, itemset in expected):
         with pytest.raises(sqlmine.InputError, match=r"tie.*`max_size`.*`keep`"):
-            run(sqlmine.itemsets, baskets, options, algorithm=algorithm)
+            run(shared.itemsets, baskets, options, algorithm=algorithm)
         return
-    result = run(sqlmine.itemsets, baskets, options, algorithm=algorithm)
+    result = run(shared.itemsets, baskets, options, algorithm=algorithm)
     rows = records(result.itemsets)
     assert_rows(unique(((r.get("store", "all"), tuple(r["items"])), r) for r in rows), expected)
     assert_rows(
@@ -128,7 +128,7 @@ def test_itemsets(algorithm, baskets, threshold, options):
     thresholds,
     st.fixed_dictionaries(
         {},
-        optional=shared
+        optional=of_both
         | {
             "include": some_items.map(lambda items: list({*items, "a"})),
             "antecedent_in": some_items.map(lambda items: list({*items, "a"})),
@@ -159,7 +159,7 @@ def test_rules(algorithm, baskets, threshold, options):
                 rule = {column: value for column, value in rule.items() if column not in ids}
                 expected[store, left, right] = rule | totals_of(lines, left + right, options)
     further = ["p_value", *oracle_options.further(1, 1, 1, 1)]
-    result = run(sqlmine.rules, baskets, options, algorithm=algorithm, measures=further)
+    result = run(shared.rules, baskets, options, algorithm=algorithm, measures=further)
     rows = records(result.rules)
     found = unique(
         ((r.get("store", "all"), tuple(r["antecedent"]), tuple(r["consequent"])), r) for r in rows

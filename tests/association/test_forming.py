@@ -8,6 +8,7 @@ from fractions import Fraction
 import pytest
 
 import sqlmine
+from tests import shared
 from tests.oracle_baseline import Shop
 from tests.support import COLUMNS, close, lines, random_baskets, rules_of
 
@@ -18,7 +19,7 @@ both_ways = pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
 
 def assert_agrees(algorithm, expected=EXPECTED, **options):
     options |= {"min_count": 3, "min_confidence": "1/3", "measures": "p_value"}
-    found = rules_of(sqlmine.rules(lines(BASKETS), **COLUMNS, algorithm=algorithm, **options))
+    found = rules_of(shared.rules(lines(BASKETS), **COLUMNS, algorithm=algorithm, **options))
     assert found == {sides: close(rule) for sides, rule in expected.items()}
 
 

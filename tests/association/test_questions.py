@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 import sqlmine
+from tests import shared
 from tests.support import COLUMNS, MINERS, lines, random_baskets, records, rules_of
 
 
-def mine(baskets, verb=sqlmine.rules, **options):
+def mine(baskets, verb=shared.rules, **options):
     return verb(lines(baskets), **COLUMNS, **options)
 
 
@@ -34,7 +35,7 @@ def test_each_segment_is_a_data_set_of_its_own(options):
         ]
 
     for miner in MINERS.values():
-        result = sqlmine.rules(frame, **COLUMNS, by="segment", **options, **miner)
+        result = shared.rules(frame, **COLUMNS, by="segment", **options, **miner)
         assert all(getattr(result, kind).columns[0] == "segment" for kind in result.tables)
         for store, own in alone.items():
             assert (store, len(stores[store]), own.run.min_count) in result.segments.fetchall()
@@ -120,13 +121,13 @@ def test_a_bad_question_is_refused_before_mining(options, message):
 
 @pytest.mark.parametrize("kind", [list, set, pd.Series, pd.Index, dict.fromkeys])
 def test_items_may_come_in_any_collection(kind):
-    result = mine(["abc"], sqlmine.itemsets, min_count=1, exclude=kind(["a", "b"]))
+    result = mine(["abc"], shared.itemsets, min_count=1, exclude=kind(["a", "b"]))
     assert result.itemsets.select("label").fetchall() == [("c",)]
 
 
 @pytest.mark.parametrize("verb", [sqlmine.itemsets, sqlmine.rules], ids=["itemsets", "rules"])
 def test_a_having_that_fails_on_a_row_is_bad_input(verb):
-    label = "label" if verb is sqlmine.itemsets else "antecedent_label"
+    label = "label" if verb is shared.itemsets else "antecedent_label"
     with pytest.raises(sqlmine.InputError, match="`having`"):
         mine(["ab"], verb, min_count=1, having=f"{label}::int > 1")
 

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
-from tests import oracle
+from tests import oracle, shared
 from tests.oracle_baseline import Shop
 from tests.support import (
     COLUMNS,
@@ -33,7 +33,7 @@ limits = st.fixed_dictionaries(
 
 
 def mine(baskets, **options):
-    return sqlmine.rules(lines(baskets), **COLUMNS, **options)
+    return shared.rules(lines(baskets), **COLUMNS, **options)
 
 
 def assert_agrees(result, expected):

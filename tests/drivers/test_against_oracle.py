@@ -7,6 +7,7 @@ import pyarrow as pa
 import pytest
 
 import sqlmine
+from tests import shared
 from tests.drivers import oracle
 from tests.support import COLUMNS, public, random_baskets, records
 
@@ -140,7 +141,7 @@ def test_no_digit_depends_on_the_order_of_the_rows_or_the_threads(target, value)
             line | {"basket": keys[line["basket"]], "who": line["basket"] % 30 // 2 or None}
             for line in random.Random(seed).sample(lines, len(lines))
         ]
-        with sqlmine.explain(pa.Table.from_pylist(rows), **COLUMNS, threads=seed, **options) as run:
+        with shared.explain(pa.Table.from_pylist(rows), **COLUMNS, threads=seed, **options) as run:
             return run.drivers.fetchall()
 
     assert drivers(1) == drivers(3)

@@ -7,12 +7,13 @@ from sqlmine.frequent.mine import mine, run_miner
 from sqlmine.frequent.population import constrain
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.options.mining import ItemsetOptions
+from tests import shared
 from tests.support import COLUMNS, lines, unique
 
 
 def mined(baskets, method=run_miner, **options):
     """The itemsets of baskets of whole numbers, and what the driver returned."""
-    options = ItemsetOptions.parse(COLUMNS | options)
+    options = ItemsetOptions.parse(COLUMNS | {"db": shared.database()} | options)
     work = Workspace(options)
     with work.connection, work:
         read = read_baskets(work, lines(baskets), options)

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 import sqlmine
 from tests import oracle_options as oracle
+from tests import shared
 from tests.support import COLUMNS, every_miner, itemsets_of, lines, random_baskets, small_baskets
 
 both_kinds = pytest.mark.parametrize("keep", ["closed", "maximal"])
@@ -13,7 +14,7 @@ both_miners = pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
 
 
 def mine(baskets, **options):
-    return sqlmine.itemsets(lines(baskets), **COLUMNS, **options)
+    return shared.itemsets(lines(baskets), **COLUMNS, **options)
 
 
 @both_miners

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
-from tests import oracle, oracle_options
+from tests import oracle, oracle_options, shared
 from tests.support import (
     COLUMNS,
     close,
@@ -28,7 +28,7 @@ sizes = st.sampled_from([(None, None), (None, 1), (None, 2), (None, 3), (2, None
 
 
 def mine(baskets, **options):
-    return sqlmine.itemsets(lines(baskets), **COLUMNS, **options)
+    return shared.itemsets(lines(baskets), **COLUMNS, **options)
 
 
 @every_miner
@@ -133,8 +133,8 @@ def test_max_patterns_counts_the_rows_written(miner):
 def test_row_order_and_threads_change_nothing(miner):
     table = lines(random_baskets(4, 500, 20, 6))
     shuffled = table.take(random.Random(0).sample(range(len(table)), len(table)))
-    first = sqlmine.itemsets(table, **COLUMNS, min_count=3, algorithm="apriori", threads=1)
-    second = sqlmine.itemsets(shuffled, **COLUMNS, min_count=3, threads=3, **miner)
+    first = shared.itemsets(table, **COLUMNS, min_count=3, algorithm="apriori", threads=1)
+    second = shared.itemsets(shuffled, **COLUMNS, min_count=3, threads=3, **miner)
     assert sorted(first.itemsets.fetchall()) == sorted(second.itemsets.fetchall())
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import sqlmine
 from sqlmine.frequent.partitioned.answer import answer
-from tests import oracle
+from tests import oracle, shared
 from tests.frequent.support import mined
 from tests.frequent.test_chunk import chunk_of
 from tests.support import COLUMNS, itemsets_of, lines, random_baskets, rules_of, small_baskets
@@ -25,7 +25,7 @@ in_chunks = pytest.mark.parametrize("algorithm", ["sampling", "son", "dic"])
 
 
 def mine(baskets, **options):
-    return sqlmine.itemsets(lines(baskets), **COLUMNS, **options)
+    return shared.itemsets(lines(baskets), **COLUMNS, **options)
 
 
 @every_method
@@ -188,9 +188,9 @@ def test_levels_show_what_each_method_saved():
 
 def test_an_estimate_is_close_and_marked():
     baskets = random_baskets(9, 20_000, 8, 5)
-    exact = rules_of(sqlmine.rules(lines(baskets), **COLUMNS, min_count=1000))
+    exact = rules_of(shared.rules(lines(baskets), **COLUMNS, min_count=1000))
     options = {"min_count": 1000, "algorithm": "sampling", "verify": False, "sample": 0.3}
-    result = sqlmine.rules(lines(baskets), **COLUMNS, **options)
+    result = shared.rules(lines(baskets), **COLUMNS, **options)
     estimated = rules_of(result)
     sure = [rule for rule, row in exact.items() if row["count"] > 1200 and row["confidence"] > 0.13]
     assert len(sure) > 20
@@ -204,7 +204,7 @@ def test_an_estimate_is_close_and_marked():
         assert set(table.select("is_estimate").fetchall()) == {(True,)}
     assert (result.run.basket_count, result.run.algorithm) == (20_000, "sampling")
     reversed_rows = lines(baskets).sort_by([("basket", "descending")])
-    assert rules_of(sqlmine.rules(reversed_rows, **COLUMNS, **options)) == estimated
+    assert rules_of(shared.rules(reversed_rows, **COLUMNS, **options)) == estimated
 
 
 @pytest.mark.parametrize(

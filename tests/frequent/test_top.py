@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import sqlmine
 from sqlmine.thresholds import TopK, Trial, search
 from tests import oracle_options as oracle
+from tests import shared
 from tests.support import COLUMNS, every_miner, random_baskets
 
 counts = st.lists(st.integers(1, 30), max_size=60)
@@ -52,7 +52,7 @@ def by_store(stores, **options):
         for key, basket in enumerate(baskets)
         for item in basket
     ]
-    result = sqlmine.itemsets(pa.Table.from_pylist(rows), **COLUMNS, by="store", **options)
+    result = shared.itemsets(pa.Table.from_pylist(rows), **COLUMNS, by="store", **options)
     found = [{} for _ in stores]
     for store, items, count in result.itemsets.select("store, items, count").fetchall():
         found[store][tuple(items)] = count

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import sqlmine
+from tests import shared
 from tests.support import COLUMNS, itemsets_of, records
 
 LISTS = 'id,items\n7,"milk, tea"\n3,milk\n9,"tea, jam, milk"\n'
@@ -22,7 +23,7 @@ def save(tmp_path):
 
 
 def mine(source, **options):
-    return sqlmine.itemsets(source, min_count=1, **options)
+    return shared.itemsets(source, min_count=1, **options)
 
 
 def notes(result):

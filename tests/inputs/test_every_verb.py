@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sqlmine
+from tests import shared
 from tests.inputs.reading import notes, read, saved
 
 HEADER = ["order", "day", "shop", "status", "product", "quantity"]
@@ -168,6 +169,6 @@ def test_a_clean_file_reads_as_a_table_whatever_its_words(tmp_path_factory, rows
         "item": "product",
         "columns": ["elements", "count"],
     }
-    one, other = (sqlmine.sequences(each, min_count=1, **events) for each in (file, table))
+    one, other = (shared.sequences(each, min_count=1, **events) for each in (file, table))
     assert (one.run.basket_count, one.run.skipped) == (len(expected), {})
     assert one.sequences.order("all").fetchall() == other.sequences.order("all").fetchall()

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 import sqlmine
-from tests import oracle
+from tests import oracle, shared
 from tests.inputs.reading import itemsets_in, mine, read
 from tests.support import COLUMNS, itemsets_of
 
@@ -174,7 +174,7 @@ def test_a_workbook(tmp_path, save):
     assert itemsets_in(file, where="day = '2025-01-01'", **COLUMNS) == {("12",): 1}
     assert itemsets_in(file, sheet="baskets") == EXPECTED
     with pytest.raises(sqlmine.InputError, match="several sheets: Sales, Baskets"):
-        sqlmine.profile(file)
+        shared.profile(file)
     with pytest.raises(sqlmine.InputError, match="Did you mean `sheet` Sales"):
         mine(file, sheet="sale")
     with pytest.raises(sqlmine.InputError, match="as a workbook"):
@@ -215,7 +215,7 @@ def test_ragged_files(save, file, text, baskets):
     ],
 )
 def test_the_header_is_found_with_no_column_named(save, text, columns):
-    found = sqlmine.profile(save(text)).profile.order("position").select("attribute").fetchall()
+    found = shared.profile(save(text)).profile.order("position").select("attribute").fetchall()
     assert found == [(column,) for column in columns]
 
 

@@ -10,7 +10,7 @@ import pyarrow.dataset as ds
 import pytest
 
 import sqlmine
-from tests import oracle
+from tests import oracle, shared
 from tests.support import COLUMNS, itemsets_of, lines
 
 BASKETS = ["ab", "ab", "c"]
@@ -18,7 +18,7 @@ EXPECTED = oracle.itemsets(BASKETS, 1)
 
 
 def mine(source, **options):
-    return sqlmine.itemsets(source, min_count=1, **COLUMNS | options)
+    return shared.itemsets(source, min_count=1, **COLUMNS | options)
 
 
 @pytest.mark.parametrize("at", [0, 4_001])

@@ -16,7 +16,7 @@ from sqlmine.inputs.baskets import read_baskets
 from sqlmine.inputs.widths import note_overview
 from sqlmine.options.inputs import BasketOptions
 from sqlmine.options.warehouse import WarehouseOptions
-from tests import oracle
+from tests import oracle, shared
 from tests.support import itemsets_of, records
 
 BASKETS = [["a", "b", "c"], ["a", "b"], [], ["c"]]
@@ -51,7 +51,7 @@ SOURCES = {
 
 
 def mine(source, **options):
-    return sqlmine.itemsets(source, min_count=1, **options)
+    return shared.itemsets(source, min_count=1, **options)
 
 
 def items(source, **options):

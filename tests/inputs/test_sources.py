@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import sqlmine
-from tests import oracle
+from tests import oracle, shared
 from tests.support import CASES, COLUMNS, every_miner, itemsets_of, lines, objects, records, store
 
 BASKETS = ["abc", "ab", "bc", "c"]
@@ -15,7 +15,7 @@ HOSTILE = ["it's", '"; drop table t; --', "{{ 7*7 }}", "</script>", "=1+1", "a\\
 
 
 def mine(source, **options):
-    return sqlmine.itemsets(source, **COLUMNS | {"min_count": 1} | options)
+    return shared.itemsets(source, **COLUMNS | {"min_count": 1} | options)
 
 
 def test_every_kind_of_source_gives_the_same_itemsets(con, tmp_path):

@@ -7,13 +7,14 @@ from hypothesis import strategies as st
 
 import sqlmine
 from tests import oracle_options as oracle
+from tests import shared
 from tests.support import COLUMNS, close, lines, random_baskets, records, small_baskets, unique
 
 FURTHER = list(oracle.further(1, 1, 1, 1))
 
 
 def mine(baskets, **options):
-    return sqlmine.negative(lines(baskets), **COLUMNS, **options)
+    return shared.negative(lines(baskets), **COLUMNS, **options)
 
 
 def keyed(relation, *columns):
@@ -60,7 +61,7 @@ def test_segments_agree_with_brute_force():
     stores = {store: random_baskets(store, 150 * store, 5, 4) for store in (1, 2)}
     frame = pd.concat(lines(b).to_pandas().assign(store=store) for store, b in stores.items())
     options = {"min_support": 0.1, "min_confidence": 0.5, "max_absent": 2, "measures": FURTHER}
-    result = sqlmine.negative(frame.astype({"item": "Int64"}), **COLUMNS, by="store", **options)
+    result = shared.negative(frame.astype({"item": "Int64"}), **COLUMNS, by="store", **options)
     for store, baskets in stores.items():
         tables = [table.filter(f"store = {store}") for table in tables_of(result)]
         assert_agrees(tables, baskets, 15 * store, max_absent=2)

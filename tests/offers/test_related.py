@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
+from tests import shared
 from tests.offers import oracle
 from tests.offers.test_recommend import offers_of
 from tests.oracle_baseline import Shop
@@ -43,7 +44,7 @@ def check(rows, baskets, per_item=10, **limits):
 @settings(max_examples=12)
 @given(baskets=small_baskets(), per_item=st.integers(1, 4))
 def test_agrees_with_brute_force(baskets, per_item):
-    result = sqlmine.related(lines(baskets), **COLUMNS, per_item=per_item)
+    result = shared.related(lines(baskets), **COLUMNS, per_item=per_item)
     check(records(result.related), baskets, per_item)
 
 
@@ -77,7 +78,7 @@ def test_a_taxonomy_gives_across_its_classes_and_adds_no_items(con):
 
 
 def test_excluded_items_leave_the_baskets():
-    rows = records(sqlmine.related(lines(BASKETS), **COLUMNS, exclude=[0]).related)
+    rows = records(shared.related(lines(BASKETS), **COLUMNS, exclude=[0]).related)
     expected = oracle.companions([set(basket) - {0} for basket in BASKETS])
     assert {row["item"] for row in rows} == expected.keys()
     for row in rows:
@@ -123,7 +124,7 @@ def test_only_the_planted_pairs_are_significant():
     baskets = random_baskets(5, 3000, 30, 12)
     for basket in baskets[::10]:
         basket += [40, 41]
-    related = sqlmine.related(lines(baskets), **COLUMNS).related
+    related = shared.related(lines(baskets), **COLUMNS).related
     marked = related.filter("is_significant").select("item, related_item")
     assert sorted(marked.fetchall()) == [(40, 41), (41, 40)]
 

@@ -10,6 +10,7 @@ import pytest
 from scipy import stats
 
 import sqlmine
+from tests import shared
 from tests.support import command, records
 
 DRAWS = {
@@ -23,7 +24,7 @@ DRAWS = {
 
 
 def profile(source, **options):
-    return {row["attribute"]: row for row in records(sqlmine.profile(source, **options).profile)}
+    return {row["attribute"]: row for row in records(shared.profile(source, **options).profile)}
 
 
 @pytest.mark.parametrize(("size", "trim"), [(3, 0.25), (10, 0.1), (101, 0), (20_000, 0.125)])

@@ -5,8 +5,8 @@ import random
 
 import pyarrow as pa
 
-import sqlmine
 from sqlmine import plan
+from tests import shared
 from tests.support import records, unique
 
 COLUMNS = {"object": "object", "time": "time", "item": "item"}
@@ -37,7 +37,7 @@ def table(objects, seed=0):
 
 
 def mine(objects, **options):
-    return sqlmine.sequences(table(objects), **COLUMNS, **options)
+    return shared.sequences(table(objects), **COLUMNS, **options)
 
 
 def mine_by_shop(shops, **options):
@@ -47,7 +47,7 @@ def mine_by_shop(shops, **options):
         part.append_column("shop", pa.array([shop] * len(part), pa.string()))
         for shop, part in parts.items()
     )
-    return sqlmine.sequences(source, by="shop", **COLUMNS, **options)
+    return shared.sequences(source, by="shop", **COLUMNS, **options)
 
 
 def nested(elements):

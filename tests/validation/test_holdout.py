@@ -3,6 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 import sqlmine
+from tests import shared
 from tests.support import COLUMNS, objects, random_baskets, records, store
 from tests.validation import oracle
 
@@ -65,7 +66,7 @@ def test_a_file_s_keys_and_dates_are_not_sorted_as_text(tmp_path, options, start
     days = (date(2024, 1, 24) + timedelta(n) for n in range(12))
     lines = [f"INV-{n},{day:%d/%m/%Y},{item}" for n, day in enumerate(days) for item in "ab"]
     (tmp_path / "sales.csv").write_text("\n".join(["order,day,item", *lines]))
-    result = sqlmine.rules(
+    result = shared.rules(
         tmp_path / "sales.csv", basket="order", item="item", holdout="33%", **options
     )
     assert f"Held out 4 of the 12 baskets: the latest by {start}." in result.run.notes

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 
 import sqlmine
+from tests import shared
 from tests.oracle_baseline import Shop
 from tests.support import (
     COLUMNS,
@@ -50,7 +51,7 @@ def check_offers(rows, rules, items, baskets, **options):
 @settings(max_examples=5)
 @given(earlier=small_baskets("abcde"), later=small_baskets("bcdef"))
 def test_small_cases_agree_with_brute_force(earlier, later):
-    mined = sqlmine.rules(lines(earlier), **COLUMNS, min_count=2)
+    mined = shared.rules(lines(earlier), **COLUMNS, min_count=2)
     result = sqlmine.validate(mined, lines(later))
     rules, items = stored(mined)
     shop = Shop(later)
@@ -147,7 +148,7 @@ def test_max_item_support_removes_the_bag_but_no_item_of_a_rule():
 
 
 def test_row_order_threads_and_the_type_of_the_source_change_nothing(tmp_path):
-    mined = sqlmine.rules(lines(EARLIER), **COLUMNS, min_count=14)
+    mined = shared.rules(lines(EARLIER), **COLUMNS, min_count=14)
     rows = [f"{key},{item}" for key, basket in enumerate(LATER) for item in basket or [""]]
     random.Random(1).shuffle(rows)
     (tmp_path / "later.csv").write_text("\n".join(["basket,item", *rows]))

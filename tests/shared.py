@@ -1,0 +1,36 @@
+"""The verbs, on one database in memory that the tests share: `shared.rules(source, ...)`.
+
+Starting a database is half of a tiny run. Each run still opens its own connection, whose temporary
+results no other can see.
+"""
+
+from functools import cache, partial
+
+import duckdb
+
+import sqlmine
+
+_NAME = ":memory:shared"
+
+
+@cache
+def _held_open():
+    return duckdb.connect(_NAME)
+
+
+def database():
+    """A value for `db`."""
+    _held_open()
+    return _NAME
+
+
+def _run(verb, *arguments, **options):
+    needs_its_own = options.get("into") or options.get("memory_limit")
+    db = options.pop("db", None) or (None if needs_its_own else database())
+    return verb(*arguments, db=db, **options)
+
+
+def __getattr__(verb):
+    if verb not in sqlmine.VERBS:
+        raise AttributeError(verb)
+    return partial(_run, getattr(sqlmine, verb))
