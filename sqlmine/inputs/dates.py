@@ -31,7 +31,7 @@ def find_layouts(work: Workspace, source: Source, columns: list[Name]) -> dict[N
     """For each of these columns, an example of each way in which its values are laid out."""
     values = {"source": source.relation, "columns": columns, "most": _MOST_LAYOUTS}
     with work.blame(f"Cannot read the dates of {source.title}."):
-        examples = dict(work.run("inputs/dates.layouts", **values))
+        examples: dict[int, list[str]] = dict(work.run("inputs/dates.layouts", **values))
     return {column: examples.get(slot, []) for slot, column in enumerate(columns)}
 
 

@@ -21,7 +21,7 @@ def find_edges(
     """By name, the edges that each binning asks for. None if each value is an item of its own."""
     asked = {each.name: _edges_or_ranges(each, binning) for each, binning in batch}
     ranges = {each.slot: asked[each.name] for each, _ in batch if isinstance(asked[each.name], int)}
-    starts = {}
+    starts: dict[int, list[float]] = {}
     if ranges:
         values = {"slots": list(ranges), "ranges": list(ranges.values())}
         starts = dict(work.run("profiling/edges", attribute=batch[0][0], **values))
