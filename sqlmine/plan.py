@@ -1,7 +1,7 @@
 """The planner: which miner runs, and whether the job uses compiled code or SQL alone.
 
-Compiled code is the faster once it is loaded, but loading it costs more than a small job does. So
-a small job in a new process starts in SQL, with an allowance of time, and hands over if it is about
+Compiled code is the faster, but importing its libraries costs more than a small job does. So a
+small job in a new process starts in SQL, with an allowance of time, and hands over if it is about
 to outgrow that. Every estimate of time and memory that these choices rest on is in this file.
 """
 
@@ -14,7 +14,8 @@ from sqlmine.options.methods import MethodOptions
 
 # Seconds in SQL, fitted to the benchmark workloads. Only their rough sizes matter.
 SQL_PER_LINE = 900e-9  # A whole job of itemsets, on most data.
-SQL_PER_BASELINE_LINE = 1500e-9  # What the rules' baseline adds to that.
+SQL_PER_ITEMSET = 25e-6  # With the candidates that fail.
+SQL_PER_BASELINE_LINE = 1500e-9  # What the rules' baseline adds to each line.
 SQL_PER_BASELINE_WORD = 600e-9  # For each itemset, and each 64 baskets of its segment.
 SQL_PER_RULE_ITEMSET = 2.5e-6  # Splitting it into rules, and comparing those with simpler ones.
 SQL_PER_CLOSED_ITEMSET = 20e-6
@@ -24,8 +25,7 @@ SQL_PER_PAIR = 50e-9
 SQL_PER_CANDIDATE = 600e-9
 SQL_PER_WORD, SQL_PER_BIT = 60e-9, 0.25e-9
 # Seconds in compiled code.
-LOADING = 0.75
-COMPILING = 2.5  # It takes about 8 s, but serves every later run too, so one run bears a part.
+LOADING = 0.15  # Importing numpy, pyarrow and llvmlite.
 COMPILED_PER_LINE = 40e-9
 # Bytes for each line of a frequent item.
 SQL_LINE_BYTES = 400
@@ -36,7 +36,6 @@ _FEWEST_TREE_LINES, _MOST_TREE_LINES = 20_000, 10**9  # A tree's nodes have 32-b
 # With less of the threshold for each chunk than this, chance makes many sets look frequent there.
 _LEAST_SHARE = 16
 _MOST_RECOUNTED_WORDS = 10**8
-_LEAST_TALLIED_LINES = 500_000
 
 
 @dataclass(frozen=True)
@@ -45,7 +44,8 @@ class Statistics:
 
     basket_count: int
     line_count: int  # Of the items that may be frequent.
-    min_count: int | None  # None under `top`.
+    min_count: int | None  # None under `top`,
+    top: int | None = None  # which then says how many itemsets each segment will have.
     segment_count: int = 1
     keep: str = "all"
     has_rules: bool = False
@@ -82,14 +82,15 @@ def choose(method: MethodOptions, job: Statistics, budget: Budget, start_up: flo
         chunks = max(needed, min(_chunks_wanted(method, job), job.basket_count))
         return Plan(asked, fits=needed == 1, chunks=chunks, join=join)
     if not start_up:
-        reason = "Its compiled code was loaded already, and the baskets fit in memory."
+        reason = "Its libraries were loaded already, and the baskets fit in memory."
         return Plan("fpgrowth", reason)
     in_sql = job.line_count * (SQL_PER_LINE + job.has_baseline * SQL_PER_BASELINE_LINE)
+    in_sql += (job.top or 0) * job.segment_count * (SQL_PER_ITEMSET + _seconds_per_itemset(job))
     if in_sql > start_up or job.line_count * SQL_LINE_BYTES > max(budget.memory, 10**7):
-        reason = "The baskets fit in memory as a tree, and are too many for SQL to be quicker."
+        reason = "The baskets fit in memory as a tree, and the job is too large for SQL to win."
         return Plan("fpgrowth", reason)
     allowance = start_up + job.line_count * COMPILED_PER_LINE
-    reason = f"SQL was estimated to beat FP-growth's {allowance:.1f} s, start-up included."
+    reason = f"SQL was estimated to beat FP-growth's {allowance:.2f} s, start-up included."
     return Plan(
         "apriori",
         reason,
@@ -97,10 +98,6 @@ def choose(method: MethodOptions, job: Statistics, budget: Budget, start_up: flo
         allowance=allowance,
         seconds_per_itemset=_seconds_per_itemset(job),
     )
-
-
-def start_up_seconds(*, is_loaded: bool, is_cached: bool) -> float:
-    return 0 if is_loaded else LOADING if is_cached else COMPILING
 
 
 def lines_that_fit(budget: Budget) -> int:
@@ -122,11 +119,6 @@ def level_seconds(candidates: int, words: int, word_bits: int) -> float:
 def is_dear_to_recount(itemsets: int, basket_count: int) -> bool:
     """Whether mining all the baskets would beat counting these itemsets in them."""
     return itemsets * basket_count // 64 > _MOST_RECOUNTED_WORDS
-
-
-def keeps_tally(line_count: int, *, is_loaded: bool) -> bool:
-    """Whether a stream gains by keeping counts: few lines are mined before compiled code loads."""
-    return line_count >= (1 if is_loaded else _LEAST_TALLIED_LINES)
 
 
 def _past_memory(asked: str, job: Statistics, budget: Budget, chunks: int) -> Plan:
@@ -156,15 +148,9 @@ def _seconds_per_itemset(job: Statistics) -> float:
     )
 
 
-# Sequences. Their counting loops run as plain Python until that has cost as much as numba would.
-PYTHON_PER_STEP = 375e-9  # Seconds for each event that a scan may have to read.
+# Sequences.
 EVENT_BYTES, EVENT_BYTES_PER_THREAD = 100, 15
 _MOST_EVENTS = 2**30  # In a chunk, where 32 bits number them.
-
-
-def interpreted_steps(start_up: float) -> float:
-    """The steps of counting that plain Python takes in `start_up` seconds."""
-    return start_up / PYTHON_PER_STEP
 
 
 def event_bytes(budget: Budget) -> int:

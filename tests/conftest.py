@@ -40,8 +40,7 @@ os.environ.setdefault(
 os.environ.setdefault("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 gc.set_threshold(50_000)
 
-# Long files start first, so that the workers end together. The first two compile different kernels,
-# and the rest then load them.
+# Long files start first, so that the workers end together.
 FIRST = ("cluster/test_on", "sequential/", "association/", "streaming/", "test_docs", "jobs/")
 
 

@@ -1,14 +1,17 @@
-"""What the server in processes.py imports before it forks.
-
-No kernel is among them: a job that finds compiled code loaded plans differently.
-"""
+"""What the server in processes.py imports before it forks."""
 
 import gc
 import importlib
 
 import sqlmine
 
-LIBRARIES = ["numba", "pandas", "pyarrow.compute", "rich.console", "sqlglot.dialects.duckdb"]
+LIBRARIES = [
+    "llvmlite.binding",
+    "pandas",
+    "pyarrow.compute",
+    "rich.console",
+    "sqlglot.dialects.duckdb",
+]
 
 for module in [*LIBRARIES, "sqlmine.cli.app", "sqlmine.jobs"]:
     importlib.import_module(module)

@@ -8,12 +8,24 @@ keys on one path of slots share an upper half, which `index` checks.
 Numbers are unsigned, which spares numba a test for a negative index at every access.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import inlined, kernel, signed, unsigned
+from sqlmine.engine.compile import (
+    Floats,
+    Int8s,
+    Int32s,
+    Int64s,
+    UInt8s,
+    UInt32s,
+    UInt64s,
+    inlined,
+    kernel,
+    signed,
+    unsigned,
+)
 
 NONE = 0xFFFFFFFF
 
@@ -23,32 +35,32 @@ MEMO = np.dtype([("best", "f8"), ("count", "u4"), ("owner", "u4")], align=True)
 
 
 class LatticeArrays(NamedTuple):
-    sets: Array  # Of SET.
-    counts: Array  # Per set.
-    codes: Array  # Each set's, from its `start`.
-    links: Array  # Beside each code: the set without it, or NONE if that is empty.
-    item_keys: Array  # Per code.
-    slots: Array
+    sets: Annotated[Array, SET]  # Of SET.
+    counts: UInt32s  # Per set.
+    codes: UInt32s  # Each set's, from its `start`.
+    links: UInt32s  # Beside each code: the set without it, or NONE if that is empty.
+    item_keys: UInt64s  # Per code.
+    slots: UInt64s
 
 
 class SplitGoal(NamedTuple):
     numerator: int  # These three are a `Confidence`.
     denominator: int
     margin: int
-    may_follow: Array  # Per code: whether it may be in a consequent.
+    may_follow: UInt8s  # Per code: whether it may be in a consequent.
     widest: int  # The most items in one.
 
 
 class RuleArrays(NamedTuple):
     """The columns of `Rules`."""
 
-    antecedent: Array
-    consequent: Array
-    itemset: Array
-    antecedent_size: Array
-    size: Array
-    count: Array  # type: ignore[assignment]
-    antecedent_count: Array
+    antecedent: Int32s
+    consequent: Int32s
+    itemset: Int32s
+    antecedent_size: Int8s
+    size: Int8s
+    count: Int64s  # type: ignore[assignment]
+    antecedent_count: Int64s
 
 
 @inlined
@@ -66,7 +78,9 @@ def _find(slots: Array, key: int) -> int:
 
 
 @kernel
-def index(lattice: LatticeArrays, ids: Array, sizes: Array, counts: Array, is_split: Array) -> bool:
+def index(
+    lattice: LatticeArrays, ids: Int32s, sizes: Int8s, counts: Int32s, is_split: Int8s
+) -> bool:
     """Enter sets whose codes lie end to end. False if two keys are too alike."""
     sets, _, codes, _, item_keys, slots = lattice
     start = unsigned(0)
@@ -104,7 +118,7 @@ def split(
     first: int,
     last: int,
     goal: SplitGoal,
-    steps: Array,
+    steps: Annotated[Array, STEP],
     found: RuleArrays,
     row: int,
     end: int,
@@ -154,12 +168,12 @@ def split(
 @kernel
 def compare(
     lattice: LatticeArrays,
-    antecedents: Array,
-    consequents: Array,
-    best_general: Array,
-    is_redundant: Array,
-    memos: Array,
-    steps: Array,
+    antecedents: Int32s,
+    consequents: Int32s,
+    best_general: Floats,
+    is_redundant: UInt8s,
+    memos: Annotated[Array, MEMO],
+    steps: Annotated[Array, STEP],
 ) -> None:
     """Compare rules with more general ones. `best_general` starts as the consequent's support.
 

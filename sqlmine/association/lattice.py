@@ -52,8 +52,7 @@ class Lattice:
         self._goal = kernels.SplitGoal(*goal.confidence(sets.basket_count), may_follow, widest)
 
     def _share(self, do: Callable[[int], Any]) -> None:
-        do(0)  # Any compiling happens here, where Ctrl-C ends it.
-        share(range(1, len(self._tasks)), self._work.budget.threads, lambda: do)
+        share(range(len(self._tasks)), self._work.budget.threads, lambda: do)
 
     def _link(self, task: int) -> None:
         if kernels.link(self._arrays, *self._tasks[task]):
@@ -94,7 +93,6 @@ class Lattice:
                 lattice, left[own], right[own], best[own], is_redundant[own], *room
             )
 
-        worker()(slice(0))  # Any compiling happens here, where Ctrl-C ends it.
         tasks = (slice(first, first + _TASK) for first in range(0, rules.row_count, _TASK))
         share(tasks, work.budget.threads, worker)
         improvement = columns["count"] / columns["antecedent_count"] - best

@@ -177,7 +177,6 @@ class _Sweep:
             room = Scratch(bits[0], bits[1:], np.empty((pairs, 2), np.int64))
             return lambda task: do(batch, *task, room)
 
-        worker()((0, 0))  # Any compiling happens here, where Ctrl-C ends it.
         goals = np.linspace(0, batch.probe_starts[-1], self._threads * _TASKS_PER_THREAD + 1)
         cuts = np.unique(np.searchsorted(batch.probe_starts, goals)).tolist()
         share(pairwise(cuts), self._threads, worker)

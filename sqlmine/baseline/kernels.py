@@ -3,7 +3,22 @@
 from typing import NamedTuple
 
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import helper, kernel, lowest_bit, popcount, prefetch, signed, unsigned
+from sqlmine.engine.compile import (
+    Int32Rows,
+    Int32s,
+    Int64Rows,
+    Int64s,
+    UInt8s,
+    UInt64Rows,
+    UInt64s,
+    helper,
+    kernel,
+    lowest_bit,
+    popcount,
+    prefetch,
+    signed,
+    unsigned,
+)
 
 _ONE = unsigned(1)
 
@@ -11,55 +26,57 @@ _ONE = unsigned(1)
 class BasketLists(NamedTuple):
     """Baskets with consecutive numbers. Basket i of them has keys[starts[i]:starts[i + 1]]."""
 
-    starts: Array
-    keys: Array
+    starts: Int64s
+    keys: Int32s
 
 
 class SetArrays(NamedTuple):
     """Set i has ranks[starts[i]:starts[i + 1]]. Each rank has a run of terms in the same way."""
 
-    starts: Array
-    ranks: Array
-    first_cells: Array  # Per set: the range of its segment's cells.
-    last_cells: Array
-    by_width: Array  # 1 or, if a set takes up none of a basket's width, 0.
-    term_starts: Array
-    term_keys: Array
-    term_weights: Array
-    row_of: Array  # Per key: its row of a block. Row 0 takes the keys that no set needs.
+    starts: Int64s
+    ranks: Int32s
+    first_cells: Int32s  # Per set: the range of its segment's cells.
+    last_cells: Int32s
+    by_width: Int32s  # 1 or, if a set takes up none of a basket's width, 0.
+    term_starts: Int64s
+    term_keys: Int32s
+    term_weights: Int32s
+    row_of: Int32s  # Per key: its row of a block. Row 0 takes the keys that no set needs.
 
 
 class Block(NamedTuple):
     """Some baskets as bits. A run is the words of one cell."""
 
-    bits: Array  # By row and word. Row 1 has a bit for every basket.
-    run_starts: Array
-    run_cells: Array
+    bits: UInt64Rows  # By row and word. Row 1 has a bit for every basket.
+    run_starts: Int64s
+    run_cells: Int64s
 
 
 class ProbeBatch(NamedTuple):
     """The tests of some antecedents. A probe is an antecedent with one set that its tests name."""
 
-    antecedents: Array
-    probe_starts: Array  # Per antecedent.
-    probe_sets: Array
-    counts: Array  # By probe and stratum, from its segment's first: the baskets with the set.
-    test_starts: Array  # Per antecedent.
-    own: Array  # Per antecedent: the probe of itself.
-    given: Array  # Per test: its probes.
-    outcome: Array
+    antecedents: Int64s
+    probe_starts: Int64s  # Per antecedent.
+    probe_sets: Int64s
+    counts: Int32Rows  # By probe and stratum, from its segment's first: the baskets with the set.
+    test_starts: Int64s  # Per antecedent.
+    own: Int64s  # Per antecedent: the probe of itself.
+    given: Int64s  # Per test: its probes.
+    outcome: Int64s
 
 
 class Scratch(NamedTuple):
     """What one thread works in."""
 
-    cover: Array  # By word: the baskets that hold a set.
-    shifts: Array  # By shift and word: the baskets whose stratum is that far under their cell.
-    found: Array  # A list of pairs.
+    cover: UInt64s  # By word: the baskets that hold a set.
+    shifts: UInt64Rows  # By shift and word: the baskets whose stratum is that far under their cell.
+    found: Int64Rows  # A list of pairs.
 
 
 @kernel
-def split(lines: Array, part: BasketLists, is_product: Array, widths: Array, held: Array) -> None:
+def split(
+    lines: Int64s, part: BasketLists, is_product: UInt8s, widths: Int32s, held: Int64s
+) -> None:
     """Fill a part from sorted lines of basket << 32 | key, and count each line once."""
     kept, latest = 0, -1
     for line in lines:
@@ -75,7 +92,9 @@ def split(lines: Array, part: BasketLists, is_product: Array, widths: Array, hel
 
 
 @kernel
-def fill(part: BasketLists, baskets: Array, places: Array, row_of: Array, bits: Array) -> None:
+def fill(
+    part: BasketLists, baskets: Int64s, places: Int64s, row_of: Int32s, bits: UInt64Rows
+) -> None:
     """Set each basket's bit, which is at its place, in the rows of its keys."""
     last = len(baskets) - 1
     for i in range(len(baskets)):
@@ -189,7 +208,7 @@ def _intersect(
 
 @kernel
 def add_up(
-    scale: float, expected: Array, variance: Array, batch: ProbeBatch, first: int, last: int,
+    scale: float, expected: Int64s, variance: Int64s, batch: ProbeBatch, first: int, last: int,
     room: Scratch,
 ) -> None:  # fmt: skip
     """Each test's sums over the strata that hold its antecedent."""
@@ -212,8 +231,8 @@ def add_up(
 
 @kernel
 def add_customers(
-    sets: SetArrays, bits: Array, scale: float, square_scale: float, tally: Array, cells: Array,
-    customers: Array, batch: ProbeBatch, first: int, last: int, room: Scratch,
+    sets: SetArrays, bits: UInt64Rows, scale: float, square_scale: float, tally: Int64Rows,
+    cells: Int32s, customers: Int32s, batch: ProbeBatch, first: int, last: int, room: Scratch,
 ) -> None:  # fmt: skip
     """Go on through baskets that lie in the order of their customers, as sums.sql does.
 

@@ -12,7 +12,8 @@ import numpy as np
 
 from sqlmine.drivers.chance_kernels import add_by_customer, add_powers, add_surplus, moments
 from sqlmine.drivers.covers import Cover, Covers
-from sqlmine.drivers.model import Floats, Numbers
+from sqlmine.drivers.model import Numbers
+from sqlmine.engine.compile import Floats
 
 # An itemset's amounts are capped at so many times this quantile of them. The margin keeps a rise in
 # price in sight, even if its side has few of the baskets.
@@ -47,7 +48,7 @@ class Measure:
         if not len(cover.moved):
             return self._overall
         arriving, leaving = (self.powers(cover.moved, each.strata) for each in (cover, given))
-        return self._overall - leaving + arriving
+        return np.asarray(self._overall - leaving + arriving)
 
     @cached_property
     def _overall(self) -> Floats:

@@ -1,16 +1,15 @@
 """The loops of the test of chance, which chance.py describes."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sqlmine.drivers.model import Floats, Numbers
-from sqlmine.engine.compile import kernel
+from sqlmine.drivers.model import Numbers
+from sqlmine.engine.compile import Bools, FloatRows, Floats, kernel
 
 _CONSTANT = 1e-9  # A variance under this share of the mean square is rounding error.
 
 
 @kernel
-def intersect(first: Numbers, second: Numbers, marks: NDArray[np.bool_], both: Numbers) -> int:
+def intersect(first: Numbers, second: Numbers, marks: Bools, both: Numbers) -> int:
     """Write the baskets that are in both lists, and return their number. No mark is set yet."""
     for basket in second:
         marks[basket] = True
@@ -22,7 +21,7 @@ def intersect(first: Numbers, second: Numbers, marks: NDArray[np.bool_], both: N
 
 
 @kernel
-def add_powers(baskets: Numbers, strata: Numbers, numbers: Floats, powers: Floats) -> None:
+def add_powers(baskets: Numbers, strata: Numbers, numbers: Floats, powers: FloatRows) -> None:
     """Add each basket's number, to the powers 0 to 4, to its stratum's row."""
     for basket in baskets:
         stratum, number = strata[basket], numbers[basket]
@@ -35,7 +34,7 @@ def add_powers(baskets: Numbers, strata: Numbers, numbers: Floats, powers: Float
 
 
 @kernel
-def moments(chosen: Floats, among: Floats) -> tuple[float, float, float]:
+def moments(chosen: FloatRows, among: FloatRows) -> tuple[float, float, float]:
     """From the powers of some chosen baskets, and of those that they are among: the excess of
     their sum over its mean, and that sum's variance and jump, were they chosen at random."""
     excess = variance = jumps = 0.0
@@ -62,7 +61,7 @@ def add_surplus(
     given: Numbers,
     whole: Floats,
     strata: Numbers,
-    sums: Floats,
+    sums: FloatRows,
     surplus: Floats,
 ) -> None:
     """For each `given` basket: what an itemset is worth in it, less the share of its `whole` that
@@ -85,7 +84,7 @@ def add_by_customer(
     customers: Numbers,
     sides: tuple[Floats, Floats],
     means: tuple[Floats, Floats],
-    sums: Floats,
+    sums: FloatRows,
 ) -> None:
     """With each of two `sides` less its stratum's mean as x and y, add each basket's 1, x, y, x y
     and y² to its customer's row."""

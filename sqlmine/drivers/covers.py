@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.drivers.chance_kernels import intersect
-from sqlmine.drivers.model import Floats, Itemset, Numbers, Segment
+from sqlmine.drivers.model import Itemset, Numbers, Segment
 from sqlmine.drivers.search_kernels import Lines, deliver, find_lines
+from sqlmine.engine.compile import Floats
 
 
 class Cover(NamedTuple):

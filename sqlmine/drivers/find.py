@@ -10,11 +10,12 @@ from numpy.typing import NDArray
 from sqlmine.baseline.strata import Strata
 from sqlmine.drivers.covers import Covers
 from sqlmine.drivers.measure import measured
-from sqlmine.drivers.model import Driver, Floats, Segment
+from sqlmine.drivers.model import Driver, Segment
 from sqlmine.drivers.search import best_itemsets
 from sqlmine.drivers.segments import fetch_segments
 from sqlmine.drivers.shortlist import are_crowded, shortlist, thresholds
 from sqlmine.engine import arrays
+from sqlmine.engine.compile import Floats
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.population import Population

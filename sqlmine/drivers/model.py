@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from sqlmine.engine.compile import Floats, Int32s, UInt32s, UInt64s
 
-Numbers = NDArray[np.uint32]  # Unsigned, which spares numba a test for a negative index.
-Floats = NDArray[np.float64]
+Numbers = UInt32s  # Unsigned, which spares numba a test for a negative index.
 Itemset = tuple[int, ...]
 
 
@@ -20,9 +18,9 @@ class Segment(NamedTuple):
     """
 
     target: Floats
-    starts: NDArray[np.uint64]  # Basket b has the lines from starts[b] up to starts[b + 1].
+    starts: UInt64s  # Basket b has the lines from starts[b] up to starts[b + 1].
     items: Numbers  # By line, rising within a basket. Only those of `min_count` lines or more.
-    codes: NDArray[np.int32]  # By item: its code in the population's vocabulary.
+    codes: Int32s  # By item: its code in the population's vocabulary.
     first_included: int  # A driver holds an item with this number or a higher one.
 
     cells: Numbers  # By basket: see baseline/strata.py.

@@ -6,8 +6,9 @@ itemset is not extended if no subset of its baskets could reach that.
 
 import numpy as np
 
-from sqlmine.drivers.model import Floats, Itemset, Segment
+from sqlmine.drivers.model import Itemset, Segment
 from sqlmine.drivers.search_kernels import Goal, Lines, Walk, advance
+from sqlmine.engine.compile import Floats
 
 _FEWEST_FINDS = 1000  # Between two rises of the threshold.
 

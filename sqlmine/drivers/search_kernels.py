@@ -4,13 +4,22 @@ An itemset's cover is the list of the baskets that hold it, in their order. An i
 by items with lower numbers than its own, so each is met once.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sqlmine.drivers.model import Floats, Numbers
-from sqlmine.engine.compile import helper, inlined, kernel
+from sqlmine.drivers.model import Numbers
+from sqlmine.engine.compile import (
+    FloatRows,
+    Floats,
+    Int64Rows,
+    Int64s,
+    UInt8s,
+    UInt64s,
+    helper,
+    inlined,
+    kernel,
+)
 
 _PAUSE = 20_000_000  # Baskets visited. Python then has its turn, and so sees Ctrl-C.
 _SLACK = 1 - 1e-9  # A bound and a score may round differently.
@@ -20,7 +29,7 @@ _NOTHING_LEFT = 1e-9  # Of the control side's total.
 class Lines(NamedTuple):
     """As in `Segment`."""
 
-    starts: NDArray[np.uint64]
+    starts: UInt64s
     items: Numbers
     amounts: Floats
 
@@ -31,8 +40,8 @@ class Goal(NamedTuple):
 
     by_value: bool  # Whether the score is `unexpected`. If not, every basket is on side 0.
     weights: Floats
-    sides: NDArray[np.uint8]
-    extremes: Floats  # By basket, if the lines have amounts: the least and the greatest, or 0.
+    sides: UInt8s
+    extremes: FloatRows  # By basket, if the lines have amounts: the least and the greatest, or 0.
     control: float  # The sums of all the baskets.
     test: float
     min_count: int
@@ -42,13 +51,13 @@ class Goal(NamedTuple):
 class Walk(NamedTuple):
     """Where a search has got to."""
 
-    stack: NDArray[np.int64]  # A row per itemset to visit: size, last item, cover's start and end,
+    stack: Int64Rows  # A row per itemset to visit: size, last item, cover's start and end,
     pool: Numbers  # and where the free part of this pool of covers starts.
     path: Numbers  # The items of the itemset being visited, from path[1].
-    tally: Floats  # By item: the baskets of the itemset with that item, and their two sums.
+    tally: FloatRows  # By item: the baskets of the itemset with that item, and their two sums.
     met: Numbers  # The items that have a tally.
-    cursors: NDArray[np.int64]  # By item: where its cover is being written, or -1.
-    found: Numbers  # A row of items per itemset that has reached the threshold.
+    cursors: Int64s  # By item: where its cover is being written, or -1.
+    found: Annotated[Numbers, 2]  # A row of items per itemset that has reached the threshold.
     scores: Floats
 
 
@@ -149,9 +158,7 @@ def _tally(lines: Lines, goal: Goal, walk: Walk, size: int, cover: Numbers) -> i
 
 
 @kernel
-def deliver(
-    lines: Lines, cover: Numbers, below: int, cursors: NDArray[np.int64], pool: Numbers
-) -> None:
+def deliver(lines: Lines, cover: Numbers, below: int, cursors: Int64s, pool: Numbers) -> None:
     """Append each basket to the cover of each of its items that is `below`, and has a cursor."""
     for basket in cover:
         for line in range(lines.starts[basket], lines.starts[basket + 1]):
@@ -215,7 +222,7 @@ def advance(
 
 
 @kernel
-def find_lines(lines: Lines, cover: Numbers, item: int, places: NDArray[np.int64]) -> None:
+def find_lines(lines: Lines, cover: Numbers, item: int, places: Int64s) -> None:
     """Write the item's line in each basket of a cover."""
     for place in range(len(cover)):
         places[place] = line_of(lines, cover[place], item)

@@ -1,18 +1,33 @@
-"""The decorators that mark loops for numba, and the processor instructions that loops may use.
+"""The decorators that mark loops for numba, and the types and instructions that loops may use.
 
-Marking costs nothing: numba is loaded, by `jit.py`, when a kernel is first called. A loop calls
-another by its bare name, never as `module.name`.
+Marked loops become machine code when the package is built: see machine/. A loop names another, or
+a constant, by its bare name, never as `module.name`.
 """
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from types import FunctionType
+from typing import Annotated, Any, TypeVar, cast
 
 import numpy as np
-
-from sqlmine.engine import loops
+from numpy.typing import NDArray
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+# A kernel is compiled for the types in its annotations: int, float, bool, these arrays, and tuples
+# or NamedTuples of them. An array is contiguous, and has one dimension unless a number follows.
+Bools = Annotated[NDArray[Any], np.bool_]
+Int8s = Annotated[NDArray[Any], np.int8]
+Int32s = Annotated[NDArray[Any], np.int32]
+Int64s = Annotated[NDArray[Any], np.int64]
+UInt8s = Annotated[NDArray[Any], np.uint8]
+UInt32s = Annotated[NDArray[Any], np.uint32]
+UInt64s = Annotated[NDArray[Any], np.uint64]
+Floats = Annotated[NDArray[Any], np.float64]
+Int32Rows = Annotated[Int32s, 2]
+Int64Rows = Annotated[Int64s, 2]
+UInt64Rows = Annotated[UInt64s, 2]
+FloatRows = Annotated[Floats, 2]
 
 # Casts within a kernel. numba never mixes the two: their sum would be a float.
 signed = cast(Callable[[Any], int], np.int64)
@@ -20,23 +35,20 @@ unsigned = cast(Callable[[Any], int], np.uint64)
 
 
 def kernel(function: F) -> F:
-    """A function that Python calls. Its compiled code is kept for later processes."""
+    """A function that Python calls. Other threads run meanwhile."""
 
     @wraps(_mark(function))
-    def call(*arguments: Any, **named: Any) -> Any:
-        if loops.is_interpreting():
-            return function(*arguments, **named)
-        from sqlmine.engine import jit
+    def call(*arguments: Any) -> Any:
+        from sqlmine.engine.machine.calling import loaded
 
-        loops.LOADED.add(function.__module__)
-        return jit.dispatcher(call)(*arguments, **named)
+        return loaded(cast(FunctionType, function))(arguments)
 
     return cast(F, call)
 
 
 def helper(function: F) -> F:
     """A function that only kernels call."""
-    return _mark(function, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    return _mark(function)
 
 
 def inlined(function: F) -> F:
@@ -45,7 +57,7 @@ def inlined(function: F) -> F:
 
 
 def allocating(function: F) -> F:
-    """Goes under `@kernel` or `@helper`, if the function makes or returns arrays or lists."""
+    """Goes under `@kernel` or `@helper`, if the function makes arrays or lists, or returns them."""
     return _mark(function, _nrt=True)
 
 
@@ -54,7 +66,7 @@ def _mark(function: F, **flags: object) -> F:
     return function
 
 
-# The instructions. Each body says what one does; `jit.py` has the machine code, by the same name.
+# The instructions. Each body says what one does; machine/compiling.py has the code, by that name.
 @_mark
 def lowest_bit(word: Any) -> int:
     """The position of the lowest bit that is set in a 64-bit word, or 64."""

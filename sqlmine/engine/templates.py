@@ -9,7 +9,7 @@ import jinja2
 
 from sqlmine.engine import quoting
 from sqlmine.engine.quoting import Sql, name, quote
-from sqlmine.engine.template_cache import template_cache
+from sqlmine.engine.template_cache import TemplateCache
 
 
 def _folder() -> Path:
@@ -29,10 +29,15 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         auto_reload=False,
         # Jinja quotes a template's constants as it compiles it.
-        bytecode_cache=template_cache(__file__, quoting.__file__),
+        bytecode_cache=TemplateCache(_folder() / "compiled-code", __file__, quoting.__file__),
     )
     environment.filters["name"] = name
     return environment
+
+
+def compile_all() -> None:
+    for template in _environment().list_templates(["sql"]):
+        _environment().get_template(template)
 
 
 def render(template: str, /, **values: Any) -> Sql:

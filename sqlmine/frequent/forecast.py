@@ -50,7 +50,7 @@ class Forecast:
             raise HandOver(
                 "fpgrowth",
                 f"Apriori handed over after level {max(sizes, default=1)}: the rest was estimated "
-                f"at {seconds:.1f} s in SQL, and at {self.plan.allowance:.1f} s in compiled code, "
+                f"at {seconds:.2f} s in SQL, and at {self.plan.allowance:.2f} s in compiled code, "
                 "start-up included.",
             )
 

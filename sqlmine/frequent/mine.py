@@ -1,12 +1,12 @@
 """The driver: from a population of baskets to its frequent itemsets."""
 
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 
 from sqlmine import thresholds
-from sqlmine.engine import loops
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
@@ -17,7 +17,7 @@ from sqlmine.frequent.model import LARGEST_SIZE, Goal, HandOver, Itemsets, Miner
 from sqlmine.frequent.population import Population
 from sqlmine.options.mining import MiningOptions
 from sqlmine.options.rules import AnyRuleOptions
-from sqlmine.plan import Plan, Statistics, choose, is_dear_to_recount, start_up_seconds
+from sqlmine.plan import LOADING, Plan, Statistics, choose, is_dear_to_recount
 
 # Finds a goal's itemsets in some lines, and gives the plan that it ended up following.
 Method = Callable[[Workspace, Table, Goal, Plan], tuple[Itemsets, Plan]]
@@ -34,8 +34,6 @@ class Mined:
 
 def run_miner(work: Workspace, lines: Table, goal: Goal, plan: Plan) -> tuple[Itemsets, Plan]:
     """Call `mine` in miners/NAME.py, such as miners/apriori.py, where the plan says NAME."""
-    if plan.is_compiled and not loops.is_loaded():
-        work.observer.stage("Loading compiled code" if loops.is_cached() else "Compiling, once")
     miner: Miner = import_module(f"sqlmine.frequent.miners.{plan.algorithm}").mine
     try:
         return miner(work, lines, goal, plan), plan
@@ -102,12 +100,13 @@ def plan_for(
         basket_count=population.baskets.count,
         line_count=min(lines.row_count, frequent_lines),
         min_count=None if goal.top else min(goal.min_counts),
+        top=goal.top,
         segment_count=len(goal.min_counts),
         keep=goal.keep,
         has_rules=isinstance(options, AnyRuleOptions),
         has_baseline=options.has_baseline,
     )
-    start_up = start_up_seconds(is_loaded=loops.is_loaded(), is_cached=loops.is_cached())
+    start_up = 0 if "pyarrow" in sys.modules else LOADING
     return choose(options, job, work.budget, start_up)
 
 

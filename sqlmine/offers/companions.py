@@ -58,7 +58,6 @@ def _best(shop: Shop, items: Array, slots: int, min_count: int, threads: int) ->
         kernels.companions(shop, items[rows], min_count, *(each[rows] for each in found))
 
     step = len(items) // _TASKS + 1
-    fill(len(items))  # No item: any compiling happens here, where Ctrl-C ends it.
     share(range(0, len(items), step), threads, lambda: fill)
     row, slot = made = np.nonzero(others >= 0)
     return arrays.frame(

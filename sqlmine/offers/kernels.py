@@ -6,7 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import allocating, helper, kernel
+from sqlmine.engine.compile import (
+    Bools,
+    FloatRows,
+    Floats,
+    Int32Rows,
+    Int32s,
+    Int64Rows,
+    Int64s,
+    UInt8s,
+    allocating,
+    helper,
+    kernel,
+)
 
 _RULES_FIRST = float(1 << 52)  # Above any sum of votes, and still exact when added to one.
 _WHOLE_BASKET = 1 << 34  # Shares of a basket are whole numbers, so that their order cannot matter.
@@ -17,37 +29,37 @@ class Trie(NamedTuple):
 
     # By node, shortest first. Its children and its offers, each in order of key, end where the
     # next node's start.
-    parent: Array
-    last_key: Array
-    first_child: Array
-    first_offer: Array
+    parent: Int64s
+    last_key: Int32s
+    first_child: Int64s
+    first_offer: Int64s
     # By offer: one for each antecedent and item, from the best rule that has both.
-    offered_key: Array
-    offered_place: Array
+    offered_key: Int32s
+    offered_place: Int32s
     # By place.
-    rule: Array
-    vote: Array
-    antecedent_size: Array
+    rule: Int32s
+    vote: Int64s
+    antecedent_size: Int32s
     # By key.
-    segment: Array
-    own_vote: Array  # Its vote as a best seller.
-    may_fill: Array
+    segment: Int32s
+    own_vote: Int64s  # Its vote as a best seller.
+    may_fill: UInt8s
 
 
 class Shop(NamedTuple):
     """Baskets from both sides. An item's company is the number of other items in its baskets."""
 
-    lines: Array  # The items of each basket in turn, by rank.
-    basket_starts: Array
-    covers: Array  # The baskets of each item in turn.
+    lines: Int32s  # The items of each basket in turn, by rank.
+    basket_starts: Int64s
+    covers: Int32s  # The baskets of each item in turn.
     # By rank.
-    cover_starts: Array
-    company: Array
-    others_company: Array  # That of all the other items of its segment.
-    classes: Array  # Under `across`, or -1.
-    may_lead: Array
-    may_follow: Array
-    is_included: Array
+    cover_starts: Int64s
+    company: Floats
+    others_company: Floats  # That of all the other items of its segment.
+    classes: Int32s  # Under `across`, or -1.
+    may_lead: Bools
+    may_follow: Bools
+    is_included: Bools
 
 
 @helper
@@ -81,7 +93,7 @@ def _find(values: Array, starts: Array, node: int, key: int) -> int:
 
 @kernel
 @allocating
-def mark_deciders(trie: Trie, can_decide: Array) -> None:
+def mark_deciders(trie: Trie, can_decide: Bools) -> None:
     """Mark, by place, the rules with an offer that no part of their antecedent makes better."""
     best = trie.offered_place.copy()  # With the offers of the antecedent's parts.
     path = np.zeros(256, np.int32)
@@ -125,12 +137,12 @@ def _antecedents_in(trie: Trie, cart: Array, is_held: Array, found: Array) -> in
 @allocating
 def offer(
     trie: Trie,
-    lines: Array,
-    starts: Array,
+    lines: Int32s,
+    starts: Int64s,
     rules_first: bool,
-    keys: Array,
-    rules: Array,
-    votes: Array,
+    keys: Int32Rows,
+    rules: Int64Rows,
+    votes: FloatRows,
 ) -> None:
     """Fill a row of `keys`, `rules` and `votes` for each cart, with its offers by falling votes.
 
@@ -184,7 +196,9 @@ def _add_best_sellers(trie: Trie, segment: int, best: Array, keys: Array, votes:
 
 
 @kernel
-def fill_covers(lines: Array, starts: Array, cursors: Array, covers: Array, company: Array) -> None:
+def fill_covers(
+    lines: Int32s, starts: Int64s, cursors: Int64s, covers: Int32s, company: Floats
+) -> None:
     """List each item's baskets from its cursor on, and add up its company."""
     for basket in range(len(starts) - 1):
         for item in lines[starts[basket] : starts[basket + 1]]:
@@ -197,12 +211,12 @@ def fill_covers(lines: Array, starts: Array, cursors: Array, covers: Array, comp
 @allocating
 def companions(
     shop: Shop,
-    items: Array,
+    items: Int64s,
     min_count: int,
-    ranks: Array,
-    evidence: Array,
-    counts: Array,
-    weights: Array,
+    ranks: Int32Rows,
+    evidence: FloatRows,
+    counts: Int64Rows,
+    weights: FloatRows,
 ) -> None:
     """Fill a row of the last four arrays for each of `items`."""
     together, shares = np.zeros((2, len(shop.company)), np.int64)

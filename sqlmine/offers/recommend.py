@@ -56,7 +56,6 @@ def _offers(trie: Trie, carts: Any, slots: int, rules_first: bool, threads: int)
             trie, lines, starts[first:], rules_first, keys[rows], rules[rows], votes[rows]
         )
 
-    fill(len(keys))  # No cart: any compiling happens here, where Ctrl-C ends it.
     share(range(0, len(keys), _CARTS_PER_TASK), threads, lambda: fill)
     row, slot = made = np.nonzero(keys >= 0)
     return arrays.frame(

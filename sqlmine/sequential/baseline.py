@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from sqlmine.engine import arrays, loops
+from sqlmine.engine import arrays
 from sqlmine.engine.arrays import Array
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
@@ -50,8 +50,6 @@ class HistoryBaseline:
 
         def frames(chunk: int) -> Iterator[Any]:
             past, item = self._history(chunk), 0
-            longest = np.diff(past.item_offsets[past.firsts]).max(initial=0)
-            loops.expect(int(longest) * len(past.items))
             while item < len(counts):
                 found = np.empty((_BATCH + len(counts), len(pairs.COLUMNS)))
                 item, rows = pairs.count_pairs(past, item, *least, counts, found)
@@ -100,7 +98,6 @@ class HistoryBaseline:
         for chunk in self._chunks:
             past, start = self._history(chunk), 0
             gaps, lengths = np.empty(len(past.objects) + _GAPS), np.zeros(len(sums), np.int64)
-            loops.expect(int(np.diff(past.offsets)[items].sum()))
             while start < len(sums):
                 end = following.count_rules(past, items, sides, start, sums, lengths, gaps)
                 ids = start + np.flatnonzero(lengths[start:end])

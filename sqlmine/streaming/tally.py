@@ -7,7 +7,6 @@ make up the rest in the recent batches, so only those are mined.
 
 from dataclasses import dataclass, replace
 
-from sqlmine.engine import loops
 from sqlmine.engine.observer import Level
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.workspace import Workspace
@@ -19,7 +18,7 @@ from sqlmine.frequent.naming import named_items
 from sqlmine.frequent.population import as_they_are
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.options.stream import StreamOptions
-from sqlmine.plan import Plan, keeps_tally
+from sqlmine.plan import Plan
 from sqlmine.thresholds import TopK
 
 SLOTS, SETS = "stream_slots", "stream_sets"
@@ -45,14 +44,13 @@ class Tally:
         return Itemsets(table, sizes, [self.threshold], levels), self.plan
 
 
-def is_worth_keeping(options: StreamOptions, line_count: int) -> bool:
-    """Whether the question is plain enough for a tally, and the lines many enough."""
+def is_worth_keeping(options: StreamOptions) -> bool:
+    """Whether the question is plain enough for a tally."""
     names = ("taxonomy", "max_item_support", "min_support_ratio", "ignore_case", "max_width")
     is_given = any(getattr(options, name) is not None for name in names)
     rewrites = is_given or named_items(options) or options.carried()
     searches = options.top_wanted and (options.min_size or 0) > 2
-    is_large = keeps_tally(line_count, is_loaded=loops.is_loaded())
-    return is_large and options.algorithm == "auto" and not rewrites and not searches
+    return options.algorithm == "auto" and not rewrites and not searches
 
 
 def size_limit(options: StreamOptions) -> int:

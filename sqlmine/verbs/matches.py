@@ -18,7 +18,7 @@ from sqlmine.offers.stored import explaining_inherited
 from sqlmine.options.matches import MatchesOptions
 from sqlmine.sequential.events import read_events
 from sqlmine.verbs.baskets import record_reading
-from sqlmine.verbs.sequences import record_events, small_jobs_in_python
+from sqlmine.verbs.sequences import record_events
 from sqlmine.verbs.verb import Job, Verb
 
 _KIND = "matches"
@@ -74,8 +74,7 @@ def _objects(
         record_events(job, events)
         _check_keys(events.reading)
         matched, chunks = load_events(work, events, patterns)
-    with small_jobs_in_python(work):
-        return events.reading, matched, matching_objects(work, chunks, matched, patterns, options)
+    return events.reading, matched, matching_objects(work, chunks, matched, patterns, options)
 
 
 def _check_keys(reading: Reading) -> None:

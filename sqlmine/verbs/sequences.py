@@ -1,11 +1,6 @@
 """The `sequences` verb."""
 
-from contextlib import AbstractContextManager
-
-from sqlmine import plan
 from sqlmine.catalog.publish import Output
-from sqlmine.engine import loops
-from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted
 from sqlmine.frequent.segments import note_split_keys, segments_note
 from sqlmine.options.sequences import SequenceOptions
@@ -26,14 +21,11 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
         events = read_events(work, job.source, options)
         record_events(job, events)
         chunks = load(work, events, with_rare=options.writes_rules)
-    with small_jobs_in_python(work):
-        sequences = find_sequences(work, events, chunks, options)
-        run.algorithm, run.algorithm_reason = "gsp", _reason(len(chunks.readers))
-        run.min_count = min(sequences.min_counts, default=options.least_count(0))
-        run.levels = sequences.levels
-        rules = None
-        if options.writes_rules:
-            rules = find_rules(work, events, chunks, sequences, options)
+    sequences = find_sequences(work, events, chunks, options)
+    run.algorithm, run.algorithm_reason = "gsp", _reason(len(chunks.readers))
+    run.min_count = min(sequences.min_counts, default=options.least_count(0))
+    run.levels = sequences.levels
+    rules = find_rules(work, events, chunks, sequences, options) if options.writes_rules else None
     run.notes.extend(_remarks(events, sequences, rules, options))
     return tables.outputs(work, events, sequences, rules, options)
 
@@ -46,18 +38,9 @@ def record_events(job: Job, events: Events) -> None:
     note_split_keys(job.work, events.reading, events.count, len(events.segment_types))
 
 
-def small_jobs_in_python(work: Workspace) -> AbstractContextManager[None]:
-    """In here, counting runs in plain Python until it is worth starting numba."""
-    is_loaded = loops.is_loaded("sqlmine.sequential")
-    is_cached = is_loaded or loops.is_cached("scan")
-    steps = plan.interpreted_steps(plan.start_up_seconds(is_loaded=is_loaded, is_cached=is_cached))
-    return loops.interpreting(steps, lambda: work.observer.stage("Loading the compiled counter"))
-
-
 def _reason(chunk_count: int) -> str:
-    how = "too small to be worth compiling" if loops.is_interpreting() else "compiled"
     turns = f" To fit in memory, it took {chunk_count:,} chunks in turn." if chunk_count > 1 else ""
-    return f"It is the miner of sequences. Its counting step was {how}.{turns}"
+    return f"It is the miner of sequences.{turns}"
 
 
 def _remarks(

@@ -61,7 +61,7 @@ def _mine(
     job: Job, state: State, window: Window, options: StreamOptions
 ) -> tuple[Mined, Tally | None]:
     work, every = job.work, every_column("rules", options)
-    keeps_tally, tally = is_worth_keeping(options, window.sizes["is_counted"].lines), None
+    keeps_tally, tally = is_worth_keeping(options), None
     if keeps_tally:
         from sqlmine.streaming.update import update
 

@@ -49,7 +49,7 @@ def test_rules_that_outgrow_memory_are_formed_in_sql_and_in_parts(con, memory_li
     assert_agrees("fpgrowth", db=con, memory_limit=memory_limit, threads=1)
 
 
-def test_apriori_runs_whole_jobs_without_loading_numba():
+def test_apriori_runs_whole_jobs_without_compiled_code():
     program = """
 import sys, sqlmine
 baskets = [list("abcde"), ["a", "b"], ["a"], ["f"], ["f", "c"]] * 30
@@ -57,7 +57,7 @@ options = {"min_count": 20, "algorithm": "apriori"}
 result = sqlmine.rules(baskets, **options)
 assert result.rules.filter("adjusted_lift <> lift").fetchall() and result.top_rules.fetchall()
 assert all(sqlmine.negative(baskets, **options).run.row_counts.values())
-assert "numba" not in sys.modules
+assert "llvmlite" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", program], check=True)
 

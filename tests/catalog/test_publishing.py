@@ -221,6 +221,6 @@ def test_small_jobs_never_import_the_heavy_libraries(tmp_path):
     script = """
 import sys, sqlmine
 assert sqlmine.rules("a.csv", basket="basket", item="item").run.algorithm == "apriori"
-assert not {"numba", "numpy", "pandas", "pyarrow"} & set(sys.modules)
+assert not {"llvmlite", "numpy", "pandas", "pyarrow"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)

@@ -34,8 +34,6 @@ def spark(monkeypatch, tmp_path):
     needs_spark()
     monkeypatch.setenv("PYTHONPATH", str(Path(sqlmine.__file__).parent.parent), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
-    # Otherwise both executors would compile the kernels, which they can now load.
-    sqlmine.itemsets(lines(random_baskets(1, 600, 25, 7)), **COLUMNS, min_count=6, algorithm="son")
     with session_at(MASTER) as session:
         yield session
     assert not Path("spark-warehouse").exists()

@@ -1,25 +1,28 @@
-import os
-
 import jinja2
 import pytest
 
-from sqlmine.engine.template_cache import template_cache
+from sqlmine.engine.template_cache import TemplateCache
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    return tmp_path / "sqlmine"
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "compiled"
 
 
-def render(source, *modules, finalize=str):
-    """As a new process would. A constant is finalized as it compiles, so it shows who did."""
-    loader, cache = jinja2.DictLoader({"t.sql": source}), template_cache(*modules)
-    environment = jinja2.Environment(loader=loader, bytecode_cache=cache, finalize=finalize)
-    return environment.get_template("t.sql").render()
+@pytest.fixture
+def render(folder):
+    def as_a_new_process(source, *modules, finalize=str):
+        """A constant is finalized as it compiles, so it shows which process did."""
+        loader, cache = jinja2.DictLoader({"t.sql": source}), TemplateCache(folder, *modules)
+        environment = jinja2.Environment(loader=loader, bytecode_cache=cache, finalize=finalize)
+        return environment.get_template("t.sql").render()
+
+    return as_a_new_process
 
 
-def test_a_template_is_compiled_again_only_if_it_or_the_compiler_changes(tmp_path, monkeypatch):
+def test_a_template_is_compiled_again_only_if_it_or_the_compiler_changes(
+    render, tmp_path, monkeypatch
+):
     module = tmp_path / "quoting.py"
     module.write_text("one")
     assert render("{{ 'a' }}", module) == "a"
@@ -31,7 +34,7 @@ def test_a_template_is_compiled_again_only_if_it_or_the_compiler_changes(tmp_pat
     assert render("{{ 'b' }}", module, finalize=str.upper) == "B"
 
 
-def test_a_file_cut_short_is_replaced(folder):
+def test_a_file_cut_short_is_replaced(render, folder):
     render("{{ 'a' }}")
     (file,) = folder.iterdir()
     whole = file.read_bytes()
@@ -41,19 +44,7 @@ def test_a_file_cut_short_is_replaced(folder):
         assert render("{{ 'a' }}") == "A"
 
 
-def test_a_cache_that_cannot_be_written_is_done_without(folder):
-    cache = template_cache()
-    folder.rmdir()
+def test_a_cache_that_cannot_be_written_is_done_without(render, folder):
     folder.write_text("in the way")
-    loader = jinja2.DictLoader({"t.sql": "a"})
-    assert jinja2.Environment(loader=loader, bytecode_cache=cache).get_template("t.sql").render()
     assert render("{{ 'a' }}") == "a"
-
-
-def test_a_folder_that_others_can_write_is_not_read(folder, monkeypatch):
-    render("{{ 'a' }}")
-    folder.chmod(0o777)
-    assert render("{{ 'a' }}", finalize=str.upper) == "A"
-    folder.chmod(0o700)
-    monkeypatch.setattr(os, "geteuid", lambda: folder.stat().st_uid + 1)
     assert render("{{ 'a' }}", finalize=str.upper) == "A"

@@ -3,7 +3,7 @@ import pytest
 import sqlmine
 from sqlmine.engine.budget import Budget
 from sqlmine.options.methods import MethodOptions
-from sqlmine.plan import COMPILING, LOADING, Statistics, choose
+from sqlmine.plan import LOADING, Statistics, choose
 from tests import oracle
 from tests.frequent.support import mined, planned
 from tests.support import COLUMNS, itemsets_of, lines, random_baskets
@@ -18,21 +18,22 @@ def mine(**options):
 
 
 @pytest.mark.parametrize(
-    ("line_count", "has_baseline", "start_up", "chosen"),
+    ("line_count", "has_baseline", "top", "start_up", "chosen"),
     [
-        (50_000, True, LOADING, "apriori"),
-        (50_000, True, 0, "fpgrowth"),
-        (400_000, False, LOADING, "apriori"),
-        (400_000, True, LOADING, "fpgrowth"),
-        (400_000, True, COMPILING, "apriori"),
-        (10**7, False, COMPILING, "fpgrowth"),
-        (10**8, False, LOADING, "son"),
+        (50_000, True, None, LOADING, "apriori"),
+        (50_000, True, None, 0, "fpgrowth"),
+        (50_000, False, 100, LOADING, "apriori"),
+        (50_000, False, 10_000, LOADING, "fpgrowth"),
+        (100_000, False, None, LOADING, "apriori"),
+        (100_000, True, None, LOADING, "fpgrowth"),
+        (10**7, False, None, LOADING, "fpgrowth"),
+        (10**8, False, None, LOADING, "son"),
     ],
 )
 def test_auto_weighs_the_job_against_starting_compiled_code(
-    line_count, has_baseline, start_up, chosen
+    line_count, has_baseline, top, start_up, chosen
 ):
-    job = Statistics(line_count // 10, line_count, min_count=None, has_baseline=has_baseline)
+    job = Statistics(line_count // 10, line_count, None, top, has_baseline=has_baseline)
     plan = choose(MethodOptions(), job, Budget(memory=4 * 10**9, threads=2), start_up)
     assert (plan.algorithm, plan.is_compiled) == (chosen, chosen != "apriori")
 

@@ -1,11 +1,10 @@
 """Making events, and reading results."""
 
-import math
 import random
 
 import pyarrow as pa
 
-from sqlmine import plan
+from sqlmine.engine.machine import calling
 from tests import shared
 from tests.support import records, unique
 
@@ -14,8 +13,9 @@ COUNTS_ONLY = {"columns": ["elements", "count"]}  # Spares the rules, most of a 
 
 
 def count_compiled(monkeypatch, is_compiled=True):
-    """Make the planner choose compiled loops, or plain Python, whatever the job's size."""
-    monkeypatch.setattr(plan, "interpreted_steps", lambda _: 0 if is_compiled else math.inf)
+    """Run the kernels as machine code or as plain Python, which checks every index."""
+    if not is_compiled:
+        monkeypatch.setattr(calling, "loaded", lambda kernel: lambda given: kernel(*given))
 
 
 def parse(text):

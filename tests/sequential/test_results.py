@@ -3,8 +3,6 @@
 import hashlib
 import math
 import random
-import subprocess
-import sys
 import uuid
 
 import pyarrow as pa
@@ -92,14 +90,6 @@ def test_inside_a_callers_transaction(con):
     assert con.sql("select label from next_sequences").fetchall() == [("{a} -> {b}",)]
     con.execute("rollback")
     assert not objects(con)
-
-
-def test_a_small_job_never_loads_numba():
-    script = (
-        "import sys, sqlmine; assert 'numpy' not in sys.modules;"
-        "sqlmine.sequences(['abcab', 'bcab']); assert 'numba' not in sys.modules"
-    )
-    subprocess.run([sys.executable, "-c", script], check=True, timeout=100)
 
 
 def test_zaki(con):

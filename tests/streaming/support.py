@@ -48,8 +48,3 @@ def snapshot(con):
         table: (mark, con.sql(f"from {table} order by all").fetchall())
         for table, mark in tables.fetchall()
     }
-
-
-def load_compiled_code():
-    """Once it is loaded, even a small stream keeps its counts."""
-    sqlmine.itemsets([[1, 2]], min_count=1, algorithm="fpgrowth").close()

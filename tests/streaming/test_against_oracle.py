@@ -7,7 +7,7 @@ import pytest
 
 from sqlmine import InputError
 from tests import oracle
-from tests.streaming.support import check, load_compiled_code, stream, together
+from tests.streaming.support import check, stream, together
 from tests.support import random_baskets
 
 THRESHOLDS = [
@@ -16,11 +16,6 @@ THRESHOLDS = [
     {"top": 25},
     {"min_count": 20, "max_size": 2},
 ]
-
-
-@pytest.fixture(autouse=True, scope="module")
-def compiled():
-    load_compiled_code()
 
 
 def threshold(options, baskets):

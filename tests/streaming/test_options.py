@@ -4,7 +4,7 @@ import pytest
 
 import sqlmine
 from sqlmine import InputError
-from tests.streaming.support import check, frame, load_compiled_code, snapshot, stream, together
+from tests.streaming.support import check, frame, snapshot, stream, together
 from tests.support import random_baskets
 
 DAYS = {day: random_baskets(day, 25, 8, 5, bundles=2) for day in range(8)}
@@ -13,7 +13,6 @@ BEFORE = {"min_count": 10}
 
 @pytest.fixture
 def sales(con):
-    load_compiled_code()
     con.register("staged", frame(DAYS))
     con.execute("""
         create table every_sale as
@@ -63,7 +62,6 @@ def test_every_table_equals_that_of_a_fresh_run(sales, options, is_incremental):
 
 
 def test_changed_mining_options_keep_the_batches_that_the_source_has_lost(con):
-    load_compiled_code()
     stream(con, DAYS, min_count=10, max_size=2)
     check(stream(con, {}, min_count=10), together(DAYS), 10)
     without = [[item for item in basket if item] for basket in together(DAYS)]

@@ -8,7 +8,7 @@ import pytest
 
 import sqlmine
 from sqlmine import InputError
-from tests.streaming.support import check, load_compiled_code, snapshot, stream, together
+from tests.streaming.support import check, snapshot, stream, together
 
 DAYS = {day: [["tea", "milk"]] * 3 + [["tea", f"cake {day}"]] for day in (1, 2, 3)}
 REFUSED = r"lacks rows that the stream holds of these batches: {}\..*`delivery`"
@@ -239,7 +239,6 @@ class Shop:
 
 @pytest.mark.parametrize("seed", range(4))
 def test_any_history_is_refused_or_equals_a_fresh_run_on_all_that_was_sold(con, seed):
-    load_compiled_code()
     draw, last = random.Random(seed), 8 if seed % 2 else None
     shop, outcomes = Shop(draw), Counter()
     options = {"min_count": 5, "last": last}

@@ -19,7 +19,6 @@ from tests.streaming.support import (
     OPTIONS,
     check,
     frame,
-    load_compiled_code,
     snapshot,
     stream,
     together,
@@ -44,7 +43,6 @@ min_count = 8
 
 @pytest.fixture
 def started(con):
-    load_compiled_code()
     stream(con, FIRST, min_count=8)
     return con
 

@@ -6,14 +6,23 @@ item is in the closure, that closed set was met elsewhere, and so was all that l
 That test needs whole baskets, so this works on lists of baskets, and then on bit matrices.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.engine.compile import helper, inlined, kernel, popcount, signed, unsigned
+from sqlmine.engine.compile import UInt64s, helper, inlined, kernel, popcount, signed, unsigned
 from sqlmine.frequent.fptree.kernels import DONE, LARGEST_MATRIX, NO_RECORDS, NO_ROOM, add_record
-from sqlmine.frequent.fptree.layout import NONE, Bounds, Numbers, Rows, Trees, numbers, row_type
+from sqlmine.frequent.fptree.layout import (
+    NONE,
+    Bounds,
+    Numbers,
+    Records,
+    Rows,
+    Trees,
+    numbers,
+    row_type,
+)
 
 # An item that the search may add. `start` is where its baskets are, as a list or as bits, and
 # `passed` counts the items of the closure so far that come after it.
@@ -33,10 +42,10 @@ class Memory(NamedTuple):
     places: Numbers  # Per slot: its row of the matrix or the end of its list, else NONE.
     chosen: Numbers  # The slots of the current itemset.
     written: Numbers  # Those of the last one that was recorded, then NONE.
-    branches: Rows
-    steps: Rows  # Per depth: where the search stands.
+    branches: Annotated[Rows, BRANCH]
+    steps: Annotated[Rows, STEP]  # Per depth: where the search stands.
     lists: Numbers
-    bits: NDArray[np.uint64]
+    bits: UInt64s
 
 
 def new_memory(slots: int, room: int) -> Memory:
@@ -277,7 +286,7 @@ def _search_item(
 @kernel
 def grow(
     data: Occurrences, maximal: bool, first: int, last: int, bounds: Bounds, memory: Memory,
-    records: Rows,
+    records: Records,
 ) -> tuple[int, int, int, int]:  # fmt: skip
     """As `kernels.grow`, for the closed or the maximal itemsets."""
     used = signed(0)

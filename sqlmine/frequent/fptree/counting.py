@@ -8,27 +8,33 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sqlmine.engine.compile import helper, kernel, popcount, prefetch, signed, unsigned
+from sqlmine.engine.compile import (
+    Int64s,
+    UInt64Rows,
+    helper,
+    kernel,
+    popcount,
+    prefetch,
+    signed,
+    unsigned,
+)
 from sqlmine.engine.threads import share
 from sqlmine.frequent.fptree.layout import NONE, Numbers, Trees
 from sqlmine.frequent.fptree.tree import runs_of_slots
 
-Integers = NDArray[np.int64]
-Bits = NDArray[np.uint64]
 _BLOCK_WORDS = 32
 
 
 class Given(NamedTuple):
-    offsets: Integers  # Set i is slots[offsets[i]:offsets[i + 1]], which ascend.
+    offsets: Int64s  # Set i is slots[offsets[i]:offsets[i + 1]], which ascend.
     slots: Numbers
-    order: Integers  # The sets, by their rarest slot.
-    starts: Integers  # Per slot: where its sets start in that order.
-    counts: Integers
+    order: Int64s  # The sets, by their rarest slot.
+    starts: Int64s  # Per slot: where its sets start in that order.
+    counts: Int64s
 
 
-def count_sets(tree: Trees, offsets: Integers, slots: Numbers, threads: int) -> Integers:
+def count_sets(tree: Trees, offsets: Int64s, slots: Numbers, threads: int) -> Int64s:
     rarest, heads = slots[offsets[1:] - 1], len(tree.heads)
     order = np.argsort(rarest, kind="stable")
     starts = np.searchsorted(rarest[order], np.arange(heads))
@@ -43,7 +49,9 @@ def count_sets(tree: Trees, offsets: Integers, slots: Numbers, threads: int) -> 
 
 
 @kernel
-def _count(tree: Trees, sets: Given, first: int, last: int, row_of: Numbers, bits: Bits) -> None:
+def _count(
+    tree: Trees, sets: Given, first: int, last: int, row_of: Numbers, bits: UInt64Rows
+) -> None:
     """Count the sets whose rarest slot is in this range. Slots that none needs share row 0."""
     nodes, paths = tree.nodes, tree.paths
     for root in range(first, last):
@@ -76,7 +84,7 @@ def _count(tree: Trees, sets: Given, first: int, last: int, row_of: Numbers, bit
 
 
 @helper
-def _add_block(sets: Given, own: Integers, row_of: Numbers, bits: Bits, words: int) -> None:
+def _add_block(sets: Given, own: Int64s, row_of: Numbers, bits: UInt64Rows, words: int) -> None:
     """Add the block's baskets to the counts of these sets, and clear it."""
     width = unsigned(words)
     for each in own:

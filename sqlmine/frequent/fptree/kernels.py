@@ -4,7 +4,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sqlmine.engine.compile import helper, inlined, kernel, popcount, prefetch, signed, unsigned
-from sqlmine.frequent.fptree.layout import NONE, Base, Bounds, Numbers, Rows, Scratch, Trees
+from sqlmine.frequent.fptree.layout import (
+    NONE,
+    Base,
+    Bounds,
+    Numbers,
+    Records,
+    Rows,
+    Scratch,
+    Trees,
+)
 
 DONE, NO_ROOM, NO_RECORDS = 0, 1, 2  # Why the search returned.
 LARGEST_MATRIX = 1 << 20  # Words.
@@ -336,7 +345,7 @@ def _grow_item(
 @kernel
 def grow(
     tree: Trees, first: int, last: int, bounds: Bounds, memory: tuple[Trees, Base, Scratch],
-    records: Rows,
+    records: Records,
 ) -> tuple[int, int, int, int]:  # fmt: skip
     """Search the items from `first` up to `last`.
 

@@ -13,14 +13,15 @@ Everything is unsigned, which spares numba a test for a negative index at every 
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from sqlmine.engine.compile import Int64s, UInt32s, UInt64s
 from sqlmine.frequent.model import LARGEST_SIZE
 
-Numbers = NDArray[np.uint32]
+Numbers = UInt32s
 Rows = NDArray[Any]  # Of one of the record types below.
 
 NONE = 0xFFFFFFFF  # No slot.
@@ -35,13 +36,14 @@ NODE = row_type("path_end", "count", "latest_child")
 CURSOR = row_type("path_end", "node")
 RECORD = row_type("item", "count", "size", "perfect")  # With inherited extensions.
 FRAME = row_type("first", "next", "end", "perfect", "head_top", "node_top", "path_top")
+Records = Annotated[Rows, RECORD]
 
 
 class Trees(NamedTuple):
     """Prefix trees, stacked one after another."""
 
-    heads: Rows  # Per slot. One more ends the tree.
-    nodes: Rows  # Grouped by slot: each group is that slot's header list.
+    heads: Annotated[Rows, HEAD]  # Per slot. One more ends the tree.
+    nodes: Annotated[Rows, NODE]  # Grouped by slot: each group is that slot's header list.
     paths: Numbers  # Each path's slots in order, after a NONE.
 
 
@@ -53,7 +55,7 @@ class Base(NamedTuple):
     weights: Numbers  # Per path: its number of baskets.
     by_slot: Numbers  # Room for the owners, grouped by slot.
     ends: Numbers  # Room for where each slot's group ends.
-    cursors: Rows  # Room for each path's progress.
+    cursors: Annotated[Rows, CURSOR]  # Room for each path's progress.
 
 
 class Scratch(NamedTuple):
@@ -62,16 +64,16 @@ class Scratch(NamedTuple):
     counts: Numbers  # Per slot of the tree being read. All 0 between uses.
     seen: Numbers  # The slots met in a base.
     new_slot: Numbers  # Per slot: its slot in the conditional base, or NONE.
-    kept: NDArray[np.int64]  # The base's frequent slots, as count * 2^32 + slot.
-    rows: Rows  # A head per row of the bit matrix.
-    bits: NDArray[np.uint64]
-    frames: Rows  # Per size: where the search stands.
+    kept: Int64s  # The base's frequent slots, as count * 2^32 + slot.
+    rows: Annotated[Rows, HEAD]  # A head per row of the bit matrix.
+    bits: UInt64s
+    frames: Annotated[Rows, FRAME]  # Per size: where the search stands.
 
 
 class Bounds(NamedTuple):
     """Which itemsets a search may find. Items and segments are numbered from 1."""
 
-    min_counts: NDArray[np.int64]  # Per segment. They may rise meanwhile; below 0, the search ends.
+    min_counts: Int64s  # Per segment. They may rise meanwhile; below 0, the search ends.
     segments: Numbers  # Per item.
     reach: Numbers  # Per item: the commonest item that it may join.
     # Item i may not join conflicts[conflict_starts[i]:conflict_starts[i + 1]], which ascend.

@@ -5,16 +5,22 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from sqlmine.engine import arrays
-from sqlmine.engine.compile import helper, kernel, signed, unsigned
+from sqlmine.engine.compile import (
+    Floats,
+    Int32s,
+    Int64Rows,
+    Int64s,
+    helper,
+    kernel,
+    signed,
+    unsigned,
+)
 from sqlmine.engine.threads import share
-from sqlmine.frequent.fptree.layout import Bounds, Rows
+from sqlmine.frequent.fptree.layout import Bounds, Records, Rows
 from sqlmine.thresholds import Histogram
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.integer]
 Sizes = Counter[int]  # The number of itemsets, by size.
 
 
@@ -34,7 +40,7 @@ def result_bytes(sizes: Mapping[int, int]) -> int:
 
 
 def spell_out(
-    batches: list[tuple[Rows, Sizes]], bounds: Bounds, codes: Integers, threads: int
+    batches: list[tuple[Rows, Sizes]], bounds: Bounds, codes: Int32s, threads: int
 ) -> Any:
     """The itemsets of some batches of records, as an Arrow table of items and count."""
     tasks, row, place = [], 0, 0
@@ -42,19 +48,20 @@ def spell_out(
         tasks.append((records, row, place))
         row += sizes.total()
         place += sum(size * number for size, number in sizes.items())
-    offsets: Integers = np.zeros(row + 1, np.int32 if place < 2**31 else np.int64)
-    values, counts = np.empty(place, codes.dtype), np.empty(row, np.int64)
+    offsets = np.zeros(row + 1, np.int64)
+    values, counts = np.empty(place, np.int32), np.empty(row, np.int64)
 
     def write(task: tuple[Rows, int, int]) -> None:
         stack = np.zeros((bounds.max_size + 1, 3), np.int64)
         _expand(*task, bounds, codes, codes.copy(), stack, offsets[1:], values, counts)
 
     share(tasks, threads, lambda: write)
-    return arrays.frame(items=arrays.to_lists(offsets, values), count=counts)
+    items = arrays.to_lists(offsets.astype(np.int32) if place < 2**31 else offsets, values)
+    return arrays.frame(items=items, count=counts)
 
 
 @kernel
-def _tally(records: Rows, bounds: Bounds, sizes: Floats, ranked: Floats) -> None:
+def _tally(records: Records, bounds: Bounds, sizes: Floats, ranked: Floats) -> None:
     """Add the itemsets to `sizes`; if `ranked` has room, note each record's of 2 or more items."""
     for i in range(len(records)):
         size, perfect = signed(records[i]["size"]), signed(records[i]["perfect"])
@@ -69,7 +76,7 @@ def _tally(records: Rows, bounds: Bounds, sizes: Floats, ranked: Floats) -> None
 
 
 @helper
-def _copy_with(values: Integers, source: int, length: int, code: int, place: int) -> None:
+def _copy_with(values: Int32s, source: int, length: int, code: int, place: int) -> None:
     """Copy a sorted itemset, with one more code in its proper place."""
     carried = code
     read, write = unsigned(source), unsigned(place)
@@ -82,8 +89,8 @@ def _copy_with(values: Integers, source: int, length: int, code: int, place: int
 
 @kernel
 def _expand(
-    records: Rows, row: int, place: int, bounds: Bounds, codes: Integers, extensions: Integers,
-    stack: NDArray[np.int64], ends: Integers, values: Integers, counts: Integers,
+    records: Records, row: int, place: int, bounds: Bounds, codes: Int32s, extensions: Int32s,
+    stack: Int64Rows, ends: Int64s, values: Int32s, counts: Int64s,
 ) -> None:  # fmt: skip
     """Write the itemsets from this row and place on. Each is an earlier one and one more code.
 

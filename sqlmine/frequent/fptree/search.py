@@ -43,8 +43,6 @@ class Search:
             if not self.collector.top:  # The commonest items raise a threshold soonest,
                 tasks.reverse()  # but the rarest take the longest.
         slots = len(tree.heads)
-        # Any compiling happens here, where Ctrl-C can end it.
-        kernel(0, 0, self.bounds, new_memory(slots, 1), np.empty(0, RECORD))
 
         def worker() -> Callable[[tuple[int, int]], None]:
             # Under `top`, small batches let the threshold rise sooner.

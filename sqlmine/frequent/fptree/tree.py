@@ -6,14 +6,24 @@ Their header lists are then laid end to end, which is all that the search asks o
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 
-from sqlmine.engine.compile import kernel, unsigned
+from sqlmine.engine.compile import Int64s, kernel, unsigned
 from sqlmine.engine.threads import share
 from sqlmine.frequent.fptree.kernels import build_tree
-from sqlmine.frequent.fptree.layout import NONE, Numbers, Rows, Trees, new_base, new_trees, numbers
+from sqlmine.frequent.fptree.layout import (
+    HEAD,
+    NODE,
+    NONE,
+    Numbers,
+    Rows,
+    Trees,
+    new_base,
+    new_trees,
+    numbers,
+)
 
 _LINES_PER_PART = 120_000
 _RUNS_PER_THREAD = 16
@@ -76,14 +86,14 @@ def runs_of_slots(tree: Trees, threads: int, within: range) -> list[tuple[int, i
 
 
 @kernel
-def _count_parts(baskets: Numbers, shift: int, counts: NDArray[np.int64]) -> None:
+def _count_parts(baskets: Numbers, shift: int, counts: Int64s) -> None:
     for basket in baskets:
         counts[unsigned(basket >> shift)] += 1
 
 
 @kernel
 def _distribute(
-    baskets: Numbers, slots: Numbers, shift: int, ends: NDArray[np.int64], owners: Numbers,
+    baskets: Numbers, slots: Numbers, shift: int, ends: Int64s, owners: Numbers,
     line_slots: Numbers,
 ) -> None:  # fmt: skip
     """Append each line to its part, with its basket's number within that part."""
@@ -95,7 +105,13 @@ def _distribute(
 
 
 @kernel
-def _copy_nodes(part_heads: Rows, nodes: Rows, tree: Trees, first: int, last: int) -> None:
+def _copy_nodes(
+    part_heads: Annotated[Rows, HEAD, 2],
+    nodes: Annotated[Rows, NODE],
+    tree: Trees,
+    first: int,
+    last: int,
+) -> None:
     place = unsigned(tree.heads[first]["first_node"])
     for slot in range(first, last):
         for part in range(len(part_heads)):

@@ -1,4 +1,4 @@
-"""The loops that count, over arrays. numba compiles them unless the job is small.
+"""The compiled loops that count, over arrays.
 
 `chunks.py` brings the events out of DuckDB, and `timeline.py` applies the time limits.
 Candidates are counted by `support.py` over all chunks, by `counter.py` in one, and by `scan.py`.

@@ -8,20 +8,30 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import allocating, helper, kernel, lowest_bit
+from sqlmine.engine.compile import (
+    Int8s,
+    Int32s,
+    UInt32s,
+    UInt64Rows,
+    UInt64s,
+    allocating,
+    helper,
+    kernel,
+    lowest_bit,
+)
 
 WORD = 64
 
 
 class Bits(NamedTuple):
-    slots: Array  # By item: its slot, or -1.
-    events: Array  # By slot: a bit for each event, set where the item is that one.
-    ahead: Array  # By event, where cobj can use it: a bit for each slot that can follow it.
+    slots: Int8s  # By item: its slot, or -1.
+    events: UInt64Rows  # By slot: a bit for each event, set where the item is that one.
+    ahead: UInt64s  # By event, where cobj can use it: a bit for each slot that can follow it.
 
 
 @kernel
 @allocating
-def event_bits(items: Array, slots: Array) -> Array:
+def event_bits(items: UInt32s, slots: Int8s) -> UInt64Rows:
     """`Bits.events`."""
     words = np.zeros((WORD + 1, len(items) // WORD + 2), np.uint64)  # The last row takes the rest.
     for event in range(len(items)):
@@ -31,7 +41,7 @@ def event_bits(items: Array, slots: Array) -> Array:
 
 @kernel
 @allocating
-def slots_ahead(items: Array, slots: Array, starts: Array, ends: Array) -> Array:
+def slots_ahead(items: UInt32s, slots: Int8s, starts: Int32s, ends: Int32s) -> UInt64s:
     """`Bits.ahead`: the slots of the events from `starts[event]` to `ends[event]`. Both ascend."""
     ahead, inside = np.empty(len(items), np.uint64), np.zeros(WORD + 1, np.int64)
     union, low, high = np.uint64(0), 0, 0

@@ -5,20 +5,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from sqlmine.engine import loops
 from sqlmine.engine.arrays import Array
 from sqlmine.engine.threads import share
 from sqlmine.options.sequences import COUNTINGS
 from sqlmine.sequential.counting import scan, timeline
 from sqlmine.sequential.counting.chunks import Columns, EventChunks
-from sqlmine.sequential.counting.timeline import OBJECT_END, SPAN_END
+from sqlmine.sequential.counting.timeline import SPAN_END
 from sqlmine.sequential.levels import Candidates
 from sqlmine.sequential.model import CDIST, CDIST_O, MOST
 
 Review = Callable[[Array], None]  # Takes rows of join, right pattern and count, on any thread.
 
-_STEPS_TO_PREPARE = 50  # For each event.
-_STEPS_TO_START_A_SCAN = 30
 _BYTES_PER_END = 120
 _MOST_WAYS = 2**31  # So that their sums fit 64 bits.
 _TASKS_PER_THREAD = 3
@@ -32,9 +29,7 @@ class ChunkCounter:
 
     def __init__(self, chunks: EventChunks, columns: Columns, threads: int) -> None:
         self._threads, limits = threads, chunks.limits
-        loops.expect(_STEPS_TO_PREPARE * len(columns["code"]))
         self._line = timeline.build(columns, len(chunks.segments), limits)
-        self._longest = int(np.diff(self._line.reach[:, OBJECT_END], prepend=0).max(initial=0))
         counting = COUNTINGS.index(limits.counting)
         summed = counting == CDIST_O and self._end_count() * _BYTES_PER_END * threads <= chunks.room
         scan_suffices = summed or counting not in (CDIST, CDIST_O)
@@ -54,10 +49,6 @@ class ChunkCounter:
 
     def cover(self, path: Array) -> Array:
         """One event of each object that holds a pattern, in order. The counting must be cobj."""
-        first = path[0] >> 1
-        occurrences = self._line.offsets[first + 1] - self._line.offsets[first]
-        scanned = min(occurrences * self._longest, len(self._line.items))
-        loops.expect(len(path) * (scanned + _STEPS_TO_START_A_SCAN))
         return scan.find_cover(self._line, path, self._method, self._stamps())
 
     def count(
@@ -71,30 +62,22 @@ class ChunkCounter:
 
         It may raise the thresholds. Joins before `first_join()` are no longer wanted.
         """
-        joins, events = candidates.joins, len(self._line.items)
-        scans = len(candidates) if self._recounts else len(joins)
-        # A scan reads no more objects than its pattern's count.
-        scanned = int(min(candidates.effort.mean() * self._longest, events))
-        loops.expect(scans * (scanned + _STEPS_TO_START_A_SCAN))
         fixed = (self._line, candidates.paths, candidates.last_items, self._method, thresholds)
 
         def do(task: tuple[int, int]) -> None:
             (low, high), most, stamps = task, _FIRST_FIND, self._stamps()
             while (low := max(low, first_join())) < high and thresholds[0] >= 0:
-                found, high = scan.count_candidates(joins, low, high, most, *fixed, stamps)
+                found, high = scan.count_candidates(
+                    candidates.joins, low, high, most, *fixed, stamps
+                )
                 review(found.reshape(-1, 3))
                 most = min(4 * most, _LARGEST_FIND)
 
-        if loops.is_interpreting():
-            do((0, len(joins)))
-        else:
-            # With no joins, so that it compiles on this thread, where Ctrl-C ends it.
-            scan.count_candidates(joins, 0, 0, 0, *fixed, self._stamps())
-            tasks = _tasks(candidates.effort, self._threads)
-            share(tasks, self._threads, lambda: do, lambda: thresholds.fill(-1))
+        tasks = _tasks(candidates.effort, self._threads)
+        share(tasks, self._threads, lambda: do, lambda: thresholds.fill(-1))
 
-    def _stamps(self) -> Array | None:
-        return np.zeros(len(self._line.items) + 1, np.int64) if self._recounts else None
+    def _stamps(self) -> Array:
+        return np.zeros(len(self._line.items) + 1 if self._recounts else 0, np.int64)
 
 
 def _tasks(effort: Array, threads: int) -> list[tuple[int, int]]:

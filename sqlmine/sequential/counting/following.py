@@ -4,10 +4,12 @@ An occasion is a visit that holds the antecedent. An object's excess is its foll
 less those expected if its visits were shuffled among its times.
 """
 
+from typing import Annotated
+
 import numpy as np
 
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import allocating, helper, inlined, kernel
+from sqlmine.engine.compile import Floats, Int32s, Int64s, allocating, helper, inlined, kernel
 from sqlmine.sequential.counting.history import History
 
 # What `count_rules` sums over objects. Each is kept as a whole part and a fraction, in units of
@@ -40,12 +42,12 @@ def expected_count(alone: int, shared: int, chance: float, chance_if_shared: flo
 @allocating
 def count_rules(
     history: History,
-    items: Array,
-    sides: Array,
+    items: Int32s,
+    sides: Int32s,
     rule: int,
-    sums: Array,
-    lengths: Array,
-    gaps: Array,
+    sums: Annotated[Int64s, 3],
+    lengths: Int64s,
+    gaps: Floats,
 ) -> int:
     """Add to the rows of `sums` from `rule` on, and return the first rule that has to wait.
 

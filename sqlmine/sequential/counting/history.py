@@ -7,30 +7,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.engine import loops
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import allocating, kernel
+from sqlmine.engine.compile import Floats, Int32s, Int64s, UInt32s, allocating, kernel
 from sqlmine.sequential.counting import timeline
 from sqlmine.sequential.counting.chunks import Columns
 from sqlmine.sequential.model import TimeLimits
 
 _NEGLIGIBLE = 1e-14  # A probability.
-_STEPS_PER_VISIT = 300  # About the most that `follow_chances` takes.
 
 
 class History(NamedTuple):
-    objects: Array  # By visit, from 0.
-    firsts: Array  # By object: its first visit. One more closes the last object.
-    moments: Array  # By visit: its time in ticks.
-    starts: Array  # By visit: the first later visit that the time limits allow to follow it,
-    ends: Array  # and one past the last. Both ascend.
-    back_starts: Array  # By visit: the first earlier visit that it may follow,
-    back_ends: Array  # and one past the last.
-    chances: Array  # See `follow_chances`.
-    visits: Array  # Those that hold each item, in order, grouped by item.
-    offsets: Array  # By item: where its group begins.
-    items: Array  # Those that each visit holds, grouped by visit.
-    item_offsets: Array  # By visit: where its group begins.
+    objects: Int32s  # By visit, from 0.
+    firsts: Int64s  # By object: its first visit. One more closes the last object.
+    moments: Floats  # By visit: its time in ticks.
+    starts: Int32s  # By visit: the first later visit that the time limits allow to follow it,
+    ends: Int32s  # and one past the last. Both ascend.
+    back_starts: Int32s  # By visit: the first earlier visit that it may follow,
+    back_ends: Int32s  # and one past the last.
+    chances: Floats  # See `follow_chances`.
+    visits: Int32s  # Those that hold each item, in order, grouped by item.
+    offsets: Int64s  # By item: where its group begins.
+    items: UInt32s  # Those that each visit holds, grouped by visit.
+    item_offsets: Int32s  # By visit: where its group begins.
 
 
 def build(columns: Columns, item_count: int, limits: TimeLimits) -> History:
@@ -40,7 +38,6 @@ def build(columns: Columns, item_count: int, limits: TimeLimits) -> History:
     visits = {name: column[opens_visit] for name, column in columns.items()}
     is_first = opens_object[opens_visit]
     firsts = np.append(np.flatnonzero(is_first), len(is_first))
-    loops.expect(len(is_first) * min(int(np.diff(firsts).max(initial=0)), _STEPS_PER_VISIT))
     reach = timeline.find_reach(visits, limits)
     starts = reach[:, timeline.NEXT_START].copy()
     ends = np.minimum(reach[:, timeline.NEXT_END], reach[:, timeline.SPAN_END]).clip(min=starts)
@@ -71,7 +68,7 @@ def _at_most(numbers: Array, end: int) -> Array:
 
 @kernel
 @allocating
-def follow_chances(firsts: Array, in_reach: Array) -> Array:
+def follow_chances(firsts: Int64s, in_reach: Int32s) -> Floats:
     """For each object and k, the chance that a visit is followed by one of k given others if the
     object's visits are shuffled among its n times. It is stored at the object's first visit plus k.
 

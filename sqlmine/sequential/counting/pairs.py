@@ -6,7 +6,7 @@
 import numpy as np
 
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import allocating, helper, kernel
+from sqlmine.engine.compile import FloatRows, Int64s, allocating, helper, kernel
 from sqlmine.sequential.counting.following import STEPS_PER_CALL, expected_count
 from sqlmine.sequential.counting.history import History
 
@@ -18,7 +18,7 @@ _COUNT, _FOLLOWED, _EXCESS, _SQUARES, _SEEN = range(5)
 @kernel
 @allocating
 def count_pairs(
-    history: History, item: int, floors: Array, least_z: float, counts: Array, found: Array
+    history: History, item: int, floors: Int64s, least_z: float, counts: Int64s, found: FloatRows
 ) -> tuple[int, int]:
     """Take each item from `item` on as the antecedent of every item, in one scan of its objects.
 

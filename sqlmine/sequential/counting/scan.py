@@ -19,7 +19,16 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import allocating, helper, kernel, signed
+from sqlmine.engine.compile import (
+    Int32Rows,
+    Int32s,
+    Int64Rows,
+    Int64s,
+    allocating,
+    helper,
+    kernel,
+    signed,
+)
 from sqlmine.sequential.counting.bits import all_common, count_words, extend_by_bits
 from sqlmine.sequential.counting.matching import new_windows, recount
 from sqlmine.sequential.counting.timeline import (
@@ -55,21 +64,21 @@ class ScanMethod(NamedTuple):
 @kernel
 @allocating
 def count_candidates(
-    joins: Array,
+    joins: Int64Rows,
     low: int,
     high: int,
     most: int,
     line: Timeline,
-    paths: Array,
-    last_items: Array,
+    paths: Int32Rows,
+    last_items: Int32s,
     method: ScanMethod,
-    thresholds: Array,
-    used: Array | None,
-) -> tuple[Array, int]:
+    thresholds: Int64s,
+    used: Int64s,
+) -> tuple[Int64s, int]:
     """Join, right pattern and count, for each of the `Candidates` that reaches its threshold.
 
     It works down from the join before `high` to `low`, or until it has found `most`, and also
-    returns where it stopped. `used` is the memory of `recount`, or None if the scan is exact.
+    returns where it stopped. `used` is the memory of `recount`, or empty if the scan is exact.
     `thresholds` is by item. Another thread can stop the work by making the first one negative.
     """
     found, tally = [0 for _ in range(0)], _new_tally(line)
@@ -86,7 +95,7 @@ def count_candidates(
             left, opens, first_right = joins[join, 0], joins[join, 1], joins[join, 2]
             path, items = paths[left], last_items[first_right : joins[join, 3]]
             scanned_by, trusted = method.counting, MOST
-            is_exact = used is None or (opens == 1 and _is_exact(path, method))
+            is_exact = not len(used) or (opens == 1 and _is_exact(path, method))
             if not is_exact and method.counting != COBJ:
                 scanned_by, trusted = CDIST_O, method.most_ways
             by_bits = opens == 1 and len(line.bits.ahead) > 0 and all_common(line.bits, items)
@@ -96,7 +105,7 @@ def count_candidates(
             else:
                 met = count_items(line, stretches, scanned_by, tally)
             places, counts = _collect(tally, met, items, thresholds, trusted)
-            if used is not None and not is_exact:
+            if not is_exact:
                 wanted = items[places].astype(np.int64)
                 rows, offsets = _extend(line, stretches, wanted, tally.buckets)
                 for row in range(len(places)):
@@ -111,7 +120,7 @@ def count_candidates(
 
 @kernel
 @allocating
-def count_singles(line: Timeline, method: int) -> Array:
+def count_singles(line: Timeline, method: int) -> Int64s:
     """Count each item as a pattern of its own."""
     stretch, tally = np.ones((1, 4), np.int64), _new_tally(line)
     for event in range(len(line.items)):
@@ -122,7 +131,7 @@ def count_singles(line: Timeline, method: int) -> Array:
 
 @kernel
 @allocating
-def find_cover(line: Timeline, path: Array, method: ScanMethod, used: Array | None) -> Array:
+def find_cover(line: Timeline, path: Int32s, method: ScanMethod, used: Int64s) -> Int64s:
     """One event of each object that holds a pattern. `used` is as for `count_candidates`."""
     ends, buckets = _item_ends(line, path[0] >> 1), np.zeros(len(line.offsets), np.uint32)
     for step in path[1:]:
@@ -133,7 +142,7 @@ def find_cover(line: Timeline, path: Array, method: ScanMethod, used: Array | No
     while low < len(ends):
         high = low + first_from(ends[low:, 0], line.reach[ends[low, 0], OBJECT_END])
         events[found], holds = ends[low, 0], 1
-        if used is not None and not _is_exact(path, method):
+        if len(used) and not _is_exact(path, method):
             holds = recount(line, path[:-1], signed(path[-1]), ends[low:high], COBJ, used)
         found, low = found + holds, high
     return events[:found]

@@ -9,7 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import allocating, helper, kernel
+from sqlmine.engine.compile import (
+    Int32Rows,
+    Int32s,
+    Int64Rows,
+    Int64s,
+    UInt32s,
+    allocating,
+    helper,
+    kernel,
+)
 from sqlmine.sequential.counting.bits import WORD, Bits, event_bits, slots_ahead
 from sqlmine.sequential.model import MOST, TimeLimits
 
@@ -25,11 +34,11 @@ ELEMENT_END = 6
 
 
 class Timeline(NamedTuple):
-    items: Array  # By event.
-    reach: Array  # By event.
-    windows: Array  # By event, for cwin: the first and the last window that hold it.
-    covers: Array  # Each item's cover, the events at which it occurs, one item after another.
-    offsets: Array  # By item: where its cover begins.
+    items: UInt32s  # By event.
+    reach: Int32Rows  # By event.
+    windows: Int64Rows  # By event, for cwin: the first and the last window that hold it.
+    covers: Int32s  # Each item's cover, the events at which it occurs, one item after another.
+    offsets: Int64s  # By item: where its cover begins.
     bits: Bits
     # Whether only a pattern's first occurrence in each object matters, as in PrefixSpan: whatever
     # can follow a later one can follow the first.
@@ -52,7 +61,7 @@ def build(columns: dict[str, Array], item_count: int, limits: TimeLimits) -> Tim
     slots, ahead = np.full(item_count, -1, np.int8), np.empty(0, np.uint64)
     slots[commonest] = np.arange(len(commonest))
     if limits.counting == "cobj" and limits.max_span is None and not limits.window:
-        ahead = slots_ahead(items, slots, reach[:, NEXT_START], reach[:, NEXT_END])
+        ahead = slots_ahead(items, slots, reach[:, NEXT_START].copy(), reach[:, NEXT_END].copy())
     bits = Bits(slots, event_bits(items, slots), ahead)
     return Timeline(items, reach, windows, covers, offsets, bits, bool(earliest_is_best))
 
@@ -94,7 +103,7 @@ def _windows(times: Array, is_last: Array, limits: TimeLimits) -> Array:
 
 @kernel
 @allocating
-def ends_within(objects: Array, times: Array, limit: int) -> Array:
+def ends_within(objects: Int32s, times: Int64s, limit: int) -> Int32s:
     """For each event, one past its object's last event that is at most `limit` later."""
     ends, end = np.empty(len(times), np.int32), 0
     for event in range(len(times)):
@@ -110,7 +119,7 @@ def ends_within(objects: Array, times: Array, limit: int) -> Array:
 
 @kernel
 @allocating
-def group_by_item(items: Array, item_count: int) -> tuple[Array, Array]:
+def group_by_item(items: UInt32s, item_count: int) -> tuple[Int32s, Int64s]:
     """A counting sort: the positions in `items` by item, and where each item's begin."""
     offsets = np.zeros(item_count + 2, np.int64)
     for item in items:
