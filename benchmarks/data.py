@@ -35,6 +35,33 @@ def _fimi(name: str) -> tuple[np.ndarray, np.ndarray]:
     return basket, np.array([item for row in rows for item in row], dtype=np.int32)
 
 
+def grocer(trips: int, products: int, seed: int = 2) -> pa.Table:
+    """A year of a grocer's lines, about ten to a trip, whose households mostly buy as they did."""
+    random = np.random.default_rng(seed)
+    households = trips // 60
+    popularity = 1 / (np.arange(products) + 5)
+    popularity /= popularity.sum()
+    trip = np.repeat(np.arange(trips), random.geometric(1 / 9, trips))
+    household, day = random.integers(0, households, trips), np.sort(random.integers(0, 365, trips))
+    habits = random.choice(products, (households, 60), p=popularity)
+    usual = habits[household[trip], random.integers(0, 60, len(trip))]
+    product = random.choice(products, len(trip), p=popularity)
+    product = np.where(random.random(len(trip)) < 0.5, usual, product)
+    paired = np.flatnonzero(random.random(len(trip)) < 0.4 * (product % 8 == 0))
+    trip = np.insert(trip, paired, trip[paired])
+    product = np.insert(product, paired, product[paired] + 1)
+    names = pa.array([f"Aisle {n % 40} product {n}" for n in random.permutation(products + 1)])
+    return pa.table(
+        {
+            "basket": 30_000_000_000 + 7 * trip,
+            "household": household[trip],
+            "day": np.datetime64("2024-01-01") + day[trip],
+            "item": names.take(product),
+            "amount": np.round(random.gamma(2, 1.6, len(trip)), 2),
+        }
+    )
+
+
 def generated(baskets: int, items: int = 50_000, seed: int = 1) -> tuple[np.ndarray, np.ndarray]:
     """About ten lines a basket: Zipf items, and in one basket of five a planted bundle."""
     random = np.random.default_rng(seed)
