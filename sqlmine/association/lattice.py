@@ -27,8 +27,7 @@ class Lattice:
         self._work, self._sets = work, sets
         table = work.arrow("association/lattice.sets", sets=sets.table, min_size=goal.min_size)
         ids, sizes, counts, is_split = arrays.whole(table.drop_columns("codes"))
-        lists = [np.from_dlpack(chunk.flatten()) for chunk in table["codes"].chunks]
-        codes = np.concatenate(lists).view("u4")
+        codes = arrays.from_lists(table["codes"])[1].view("u4")
         length, items = int(ids.max()) + 1, sets.dictionary.rows.row_count + 1
         for seed in itertools.count():  # Until no two itemsets' keys clash.
             self._arrays = kernels.LatticeArrays(

@@ -22,9 +22,8 @@ from sqlmine.engine.threads import share
 from sqlmine.engine.workspace import Workspace
 
 # For one batch of tests. It grows with the baskets, since each batch goes through them all.
-_BYTES_PER_BLOCK = 48 << 20
+_BYTES_PER_BLOCK = 100 << 20
 _TASKS_PER_THREAD = 4
-_PROBES_AT_ONCE = 4096
 _BATCH = 1 << 18  # Baskets.
 
 
@@ -85,7 +84,7 @@ def _sets(table: Any, term_starts: Array, keys: Array, weights: Array) -> tuple[
     firsts = np.searchsorted(segment_of[needed], segment_of[needed])
     row_of[needed] = 2 + np.arange(len(needed)) - firsts
     row_of[0] = 1
-    starts, ranks = starts.astype(np.int64), ranks.copy()
+    starts = starts.astype(np.int64)
     return SetArrays(starts, ranks, first, last, by_width, term_starts, keys, weights, row_of), ids
 
 
@@ -149,9 +148,7 @@ class _Sweep:
             for block in blocks.by_cell(read.part, cells, self._sets.row_of, self._bits):
                 self._share(by_cell, partial(kernels.count_cells, self._sets, block))
                 self._share(batch, partial(kernels.count_moves, self._sets, block))
-        for first in range(0, len(same_as), _PROBES_AT_ONCE):
-            some = slice(first, first + _PROBES_AT_ONCE)
-            batch.counts[some] += by_cell.counts[same_as[some]]
+        self._share(batch, partial(kernels.add_cells, by_cell.counts, same_as))
 
     def _squares(self, batch: ProbeBatch) -> Array:
         """Each test's sum of its customers' squared excesses."""
@@ -178,5 +175,5 @@ class _Sweep:
             return lambda task: do(batch, *task, room)
 
         goals = np.linspace(0, batch.probe_starts[-1], self._threads * _TASKS_PER_THREAD + 1)
-        cuts = np.unique(np.searchsorted(batch.probe_starts, goals)).tolist()
+        cuts = sorted(set(np.searchsorted(batch.probe_starts, goals).tolist()))
         share(pairwise(cuts), self._threads, worker)

@@ -155,6 +155,17 @@ def count_moves(
                 batch.counts[probe, unsigned(cell - shift)] += baskets
 
 
+@kernel
+def add_cells(
+    by_cell: Int32Rows, rows: Int64s, batch: ProbeBatch, first: int, last: int, room: Scratch
+) -> None:
+    """Add to each probe's moves its row of the counts by cell."""
+    for probe in range(batch.probe_starts[first], batch.probe_starts[last]):
+        counts, staying = batch.counts[probe], by_cell[rows[probe]]
+        for stratum in range(unsigned(len(counts))):
+            counts[stratum] += staying[stratum]
+
+
 @helper
 def _runs(sets: SetArrays, run_cells: Array, chosen: int) -> tuple[int, int]:
     """The range of a block's runs that are in a set's segment."""

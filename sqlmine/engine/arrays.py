@@ -31,11 +31,12 @@ def columns(batch: Any) -> Any:
 
 def from_lists(lists: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     """The offsets and values of Arrow lists without NULLs."""
-    whole = lists.combine_chunks() if isinstance(lists, pa.ChunkedArray) else lists
-    if not len(whole):
-        return np.zeros(1, np.int32), np.zeros(0, np.int32)
-    offsets = np.from_dlpack(whole.offsets)
-    return offsets - offsets[0], np.from_dlpack(whole.flatten())
+    ends, values = [np.zeros(1, np.int32)], [np.zeros(0, str(lists.type.value_type))]
+    for chunk in filter(len, getattr(lists, "chunks", [lists])):  # `flatten` is slow to import.
+        offsets = np.from_dlpack(chunk.offsets)
+        ends.append(offsets[1:] - offsets[0] + ends[-1][-1])
+        values.append(np.from_dlpack(chunk.values[offsets[0] : offsets[-1]]))
+    return np.concatenate(ends), np.concatenate(values)
 
 
 def to_arrow(values: NDArray[Any]) -> Any:
