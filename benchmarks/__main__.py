@@ -16,15 +16,29 @@ from benchmarks.peers import IN_PYTHON
 from benchmarks.suites import SUITES
 from benchmarks.timing import Comparison
 
+# The suites that measure the project's speed targets. `goal` names them all.
+_GOAL = [
+    "command",
+    "command_in_sql",
+    "choice",
+    "auto",
+    "sequences",
+    "explain",
+    "recommending",
+    "growth",
+    "scale",
+]
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
-    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"of {', '.join(SUITES)}")
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"goal, {', '.join(SUITES)}")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--every-peer", action="store_true", help="try slow peers on every job")
     parser.add_argument("--record", action="store_true", help="replace the tables in README.md")
     arguments = parser.parse_args()
-    if unknown := set(arguments.suites) - set(SUITES):
+    names = _GOAL if arguments.suites == ["goal"] else arguments.suites or list(SUITES)
+    if unknown := set(names) - set(SUITES):
         parser.error(f"no suite {unknown.pop()}")
     if arguments.every_peer:
         IN_PYTHON.clear()
@@ -33,7 +47,7 @@ def main() -> None:
         f"{os.cpu_count()} cores, Python {platform.python_version()}, DuckDB {duckdb.__version__}"
     )
     _load_compiled_code()
-    for name in arguments.suites or SUITES:
+    for name in names:
         print(f"\n### {SUITES[name].__doc__}\n")
         started = time.perf_counter()
         try:

@@ -10,12 +10,14 @@ from pathlib import Path
 _ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "DO_NOT_TRACK": "1"}
 
 
-def python(*arguments: object, cwd: Path | None = None, timeout: float = 600) -> tuple[float, str]:
+def python(
+    *arguments: object, cwd: Path | None = None, timeout: float = 600, **variables: str
+) -> tuple[float, str]:
     """The seconds of a whole Python process, and its standard output."""
     line = [sys.executable, *map(str, arguments)]
     started = time.perf_counter()
     ran = subprocess.run(
-        line, cwd=cwd, env=_ENVIRONMENT, capture_output=True, text=True, timeout=timeout
+        line, cwd=cwd, env=_ENVIRONMENT | variables, capture_output=True, text=True, timeout=timeout
     )
     if ran.returncode:
         raise SystemExit(f"{' '.join(line)} failed:\n{ran.stdout}{ran.stderr}")

@@ -164,4 +164,19 @@ def interfaces(repeats: int) -> Iterator[dict[str, str]]:
                 yield {"Job": f"{verb.name}, {lines:,} lines"} | _row(_Job(verb, shop))
 
 
-SUITES = [interfaces]
+def growth(repeats: int) -> Iterator[dict[str, str]]:
+    """Seconds of each verb's command at two sizes. Ten times the lines may take 12 times as long"""
+    cells: dict[str, dict[str, float]] = {name: {} for name in VERBS}
+    for baskets in (100_000, 1_000_000):
+        with tempfile.TemporaryDirectory() as folder:
+            shop = Path(folder) / "shop.duckdb"
+            size = f"{_create_shop(shop, baskets) / 1e6:.0f}M lines"
+            for name, verb in VERBS.items():
+                cells[name][size] = _Job(verb, shop).command(f"{folder}/{name}_out.duckdb")
+    for name, seconds in cells.items():
+        small, large = seconds.values()
+        shown = {size: f"{took:.2f}" for size, took in seconds.items()}
+        yield {"Job": name, **shown, "Growth": f"{large / small:.1f}x"}
+
+
+SUITES = [interfaces, growth]
