@@ -33,8 +33,11 @@ def number_of_parts(session: Any, lines: int, options: MiningOptions) -> int:
     needed = max(1, math.ceil(lines / max(room, 1)))
     if options.chunks:
         return max(options.chunks, needed)
-    cores = min(session.sparkContext.defaultParallelism, max(2, lines // _FEWEST_LINES))
-    return int(cores * math.ceil(needed / cores))
+    # A range has a partition for each core. Spark Connect has no other way to ask their number.
+    wanted = session.range(max(2, lines // _FEWEST_LINES)).selectExpr("spark_partition_id()")
+    with explained(FAILED):
+        cores = len(set(wanted.collect()))
+    return cores * math.ceil(needed / cores)
 
 
 @dataclass(frozen=True)

@@ -165,15 +165,19 @@ def _silence(stack: ExitStack) -> None:
     warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
 
 
+def _failures() -> tuple[type[Exception], ...]:
+    from pyspark.errors import PySparkException
+
+    py4j = sys.modules.get("py4j.protocol")  # A client of Spark Connect need not have it.
+    return PySparkException, ConnectionError, *([py4j.Py4JError] if py4j else [])
+
+
 @contextmanager
 def explained(cause: str, kind: type[SqlmineError] = SqlmineError) -> Iterator[None]:
     """Turn a failure of Spark's into an error without its stack traces."""
-    from py4j.protocol import Py4JError
-    from pyspark.errors import PySparkException
-
     try:
         yield
-    except (PySparkException, Py4JError, ConnectionError) as error:
+    except _failures() as error:
         text = str(error)
         if "JAVA_GATEWAY_EXITED" in text:
             cause = f"{cause} {_NEEDS_JAVA}"
@@ -198,10 +202,8 @@ def _gist(text: str) -> str:
 
 def released(frame: Any) -> None:
     """Free what the executors hold of a frame that was persisted, or made a checkpoint."""
-    from py4j.protocol import Py4JError
-    from pyspark.errors import PySparkException
-
-    with suppress(Py4JError, PySparkException, ConnectionError):  # Then it went with the session.
+    # After a failure it went with the session. Spark Connect frees a checkpoint by itself.
+    with suppress(*_failures()):
         if frame.is_cached:
             frame.unpersist(blocking=True)
         else:

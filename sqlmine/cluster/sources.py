@@ -2,7 +2,9 @@
 
 import os
 import re
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -10,14 +12,16 @@ from urllib.parse import unquote
 from sqlmine.cluster.session import check_installed, check_master, explained, session_for
 from sqlmine.engine.parsing import looks_like_statement, parse_name, parse_select
 from sqlmine.engine.workspace import Workspace, is_spark_frame
-from sqlmine.errors import InputError
+from sqlmine.errors import InputError, SqlmineError
 from sqlmine.inputs.baskets import Baskets, read_baskets
 from sqlmine.inputs.files import is_file
+from sqlmine.inputs.lakes.formats import refuse_inside_table, table_format
 from sqlmine.inputs.source import describe, tables_read
 from sqlmine.options.mining import PositiveOptions
 
 _PARQUET = re.compile(r"\.(parquet|pq)/?$", re.IGNORECASE)
 _PARTITIONS = re.compile(r"(/[^/=]+=[^/]*)+/[^/]+$")  # The end of lake/store=7/one.parquet.
+_AS_A_FRAME = "Give the table's name in Spark's catalog, or a DataFrame of it."
 
 
 def read(work: Workspace, source: Any, options: PositiveOptions) -> Baskets:
@@ -53,7 +57,10 @@ def _is_for_spark(work: Workspace, source: Any) -> bool:
     """Parquet, or what names a table that the database lacks."""
     if is_file(source):
         path = str(source)
-        return bool(_PARQUET.search(path)) or "://" in path or Path(path).expanduser().is_dir()
+        if "://" in path:
+            return True
+        here = Path(path).expanduser()
+        return not table_format(str(here)) and (bool(_PARQUET.search(path)) or here.is_dir())
     if not isinstance(source, str):
         return False
     try:
@@ -117,10 +124,19 @@ def _open(work: Workspace, source: Any, options: PositiveOptions) -> Any:
         return session.table(source)
 
 
+def _names_in(session: Any, folder: str) -> list[str]:
+    """The files in a folder, on any file system that Spark has. None, if it cannot be listed."""
+    with suppress(SqlmineError), explained(""):
+        files = session.read.format("binaryFile").load(f"{folder}/*.*").inputFiles()
+        return [file.rpartition("/")[2] for file in files]
+    return []
+
+
 def _read_parquet(session: Any, path: str) -> Any:
     """With the columns of folders such as store=7, which Spark looks for only below the path."""
     frame = session.read.parquet(path, mergeSchema=True)
     files = [unquote(file) for file in frame.inputFiles()]
+    refuse_inside_table(files, partial(_names_in, session), _AS_A_FRAME)
     ends = [end for file in files if (end := _PARTITIONS.search(file))]
     roots = {end.string[: end.start()] for end in ends}
     named = {key for end in ends for key in re.findall(r"/([^/=]+)=[^/]*(?=/)", end[0])}

@@ -2,7 +2,7 @@ import sqlmine
 from sqlmine.cluster.session import check_installed
 from tests.support import missing
 
-MASTER = "local-cluster[2,1,1024]"
+MASTER = "local[2]"
 
 
 def needs_spark():

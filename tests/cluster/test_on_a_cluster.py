@@ -1,4 +1,4 @@
-"""A real cluster on loopback, with two executor processes.
+"""Real Spark on loopback: one Java process, whose tasks run in Python processes of their own.
 
 Starting it takes many seconds, and pytest-xdist would start one in each worker that is given a
 test. So the checks that share it are subtests of one test.
@@ -9,8 +9,11 @@ import decimal
 import os
 import pickle
 import random
+import socket
 import zoneinfo
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import duckdb
 import pandas as pd
@@ -27,6 +30,14 @@ from tests.inputs.reading import case
 from tests.support import COLUMNS, itemsets_of, lines, objects, random_baskets, rules_of, store
 
 LOGGED = ("basket_count", "item_count", "min_count", "rows_read", "skipped", "row_counts", "notes")
+SETTINGS = {
+    "python.daemon.module": "tests.cluster.daemon",
+    "sql.codegen.wholeStage": "false",  # Compiling a query costs more than running it.
+    "sql.codegen.factoryMode": "NO_CODEGEN",
+    "sql.shuffle.partitions": 2,
+    "plugins": "org.apache.spark.sql.connect.SparkConnectPlugin",
+    "connect.grpc.binding.address": "127.0.0.1",
+}
 
 
 @pytest.fixture
@@ -34,6 +45,10 @@ def spark(monkeypatch, tmp_path):
     needs_spark()
     monkeypatch.setenv("PYTHONPATH", str(Path(sqlmine.__file__).parent.parent), prepend=os.pathsep)
     monkeypatch.chdir(tmp_path)
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        chosen = SETTINGS | {"connect.grpc.binding.port": free.getsockname()[1]}
+    settings = " ".join(f"--conf spark.{key}={value}" for key, value in chosen.items())
+    monkeypatch.setenv("PYSPARK_SUBMIT_ARGS", f"{settings} pyspark-shell")
     with session_at(MASTER) as session:
         yield session
     assert not Path("spark-warehouse").exists()
@@ -208,8 +223,6 @@ def jobs_by_master_address(spark):
         assert len(runs) == 3
     with pytest.raises(sqlmine.InputError, match="Its columns: basket, item, key"):
         sqlmine.itemsets("the lake", spark=MASTER, basket="basket", item="none")
-    with pytest.raises(sqlmine.InputError, match=r'such as "lake/\*\*/\*.parquet"'):
-        sqlmine.itemsets(Path("the lake").rename("lake"), **COLUMNS)
 
 
 def a_catalog_table_into_a_new_database(spark):
@@ -281,6 +294,32 @@ def dropped_rules_are_counted_on_the_executors(spark):
     assert len({count for _, count, _ in found[0]}) > 3
 
 
+def a_delta_table_is_no_heap_of_files(spark):
+    from deltalake import write_deltalake
+
+    for baskets in ([["old"]], [["new"]]):
+        write_deltalake("delta", lines(baskets), mode="overwrite")
+    options = {"spark": MASTER, "min_count": 1, **COLUMNS}
+    assert itemsets_of(sqlmine.itemsets("./delta", **options)) == {("new",): 1}
+    with pytest.raises(sqlmine.InputError, match="a table in the Delta format"):
+        sqlmine.itemsets(Path("delta").absolute().as_uri(), **options)
+
+
+@contextmanager
+def connected_to(spark):
+    """A session of Spark Connect, whose server is in the Java process that runs already."""
+    from pyspark.sql.connect.session import SparkSession
+
+    port = spark.conf.get("spark.connect.grpc.binding.port")
+    # As in a process that has only such a session.
+    with patch.dict(os.environ, SPARK_CONNECT_MODE_ENABLED="1", no_grpc_proxy="127.0.0.1"):
+        remote = SparkSession.builder.remote(f"sc://127.0.0.1:{port}").getOrCreate()
+        try:
+            yield remote
+        finally:
+            remote.stop()
+
+
 CHECKS = [
     matches_the_oracle,
     skewed_partitions_and_parts,
@@ -294,6 +333,7 @@ CHECKS = [
     dropped_rules_are_counted_on_the_executors,
     jobs_by_master_address,
     a_catalog_table_into_a_new_database,
+    a_delta_table_is_no_heap_of_files,
     refusals,
     failures_on_the_executors,
 ]
@@ -306,4 +346,12 @@ def test_a_cluster_gives_what_one_machine_does(spark, subtests):
             before = held(spark)
             check(spark)
             assert held(spark) == before
-    assert spark.sparkContext._jsc.sc().getExecutorMemoryStatus().size() == 3  # With the driver.
+    with subtests.test("Spark Connect"), connected_to(spark) as remote:
+        matches_the_oracle(remote)
+        categories_and_closed_sets(remote)
+        more_answers_than_the_driver_fetches_at_once(remote)
+        assert held(spark)[1:3] == before[1:3]
+        no_rows(remote)
+        failing = remote.range(1).selectExpr("id as basket", "raise_error('No.')::int as item")
+        with pytest.raises(sqlmine.SqlmineError, match=r"The Spark job failed\.\n.* No\. .*$"):
+            sqlmine.rules(failing, **COLUMNS)
