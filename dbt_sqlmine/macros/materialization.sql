@@ -13,14 +13,31 @@
     {% if existing is not none and not existing.is_view %}
         {% call statement('make_way') %}drop table {{ existing }}{% endcall %}
     {% endif %}
+    {% if config.get('sql_header') %}
+        {% call statement('header') %}{{ config.get('sql_header') }}{% endcall %}
+    {% endif %}
     {% call statement('main', language='python') %}{{ sqlmine.python_step('build', model, this, sql) }}{% endcall %}
+    {% if config.get('contract').enforced %}{{ sqlmine.check_contract(view) }}{% endif %}
     {{ run_hooks(post_hooks, inside_transaction=True) }}
+    {% do apply_grants(view, config.get('grants'), should_revoke(existing, full_refresh_mode=True)) %}
     {% do persist_docs(view, model) %}
     {% do adapter.commit() %}
 
     {{ run_hooks(post_hooks, inside_transaction=False) }}
     {{ return({'relations': [view]}) }}
 {% endmaterialization %}
+
+
+{# The contract is for the mined rows. A view takes no constraints, so a copy is put through them. #}
+{% macro check_contract(view) %}
+    {% do get_assert_columns_equivalent('select * from ' ~ view) %}
+    {% set copy = make_intermediate_relation(view) %}
+    {% call statement('constraints') %}
+        create table {{ copy }} {{ get_table_columns_and_constraints() }};
+        insert into {{ copy }} by name select * from {{ view }};
+        drop table {{ copy }}
+    {% endcall %}
+{% endmacro %}
 
 
 {# A module in the form that dbt-duckdb runs. JSON text, encoded again, is a Python string. #}

@@ -4,7 +4,9 @@ dbt calls `prepare` before a model's transaction begins, and `build` inside it.
 """
 
 import dataclasses
+import difflib
 import importlib
+import re
 from typing import Any
 
 from sqlmine.catalog import runlog
@@ -13,7 +15,7 @@ from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import name, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.errors import InputError, nearest
+from sqlmine.errors import InputError
 from sqlmine.jobs.file import check_keys, every_option, find_verb, scheduled_options
 from sqlmine.options.warehouse import WarehouseOptions
 from sqlmine.verbs.verb import Verb
@@ -24,6 +26,11 @@ _DECIDED_BY_DBT = {
     "attach": "the profile's attach",
     "wait": "the profile's retries",
 }
+_NEAR = 0.72  # The least likeness of a misspelling, such as min_conf for min_confidence.
+# Keys of dbt's adapters and plugins that are as like an option as that.
+_OF_ADAPTERS = re.compile(
+    "bind|column_types|fast|order_by|secret|target_lag|timeout|(datetime|file|float|table)_format"
+)
 
 
 def prepare(session: Any, model: dict[str, Any]) -> None:
@@ -46,13 +53,19 @@ def build(session: Any, model: dict[str, Any]) -> None:
         work.run("catalog/objects.replace", table=view, columns=columns, query=query, is_view=True)
 
 
+def _is_meant_for(key: str, options: set[str]) -> bool:
+    """Adapters and other packages keep keys in the config too. Only a near miss is a mistake."""
+    is_jumbled = sorted(key) in map(sorted, options)
+    is_near = difflib.get_close_matches(key.casefold(), options, cutoff=_NEAR)
+    return not _OF_ADAPTERS.fullmatch(key) and bool(is_jumbled or is_near)
+
+
 def _settings(session: Any, model: dict[str, Any]) -> tuple[Verb, WarehouseOptions]:
     """Options stand in the config itself, or under its meta.sqlmine."""
     resources = importlib.import_module("dbt.artifacts.resources")
     dbts_own = {field.name for field in dataclasses.fields(resources.ModelConfig)}
     config, known = model["config"], {"kind", *every_option()}
-    # Other packages keep keys in the config too, so only a near miss is taken for a mistake.
-    keys = {k: v for k, v in config.items() if k not in dbts_own and nearest(k, known)}
+    keys = {k: v for k, v in config.items() if k not in dbts_own and _is_meant_for(k, known)}
     keys |= (config.get("meta") or {}).get("sqlmine", {})
     keys = {key: value for key, value in keys.items() if value is not None}
     if config.get("export") or "export" in keys:

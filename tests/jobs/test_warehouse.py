@@ -1,16 +1,17 @@
 """The example in warehouse/, and dbt through it."""
 
 import importlib.util
-import json
+import multiprocessing
 import shutil
-from functools import partial
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 import pytest
 
 import sqlmine
-from tests.processes import python
+from tests.jobs.dbt_process import serve
+from tests.processes import fork
 from tests.support import command, missing
 
 ROOT = Path(__file__).parents[2]
@@ -28,23 +29,30 @@ def warehouse(shop):
     return shop / "warehouse"
 
 
-@pytest.fixture
-def dbt(warehouse, monkeypatch):
-    """Runs dbt, and returns each node's status and message by name."""
+@pytest.fixture(scope="module")
+def dbt_process():
     if not importlib.util.find_spec("dbt_common"):
         missing("needs dbt: pip install 'sqlmine[dbt]'")
+    ours, theirs = multiprocessing.Pipe()
+    process = fork(serve, theirs)
+    theirs.close()
+    yield ours
+    process.kill()
 
-    monkeypatch.setenv("DO_NOT_TRACK", "1")
-    start = partial(python, "from dbt.cli.main import cli; cli()", cwd=warehouse)
+
+@pytest.fixture
+def dbt(warehouse, dbt_process, tmp_path_factory):
+    """Runs dbt, and returns each node's status and message by name."""
+    target = tmp_path_factory.getbasetemp() / "dbt_target"  # Shared, for the parsed project.
 
     def run(*arguments):
-        ran = start(*arguments)
-        assert ran.returncode in (0, 1), ran.stdout
-        results = json.loads((warehouse / "target/run_results.json").read_text())["results"]
-        return {r["unique_id"].split(".")[2]: (r["status"], r["message"]) for r in results}
+        dbt_process.send((warehouse, arguments))
+        results, error = dbt_process.recv()
+        assert not error
+        return results
 
-    assert start("deps").returncode == 0
-    return run
+    run("deps")
+    return lambda *arguments: run(*arguments, "--target-path", str(target))
 
 
 def query(warehouse, sql):
@@ -170,3 +178,50 @@ def test_failing_dbt_models_keep_their_tables_beside_others_that_succeed(warehou
     assert rules("python_model") == old
     assert sorted(query(warehouse, "select antecedent_label from own.x_rules")) == old
     assert rules("fine") == rules("was_table") == [("y",), ("z",)]
+
+
+CONTRACTS = """
+models:
+  - name: kept
+    columns: [{name: count, data_type: bigint, constraints: [{type: not_null}]}]
+  - name: broken
+    columns: [{name: no_such_column, data_type: bigint}]
+  - name: violated
+    columns: [{name: count, data_type: bigint, constraints: [{type: unique}]}]
+"""
+GRANTS = """
+{% macro duckdb__apply_grants(relation, grant_config, should_revoke) %}
+    {% if grant_config %}
+        {% do run_query("create table granted as select '" ~ relation.name ~ "' as name") %}
+    {% endif %}
+{% endmacro %}
+"""
+
+
+def test_dbts_own_config_is_dbts_and_only_a_misspelling_is_refused(warehouse, dbt):
+    from deltalake import write_deltalake
+
+    write_deltalake(warehouse / "names", pa.table({"i": ["x"], "name": ["From the lake"]}))
+    sets = f"{MINED}, kind='itemsets'"
+    contract = f"{sets}, columns=['count'], contract={{'enforced': true}}"
+    models = {
+        "theirs": f"{sets}, indexes=[], format='csv', owner='me', sort='i', cluster_by=['i'], "
+        "order_by='i', grants={'select': ['analyst']}, where='b = one()', labels='./names', "
+        "sql_header='create temporary macro one() as 1;'",
+        **dict.fromkeys(("kept", "broken", "violated"), contract),
+        **{key: f"{MINED}, {key}=1" for key in ("tpo", "min_conf", "MAX_SIZE", "were")},
+    }
+    files = {f"models/own/{m}.sql": f"{{{{ config({c}) }}}}\n{LINES}" for m, c in models.items()}
+    # DuckDB has no grants, so its macro only warns. A project's own is called in its place.
+    for file, text in (files | {"models/own/x.yml": CONTRACTS, "macros/x.sql": GRANTS}).items():
+        (warehouse / file).parent.mkdir(exist_ok=True)
+        (warehouse / file).write_text(text)
+    failed = failures(dbt("run", "--select", "own"))
+    assert failed.keys() == models.keys() - {"theirs", "kept"}, failed
+    assert "no_such_column" in failed.pop("broken")
+    assert "Constraint Error" in failed.pop("violated")
+    assert all("Did you mean" in said for said in failed.values())
+    assert query(warehouse, "from granted") == [("theirs",)]
+    assert ("From the lake",) in query(warehouse, "select label from marts.theirs")
+    stored = {name.partition("_")[0] for (name,) in query(warehouse, "show tables from marts")}
+    assert stored == {"theirs", "kept", "sqlmine"}
