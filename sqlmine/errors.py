@@ -12,7 +12,7 @@ _SECRETS = re.compile(
     r"""(postgres[\w+]{0,30}://[^:/\s]*:(?!\d+/)).{0,4096}(?=@)
       | (://[^:/\s']*:)\S{0,4096}(?=@)
       | ([?&]\w*password=)[^\s&]*[^\s&'"]
-      | (\b(?:\w*password|passwd|pwd|secret|token|signature|sig|credential
+      | (\b(?:\w*password|passwd|pwd|secret|\w*token|signature|sig|credential
           |\w*access_?key\w{0,30})\s*=\s*)
         (?:''(?:(?!'').)*''|'[^']*'|[^\s'"&;]+)""",
     re.IGNORECASE | re.VERBOSE,

@@ -20,7 +20,11 @@ set {{ setting }} = {{ value }}
 
 {% macro state() %}
 -- One row. The transaction number changes from one statement to the next unless one is open.
-select txid_current(), current_setting('threads'), current_setting('memory_limit')
+select
+    current_transaction_id(),
+    current_setting('threads'),
+    current_setting('memory_limit'),
+    current_setting('autoinstall_known_extensions')
 {% endmacro %}
 
 {% macro temp_directory() %}

@@ -108,7 +108,7 @@ def resolve(work: Workspace, into: str | None, *, writing: bool = True) -> Desti
         return Destination("temp", "main", work.new_name("result").parts[-1])
     *qualifiers, prefix = parse_name(into, "`into`").parts
     rows = work.run("catalog/destination.schemas")
-    current, current_schema = rows[0][3:]
+    current, current_schema = rows[0][4:]
     attached = {folded(row[0]): row for row in rows}
     schemas = {(folded(row[0]), folded(row[1])): row[1] for row in rows}
     local = {schema for database, schema in schemas if database == folded(current)}
@@ -125,7 +125,13 @@ def resolve(work: Workspace, into: str | None, *, writing: bool = True) -> Desti
         raise InputError(f'`into` names the database "{database}", which is not attached.')
     if folded(database) == "system" or folded(schema) in ("information_schema", "pg_catalog"):
         raise InputError(f'`into` "{into}" is in DuckDB\'s own catalog. Choose another schema.')
-    database, _, read_only, *_ = attached[folded(database)]
+    database, _, read_only, system, *_ = attached[folded(database)]
+    if writing and system not in ("duckdb", "motherduck"):
+        raise InputError(
+            f'`into` "{into}" is in the {system} catalog "{database}", which cannot hold the '
+            "comments, views and macros of a result. Start `into` with a DuckDB database, as in "
+            f"memory.{prefix}, and copy the tables that you need."
+        )
     if writing and read_only:
         raise WarehouseError(
             f'The database "{database}" is read-only. Open it for writing, point `into` at a '

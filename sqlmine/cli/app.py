@@ -77,7 +77,12 @@ def demo(db: str) -> None:
 
 @app.command(params=[*_STORED], short_help="Copy results to Parquet, CSV or PostgreSQL.")
 @click.argument("name")
-@click.option("--to", required=True, metavar="TARGET", help="A folder or a postgresql:// address.")
+@click.option(
+    "--to",
+    required=True,
+    metavar="TARGET",
+    help="A folder, here or at s3://, or a postgresql:// address.",
+)
 @click.option("--format", metavar="parquet|csv", help="For a folder. Default: parquet.")
 def export(name: str, **options: Any) -> None:
     """Copy every table under NAME, the --into of an earlier run, to Parquet, CSV or PostgreSQL."""

@@ -11,7 +11,14 @@ import duckdb
 
 from sqlmine.engine.failures import cannot_open
 from sqlmine.engine.forks import refuse_inherited
-from sqlmine.engine.locks import at_work, connection_lock, lock, when_unlocked
+from sqlmine.engine.locks import (
+    MOTHERDUCK,
+    NOT_FILES,
+    at_work,
+    connection_lock,
+    lock,
+    when_unlocked,
+)
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.quoting import name
 from sqlmine.engine.templates import render
@@ -45,9 +52,9 @@ def hold(db: Any, wait: int | None, observer: Observer) -> Iterator[duckdb.DuckD
         # DuckDB 1.5 gives the spill files of every database in memory the same names.
         config: dict[str, Any] = {"temp_directory": f".sqlmine-{uuid.uuid4().hex}.tmp"}
         yield _quiet(duckdb.connect(config=config))
-    elif db.startswith(":memory:"):
+    elif db.startswith(NOT_FILES):
         with lock("database", db):
-            yield _quiet(duckdb.connect(db))
+            yield _connect_by_name(db)
     else:
         with _file_turn(db):
             connection = _connect(db, wait, observer)
@@ -58,8 +65,20 @@ def hold(db: Any, wait: int | None, observer: Observer) -> Iterator[duckdb.DuckD
 @contextmanager
 def hold_to_read(path: str, wait: int | None) -> Iterator[duckdb.DuckDBPyConnection]:
     """A database file, open read-only until the end, so that other processes can read it too."""
+    if path.startswith(MOTHERDUCK):
+        with _connect_by_name(path) as connection:
+            yield connection
+        return
     with _file_turn(path), _connect_to_read(path, wait) as connection, at_work(path):
         yield connection
+
+
+def _connect_by_name(db: str) -> duckdb.DuckDBPyConnection:
+    config: dict[str, Any] = {"autoinstall_known_extensions": False}
+    try:
+        return _quiet(duckdb.connect(db, config=config if db.startswith(MOTHERDUCK) else {}))
+    except duckdb.Error as error:
+        raise cannot_open(db, error) from None
 
 
 def _file_turn(path: str) -> AbstractContextManager[object]:

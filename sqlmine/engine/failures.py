@@ -9,6 +9,7 @@ import duckdb
 from sqlmine.errors import InputError, SqlmineError, WarehouseError
 
 _FULL = re.compile("No space left|quota exceeded|File too large|not enough space on the disk")
+_NO_EXTENSION = re.compile(r'(\w+)\.duckdb_extension" not found')
 _NEVER_THE_INPUT = (duckdb.TransactionException, duckdb.InternalException)
 
 
@@ -23,6 +24,11 @@ def explain(error: duckdb.Error, blamed: str | None = None) -> SqlmineError:
         )
     if full:
         return _disk_full(full[1])
+    if missing := _NO_EXTENSION.search(message):
+        return InputError(
+            f"{blamed or ''} {_install(missing[1])} An s3:// address, or a Delta or Iceberg table, "
+            "needs no extension if it is the whole source.".lstrip()
+        )
     if "failed to offload" in message:
         return WarehouseError(
             "The run outgrew memory, and the disk that DuckDB spills to is full. Free some space "
@@ -44,6 +50,8 @@ def cannot_open(path: str, error: duckdb.Error) -> SqlmineError:
     message = str(error)
     if _FULL.search(message):
         return _disk_full(path)
+    if missing := _NO_EXTENSION.search(message):
+        return InputError(f'Cannot open "{path}". {_install(missing[1])}')
     if "Permission denied" in message or "Read-only file system" in message:
         return WarehouseError(
             f'"{path}" is read-only. Make it writable, or give `db` another file.'
@@ -54,6 +62,13 @@ def cannot_open(path: str, error: duckdb.Error) -> SqlmineError:
             "Pass that connection as `db`, or close it."
         )
     return WarehouseError(f'Cannot open "{path}". Check `db`. {message}')
+
+
+def _install(extension: str) -> str:
+    return (
+        f"It needs DuckDB's extension {extension}, and sqlmine downloads nothing. "
+        f'Run "install {extension}" in DuckDB, once.'
+    )
 
 
 @contextmanager

@@ -17,6 +17,8 @@ from sqlmine.engine.observer import Observer
 from sqlmine.errors import SqlmineError, WarehouseError
 
 T = TypeVar("T")
+MOTHERDUCK = ("md:", "motherduck:")
+NOT_FILES = (":memory:", *MOTHERDUCK)  # How a `db` starts that DuckDB is given as it is.
 # The default `wait`, in seconds. A run ends by itself; a dashboard or a notebook may never let go.
 _FOR_A_RUN, _FOR_ANOTHER_PROGRAM = 3600, 10
 _RETRY_SECONDS = 0.2
@@ -51,7 +53,7 @@ def connection_lock(connection: object) -> AbstractContextManager[object]:
 @contextmanager
 def at_work(db: object) -> Iterator[None]:
     """Tell other processes, by a note beside the open file, that they will get their turn."""
-    note = _note(db) if isinstance(db, str) and not db.startswith(":memory:") else None
+    note = _note(db) if isinstance(db, str) and not db.startswith(NOT_FILES) else None
     with suppress(OSError):  # Without the note, they only give up sooner.
         if note:
             note.write_text(str(os.getpid()))

@@ -82,10 +82,12 @@ class Workspace:
             for _, path in self.run("engine/session.attached"):
                 refuse_inherited(path or "")
         self._settings.standardise()
-        first, threads, memory = self.row("engine/session.state")
+        first, threads, memory, downloads = self.row("engine/session.state")
         self.in_transaction = self.in_callers_transaction = (
             first == self.row("engine/session.state")[0]
         )
+        if downloads and not self.borrowed:
+            self._set("autoinstall_known_extensions", False, True)
         self.budget = allot(self._options, threads, memory, None if self.borrowed else self._set)
 
     def _set(self, setting: str, value: object, back_to: object) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sqlglot import exp
 
+from sqlmine.engine.locks import NOT_FILES
 from sqlmine.engine.parsing import (
     found_in,
     looks_like_statement,
@@ -29,7 +30,7 @@ _SOURCE = Option("source", kinds.path("a path that this system can look up"))
 
 def beside(folder: Path, path: str) -> str:
     """A path from the folder. An address, or a database in memory, stays as it is."""
-    return path if "://" in path or path.startswith((":memory:", "~")) else str(folder / path)
+    return path if "://" in path or path.startswith((*NOT_FILES, "~")) else str(folder / path)
 
 
 @dataclass

@@ -13,6 +13,7 @@ from sqlmine.catalog.publish import Output, leave_as_they_are, publish
 from sqlmine.catalog.result import Presenter, Result, drop_temporary
 from sqlmine.catalog.runlog import Run
 from sqlmine.engine.interrupts import uninterrupted
+from sqlmine.engine.locks import NOT_FILES
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.parsing import looks_like_statement
 from sqlmine.engine.quoting import Name
@@ -158,7 +159,8 @@ def _notebook() -> Presenter:
 def _check_database(source: object, options: WarehouseOptions) -> None:
     """A new database has no table to mine, so do not create one."""
     db = options.db
-    is_new = isinstance(db, str) and not db.startswith(":") and not Path(db).expanduser().exists()
+    is_path = isinstance(db, str) and not db.startswith(NOT_FILES)
+    is_new = is_path and not Path(db).expanduser().exists()
     is_table = isinstance(source, str) and not is_file(source) and not looks_like_statement(source)
     if is_new and is_table and not options.attach and not getattr(options, "spark", None):
         raise InputError(
