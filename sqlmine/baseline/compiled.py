@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from sqlmine.baseline import blocks, kernels
 from sqlmine.baseline.kernels import ProbeBatch, Scratch, SetArrays
@@ -24,7 +25,7 @@ from sqlmine.engine.workspace import Workspace
 # For one batch of tests. It grows with the baskets, since each batch goes through them all.
 _BYTES_PER_BLOCK = 100 << 20
 _TASKS_PER_THREAD = 4
-_BATCH = 1 << 18  # Baskets.
+_BATCH = 1 << 18  # Rows to fetch at a time.
 
 
 class CompiledCounter:
@@ -62,12 +63,17 @@ class CompiledCounter:
         sweep = _Sweep(work, self._parts, strata, *_sets(table, *self._terms), cells, customers)
         step = min(sweep.tests_at_once, tests.row_count)
         held = self._parts.bytes + cells.nbytes + customers.nbytes + step * sweep.bytes_per_test
-        batches = (
-            work.arrow("baseline/compiled.tests", tests=tests, first=first, end=first + step)
-            for first in range(0, tests.row_count, step)
-        )
+        fetched = step * (_BATCH // step + 1)  # A statement costs as much as a small batch.
+
+        def sums(first: int) -> Any:
+            some = work.arrow(
+                "baseline/compiled.tests", tests=tests, first=first, end=first + fetched
+            )
+            starts = range(0, len(some), step)
+            return pa.concat_tables(sweep.sums(some.slice(start, step)) for start in starts)
+
         with work.budget.lending(held):
-            return work.store(map(sweep.sums, batches))
+            return work.store(map(sums, range(0, tests.row_count, fetched)))
 
 
 def _sets(table: Any, term_starts: Array, keys: Array, weights: Array) -> tuple[SetArrays, Array]:
