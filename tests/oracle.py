@@ -5,17 +5,18 @@ import math
 import uuid
 from collections import Counter
 from fractions import Fraction
-from itertools import combinations
+from functools import partial
+from itertools import chain, combinations
 
 
 def subsets(items, sizes=None):
-    for size in range(1, len(items) + 1) if sizes is None else sizes:
-        yield from combinations(sorted(items), size)
+    sizes = range(1, len(items) + 1) if sizes is None else sizes
+    return chain.from_iterable(map(partial(combinations, sorted(items)), sizes))
 
 
 def counts(baskets):
     """The count of every itemset that occurs."""
-    return Counter(itemset for basket in baskets for itemset in subsets(set(basket)))
+    return Counter(chain.from_iterable(subsets(set(basket)) for basket in baskets))
 
 
 def itemsets(baskets, min_count, min_size=None, max_size=None):

@@ -1,6 +1,7 @@
 """Brute force for constraints, condensed sets, totals and negative patterns, in one segment."""
 
 import math
+from collections import defaultdict
 from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate, combinations
@@ -15,7 +16,7 @@ def prepared(baskets, taxonomy=None, exclude=(), max_item_support=None):
     if taxonomy:
         baskets = [b.union(*(taxonomy.get(item, ()) for item in b)) - set(exclude) for b in baskets]
     most = (max_item_support or 1) * len(baskets)
-    common = {i for b in baskets for i in b if sum(i in other for other in baskets) > most}
+    common = {i for i in set().union(*baskets) if sum(i in basket for basket in baskets) > most}
     return [basket - common for basket in baskets]
 
 
@@ -27,19 +28,17 @@ def is_permitted(items, taxonomy):
 def itemsets(baskets, min_count, *, keep="all", taxonomy=None, min_size=1, max_size=99, **wanted):
     count = oracle.counts(baskets)
     found = {s: n for s, n in count.items() if n >= min_count and is_permitted(s, taxonomy)}
-    items = {item for itemset in found for item in itemset}
-
-    def is_kept(itemset):
-        larger = [found.get(tuple(sorted({*itemset, item}))) for item in items - set(itemset)]
-        return {"all": True, "closed": found[itemset] not in larger, "maximal": not any(larger)}[
-            keep
-        ]
-
+    absorbed = {  # By a set of one item more.
+        smaller
+        for itemset, n in found.items()
+        for smaller in combinations(itemset, len(itemset) - 1)
+        if keep == "maximal" or (keep == "closed" and count[smaller] == n)
+    }
     return {
         itemset: n
         for itemset, n in found.items()
         if min_size <= len(itemset) <= max_size
-        and is_kept(itemset)
+        and itemset not in absorbed
         and is_wanted(itemset, count, **wanted)
     }
 
@@ -78,12 +77,10 @@ def totals(lines, itemset, taxonomy=None):
     def stands_for(item):
         return {item, *(taxonomy or {}).get(item, ())}
 
-    holding = {
-        basket
-        for basket, *_ in lines
-        if set(itemset) <= set().union(*(stands_for(i) for b, i, *_ in lines if b == basket))
-    }
-    theirs = [line for line in lines if line[0] in holding]
+    held = defaultdict(set)
+    for basket, item, *_ in lines:
+        held[basket] |= stands_for(item)
+    theirs = [line for line in lines if held[line[0]].issuperset(itemset)]
     return {
         "value": float(
             sum(value for _, item, value, _ in theirs if stands_for(item) & set(itemset))

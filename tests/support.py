@@ -3,6 +3,7 @@
 import os
 import random
 from fractions import Fraction
+from itertools import accumulate
 from pathlib import Path
 
 import pyarrow as pa
@@ -62,9 +63,12 @@ def small_baskets(items="abcdefg"):
 def random_baskets(seed, count, items, width, bundles=0):
     """Skewed items and, in some baskets, most of a bundle."""
     draw = random.Random(seed)
-    weights = [1 / (rank + 3) for rank in range(items)]
+    weights = list(accumulate(1 / (rank + 3) for rank in range(items)))
     planted = [draw.sample(range(items), draw.randint(2, 4)) for _ in range(bundles)]
-    baskets = [draw.choices(range(items), weights, k=draw.randint(0, width)) for _ in range(count)]
+    baskets = [
+        draw.choices(range(items), cum_weights=weights, k=draw.randint(0, width))
+        for _ in range(count)
+    ]
     for basket in baskets:
         if planted and draw.random() < 0.4:
             basket += [item for item in draw.choice(planted) if draw.random() < 0.9]
@@ -72,7 +76,8 @@ def random_baskets(seed, count, items, width, bundles=0):
 
 
 def records(relation):
-    return [dict(zip(relation.columns, row, strict=True)) for row in relation.fetchall()]
+    columns = relation.columns
+    return [dict(zip(columns, row, strict=True)) for row in relation.fetchall()]
 
 
 def unique(pairs):
