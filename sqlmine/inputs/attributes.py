@@ -102,7 +102,7 @@ def attribute_items(
     for reason in ("identifiers", "constant"):
         if columns := [column for column in free if reasons.get(column) == reason]:
             work.notes.append(f"Left out as {reason}: {listing(columns)}. `kinds` can keep them.")
-    if gaps and row_count and not getattr(options, "target", None):
+    if gaps and row_count and not options.has_target:
         shares = listing(f"{column} ({share:.0%})" for column, share in gaps.items())
         work.notes.append(
             f"Often missing: {shares}. Those rows still count in N, so a rule that predicts such "

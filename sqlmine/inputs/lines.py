@@ -119,7 +119,7 @@ def _open(
     named += [text for use, text, _ in carry if use != "across" and not may_be_computed(use, text)]
     named += [column for column, kind in options.kinds or () if kind != "ignore"]
     ragged: bool | None = False
-    is_table = named or options.bins or getattr(options, "target", None)
+    is_table = named or options.bins or options.has_target
     if not is_table and options.shape in (None, "lists"):
         ragged = True if options.shape or options.separator else None
     padded = options.shape == "lists" and not options.item

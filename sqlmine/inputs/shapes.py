@@ -55,7 +55,7 @@ def _infer(
         return "lists"
     if source.present or is_one_hot(work, source, free):
         return "onehot"
-    if getattr(options, "target", None) and not options.basket:
+    if options.has_target and not options.basket:
         return "attributes"
     raise _no_columns(work, source, roles)
 

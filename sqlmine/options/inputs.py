@@ -87,3 +87,8 @@ class BasketOptions(BinOptions, ItemOptions):
     max_width: int | None = Group.ITEMS.option(
         kinds.whole(), "Skip baskets of more items than this, such as wholesale orders."
     )
+
+    @property
+    def has_target(self) -> bool:
+        """Whether a column holds the outcome to explain. Only explain and matches can name one."""
+        return bool(getattr(self, "target", None))
