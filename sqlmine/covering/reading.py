@@ -47,15 +47,10 @@ def reading_options(
     work: Workspace, source: object, options: MatchesOptions, stored: StoredRules
 ) -> MatchesOptions:
     """`as_mined` and, for the mined source itself, all else that its counts depend on."""
-    options, mined = as_mined(source, options, stored), stored.options
+    options = as_mined(source, options, stored)
     if not _is_mined(source, stored):
         return options
-    declared = options.declared()
-    inherited = {
-        name: declared[name].parse(mined[name])
-        for name in (*_FILTERS, *_DOUBTS, *_LAYOUT)
-        if name in mined and getattr(options, name) is None
-    }
+    inherited = stored.inherited(options, (*_FILTERS, *_DOUBTS, *_LAYOUT))
     if filters := [f"`{name}` {inherited[name]}" for name in _FILTERS if name in inherited]:
         work.notes.append(f"The source is the mined one, so it was read with {'; '.join(filters)}.")
     return replace(options, **inherited)

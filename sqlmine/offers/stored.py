@@ -1,7 +1,7 @@
 """Stored rules or related items, and how to read other baskets as theirs were read."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from sqlmine.errors import InputError, listing
 from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import describe
 from sqlmine.inputs.table import NoSuchColumn
+from sqlmine.options.declare import Options
 from sqlmine.options.offers import StoredOptions
 
 AnyOptions = TypeVar("AnyOptions", bound=StoredOptions)
@@ -39,6 +40,15 @@ class StoredRules:
     def options(self) -> dict[str, Any]:
         """Those of the run that wrote the rules."""
         return dict(json.loads(self.table.run.options)) if self.table.run else {}
+
+    def inherited(self, given: Options, names: Iterable[str]) -> dict[str, Any]:
+        """Of these options, the ones that that run had and `given` lacks, with their values."""
+        declared, mined = given.declared(), self.options
+        return {
+            name: declared[name].parse(mined[name])
+            for name in names
+            if mined.get(name) not in (None, []) and getattr(given, name) is None
+        }
 
     @property
     def relation(self) -> Sql:
@@ -86,12 +96,7 @@ def as_mined(source: object, options: AnyOptions, stored: StoredRules) -> AnyOpt
         names.remove("taxonomy")
     elif options.taxonomy is None and isinstance(mined.get("taxonomy"), dict):
         raise InputError("These rules were mined with a frame as `taxonomy`. Give it here too.")
-    inherited = {
-        name: declared_options[name].parse(mined[name])
-        for name in names
-        if mined.get(name) not in (None, []) and getattr(options, name) is None
-    }
-    return replace(options, **inherited)
+    return replace(options, **stored.inherited(options, names))
 
 
 @contextmanager

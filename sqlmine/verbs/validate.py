@@ -1,6 +1,7 @@
 """The `validate` verb."""
 
 import os
+from dataclasses import replace
 
 from sqlmine.catalog.publish import Output
 from sqlmine.errors import InputError
@@ -53,18 +54,15 @@ def _build(job: Job, given: ValidateOptions) -> list[Output]:
 
 def _as_mined(source: object, given: ValidateOptions, stored: StoredRules) -> RuleOptions:
     """The options under which mining the source would give figures to compare with the stored."""
-    declared, mined, names = RuleOptions.declared(), stored.options, list(_INHERITED)
+    reading, mined = as_mined(source, given, stored), stored.options
+    both = reading.declared().keys() & RuleOptions.declared().keys()
+    own = {name: value for name in both if (value := getattr(reading, name)) is not None}
+    options = RuleOptions(**own, by=tuple(stored.table.segments) or None)
+    names = list(_INHERITED)
     if mined.get("exclude") and not (given.label or given.labels is not None):
-        names += ["label", "labels"]  # It may name an item by its label.
-    values = {
-        name: declared[name].parse(mined[name])
-        for name in names
-        if mined.get(name) and not isinstance(mined[name], dict)  # The log holds no frame.
-    }
-    reading = as_mined(source, given, stored)
-    own = {name: getattr(reading, name) for name in reading.declared() if name in declared}
-    values |= {name: value for name, value in own.items() if value is not None}
-    return RuleOptions(**values, by=tuple(stored.table.segments) or None)
+        # It may name an item by its label. The log holds no frame.
+        names += [name for name in ("label", "labels") if not isinstance(mined.get(name), dict)]
+    return replace(options, **stored.inherited(options, names))
 
 
 def _may_be_mined_rows(source: object, given: ValidateOptions, stored: StoredRules) -> bool:
