@@ -33,6 +33,10 @@ class Baskets:
     # Kept by widths.py once it has counted them. A changed copy starts without.
     widths: list[Row] = field(default_factory=list, init=False, compare=False)
 
+    @property
+    def item_count(self) -> int:
+        return self.items.row_count
+
 
 def read_baskets(
     work: Workspace,

@@ -6,6 +6,7 @@ from sqlmine.engine.quoting import quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.frequent.naming import Named, flagged
+from sqlmine.frequent.segments import note_split_keys
 from sqlmine.inputs.items import find_labels, rank_items
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential.model import Events
@@ -68,6 +69,8 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         with_rare=options.writes_rules,
     )
     as_baskets = subquery("sequential/events.as_baskets", objects=objects)
+    reading = replace(read.reading, keys=as_baskets)
+    note_split_keys(work, reading, objects.row_count, len(by))
     return Events(
         rows=rows,
         items=items,
@@ -83,5 +86,5 @@ def read_events(work: Workspace, source: object, options: SequenceOptions) -> Ev
         item_count=ranked.row_count,
         item_type=item_type,
         carried=as_baskets,
-        reading=replace(read.reading, keys=as_baskets),
+        reading=reading,
     )

@@ -1,6 +1,5 @@
 """The steps that the verbs which mine baskets share, each with its part of the run log."""
 
-import json
 from collections.abc import Collection
 from typing import cast
 
@@ -46,7 +45,7 @@ def prepare(
 ) -> Population:
     """Describe the baskets, and apply the options to them. `having` may name these `columns`."""
     work = job.work
-    record_reading(job, baskets)
+    job.record_reading(baskets)
     if carried(options, "value") and (shape := baskets.reading.shape) != "lines":
         raise InputError(
             f"`value` needs an amount on each line, which a source of the {shape} shape does not "
@@ -63,15 +62,6 @@ def prepare(
     population = constrain(work, baskets, options, whole, only_items=only_items)
     try_having(work, population, options, columns)
     return population
-
-
-def record_reading(job: Job, baskets: Baskets) -> None:
-    run, reading = job.run, baskets.reading
-    run.basket_count, run.item_count = baskets.count, baskets.items.row_count
-    run.rows_read, run.skipped = reading.rows_read, reading.skipped
-    run.rows_skipped = sum(reading.skipped.values())
-    if reading.resolved:  # So that `recommend` can make the same items.
-        run.options = json.dumps(json.loads(run.options) | reading.resolved, ensure_ascii=False)
 
 
 def record_mining(job: Job, mined: Mined, options: MiningOptions) -> None:

@@ -9,7 +9,6 @@ from sqlmine.frequent.finish import finished
 from sqlmine.frequent.population import constrain
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.options.drivers import ExplainOptions
-from sqlmine.verbs.baskets import record_reading
 from sqlmine.verbs.verb import Job, Verb
 
 
@@ -19,7 +18,7 @@ def _build(job: Job, options: ExplainOptions) -> list[Output]:
 
     work, shared = job.work, options.for_population
     baskets = read_baskets(work, job.source, options, options.carried())
-    record_reading(job, baskets)
+    job.record_reading(baskets)
     population = constrain(work, baskets, shared)
     targets = basket_targets(work, population, options)
     strata = basket_strata(work, population, Controls.of(shared))

@@ -17,8 +17,6 @@ from sqlmine.offers.matching import Matched
 from sqlmine.offers.stored import explaining_inherited
 from sqlmine.options.matches import MatchesOptions
 from sqlmine.sequential.events import read_events
-from sqlmine.verbs.baskets import record_reading
-from sqlmine.verbs.sequences import record_events
 from sqlmine.verbs.verb import Job, Verb
 
 _KIND = "matches"
@@ -57,7 +55,7 @@ def _baskets(
 ) -> tuple[Reading, Matched, Table]:
     work = job.work
     baskets = read_baskets(work, job.source, options, carried(job.source, options, patterns.stored))
-    record_reading(job, baskets)
+    job.record_reading(baskets)
     _check_keys(baskets.reading)
     return baskets.reading, *matching_baskets(work, baskets, patterns, options)
 
@@ -71,7 +69,7 @@ def _objects(
     work.observer.stage("Reading the source")
     with work.transaction():  # One snapshot of a table, however many times it is scanned.
         events = read_events(work, job.source, sequence_options(options, patterns.stored))
-        record_events(job, events)
+        job.record_reading(events)
         _check_keys(events.reading)
         matched, chunks = load_events(work, events, patterns)
     return events.reading, matched, matching_objects(work, chunks, matched, patterns, options)

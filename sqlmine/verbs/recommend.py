@@ -9,7 +9,6 @@ from sqlmine.inputs.baskets import read_baskets
 from sqlmine.offers.matching import match, note_unknown
 from sqlmine.offers.stored import as_mined, explaining_inherited, stored_rules
 from sqlmine.options.offers import RecommendOptions
-from sqlmine.verbs.baskets import record_reading
 from sqlmine.verbs.verb import Job, Verb
 
 _KIND = "recommendations"
@@ -26,7 +25,7 @@ def _build(job: Job, given: RecommendOptions) -> list[Output]:
     carry = [("by", column, False) for column in stored.table.segments]
     with explaining_inherited(given):
         baskets = read_baskets(work, job.source, options, carry)
-    record_reading(job, baskets)
+    job.record_reading(baskets)
     keys = [column for column, _ in baskets.reading.key_columns]
     taken = set(map(str.lower, keys))
     renamed = {column: f"{column}_1" for column in _YIELDING if column in taken}

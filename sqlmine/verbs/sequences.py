@@ -2,7 +2,7 @@
 
 from sqlmine.catalog.publish import Output
 from sqlmine.errors import counted
-from sqlmine.frequent.segments import note_split_keys, segments_note
+from sqlmine.frequent.segments import segments_note
 from sqlmine.options.sequences import SequenceOptions
 from sqlmine.sequential import tables
 from sqlmine.sequential.events import read_events
@@ -19,7 +19,7 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
     work.observer.stage("Reading the source")
     with work.transaction():  # One snapshot of a table, however many times it is scanned.
         events = read_events(work, job.source, options)
-        record_events(job, events)
+        job.record_reading(events)
         chunks = load(work, events, with_rare=options.writes_rules)
     sequences = find_sequences(work, events, chunks, options)
     run.algorithm, run.algorithm_reason = "gsp", _reason(len(chunks.readers))
@@ -28,14 +28,6 @@ def _build(job: Job, options: SequenceOptions) -> list[Output]:
     rules = find_rules(work, events, chunks, sequences, options) if options.writes_rules else None
     run.notes.extend(_remarks(events, sequences, rules, options))
     return tables.outputs(work, events, sequences, rules, options)
-
-
-def record_events(job: Job, events: Events) -> None:
-    run = job.run
-    run.basket_count, run.item_count = events.count, events.item_count
-    run.rows_read, run.skipped = events.reading.rows_read, events.reading.skipped
-    run.rows_skipped = sum(run.skipped.values())
-    note_split_keys(job.work, events.reading, events.count, len(events.segment_types))
 
 
 def _reason(chunk_count: int) -> str:

@@ -13,7 +13,6 @@ from sqlmine.options.offers import ValidateOptions
 from sqlmine.options.rules import RuleOptions
 from sqlmine.validation.pipeline import validated, validation_tables
 from sqlmine.validation.sample import prepare_sample
-from sqlmine.verbs.baskets import record_reading
 from sqlmine.verbs.verb import Job, Verb
 
 # Besides those that make the items, these shape the counts, the baseline and the tests.
@@ -33,7 +32,7 @@ def _build(job: Job, given: ValidateOptions) -> list[Output]:
     options = _as_mined(job.source, given, stored)
     with explaining_inherited(given):
         baskets = read_baskets(work, job.source, options, options.carried())
-    record_reading(job, baskets)
+    job.record_reading(baskets)
     sample = prepare_sample(work, stored, baskets, options)
     if baskets.lines.row_count and sample.matched.known.row_count and not sample.codes.row_count:
         raise InputError(

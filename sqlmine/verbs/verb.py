@@ -1,11 +1,12 @@
 """What a verb is, and the frame that every run shares: check, build, publish, log."""
 
+import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from inspect import Parameter, Signature
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlmine.catalog import changes, runlog
 from sqlmine.catalog.destination import Destination, resolve
@@ -25,6 +26,10 @@ from sqlmine.options.declare import Option
 from sqlmine.options.kinds import SOURCE as ANY_SOURCE
 from sqlmine.options.warehouse import WarehouseOptions
 
+if TYPE_CHECKING:
+    from sqlmine.inputs.baskets import Baskets
+    from sqlmine.sequential.model import Events
+
 SOURCE = Option(
     "source",
     ANY_SOURCE,
@@ -40,6 +45,14 @@ class Job:
     source: object
     destination: Destination
     run: Run
+
+    def record_reading(self, read: "Baskets | Events") -> None:
+        run, reading = self.run, read.reading
+        run.basket_count, run.item_count = read.count, read.item_count
+        run.rows_read, run.skipped = reading.rows_read, reading.skipped
+        run.rows_skipped = sum(reading.skipped.values())
+        if reading.resolved:  # So that `recommend` can make the same items.
+            run.options = json.dumps(json.loads(run.options) | reading.resolved, ensure_ascii=False)
 
 
 @dataclass(frozen=True)
