@@ -9,7 +9,7 @@ import numpy as np
 from sqlmine.engine.arrays import Array
 from sqlmine.sequential.counting.counter import ChunkCounter
 from sqlmine.sequential.levels import Candidates, Patterns
-from sqlmine.sequential.model import MOST, SequenceGoal
+from sqlmine.sequential.model import SequenceGoal
 
 _LARGE_LEVEL = 50_000  # Sequences. After a smaller level, the search is not worth its time.
 _LONGEST = 100
@@ -38,7 +38,7 @@ def _dive(counter: ChunkCounter, thresholds: Array, items: Array, paths: Array) 
             for left, last in enumerate(paths[:, -1] >> 1)
             for opens in (0, 1)
         ]
-        candidates = Candidates(paths, items, np.array(joins, np.int64), np.full(len(joins), MOST))
+        candidates = Candidates.unbounded(paths, items, np.array(joins, np.int64))
         parts: list[Array] = []
         counter.count(candidates, thresholds, parts.append)
         found = np.concatenate(parts)

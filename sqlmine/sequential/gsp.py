@@ -34,17 +34,20 @@ def frequent_sequences(work: Workspace, counter: SupportCounter, goal: SequenceG
 
 
 def join(work: Workspace, level: Patterns) -> Candidates:
-    """The candidates of one item more, in the order of their left patterns."""
+    """The candidates of one item more. Those whose left patterns begin alike are together."""
     ids, opens = np.arange(len(level)), level.paths[:, -1] & 1
     links = arrays.frame(id=ids, parent=level.parents, suffix=level.suffixes, opens=opens)
     template = "sequential/join.items" if level.size == 1 else "sequential/join.sequences"
     with work.as_view(links) as view:
         joins = np.column_stack(arrays.whole(work.arrow(template, level=view)))
-    order = np.argsort(2 * joins[:, 0] + joins[:, 1])  # Cheaper here than in the statement.
-    if level.size == 1:  # The last are counted first, and common items raise a threshold early.
-        order = order[np.argsort(level.counts[joins[order, 0]], kind="stable")]
-    joins = joins[order]
-    return Candidates(level.paths, level.last_items, joins, level.counts[joins[:, 0]])
+    # The last are counted first, and the strongest raise a threshold soonest. Cheaper here than in
+    # the statement.
+    firsts = level.paths[:, 0] >> 1
+    best = np.zeros(firsts.max() + 1, np.int64)
+    np.maximum.at(best, firsts, level.strengths)
+    joins = joins[np.lexsort((2 * joins[:, 0] + joins[:, 1], best[firsts[joins[:, 0]]]))]
+    strengths = level.strengths
+    return Candidates(level.paths, level.last_items, joins, strengths[joins[:, 0]], strengths)
 
 
 def count(

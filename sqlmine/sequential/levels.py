@@ -15,6 +15,7 @@ from sqlmine.engine import arrays
 from sqlmine.engine.arrays import Array
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
+from sqlmine.sequential.model import MOST
 
 _SPARE_BYTES_PER_STEP = 2_000  # A step takes about 60 in a frame, so a frame is a small share.
 _FEWEST_STEPS = 100_000
@@ -29,7 +30,16 @@ class Candidates:
     # The rows of sql/sequential/join.sql: a left pattern, whether the new item opens an element,
     # and a range of right patterns. Left patterns that begin alike are together.
     joins: Array
-    effort: Array  # By join: its left pattern's count, or more.
+    # Neither pattern may be under the threshold, which can rise while the candidates are counted.
+    left_strengths: Array  # By join.
+    right_strengths: Array
+
+    @classmethod
+    def unbounded(cls, paths: Array, last_items: Array, joins: Array) -> Self:
+        """Candidates that are to be counted whatever their parts' strengths are."""
+        return cls(
+            paths, last_items, joins, np.full(len(joins), MOST), np.full(len(last_items), MOST)
+        )
 
     def __len__(self) -> int:
         return int((self.joins[:, 3] - self.joins[:, 2]).sum())
@@ -39,7 +49,8 @@ class Candidates:
         firsts = np.flatnonzero(np.diff(joins, prepend=-1))
         kept = joins[firsts]
         ranges = np.column_stack([self.joins[kept, :2], firsts, np.append(firsts[1:], len(joins))])
-        return type(self)(self.paths, self.last_items[rights], ranges, self.effort[kept])
+        strengths = self.left_strengths[kept], self.right_strengths[rights]
+        return type(self)(self.paths, self.last_items[rights], ranges, *strengths)
 
     def paths_of(self, found: Array) -> Array:
         """The paths of some candidates. A row of `found` begins with a join and a right pattern."""

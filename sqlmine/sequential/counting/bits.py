@@ -10,7 +10,7 @@ import numpy as np
 from sqlmine.engine.arrays import Array
 from sqlmine.engine.compile import (
     Int8s,
-    Int32s,
+    Int32Rows,
     UInt32s,
     UInt64Rows,
     UInt64s,
@@ -26,7 +26,9 @@ WORD = 64
 class Bits(NamedTuple):
     slots: Int8s  # By item: its slot, or -1.
     events: UInt64Rows  # By slot: a bit for each event, set where the item is that one.
-    ahead: UInt64s  # By event, where cobj can use it: a bit for each slot that can follow it.
+    # By event, where cobj can use it: a bit for each slot that can come next. Row 0 has those in
+    # the same element, and row 1 those in a new one.
+    ahead: UInt64Rows
 
 
 @kernel
@@ -41,23 +43,24 @@ def event_bits(items: UInt32s, slots: Int8s) -> UInt64Rows:
 
 @kernel
 @allocating
-def slots_ahead(items: UInt32s, slots: Int8s, starts: Int32s, ends: Int32s) -> UInt64s:
-    """`Bits.ahead`: the slots of the events from `starts[event]` to `ends[event]`. Both ascend."""
-    ahead, inside = np.empty(len(items), np.uint64), np.zeros(WORD + 1, np.int64)
+def fill_ahead(
+    items: UInt32s, slots: Int8s, reach: Int32Rows, start: int, end: int, ahead: UInt64s
+) -> None:
+    """A row of `Bits.ahead`: the slots of the events between two columns of `reach`."""
+    inside = np.zeros(WORD + 1, np.int64)
     union, low, high = np.uint64(0), 0, 0
-    for event in range(len(items)):
-        while high < ends[event]:
+    for event in range(len(ahead)):
+        while high < reach[event, end]:
             slot = slots[items[high]]
             inside[slot] += 1
             union |= _bit(slot & 63) * np.uint64(slot >= 0)
             high += 1
-        while low < min(high, starts[event]):
+        while low < min(high, reach[event, start]):
             slot = slots[items[low]]
             inside[slot] -= 1
             union ^= _bit(slot & 63) * np.uint64((slot >= 0) & (inside[slot] == 0))
             low += 1
         ahead[event] = union
-    return ahead
 
 
 @helper
@@ -80,13 +83,13 @@ def count_words(words: Array, slot: int) -> int:
 @helper
 @allocating
 def extend_by_bits(
-    bits: Bits, stretches: Array, wanted: Array, room: int, first_only: bool
+    bits: Bits, stretches: Array, wanted: Array, room: int, once: Array
 ) -> tuple[Array, Array]:
-    """As `scan._extend`, an item at a time, taking 64 events of a stretch at once."""
-    ends = np.empty((len(stretches) * len(wanted) + 1 if first_only else room, 3), np.int64)
+    """As `ends.extend`, an item at a time, taking 64 events of a stretch at once."""
+    ends = np.empty((room, 3), np.int64)
     offsets, rows = np.zeros(len(wanted) + 1, np.int64), np.uint32(0)
     for place in range(len(wanted)):
-        words = bits.events[bits.slots[wanted[place]]]
+        words, first_only = bits.events[bits.slots[wanted[place]]], once[place + 1]
         for row in range(len(stretches)):
             begin, end = stretches[row, 0], stretches[row, 1]
             while True:

@@ -10,6 +10,7 @@ from sqlmine.engine.threads import share
 from sqlmine.options.sequences import COUNTINGS
 from sqlmine.sequential.counting import scan, timeline
 from sqlmine.sequential.counting.chunks import Columns, EventChunks
+from sqlmine.sequential.counting.ends import ScanMethod
 from sqlmine.sequential.counting.timeline import SPAN_END
 from sqlmine.sequential.levels import Candidates
 from sqlmine.sequential.model import CDIST, CDIST_O, MOST
@@ -36,7 +37,7 @@ class ChunkCounter:
         self._recounts = bool(limits.window) or not scan_suffices
         # Before a recount, the scan counts ends for cdist, and too many occurrences for cdist_o.
         bound = MOST if counting == CDIST else _MOST_WAYS if summed else 1
-        self._method = scan.ScanMethod(counting, summed, bound if self._recounts else MOST)
+        self._method = ScanMethod(counting, summed, bound if self._recounts else MOST)
 
     def _end_count(self) -> int:
         """The most rows of `ends` that cdist_o could need. A long span can make them too many."""
@@ -62,18 +63,16 @@ class ChunkCounter:
 
         It may raise the thresholds. Joins before `first_join()` are no longer wanted.
         """
-        fixed = (self._line, candidates.paths, candidates.last_items, self._method, thresholds)
+        fixed = (self._line, scan.Joins(*vars(candidates).values()), self._method, thresholds)
 
         def do(task: tuple[int, int]) -> None:
             (low, high), most, stamps = task, _FIRST_FIND, self._stamps()
             while (low := max(low, first_join())) < high and thresholds[0] >= 0:
-                found, high = scan.count_candidates(
-                    candidates.joins, low, high, most, *fixed, stamps
-                )
+                found, high = scan.count_candidates(low, high, most, *fixed, stamps)
                 review(found.reshape(-1, 3))
                 most = min(4 * most, _LARGEST_FIND)
 
-        tasks = _tasks(candidates.effort, self._threads)
+        tasks = _tasks(candidates.left_strengths, self._threads)
         share(tasks, self._threads, lambda: do, lambda: thresholds.fill(-1))
 
     def _stamps(self) -> Array:

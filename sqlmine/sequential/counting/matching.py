@@ -27,9 +27,12 @@ _ELEMENT, _AT, _STOP, _EVENT = range(4)
 
 @helper
 @allocating
-def recount(line: Timeline, path: Array, step: int, ends: Array, method: int, used: Array) -> int:
+def recount(
+    line: Timeline, path: Array, step: int, ends: Array, method: int, least: int, used: Array
+) -> int:
     """The count of `path` with `step` added. Its last item can lie only at `ends`.
 
+    A count that is sure to be under `least` may be cut short.
     `used` has a stamp for each event, and last the latest stamp given.
     """
     pattern = np.full(len(path) + 1, step, np.int64)
@@ -49,13 +52,16 @@ def recount(line: Timeline, path: Array, step: int, ends: Array, method: int, us
     used[-1] += 1
     count, start, mark = 0, 0, -1
     while _match(reach, line.covers, last_events, pointers, latest, start, used):
-        first, last = latest[0], latest[-1]
+        first, last, left = latest[0], latest[-1], len(ends)
         for place in range(len(pattern)):
             first = min(first, pointers[place, _EVENT])
             if method == CDIST:
                 used[pointers[place, _EVENT]] = used[-1]
+                left = min(left, pointers[place, _STOP] - pointers[place, _AT] - 1)
         if method == CDIST:
             count += 1
+            if count + left < least:
+                break
         elif method == COBJ:
             count, start = count + 1, reach[first, OBJECT_END]
         elif method == CMINWIN:  # Of the intervals with one end, the last holds no other.

@@ -60,9 +60,8 @@ class SupportCounter:
                 counts = self._totals(candidates.only(joins, rights))
                 reached = counts >= thresholds[candidates.last_items[rights]]
                 review(np.column_stack([joins[reached], rights[reached], counts[reached]]))
-            candidates = replace(
-                candidates, joins=candidates.joins[:end], effort=candidates.effort[:end]
-            )
+            waiting = candidates.joins[:end], candidates.left_strengths[:end]
+            candidates = replace(candidates, joins=waiting[0], left_strengths=waiting[1])
 
     def _nominate(self, candidates: Candidates, thresholds: Array) -> tuple[Array, Array, int]:
         """Each nominee's join and right pattern, and the number of joins that have to wait."""
@@ -81,9 +80,7 @@ class SupportCounter:
         if paths.shape[1] == 1:
             return np.take(self.items().counts, last_items)
         joins = np.column_stack([rows, paths[:, -1] & 1, rows, rows + 1])
-        return self._totals(
-            Candidates(paths[:, :-1].copy(), last_items, joins, np.full(len(rows), MOST))
-        )
+        return self._totals(Candidates.unbounded(paths[:, :-1].copy(), last_items, joins))
 
     def _totals(self, candidates: Candidates) -> Array:
         """The counts of candidates that each have a right pattern of their own, in that order."""

@@ -19,7 +19,7 @@ from sqlmine.engine.compile import (
     helper,
     kernel,
 )
-from sqlmine.sequential.counting.bits import WORD, Bits, event_bits, slots_ahead
+from sqlmine.sequential.counting.bits import WORD, Bits, event_bits, fill_ahead
 from sqlmine.sequential.model import MOST, TimeLimits
 
 # The columns of `reach`, which has a row per event. Each holds the number of another event, and
@@ -40,30 +40,31 @@ class Timeline(NamedTuple):
     covers: Int32s  # Each item's cover, the events at which it occurs, one item after another.
     offsets: Int64s  # By item: where its cover begins.
     bits: Bits
-    # Whether only a pattern's first occurrence in each object matters, as in PrefixSpan: whatever
-    # can follow a later one can follow the first.
+    # Whether a new element need only follow a pattern's first occurrence in each object, as in
+    # PrefixSpan: whatever can follow a later one can follow the first.
     earliest_is_best: bool
 
 
 def build(columns: dict[str, Array], item_count: int, limits: TimeLimits) -> Timeline:
     """`columns` holds object, time, code and, for `contiguous`, place."""
     reach, times = find_reach(columns, limits), columns["time"]
-    object_end, element_end = reach[:, OBJECT_END], reach[:, ELEMENT_END]
-    events = np.arange(len(times))
     items = columns["code"].astype(np.uint32)
     windows = np.empty((0, 2), np.int64)
     if limits.counting == "cwin":
-        windows = _windows(times, object_end == events + 1, limits)
-    is_free = limits.max_gap is None and limits.max_span is None and not limits.contiguous
-    earliest_is_best = is_free and limits.counting == "cobj" and (element_end == events + 1).all()
+        windows = _windows(times, reach[:, OBJECT_END] == np.arange(len(times)) + 1, limits)
+    is_plain = limits.counting == "cobj" and limits.max_span is None and not limits.window
+    earliest_is_best = is_plain and limits.max_gap is None and not limits.contiguous
     covers, offsets = group_by_item(items, item_count)
     commonest = np.argsort(-np.diff(offsets))[:WORD]
-    slots, ahead = np.full(item_count, -1, np.int8), np.empty(0, np.uint64)
+    slots = np.full(item_count, -1, np.int8)
     slots[commonest] = np.arange(len(commonest))
-    if limits.counting == "cobj" and limits.max_span is None and not limits.window:
-        ahead = slots_ahead(items, slots, reach[:, NEXT_START].copy(), reach[:, NEXT_END].copy())
+    ahead = np.empty((2, len(items) * is_plain), np.uint64)
+    for row, bounds in zip(
+        ahead, ([ELEMENT_START, ELEMENT_END], [NEXT_START, NEXT_END]), strict=True
+    ):
+        fill_ahead(items, slots, reach, *bounds, row)
     bits = Bits(slots, event_bits(items, slots), ahead)
-    return Timeline(items, reach, windows, covers, offsets, bits, bool(earliest_is_best))
+    return Timeline(items, reach, windows, covers, offsets, bits, earliest_is_best)
 
 
 def find_reach(columns: dict[str, Array], limits: TimeLimits) -> Array:
