@@ -14,17 +14,17 @@ longest as (
     where basket = (select arg_max(basket, length) from lengths)
 ),
 
-short as materialized (
-    select basket, length from lengths where hash(basket) % {{ every }} <> 0 and length < (from longest)
+judged as materialized (
+    select *, hash(basket) % {{ every }} = 0 or length >= (from longest) as is_counted from lengths
 )
 {% endif %}
 
 select width, count(*) as baskets, count(*) filter (where hash(basket) % {{ every }} = 0) as sampled
 from (
     select basket, count(distinct rank) as width
-    from {{ lines }}{% if every > 1 %} anti join short using (basket){% endif +%}
+    from {{ lines }}{% if every > 1 %} inner join (select basket from judged where is_counted) using (basket){% endif +%}
     group by basket
-    {% if every > 1 %}union all select * from short{% endif +%}
+    {% if every > 1 %}union all select basket, length from judged where not is_counted{% endif +%}
 )
 group by width
 {% endmacro %}
