@@ -72,11 +72,10 @@ def by_cell(part: BasketLists, cells: Array, row_of: Array, bits: Array) -> Iter
     for low in range(0, run_starts[-1], bits.shape[1]):
         high = low + bits.shape[1]
         own = slice(*np.searchsorted(places, [64 * low, 64 * high]))
-        bits.fill(0)
-        kernels.fill(part, baskets[own], places[own] - 64 * low, row_of, bits)
+        outlines = _fill(part, baskets[own], places[own] - 64 * low, row_of, bits)
         starts = run_starts.clip(low, high) - low
         runs = np.flatnonzero(np.diff(starts))
-        yield Block(bits, starts[runs[0] : runs[-1] + 2], cells[firsts[runs]])
+        yield Block(bits, outlines, starts[runs[0] : runs[-1] + 2], cells[firsts[runs]])
 
 
 def in_order(part: BasketLists, row_of: Array, bits: Array) -> Iterator[slice]:
@@ -84,6 +83,13 @@ def in_order(part: BasketLists, row_of: Array, bits: Array) -> Iterator[slice]:
     total, size = len(part.starts) - 1, 64 * bits.shape[1]
     for low in range(0, total, size):
         baskets = np.arange(low, min(low + size, total))
-        bits.fill(0)
-        kernels.fill(part, baskets, baskets - low, row_of, bits)
+        _fill(part, baskets, baskets - low, row_of, bits)
         yield slice(low, low + len(baskets))
+
+
+def _fill(part: BasketLists, baskets: Array, places: Array, row_of: Array, bits: Array) -> Array:
+    """Overwrite `bits` with these baskets, and return `Block.outlines`."""
+    outlines = np.zeros(len(bits), np.uint64)
+    bits.fill(0)
+    kernels.fill(part, baskets, places, row_of, bits, outlines)
+    return outlines

@@ -12,6 +12,7 @@ from sqlmine.engine.compile import (
     UInt64Rows,
     UInt64s,
     helper,
+    inlined,
     kernel,
     lowest_bit,
     popcount,
@@ -48,6 +49,8 @@ class Block(NamedTuple):
     """Some baskets as bits. A run is the words of one cell."""
 
     bits: UInt64Rows  # By row and word. Row 1 has a bit for every basket.
+    # By row: bit w % 64 is set if word w holds a basket. It shows where a rare set cannot be.
+    outlines: UInt64s
     run_starts: Int64s
     run_cells: Int64s
 
@@ -93,17 +96,22 @@ def split(
 
 @kernel
 def fill(
-    part: BasketLists, baskets: Int64s, places: Int64s, row_of: Int32s, bits: UInt64Rows
-) -> None:
+    part: BasketLists, baskets: Int64s, places: Int64s, row_of: Int32s, bits: UInt64Rows,
+    outlines: UInt64s,
+) -> None:  # fmt: skip
     """Set each basket's bit, which is at its place, in the rows of its keys."""
     last = len(baskets) - 1
     for i in range(len(baskets)):
         prefetch(part.starts, baskets[min(i + 16, last)])
         prefetch(part.keys, part.starts[baskets[min(i + 8, last)]])
         word, bit = unsigned(places[i] >> 6), _ONE << unsigned(places[i] & 63)
+        mark = _ONE << (word & unsigned(63))
         bits[1, word] |= bit
+        outlines[1] |= mark
         for line in range(unsigned(part.starts[baskets[i]]), unsigned(part.starts[baskets[i] + 1])):
-            bits[unsigned(row_of[unsigned(part.keys[line])]), word] |= bit
+            row = unsigned(row_of[unsigned(part.keys[line])])
+            bits[row, word] |= bit
+            outlines[row] |= mark
 
 
 @kernel
@@ -111,8 +119,10 @@ def count_cells(
     sets: SetArrays, block: Block, batch: ProbeBatch, first: int, last: int, room: Scratch
 ) -> None:
     """Add a block's baskets to the counts by cell, where each antecedent has one probe."""
-    bits, run_starts, run_cells = block
+    bits, outlines, run_starts, run_cells = block
     for probe in range(first, last):
+        if _outline(sets, outlines, batch.probe_sets[probe]) == 0:
+            continue
         antecedent = batch.antecedents[probe]
         first_run, last_run = _runs(sets, run_cells, antecedent)
         low, high = run_starts[first_run], run_starts[last_run]
@@ -132,9 +142,12 @@ def count_moves(
 
     A rare antecedent is in few blocks, and costs the others next to nothing.
     """
-    bits, run_starts, run_cells = block
+    bits, outlines, run_starts, run_cells = block
     for a in range(first, last):
         antecedent, total = batch.antecedents[a], 0
+        moving = _outline_of_parts(sets, outlines, antecedent)
+        if moving == 0:
+            continue
         first_run, last_run = _runs(sets, run_cells, antecedent)
         low, high = run_starts[first_run], run_starts[last_run]
         for shift in range(1, _by_shift(sets, bits, antecedent, low, high, room.shifts)):
@@ -145,6 +158,9 @@ def count_moves(
                 room.found[total, 0], room.found[total, 1] = shift, run
                 total += present != 0
         for probe in range(batch.probe_starts[a], batch.probe_starts[a + 1] if total else 0):
+            outline = _outline(sets, outlines, batch.probe_sets[probe])
+            if moving & outline == 0:
+                continue
             _intersect(sets, bits, batch.probe_sets[probe], low, high, room.cover)
             for i in range(total):
                 shift, run, baskets = room.found[i, 0], room.found[i, 1], 0
@@ -164,6 +180,26 @@ def add_cells(
         counts, staying = batch.counts[probe], by_cell[rows[probe]]
         for stratum in range(unsigned(len(counts))):
             counts[stratum] += staying[stratum]
+
+
+@inlined
+def _outline(sets: SetArrays, outlines: Array, chosen: int) -> int:
+    """The words in which a basket may hold a set, marked as in `Block.outlines`."""
+    outline = outlines[1]
+    for place in range(sets.starts[chosen], sets.starts[chosen + 1]):
+        outline &= outlines[sets.row_of[sets.ranks[place]]]
+    return unsigned(outline)
+
+
+@inlined
+def _outline_of_parts(sets: SetArrays, outlines: Array, chosen: int) -> int:
+    """The same for the baskets that hold any part of it."""
+    outline = unsigned(0)
+    for place in range(sets.starts[chosen], sets.starts[chosen + 1]):
+        rank = sets.ranks[place]
+        for term in range(sets.term_starts[rank], sets.term_starts[rank + 1]):
+            outline |= outlines[sets.row_of[sets.term_keys[term]]]
+    return outline
 
 
 @helper
