@@ -16,11 +16,10 @@ where node in (select rank from {{ population.parents }})
 {% endmacro %}
 
 {% macro lines(lines, products) %}
--- One row per basket and product, in order, as one number.
-select distinct (basket::bigint << 32) + rank as line
+-- One row per line of a product, as one number. A line may repeat.
+select (basket::bigint << 32) + rank as line
 from {{ lines }}
 where rank in (select rank from {{ products }})
-order by line asc
 {% endmacro %}
 
 {% macro item_counts(counts, products) %}

@@ -1,3 +1,4 @@
+{% from 'frequent/macros.sql' import look_up %}
 {# The itemsets that stored rules are made of, in the codes of the test sample. #}
 
 {% macro coded(rules, codes) %}
@@ -37,8 +38,11 @@ select codes[:place - 1] || codes[place + 1:]
 from (select codes, generate_subscripts(codes, 1) as place from own where len(codes) > 1)
 {% endmacro %}
 
-{% macro counted(sets, counts) %}
-select codes, coalesce(count, 0) as count from {{ sets }} left join {{ counts }} using (id)
+{% macro ranked(itemsets, vocabulary) %}
+-- One row per itemset, with its items' ranks in order.
+select codes, list_sort({{ look_up('rank_of') }}) as ranks
+from {{ itemsets }}
+cross join (select list(rank order by code asc) as rank_of from {{ vocabulary }})
 {% endmacro %}
 
 {% macro sizes(sets) %}

@@ -77,6 +77,8 @@ def _shop(work: Workspace, lines: Table, products: Table, options: RelatedOption
     by_rank[:, ranks] = columns
 
     (keys,) = arrays.whole(work.arrow("offers/related.lines", lines=lines, products=products))
+    keys.sort()
+    keys = keys[np.r_[True, keys[1:] != keys[:-1]][: len(keys)]]
     items = keys.astype(np.int32)
     keys >>= 32
     basket_starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1], len(keys) > 0])

@@ -18,6 +18,7 @@ from sqlmine.engine.compile import (
     allocating,
     helper,
     kernel,
+    prefetch,
 )
 
 _RULES_FIRST = float(1 << 52)  # Above any sum of votes, and still exact when added to one.
@@ -223,7 +224,10 @@ def companions(
     met = np.zeros(len(shop.company) + 1, np.int32)
     for row, item in enumerate(items):
         met_count = 0
-        for basket in shop.covers[shop.cover_starts[item] : shop.cover_starts[item + 1]]:
+        cover = shop.covers[shop.cover_starts[item] : shop.cover_starts[item + 1]]
+        for place, basket in enumerate(cover):
+            prefetch(shop.basket_starts, cover[min(place + 16, len(cover) - 1)])
+            prefetch(shop.lines, shop.basket_starts[cover[min(place + 8, len(cover) - 1)]])
             first, end = shop.basket_starts[basket], shop.basket_starts[basket + 1]
             share = _WHOLE_BASKET // (end - first) if end - first > 1 else 0
             for other in shop.lines[first:end]:

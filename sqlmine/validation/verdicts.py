@@ -8,13 +8,12 @@ from sqlmine.association.significance import ChanceTests
 from sqlmine.engine.quoting import Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
-from sqlmine.frequent import cover
 from sqlmine.frequent.mine import Mined
-from sqlmine.frequent.model import Itemsets
+from sqlmine.frequent.model import Goal, Itemsets
 from sqlmine.frequent.population import Population
 from sqlmine.frequent.tables import dictionary
 from sqlmine.options.rules import RuleOptions
-from sqlmine.plan import Plan
+from sqlmine.plan import TREE_LINE_BYTES, Plan, lines_that_fit
 from sqlmine.validation.sample import Sample
 
 _MEASURES = ("lift", "baseline_count", "adjusted_lift", "p_value", "baseline_p_value")
@@ -51,11 +50,15 @@ def verdicts(work: Workspace, sample: Sample, options: RuleOptions, level: Fract
 
 def _counted(work: Workspace, population: Population, itemsets: Sql) -> Mined:
     """These itemsets, given by their codes, as if mining the population had found them."""
-    keyed = cover.keyed(work, itemsets, population.vocabulary)
-    lines = subquery("association/recount.lines", lines=population.baskets.lines, sets=keyed)
-    words = cover.bitmaps(work, lines)
-    table = work.table("validation/sets.counted", sets=keyed, counts=cover.counts(keyed, words))
-    work.release(keyed, words)
+    from sqlmine.frequent.partitioned.chunk_file import in_chunks  # These load numpy.
+    from sqlmine.frequent.partitioned.passes import Passes
+
+    lines, vocabulary = population.baskets.lines, population.vocabulary
+    ranked = subquery("validation/sets.ranked", itemsets=itemsets, vocabulary=vocabulary)
+    number = lines.row_count // lines_that_fit(work.budget) + 1
+    lent = work.budget.lending(lines.row_count * TREE_LINE_BYTES // number)
+    with lent, in_chunks(work, lines, vocabulary.row_count + 1, number) as chunks:
+        table = Passes(work, chunks, Goal(vocabulary, population.floors or [1])).count(ranked)
     sizes: dict[int, int] = dict(work.run("validation/sets.sizes", sets=table))
     singles = subquery("validation/sets.singles", sets=table)
     return Mined(population, Itemsets(table, sizes, [0]), Plan("validate"), sizes, singles)
