@@ -5,8 +5,8 @@ stored.{{ column | name }} {% if descends %}desc{% else %}asc{% endif %} nulls l
 {% endfor %}
 {%- endmacro %}
 
-{% macro best(order, columns, numbers, segments, table, where, limit) %}
--- One row per row to show, best first. Segments take turns, so that each shows its own best.
+{% macro first(table, columns, numbers, segments, order, limit) %}
+-- One row per row to show, best first, with any list as text. Segments take turns.
 select
 {% for column, type in columns.items() %}
     {% if column in numbers %}
@@ -18,9 +18,6 @@ select
     {% endif %}
 {% endfor %}
 from {{ table }} as stored
-{% if where %}
-where {{ where[0] | name }} = {{ where[1] }}
-{% endif %}
 {% if order %}
 order by
     {% if segments %}
@@ -36,14 +33,50 @@ order by
 limit {{ limit }}
 {% endmacro %}
 
-{% macro count(table, where) %}
-select count(*) from {{ table }}{% if where %} where {{ where[0] | name }} = {{ where[1] }}{% endif %}
+{% macro with_shortlist(table, shortlist, id) %}
+-- One row per pattern of a table or of its shortlist, which may reach beyond the table.
+select * from {{ shortlist }}
+union all by name
+select * from {{ table }} anti join {{ shortlist }} using ({{ id | name }})
 {% endmacro %}
 
-{% macro histograms(profile) %}
--- One row per attribute that has a histogram worth drawing.
-select attribute, kind, histogram_labels, histogram_counts
-from {{ profile }}
-where len(histogram_counts) > 0 and not is_identifier
-order by position
+{% macro placed(rows, order, is_ranked, by_evidence, has_size) %}
+-- One row per row, with its place: the shortlist, then those most clearly above their baseline.
+-- Each further item halves that evidence, or every strong pair would bring its padded rules along.
+select *, row_number() over (
+    order by
+        {% if is_ranked %}stored.rank asc nulls last,{% endif +%}
+{% if by_evidence %}
+        case when stored.adjusted_lift > 1
+            then stored.count * (ln(stored.adjusted_lift) - 1 + 1 / stored.adjusted_lift)
+        end{% if has_size %} * 0.5 ** stored.size{% endif %} desc nulls last,
+{% endif %}
+        {{ keys(order) }}{% if order %}, {% endif %}stored
+) as sqlmine_place
+from {{ rows }} as stored
+{% endmacro %}
+
+{% macro best(placed, sides, segments, is_ranked, limit) %}
+-- One row per row that a page has room for. The shortlist comes first. Then each item of each
+-- segment has its best row, then its second best, and so on.
+with turns as (
+    select sqlmine_place, row_number() over (
+        partition by {% for column in segments %}{{ column | name }}, {% endfor %}sqlmine_item order by sqlmine_place asc
+    ) as sqlmine_turn
+    from (
+        select *, unnest([''] {% for side in sides %} || coalesce(flatten({{ side }}), []){% endfor %}) as sqlmine_item
+        from {{ placed }}
+    )
+)
+
+select stored.*
+from {{ placed }} as stored
+inner join (select sqlmine_place, min(sqlmine_turn) as sqlmine_turn from turns group by all) using (sqlmine_place)
+order by {% if is_ranked %}rank is null, {% endif %}sqlmine_turn asc, sqlmine_place asc
+limit {{ limit }}
+{% endmacro %}
+
+{% macro earlier_run(changes) %}
+-- One row: the run that the changes look back to, or NULL.
+select any_value(old_run_id)::varchar from {{ changes }}
 {% endmacro %}

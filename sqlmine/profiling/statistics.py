@@ -143,9 +143,14 @@ def _spread(
 
 
 def _ranges(attribute: Attribute, low: float, high: float) -> tuple[float, float, int]:
-    """Where the histogram starts, the round width of its bars, and their number."""
+    """Where the histogram starts, the width of its bars, and their number."""
     unit = 1 if attribute.scale == "number" else 3600 if high - low < 86_400 else 86_400
     unit = 86_400 if attribute.scale == "DATE" else unit
+    if unit > 1 and (units := math.floor(high / unit) - math.floor(low / unit) + 1) > _BARS:
+        # A bar that overhangs the dates looks like a slump, so take the width that fits them best.
+        steps = (math.ceil(units / bars) for bars in range(_BARS, _BARS // 2 - 1, -1))
+        step = min(steps, key=lambda step: round(-units % step / step, 1))
+        return math.floor(low / unit) * unit, step * unit, math.ceil(units / step)
     least = (high / _BARS - low / _BARS) / unit or 1.0
     least = max(least, 1 if attribute.is_whole else 1e-300)
     power = 10.0 ** math.floor(math.log10(least))

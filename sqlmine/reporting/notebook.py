@@ -1,66 +1,58 @@
-"""A result in a notebook: its first rows, and the report's charts."""
+"""A result in a notebook: its first rows, and a Plotly figure."""
 
-from itertools import takewhile
 from typing import Any
 
+from sqlmine.catalog.display import unit
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.schema import declared
 from sqlmine.catalog.stored import reading
-from sqlmine.errors import InputError, SqlmineError, listing
-from sqlmine.reporting import charts
-from sqlmine.reporting.findings import Findings, lacking, numbers
-from sqlmine.reporting.parts import Figure, render, shown, tab
-from sqlmine.reporting.sections import network, scatter, summary
+from sqlmine.errors import InputError, SqlmineError, counted, listing
+from sqlmine.reporting.html import render
+from sqlmine.reporting.plots import PLOTS
+from sqlmine.reporting.rows import first_rows
 
-_ROWS, _BARS = 10, 20
+_ROWS = 10
 
 
 def as_html(result: Result) -> str | None:
     """None, which has a notebook print the plain text, once the result is closed."""
-    kind = _main(result)
-    shortlist = declared(kind).get("shortlist", kind)
+    run, kind = result.run, _main(result)
     try:
         with reading(result) as stored:
-            best = Findings(stored).best(
-                shortlist if result.run.row_counts.get(shortlist) else kind, _ROWS
-            )
+            first = first_rows(stored, _shortlist_of(result, kind), _ROWS)
     except SqlmineError:
         return None
-    return render(
-        "result",
-        run=result.run,
-        tiles=summary.tiles(result.run),
-        tab=tab("", best),
-        kind=best.table.kind,
-    )
+    sizes = {unit(run): run.basket_count, "item": run.item_count}
+    figures = [counted(size, noun) for noun, size in sizes.items() if size is not None]
+    figures += [f"{kind.replace('_', ' ')}: {count:,}" for kind, count in run.row_counts.items()]
+    return render("result", run=run, figures=figures, first=first)
 
 
 def plot(result: Result, chart: str | None) -> Any:
-    from plotly.graph_objects import Figure as PlotlyFigure  # type: ignore[import-untyped]
+    from plotly.graph_objects import Figure  # type: ignore[import-untyped]
 
     kind = _main(result)
-    modules = {"scatter": scatter, "network": network} if kind == "rules" else {}
-    known = [*modules, "bars"]
+    known = list(PLOTS) if kind == "rules" else ["bars"]
     if chart not in (None, *known):
         raise InputError(f'This result has no chart "{chart}", only: {listing(known)}.')
-    module = modules.get(chart or known[0])
+    draw, needs, most_rows = PLOTS[chart or known[0]]
     with reading(result) as stored:
-        if missing := lacking(stored.tables[kind], module.NEEDS if module else ["count"]):
-            raise InputError(missing)
+        table = stored.tables[kind]
+        if absent := [column for column in needs if column not in table.types]:
+            raise InputError(
+                f"{table.title} was written without {listing(absent)}. "
+                "Mine again without `columns`."
+            )
         if not result.run.row_counts[kind]:
             raise InputError(f"There is nothing to plot: the {kind} table is empty.")
-        findings = Findings(stored)
-        return PlotlyFigure(module.figure(findings) if module else _bars(findings, kind))
+        drawn = _shortlist_of(result, kind) if chart == "network" else kind
+        return Figure(draw(first_rows(stored, drawn, most_rows)))
 
 
-def _bars(findings: Findings, kind: str) -> Figure:
-    best = findings.best(kind, _BARS)
-    # What names a row is the text that its table shows first, before any number.
-    columns, numeric = shown(best), numbers(best.table)
-    names = list(takewhile(lambda column: column not in numeric, columns))
-    names = list(dict.fromkeys([*best.table.segments, *names])) or columns
-    labels = [" · ".join(best.cell(row, name) for name in names) for row in best.rows]
-    return charts.bars(labels, [row["count"] for row in best.rows])
+def _shortlist_of(result: Result, kind: str) -> str:
+    """The table itself if it has no shortlist, or an empty one."""
+    shortlist: str = declared(kind).get("shortlist", kind)
+    return shortlist if result.run.row_counts.get(shortlist) else kind
 
 
 def _main(result: Result) -> str:

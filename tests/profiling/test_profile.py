@@ -146,6 +146,12 @@ def test_bad_options_are_explained(options, message):
         profile("select -1 as w", **options)
 
 
+def test_the_bars_of_a_steady_year_are_level():
+    days = profile("select date '2025-01-01' + range::integer as day from range(365)")["day"]
+    assert days["histogram_counts"] == [61] * 5 + [60]
+    assert days["histogram_labels"][0] == "[2025-01-01, 2025-03-03)"
+
+
 def test_the_command_draws_histograms(tmp_path):
     (tmp_path / "a.csv").write_text("Size;Price\nS;1,5\nS;2,5\nL;2,5\n")
     shown = command("profile", "a.csv", "--kinds", "size=S<L", cwd=tmp_path).stdout

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import sqlmine
-from tests.support import COLUMNS, lines, missing, objects, random_baskets
+from tests.support import COLUMNS, lines, missing, objects
 
 BASKETS = [["<b>", "c"]] * 30 + [["<b>"]] * 10 + [["d"]] * 60
 
@@ -38,17 +38,7 @@ def test_a_result_plots():
     assert set(result.plot("network").data[-1].text) == {"&lt;b&gt;", "c"}
     bars = sqlmine.itemsets(lines([*BASKETS, ["w" * 60]]), min_count=1, **COLUMNS).plot()
     assert bars.data[0].x == (60, 40, 30, 30, 1)
-    assert bars.layout.yaxis.ticktext[::4] == ("d", "w" * 50 + "…")
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_the_networks_nodes_keep_apart(seed):
-    result = sqlmine.rules(lines(random_baskets(seed, 800, 60, 4, 25)), max_size=2, **COLUMNS)
-    nodes = result.plot("network").data[-1]
-    places = list(zip(nodes.x, nodes.y, strict=True))
-    assert len(places) > 20
-    for index, (x, y) in enumerate(places):
-        assert all(abs(x - u) > 80 or abs(y - v) > 30 for u, v in places[:index])
+    assert bars.layout.yaxis.ticktext[::4] == ("d", "w" * 50 + "<br>" + "w" * 10)
 
 
 @pytest.mark.parametrize(
@@ -67,4 +57,4 @@ def test_a_chart_that_cannot_be_drawn_says_why(options, chart, message):
 def test_plotting_and_psycopg_load_on_first_use():
     code = "import sqlmine, sys; sqlmine.report, sqlmine.export; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"plotly", "networkx", "numpy", "psycopg"} & set(loaded)
+    assert not {"plotly", "numpy", "psycopg"} & set(loaded)

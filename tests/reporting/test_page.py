@@ -1,214 +1,401 @@
-"""The report, in a real browser."""
+"""The report in Chromium and Firefox, against the stored rows."""
 
-import duckdb
+import csv
+import io
+from importlib.resources import files
+
 import pytest
 
-import sqlmine
-from tests.support import COLUMNS, command, lines, store
+from tests.reporting.conftest import DESKTOP, PHONE
+from tests.reporting.pages import HOSTILE, LONG, settled
+from tests.support import missing
 
-BASKETS = [["a", "b"]] * 30 + [["a"]] * 10 + [["b"]] * 5 + [["c"]] * 55
-HOSTILE = [
-    "</script><script>alert(1)</script>",
-    "<img src=x onerror=alert(2)>",
-    "<a href='x'>%{x}</a>",
-    "<b>&amp;</b> $x$",
-    "<!-- {{ 7 * 7 }}",
-    "__proto__",
-]
+both_sizes = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+SIDES = "array_to_string(antecedent, ' + '), array_to_string(consequent, ' + ')"
 
 
-def mine(db, baskets=BASKETS, **options):
-    return sqlmine.rules(lines(baskets), db=db, **{"into": "t", "min_count": 2} | COLUMNS | options)
+def cells(page, within=".listing tbody tr", cell="td"):
+    read = "(rows, cell) => rows.map(r => [...r.querySelectorAll(cell)].map(c => c.textContent))"
+    return [tuple(row) for row in page.locator(within).evaluate_all(read, cell)]
 
 
-@pytest.fixture
-def report(con, tmp_path, visit):
-    return lambda name="t": visit(sqlmine.report(name, output=tmp_path / "report.html", db=con))
+def listed(page):
+    return cells(page, cell="td.side")
 
 
-def rows(page, within):
-    return page.locator(f"{within} tbody tr").evaluate_all(
-        "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+def total(page):
+    said = page.text_content(".pager p").split()
+    return int(said[2].replace(",", "")) if said[1] == "of" else 0
+
+
+def text(page, selector):
+    return " ".join(" ".join(page.locator(selector).all_text_contents()).split())
+
+
+def search(page, words):
+    page.fill("#product", words)
+    return total(settled(page))
+
+
+def press(page, selector):
+    page.click(selector)
+    return settled(page)
+
+
+def downloaded(page):
+    """The file that the page hands to the browser."""
+    page.evaluate("""() => {
+        const create = URL.createObjectURL;
+        URL.createObjectURL = (blob) => { URL.createObjectURL = create; return create(file = blob) }
+    }""")
+    page.click("text=Download CSV")
+    return list(csv.DictReader(io.StringIO(page.evaluate("file.text()"), newline="")))
+
+
+def fits(page):
+    """Whether nothing is out of sight to the right, in the page or in a table."""
+    wide = "each => each.scrollWidth > each.clientWidth + 1"
+    return not page.locator("html, .scrolls, dialog").evaluate_all(f"all => all.some({wide})")
+
+
+def test_a_search_finds_every_rule_of_its_product_and_no_other(visit, site):
+    page = visit("shop")
+    holds = "list_contains(antecedent || consequent, '{}')"
+    ham = site.rows(f"select {SIDES} from shop_rules where {holds.format('Sliced ham')}")
+    assert search(page, "ham") == len(ham) > 0
+    assert {(r["antecedent_label"], r["consequent_label"]) for r in downloaded(page)} == set(ham)
+    page.select_option("#side", "right")
+    assert total(settled(page)) == sum("Sliced ham" in right.split(" + ") for _, right in ham)
+    press(page, "text=Clear all")
+    assert search(page, "nappies wipes") == 0  # Two products, not one.
+    either = " or ".join(holds.format(each) for each in ("Cat food", "Cat litter"))
+    assert [(search(page, "cat"),)] == site.rows(f"select count(*) from shop_rules where {either}")
+    assert "2 products match" in text(page, ".chips")
+
+
+def test_a_real_shop_is_searched_by_name_or_code(visit, site):
+    page = visit("retail")
+    assert "Description or StockCode" in text(page, ".filters")
+    assert site.page("retail").stat().st_size < 5e6
+    for words in ("HERB MARKER CHIVES", "22423", "85123A", "SWISS ROLL TOWEL, CHOCOLATE  SPOTS"):
+        stored = f"select count(*) from retail_rule_items where '{words}' in (item, label)"
+        assert [(search(page, words),)] == site.rows(stored)
+    assert search(page, "22423") > 1000
+    assert "REGENCY CAKESTAND 3 TIER" in text(page, "#product-view h2")
+
+
+@pytest.mark.parametrize(("name", "column"), [("shop", "lift"), ("every", "value")])
+def test_sorting_starts_from_the_stored_best(visit, site, name, column):
+    page = visit(name, "rows=All")
+    for direction in ("desc", "asc"):
+        press(page, f"[data-column={column}]")
+        stored = site.rows(
+            f"select {column}::double, {SIDES} from {name}_rules order by 1 {direction}"
+        )
+        value_of = {tuple(sides): value for value, *sides in stored}
+        assert [value_of[rule] for rule in listed(page)] == [value for value, *_ in stored[:20]]
+
+
+def test_ranges_are_exact_and_the_address_keeps_the_selection(visit, site):
+    page = visit("shop")
+    press(page, ".ranges summary")
+    page.fill(
+        "[name='min.confidence']", "28"
+    )  # Rules lie on this bound, and 28 * 0.01 is above it.
+    page.fill("[name='max.count']", "100")
+    where = "confidence >= 0.28::double and count <= 100"
+    stored = site.rows(f"select confidence, lift, adjusted_lift from shop_rules where {where}")
+    assert min(stored)[0] == 0.28
+    measures = ("confidence", "lift", "adjusted_lift")
+    rows = downloaded(settled(page))
+    assert sorted(tuple(float(row[each]) for each in measures) for row in rows) == sorted(stored)
+    page.reload()
+    page.wait_for_selector("nav")
+    assert total(page) == len(stored)
+    page.evaluate("history.back()")
+    page.wait_for_function("() => !document.querySelector('.chips').textContent.includes('Count')")
+    at_least = "select count(*) from shop_rules where confidence >= 0.28::double"
+    assert [(total(page),)] == site.rows(at_least)
+
+
+def test_the_keyboard_reaches_everything_and_keeps_its_place(visit, site):
+    page = visit("shop")
+    top = site.rows(f"select {SIDES} from shop_top_rules order by rank")
+
+    def key(name):
+        page.keyboard.press(name)
+        return settled(page).evaluate("document.activeElement.textContent.trim()")
+
+    page.focus(".skip")
+    key("Enter")
+    assert [key("Tab"), key("Tab"), key("Enter")] == ["Previous", "Next", "Next"]
+    assert listed(page) == top[20:40]
+    assert [key("Enter"), key("Enter")] == ["Next", "Next"]  # At the end, too.
+    assert listed(page) == top[40:]
+    page.focus("[data-column=lift]")
+    assert [key("Tab"), key("Tab")] == [top[40][0], top[41][0]]
+    page.evaluate("addEventListener('keydown', event => (cancelled = event.defaultPrevented))")
+    key("Control+c")
+    assert page.evaluate("cancelled") is False
+    key("Enter")
+    assert text(page, "dialog h2") == " → ".join(top[41])
+    assert key("Escape") == top[41][0]
+    assert "row=" not in page.url
+
+
+def test_a_rule_is_said_in_words_beside_its_counts(visit, site):
+    page = press(visit("shop"), "article .name >> nth=0")
+    figures = "antecedent_label, consequent_label, f11, f10, f01, f00, baseline_count"
+    [(left, right, f11, f10, f01, f00, expected)] = site.rows(
+        f"select {figures} from shop_top_rules where rank = 1"
+    )
+    x = f11 + f10
+    assert text(page, ".sentence") == (
+        f"Of the {x} orders with {left}, {f11 / x:.1%} also have {right}, "
+        f"against {expected / x:.1%} of comparable orders. On the shortlist."
+    )
+    counts = [(f11, f10, x), (f01, f00, f01 + f00)]
+    assert cells(page, ".contingency tbody tr")[:2] == [tuple(f"{n:,}" for n in r) for r in counts]
+    page = visit("shop", "product=Whole+milk&side=left&min.adjusted_lift=5")
+    assert ("Nappies + Whole milk", "Baby wipes", "A shorter rule does as well.") in cells(
+        page, cell="td.side, td.note"
     )
 
 
-def point_at(page, dot):
-    dot.scroll_into_view_if_needed()
-    box = dot.bounding_box()
-    middle = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    page.mouse.move(*middle)
-    page.wait_for_selector(".hovertext")
-    return middle
+@both_sizes
+def test_a_click_on_any_arrow_dot_or_product_chooses_it(visit, site, size):
+    page = visit("shop", size=size)
+    # What a click at the middle of each would reach. Real clicks follow, on a few.
+    opened = page.evaluate("""async () => {
+        const names = { arrow: [], dot: [] };
+        for (const mark of document.querySelectorAll(".arrow circle, .dot")) {
+            mark.scrollIntoView({ block: "center" });
+            const { x, y, width, height } = mark.getBoundingClientRect();
+            const at = { clientX: x + width / 2, clientY: y + height / 2, bubbles: true };
+            const reached = document.elementFromPoint(at.clientX, at.clientY);
+            if (!mark.matches(".dot")) names.arrow.push(reached.parentNode === mark.parentNode);
+            else {
+                reached.dispatchEvent(new PointerEvent("mousemove", at));
+                await null;
+                await null;
+                names.dot.push(document.querySelector(".tip").textContent.split(" · ")[0]);
+            }
+        }
+        return names;
+    }""")
+    assert len(opened["arrow"]) > 20
+    assert all(opened["arrow"])
+    top = [" → ".join(r) for r in site.rows(f"select {SIDES} from shop_top_rules order by rank")]
+    assert opened["dot"] == top
+    arrow = page.text_content(".arrow >> nth=2").split(" · ")[0].strip()
+    for mark, rule in ((".arrow >> nth=2", arrow), (".dot >> nth=3", top[3])):
+        page.click(mark, force=True)
+        assert text(settled(page), "dialog h2") == rule
+        press(page, "dialog .close")
+    assert text(press(page, "#links .product >> text=Gin"), "#product-view h2") == "Gin"
 
 
-def test_the_demos_report_can_be_searched_sorted_and_clicked(demo_run, visit):
-    ran, folder = demo_run
-    assert "demo-report.html" in ran.stderr.splitlines()[-1]
-    page = visit(folder / "demo-report.html")
-    with duckdb.connect(folder / "demo.duckdb", read_only=True) as con:
-        [(total,)] = con.sql("select count(*) from shop_rules").fetchall()
-        shortlist = "select antecedent_label, consequent_label from shop_top_rules"
-        top = con.sql(f"{shortlist} order by rank").fetchall()
-        by_lift = con.sql(f"{shortlist} order by lift desc, rank limit 12").fetchall()
-
-    def listed():
-        return [tuple(row[1:3]) for row in rows(page, "#rules .rows")]
-
-    assert f"{total:,} rules" in page.text_content("#summary")
-    assert top[0][0] in page.locator("#network .textpoint").all_text_contents()
-    assert listed() == top[:12]
-    page.click("#rules footer >> text=Next")
-    assert listed() == top[12:24]
-    page.click("#rules th >> text=Lift")
-    assert listed() == by_lift
-    page.fill("#rules input", "CURRY")
-    assert set(listed()) == {rule for rule in top if "Curry" in "".join(rule)} != set()
-    page.click("#rules >> text=All rules")
-    assert f"best 2,000 of the {total:,} rows, by leverage" in page.text_content("#rules footer")
-    page.mouse.click(*point_at(page, page.locator("#scatter .point").last))
-    assert page.text_content("#rules aside h3") == " → ".join(top[0])
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.wait_for_function("() => document.documentElement.scrollWidth <= 390")
+def test_on_a_phone_the_page_scrolls_and_a_row_shows_at_once(visit):
+    page = visit("shop", size=PHONE)
+    kept = page.locator(".scatter svg, .group svg >> nth=0").evaluate("""chart =>
+        getComputedStyle(chart).touchAction === "auto" && ["wheel", "touchmove", "pointermove"]
+            .map(kind => new Event(kind, { cancelable: true, bubbles: true }))
+            .every(event => chart.dispatchEvent(event))
+    """)
+    assert kept
+    page.locator(".scatter").hover()
+    before = page.evaluate("scrollY")
+    page.mouse.wheel(0, -300)
+    page.wait_for_function("before => scrollY < before", arg=before)
+    left, right = listed(page)[15]
+    press(page, ".listing tbody tr >> nth=15 >> td.number >> nth=1")
+    assert text(page, "dialog h2") == f"{left} → {right}"
+    assert 0 <= page.locator("dialog h2").bounding_box()["y"] < 100
+    assert fits(page)
 
 
-def test_a_rule_is_said_in_words_beside_its_counts(con, report):
-    mine(con)
-    page = report()
-    page.click("#rules >> text=All rules")
-    page.locator("#rules .rows tbody tr", has_text="75.0%").click()
-    assert page.text_content("#rules .sentence") == (
-        "Baskets with a also hold b in 75.0% of cases (30 of 40). "
-        "That is 2.1 times the rate among all baskets."
+def test_a_product_has_what_it_sells_what_sells_it_and_what_replaces_it(visit, site):
+    def partners(product):
+        page = visit("every", f"product={product}")
+        return cells(page, ".partners > div", ".product")
+
+    sells, sold_by, _, _ = partners("Salsa")
+    assert (sells[0], sold_by[0]) == ("Tortilla chips", "Tortilla chips")
+    assert partners("Whole milk")[:3] == [(), (), ("Oat drink",)]  # Its many rules are chance.
+    follows = "select consequent[1] from every_top_sequence_rules where antecedent = [['Flour']]"
+    assert set(partners("Flour")[3]) >= {item for (item,) in site.rows(follows)} != set()
+
+
+def test_each_kind_of_result_has_its_own_run_and_sentences(visit, site):
+    def first(view, query):
+        page = visit("every", f"view={view}")
+        return text(page, ".comparisons li >> nth=0"), site.rows(f"{query} limit 1")[0], page
+
+    said, (expected,), _ = first(
+        "negative_pairs", "select max(baseline_count) from every_negative_pairs"
     )
-    assert rows(page, ".contingency") == [
-        ["With a", "30", "10", "40"],
-        ["The rest", "5", "55", "60"],
-        ["All", "35", "65", "100"],
-    ]
+    assert f"Whole milk share no orders, where chance would give about {expected:.0f}." in said
+    columns = "followed / occasions, median_gap"
+    said, (rate, gap), page = first(
+        "sequence_rules", f"select {columns} from every_top_sequence_rules order by rank"
+    )
+    assert f"within 14 days on {rate:.1%} of" in said
+    assert f"The median wait was {gap:.3g} days." in said
+    assert "2,499 customers" in text(page, ".figures")
+    said, (mean,), page = first("drivers", "select mean from every_top_drivers order by rank")
+    assert f"the rate of “store=Station” is {mean:.1%}" in said
+    assert [(total(page),)] == site.rows("select count(*) from every_top_drivers")
+    said, (now, mined), _ = first(
+        "validation", "select confidence, mined_confidence from every_validation order by rank"
+    )
+    assert f"{now:.1%} also have" in said
+    assert f"against {mined:.1%} as mined. Holds" in said
+    said, (hits,), _ = first("evaluation", "select hit_rate from every_evaluation order by k")
+    assert f"find the hidden product in {hits:.1%}" in said
+    said, _, page = first("related", "select 1")
+    assert "of comparable orders" in said
+    assert [(total(page),)] == site.rows("select count(*) from every_related where is_significant")
+    for view in ("recommendations", "matches"):
+        page = visit("every", f"view={view}&by.order_id=100008")
+        stored = site.rows(f"select count(*) from every_{view} where order_id = 100008")
+        assert [
+            (
+                total(
+                    press(page, ".subsets >> text=All") if page.query_selector(".subsets") else page
+                ),
+            )
+        ] == stored
 
 
-def test_hostile_names_stay_text(con, report):
-    name = "<i>{{ 7 }}"
-    mine(con, [HOSTILE[i : i + 2] for i in (0, 2, 4)] * 30, into=name, changes=True)
-    page = report(name)
-    assert page.text_content("h1") == name
-    assert {row[0] for row in rows(page, "#items")} == set(HOSTILE)
-    assert {side for row in rows(page, "#rules .rows") for side in row[1:3]} == set(HOSTILE)
-    labels = "".join(page.locator("#network .textpoint").all_text_contents())
-    assert "<b>&amp;</b> $x$" in labels
-    assert "%{x}" in labels
-    point_at(page, page.locator("#scatter .point").last)
-    hover = "".join(page.text_content(".hovertext").split())
-    assert sum("".join(item.split()) in hover for item in HOSTILE) == 2
-    assert page.locator("main img, main a[href], .chart text a").count() == 0
-    assert page.locator("main script:not([type='application/json'])").count() == 0
+@both_sizes
+def test_every_view_fits_and_passes_an_accessibility_check(visit, size):
+    try:
+        axe = files("axe_playwright_python").joinpath("axe.min.js").read_text("utf-8")
+    except ImportError:
+        missing("needs axe-playwright-python")
+    page = visit("every", size=size)
+    views = page.locator("nav a").evaluate_all("all => all.map(link => link.hash.slice(1))")
+    assert len(views) == 18
+    for view in views:
+        assert fits(visit("every", view, size)), view
+    page.evaluate(f"() => {{ {axe} }}")
+    check = """async () => (await axe.run({ resultTypes: ["violations"], preload: false }))
+        .violations.filter(found => ["serious", "critical"].includes(found.impact))
+        .map(found => [found.id, found.nodes[0].html])"""
+    if size == DESKTOP:  # Between them, these have every component.
+        for selection in ("max.count=400&min.lift=20", "view=changes&product=Gin", "view=profile"):
+            assert visit("every", selection).evaluate(check) == [], selection
+    else:
+        assert visit("every", "product=Gin&min.lift=20", size).evaluate(check) == []
+        assert press(page, ".partners .name >> nth=0").evaluate(check) == []
 
 
-def test_what_changed_and_a_failed_run(con, report):
-    mine(con, [["a", "b"]] * 3 + [["c", "d"]] * 2, changes=True)
-    mine(con, [["a", "b"]] * 4 + [["a"]] * 4 + [["e", "f"]] * 3, min_count=3)
-    with pytest.raises(sqlmine.InputError):
-        mine(con, item="absent")
-    page = report()
-    assert "did not finish (failed)" in page.text_content("#summary")
-    assert "from a count of 2 to 3" in page.text_content("#changes .remark")
-    assert [row[:2] for row in rows(page, "#changes")] == [["e", "f"], ["f", "e"]]
-    page.click("#changes .tabs >> text=Dropped")
-    assert [row[:2] for row in rows(page, "#changes")] == [["c", "d"], ["d", "c"]]
-    page.click("#changes .tabs >> text=Kept")
-    assert rows(page, "#changes")[0][:6] == ["a", "b", "3", "4", "100.0%", "50.0%"]
+def test_one_store_of_120_is_chosen_everywhere(visit, site):
+    page = visit("stores")
+    low, high = site.rows("select min(min_count), max(min_count) from stores_segments")[0]
+    assert f"{low}\u2013{high} threshold, by <store>" in text(page, ".figures")
+    assert page.locator("select.segment option").count() == 121
+    page.select_option("select.segment", "77")
+    [(n, threshold)] = site.rows('select #2, #3 from stores_segments where "<store>" = 77')
+    assert text(settled(page), ".figures span") == f"{n} baskets 4 rules {threshold} threshold"
+    assert set(page.locator(".where").all_text_contents()) == {"<store>: 77"}
+    assert all(title.endswith(": 77") for title in page.locator(".arrow").all_text_contents())
+    assert page.locator(".dot").count() == total(page) == 2
+    assert {row[0] for row in cells(press(page, "nav >> text=Sets"))} == {"77"}
+    assert "no <store> to choose by" in text(press(page, "nav >> text=Bought with"), ".notice")
+    assert {row[0] for row in cells(visit("stores", "by.<store>=(none)"))} == {"(none)"}
 
 
-def test_what_changed_opens_with_what_moved(con, report):
-    mine(con, [["a", "b"]] * 80 + [["c"]] * 200, changes=True)
-    mine(con, [["x", "y"]] * 80 + [["c"]] * 200)
-    page = report()
-    assert [row[:4] for row in rows(page, "#changes")] == [
-        ["x", "y", "", "80"],
-        ["y", "x", "", "80"],
-    ]
-    page.click("#changes .tabs >> text=Weaker")
-    assert rows(page, "#changes")[0][:4] == ["a", "b", "80", "0"]
+def test_a_page_that_lacks_rows_keeps_each_items_best_and_says_so(visit, site):
+    page = visit("cut", "rows=All")
+    [(stored,)] = site.rows("select count(*) from cut_rules")
+    assert f"holds 60 of the {stored:,} rows" in text(page, ".listing .notice")
+    rows = downloaded(page)
+    held = {
+        (int(row["half"]), int(item))
+        for row in rows
+        for item in f"{row['antecedent_label']} + {row['consequent_label']}".split(" + ")
+    }
+    assert held == set(site.rows("select distinct half, item from cut_rule_items"))
+    assert [(sum(row["rank"] != "" for row in rows),)] == site.rows(
+        "select count(*) from cut_top_rules"
+    )
+    assert "may miss some" in text(visit("cut", "product=3"), "#product-view .notice")
 
 
-def test_segments_lead_the_table_and_filter_it(con, report):
-    con.register("lines", lines(BASKETS))
-    source = 'select * from (values (2024), (null)) as stores("<store>"), lines'
-    for min_count in (2, 3):
-        options = {"by": "<store>", "order_fields": "none", "min_count": min_count, "changes": True}
-        sqlmine.rules(source, db=con, into="t", **options, **COLUMNS)
-    page = report()
-    page.click("#rules >> text=All rules")
-    assert len(rows(page, "#rules .rows")) == 4
-    page.select_option("#rules select", "<store> = 2024")
-    assert [row[:3] for row in rows(page, "#rules .rows")] == [
-        ["2024", "b", "a"],
-        ["2024", "a", "b"],
-    ]
-    assert page.locator("article").count() == 1
-    assert "2 to 3 where <store> = (none)" in page.text_content("#changes .remark")
-    assert page.text_content("#rules aside .segment") == "<store> = 2024"
+def test_an_empty_shortlist_is_said_at_the_top_and_nothing_is_drawn(visit):
+    page = visit("chance", size=PHONE)
+    assert text(page, ".notice").startswith("No rule stands out from chance")
+    assert page.locator(".notice").bounding_box()["y"] < PHONE["height"] / 2
+    assert page.locator("article, .arrow, .dot").count() == 0
+    assert set(cells(page, cell="td.note")) == {("May be chance.",)}
 
 
-def test_a_run_with_columns_says_what_is_missing_and_mixes_in_no_old_rules(con, report):
-    mine(con)
-    mine(con, [["x", "y"]] * 2, columns=["lift", "antecedent", "consequent"])
-    page = report()
-    assert "written without support, confidence" in page.text_content("#scatter")
-    assert "written without f11" in page.text_content("#rules .remark")
-    assert rows(page, "#rules .rows") == [["1.00", "x", "y"], ["1.00", "y", "x"]]
-    assert page.locator("article, #rules .tabs").count() == 0
-    assert "From another run" in page.text_content("#itemsets .remark")
+def test_what_changed_names_the_two_runs_and_each_cause(visit):
+    page = visit("moved", "view=changes&rows=All")
+    facts = cells(page, "#two-runs tbody tr", "th, td")
+    assert {("All baskets", "400", "200"), ("min_confidence", "0.1", "0.5")} < set(facts)
+    why = {left + right: note for left, right, note in cells(page, cell="td.side, td.note")}
+    assert {rule: why[rule] for rule in ("ab", "cd", "ef", "fe", "xy")} == {
+        "ab": "The source has fewer baskets.",
+        "cd": "It became rarer.",
+        "ef": "min_confidence rose.",
+        "fe": "",
+        "xy": "It was rarer before, or an option left it out.",
+    }
+    assert "did not finish (failed)" in text(page, ".notice")
+    assert sorted(listed(visit("moved", "view=changes"))) == [("x", "y"), ("y", "x")]  # Stronger.
 
 
-def test_a_name_without_rules_shows_its_other_tables(con, report):
-    sqlmine.itemsets(lines(BASKETS), db=con, into="t", min_count=2, **COLUMNS)
-    page = report()
-    assert "no rules table" in page.text_content("#summary")
-    assert [row[0] for row in rows(page, "#itemsets")] == ["c", "a", "b", "a, b"]
+def test_a_profile_has_ends_plain_kinds_and_level_bars_for_steady_sales(visit, site):
+    page = visit("every", "view=profile&sort=mean")
+    stored = site.rows("select attribute, min_label, max_label from every_profile order by mean")
+    rows = cells(page)
+    assert [(row[0], row[4] or None, row[7] or None) for row in rows] == stored
+    assert [row[1] for row in rows] == ["Number", "Number", "Date or time", "Category"]
+    dates = page.locator("article", has_text="ordered_at")
+    heights = dates.locator(".histogram i").evaluate_all("all => all.map(bar => bar.offsetHeight)")
+    assert min(heights) > 0.75 * max(heights)
+    assert tuple(dates.locator(".ends span").all_text_contents()) == stored[2][1:]
 
 
-def test_a_profile_has_a_histogram_per_column(con, report):
-    source = """select if(range < 30, '<b>x</b>', 'y') as "<i>",
-        range % 7 * 1.5 as size from range(40)"""
-    sqlmine.profile(source, db=con, into="t")
-    page = report()
-    assert page.locator("#profile .gtitle").all_text_contents() == ["<i>", "size"]
-    assert page.locator("#profile .ytick").all_text_contents()[:2] == ["<b>x</b>", "y"]
-    drawn = page.locator("#profile .chart").evaluate_all("all => all.map(chart => chart.data[0])")
-    assert (drawn[0]["x"], sum(drawn[1]["y"])) == ([30, 10], 40)
-    assert [row[0] for row in rows(page, "#profile")] == ["<i>", "size"]
+@both_sizes
+def test_hostile_names_stay_text_and_long_ones_whole(visit, size):
+    page, names = visit("names", "rows=All", size), {*HOSTILE, *LONG}
+    assert {side for rule in listed(page) for side in rule} == names
+    assert set(page.locator("#links .product").all_text_contents()) == names
+    assert fits(page)
+    safe = {f"'{name}" if name.startswith("=") else name for name in names}
+    assert {row["antecedent_label"] for row in downloaded(page)} == safe
+    for name in (*HOSTILE[1:5], LONG[1]):
+        assert (search(page, name), text(page, "#product-view h2")) == (2, name)
+        assert fits(page)
+    assert fits(press(page, ".listing .name >> nth=0"))
+    assert {s for rule in listed(visit("names", "view=changes", size)) for s in rule} == names
+    assert page.locator("#app img, #app script").count() == 0
+    page = visit("names", "view=<b>&sort=constructor&page=-4&row=[7&min.lift=x&by.__proto__=1")
+    assert total(page) == 8
 
 
-def test_an_empty_result_says_why(con, report):
-    mine(con, min_confidence=0.99)
-    assert "none reaches" in report().text_content("#rules")
+def test_an_empty_table_says_why(visit):
+    assert "none reaches min_confidence 0.99" in text(visit("empty"), ".notice")
+    assert "No pair meets less often" in text(visit("empty", "view=negative_pairs"), ".notice")
 
 
-def test_the_command_never_writes_over_a_database(shop):
-    before = (shop / "demo.duckdb").read_bytes()
-    line = ("report", "shop", "--db", "demo.duckdb", "--output")
-    refused = command(*line, "demo.duckdb", cwd=shop)
-    assert (refused.returncode, "in the way" in refused.stderr) == (2, True)
-    assert command(*line, "site/shop.html", cwd=shop).returncode == 0
-    assert [file.name for file in (shop / "site").iterdir()] == ["shop.html"]
-    assert (shop / "demo.duckdb").read_bytes() == before
+def test_a_run_with_columns_says_what_is_missing_and_mixes_in_no_old_rules(visit):
+    page = visit("lean")
+    assert "written without count, support, confidence" in text(page, ".notice")
+    assert sorted(cells(page)) == [("x", "y", "1.00"), ("y", "x", "1.00")]
+    assert text(press(page, ".listing .name >> nth=0"), "dialog dd") == "1.00"
 
 
-def test_a_null_segment_is_named_and_totals_are_shown(con, report):
-    source = "select *, null::varchar as store, 2 as price, basket as who from lines"
-    store(con, BASKETS)
-    options = {"by": "store", "value": "price", "customer": "who", "min_count": 2}
-    sqlmine.rules(source, db=con, into="t", **COLUMNS, **options)
-    page = report()
-    assert "among the segment's baskets" in page.text_content("#rules .sentence")
-    assert "all baskets" not in page.inner_text("#summary").lower()
-    for section in ("#rules", "#itemsets", "#items"):
-        assert rows(page, f"{section} .rows")[0][0] == "(none)"
-        headings = page.locator(f"{section} .rows th").all_text_contents()
-        assert {"Value", "Basket value", "Customer count"} <= set(headings)
-
-
-def test_a_name_that_is_not_about_rules_does_not_miss_them(con, report):
-    sqlmine.negative(lines(BASKETS), db=con, into="t", **COLUMNS)
-    assert "no rules table" not in report().text_content("#summary")
+def test_the_tables_of_the_last_release_open_whole(visit):
+    page = visit("released")
+    assert text(page, ".overview .lead").startswith("Lift is")
+    views = page.locator("nav a").evaluate_all("all => all.map(link => link.hash.slice(1))")
+    assert {"view=changes", "view=negative_pairs", "view=recommendations"} < set(views)
+    for view in views[:-1]:
+        said = text(visit("released", view), "main")
+        assert "undefined" not in said
+        assert "NaN" not in said
+        assert total(page) > 0

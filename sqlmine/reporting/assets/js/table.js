@@ -1,0 +1,97 @@
+// A view's rows: a page of them at a time, with buttons to choose a subset, sort and download.
+import { download } from "download";
+import { cellText, counted, number } from "format";
+import { RowButton, open } from "names";
+import { select } from "selection";
+import { Notice, html } from "ui";
+
+const PAGE = 20;
+
+export function Subsets({ listed }) {
+  return (
+    listed.groups.length > 1 &&
+    html`
+    <div class="subsets" role="group" aria-label="Rows to list">
+      ${listed.groups.map(
+        ({ name, rows }) => html`
+        <button aria-pressed=${name === listed.group.name} onClick=${() => select({ rows: name })}>
+          ${name} <span>${number(rows.length)}</span>
+        </button>`,
+      )}
+    </div>`
+  );
+}
+
+export const Incomplete = ({ table }) =>
+  table.length < table.total &&
+  html`
+  <${Notice}>
+    This page holds ${number(table.length)} of the ${number(table.total)} rows, so a search, sort, range or count
+    here may miss some. The table ${table.title} has them all.
+  <//>`;
+
+export function Table({ view, listed, selection }) {
+  const { rows } = listed;
+  const last = Math.max(Math.ceil(rows.length / PAGE), 1);
+  const page = Math.min(Math.max(parseInt(selection.get("page")) || 1, 1), last);
+  const start = (page - 1) * PAGE;
+  const shown = rows.slice(start, start + PAGE);
+  // A button that is `disabled` would lose the focus.
+  const turn = (words, to) => html`
+    <button class="plain" aria-disabled=${to < 1 || to > last} onClick=${() => to >= 1 && to <= last && select({ page: to })}>${words}</button>`;
+  return html`
+    <div class="listing" id="listing" tabindex="-1">
+      <${Incomplete} table=${view.table} />
+      <div class="pager">
+        <p role="status">${rows.length ? `${number(start + 1)}–${number(start + shown.length)} of ${counted(rows.length, view.noun)}` : nothing(view, listed)}</p>
+        ${turn("Previous", page - 1)} ${turn("Next", page + 1)}
+        <button class="plain" onClick=${() => download(view.table, rows)}>Download CSV</button>
+      </div>
+      <div class="scrolls">
+        <table aria-label=${view.title}>
+          <thead><tr>
+            ${view.columns.map((column) => html`<${Heading} key=${column.name} view=${view} column=${column} order=${listed.order} />`)}
+            ${view.note && html`<th scope="col" class="note">Note</th>`}
+          </tr></thead>
+          <tbody>${shown.map((row) => html`<${Row} key=${row.index} view=${view} row=${row} />`)}</tbody>
+        </table>
+      </div>
+    </div>`;
+}
+
+function nothing(view, { group, groups }) {
+  const others = groups.at(-1).rows.length;
+  return others
+    ? `None under ${group.name}, but ${counted(others, view.noun)} under All.`
+    : `No ${view.noun} fits this selection.`;
+}
+
+function Heading({ view, column, order }) {
+  const { name, isNumber } = column;
+  const [first, second] = isNumber && name !== "rank" ? [`-${name}`, name] : [name, `-${name}`];
+  const direction = { [name]: "ascending", [`-${name}`]: "descending" };
+  return html`
+    <th scope="col" class=${isNumber ? "number" : ""} aria-sort=${Object.hasOwn(direction, order) ? direction[order] : undefined}>
+      <button data-column=${name} title=${column.help || undefined} onClick=${() => select({ sort: order === first ? second : first })}>
+        ${view.headings[name]}
+      </button>
+    </th>`;
+}
+
+function Row({ view, row }) {
+  const naming =
+    view.columns.find((c) => c.type === "side" && c.value(row.index).length) ?? view.columns[0];
+  // A click that ends a drag has selected some text to copy.
+  const onClick = (event) => event.target.closest("button") || String(getSelection()) || open(row);
+  return html`
+    <tr onClick=${onClick}>
+      ${view.columns.map((column) => {
+        const text = view.cell?.(row, column.name) ?? cellText(column, row.index);
+        return html`
+          <td class=${column.isNumber ? "number" : column.type} data-heading=${view.headings[column.name]}>
+            ${column === naming ? html`<${RowButton} row=${row}>${text}<//>` : text && html`<bdi>${text}</bdi>`}
+          </td>`;
+      })}
+      ${view.note && html`<td class="note">${view.note(row)}</td>`}
+    </tr>`;
+}

@@ -1,0 +1,93 @@
+// A view for each stored table, in the order of the tabs. The file of each kind of table gives a
+// function from the run's words and the table to what is particular to it:
+//   title, lead, noun   its tab, its opening line, and what a row is called
+//   headings            the columns to list, if the table has them, with their headings
+//   needs               the columns without which it is only a plain table
+//   subsets             buttons above the list: a name, a test of a row, and perhaps an order
+//   noFindings          what to say if the first subset is empty
+//   note                a few words on a row, such as how far to trust it
+//   cell                a cell's text, where it is not the usual
+//   figures             the figures that open the view, in place of N and the threshold
+//   whyEmpty            why the table is empty, if the run does not say
+//   sentence, compare   a row in words, and as two rates for a picture
+//   tally, groupBy      the title of a chart of counts, and what to count rows by
+//   Above, Picture, Below, Page   components, for anything more
+import { tables } from "data";
+import { heading } from "format";
+import { changes } from "views/changes";
+import { drivers } from "views/drivers";
+import * as lists from "views/lists";
+import { profile } from "views/profile";
+import { negative_pairs, negative_rules, related, rules } from "views/rules";
+import { runsView } from "views/runs";
+import { sequence_rules } from "views/sequences";
+import { evaluation, validation } from "views/validation";
+import { d3 } from "ui";
+import { wordsOf } from "words";
+
+const {
+  recommendations,
+  matches,
+  sequences,
+  itemsets,
+  negative_itemsets,
+  items,
+  best_sellers,
+  segments,
+} = lists;
+const KINDS = {
+  rules,
+  related,
+  negative_pairs,
+  sequence_rules,
+  drivers,
+  changes,
+  validation,
+  evaluation,
+  recommendations,
+  matches,
+  negative_rules,
+  sequences,
+  itemsets,
+  negative_itemsets,
+  items,
+  best_sellers,
+  segments,
+  profile,
+};
+
+function viewOf(table) {
+  const words = wordsOf(table.run);
+  const whole = KINDS[table.kind](words, table);
+  const lacking = (whole.needs ?? []).filter((name) => !table.column(name));
+  const { title, lead, noun } = whole;
+  const view = lacking.length ? { title, lead, noun } : whole;
+  const listed = lacking.length
+    ? table.columns
+    : Object.keys(whole.headings).map((name) => table.column(name));
+  const columns = [
+    ...new Set([...table.leading, ...listed, ...table.columns.filter(({ isExtra }) => isExtra)]),
+  ];
+  const { value } = words.options;
+  const totals = {
+    value,
+    basket_value: `${value} of whole ${words.baskets}`,
+    excess_value: `${value} beyond chance`,
+  };
+  const own = (name) => whole.headings[name] ?? (value && totals[name]) ?? heading(name);
+  const headings = table.columns.map(({ name, isLeading }) => [name, isLeading ? name : own(name)]);
+  const isTwin = tables.some((other) => other !== table && other.kind === table.kind);
+  return {
+    ...view,
+    table,
+    words,
+    lacking,
+    id: isTwin ? table.title : table.kind,
+    title: isTwin ? `${title} (${table.run.verb})` : title,
+    columns: columns.filter((column) => column && column.type !== "rounded"),
+    headings: Object.fromEntries(headings),
+  };
+}
+
+const order = Object.keys(KINDS);
+export const views = [...d3.sort(tables, ({ kind }) => order.indexOf(kind)).map(viewOf), runsView];

@@ -1,0 +1,66 @@
+"""The page's dictionary of items. Tables store a label for a whole side, which is split here."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+Side = list[list[int]]  # A list of item numbers for each element. An absent item n is ~n.
+StoredSide = tuple[str | None, list[list[str]] | None, list[str] | None]  # Label, items, absent.
+
+
+class Items:
+    """An item is known by its label, which is all that some tables have."""
+
+    def __init__(self) -> None:
+        self.numbers: dict[str, int] = {}  # By label.
+        self.codes: dict[int, str] = {}  # By number: the item itself, if it is not its label.
+        self._labels: dict[str, dict[str, str]] = defaultdict(dict)  # By run, and then by item.
+
+    def sides(self, stored: Sequence[StoredSide], run_id: str, is_sequence: bool) -> list[Side]:
+        """The shortest labels are split first, since they name the items of the longer ones."""
+        found: list[Side] = [[] for _ in stored]
+        for at in sorted(range(len(stored)), key=lambda at: len(stored[at][0] or "")):
+            label, elements, absent = stored[at]
+            texts = [] if label is None else label[1:-1].split("} -> {") if is_sequence else [label]
+            if elements is None:
+                found[at] = [self._by_label(text) for text in texts]
+                continue
+            if len(texts) != len(elements):
+                texts = [""] * len(elements)
+            found[at] = [
+                self._by_item(text, present, absent or [], self._labels[run_id])
+                for text, present in zip(texts, elements, strict=True)
+            ]
+        return found
+
+    def _by_item(
+        self, label: str, present: list[str], absent: list[str], known: dict[str, str]
+    ) -> list[int]:
+        """An item whose label cannot be told from its neighbours' is shown as itself."""
+        items = [*present, *absent]
+        if unknown := [item for item in items if item not in known]:
+            parts = [re.escape(known[item]) if item in known else "(.+)" for item in items]
+            parts[len(present) :] = [f"not {part}" for part in parts[len(present) :]]
+            if label == ", ".join(items):
+                known.update(zip(items, items, strict=True))
+            elif label.count(", ") == len(items) - 1 or len(unknown) == 1:
+                split = re.fullmatch(", ".join(parts), label, re.DOTALL)
+                known.update(zip(unknown, split.groups() if split else (), strict=False))
+        numbers = [self._number(known.get(item, item), item) for item in items]
+        return [*numbers[: len(present)], *(~number for number in numbers[len(present) :])]
+
+    def _by_label(self, label: str) -> list[int]:
+        """A label splits at each comma, except inside the label of a known item."""
+        pieces, numbers = label.split(", "), []
+        while pieces:
+            ends = range(len(pieces), 1, -1)
+            end = next((end for end in ends if ", ".join(pieces[:end]) in self.numbers), 1)
+            item, pieces = ", ".join(pieces[:end]), pieces[end:]
+            numbers.append(self._number(item, item))
+        return numbers
+
+    def _number(self, label: str, item: str) -> int:
+        number = self.numbers.setdefault(label, len(self.numbers))
+        if item != label:
+            self.codes[number] = item
+        return number

@@ -1,0 +1,108 @@
+"""The reports that the browser tests open. Each is mined and written once, on first use."""
+
+from contextlib import suppress
+from unittest.mock import patch
+
+import sqlmine
+from sqlmine.reporting import packing
+from tests.catalog.test_formats import written_in
+from tests.support import COLUMNS, lines, public, random_baskets
+
+HOSTILE = [
+    "</script><script>alert(1)</script>",
+    "<img src=x onerror=alert(2)>",
+    '=HYPERLINK("x";1), ${y}',
+    "<!-- {{ 7 * 7 }} &amp;",
+    "__proto__",
+    "constructor",
+]
+LONG = ["w" * 199 + "1", "w" * 199 + "2"]
+ORDERS = {"basket": "order_id", "item": "product"}
+
+
+def settled(page):
+    """The page, once it has drawn what the last action asked for."""
+    page.evaluate("async () => { for (const _ of 'abc') await new Promise(requestAnimationFrame) }")
+    return page
+
+
+class Site:
+    """Each method but the first two mines the tables of the page of its name."""
+
+    def __init__(self, con, folder):
+        self.con, self.folder = con, folder
+
+    def rows(self, query):
+        return self.con.sql(query).fetchall()
+
+    def page(self, name):
+        file = self.folder / f"{name}.html"
+        if not file.exists():
+            stored = getattr(self, name)({"db": self.con, "into": name}) or (name, self.con)
+            most = 60 if name == "cut" else packing.MOST_ROWS
+            with patch.object(packing, "MOST_ROWS", most):
+                sqlmine.report(stored[0], output=file, db=stored[1])
+        return file
+
+    def released(self, to):
+        """What the last release stored, which has no baseline."""
+        return "shop", written_in(2, self.folder)
+
+    def retail(self, to):
+        options = {"basket": "InvoiceNo", "item": "StockCode", "label": "Description"}
+        sqlmine.rules(public("shops/online_retail.csv.gz"), **options, **to)
+
+    def chance(self, to):
+        options = {"basket": ["Member_number", "Date"], "item": "itemDescription"}
+        sqlmine.rules(public("shops/Groceries_dataset.csv"), **options, **to)
+
+    def every(self, to):
+        """Every kind of table, under one name."""
+        small = {"top": 300, "changes": True, **ORDERS, **to}
+        sqlmine.rules("order_lines", where="ordered_at < '2025-03-01'", **small)
+        sqlmine.rules("order_lines", value="revenue", holdout=0.25, **small)
+        sqlmine.recommend("every", "from order_lines where order_id < 100050", **to)
+        sqlmine.matches("every", "from order_lines where order_id < 100500", **to)
+        sqlmine.negative("order_lines", min_support=0.005, max_size=2, **ORDERS, **to)
+        sqlmine.related("order_lines", per_item=2, **ORDERS, **to)
+        sqlmine.explain("order_lines", target="store=Station", top=20, max_size=2, **ORDERS, **to)
+        events = {"object": "customer_id", "time": "ordered_at", "item": "product"}
+        sqlmine.sequences("order_lines", max_gap="14 days", top=30, max_size=2, **events, **to)
+        sqlmine.profile("select ordered_at, store, price, 9 * price nine from order_lines", **to)
+
+    def stores(self, to):
+        """120 stores, of different sizes, and one of them NULL."""
+        source = """select range as basket, nullif(range % 120, 0) as "<store>",
+            unnest([['a', 'b'], ['c', 'd'], ['e']][range // 120 % 3 + 1]) as item
+            from range(24000) where range // 120 < 80 + range % 120"""
+        sqlmine.rules(source, by="<store>", min_support=0.2, order_fields="none", **COLUMNS, **to)
+        sqlmine.related(source, **COLUMNS, **to)
+
+    def cut(self, to):
+        self.con.register("some", lines(random_baskets(1, 400, 12, 6, 3)))
+        source = 'select *, basket % 2 as half from "some"'
+        sqlmine.rules(source, by="half", min_count=3, **COLUMNS, **to)
+
+    def names(self, to):
+        pairs = [HOSTILE[0:2], HOSTILE[2:4], HOSTILE[4:6], LONG]
+        sqlmine.rules(lines(pairs * 30), changes=True, **COLUMNS, **to)
+
+    def moved(self, to):
+        """Between the two runs, the source shrinks, and `min_confidence` rises."""
+        before = [*["ab"] * 12, *["cd"] * 40, *["ef"] * 40, *["e"] * 60, *["gh"] * 40, *["z"] * 208]
+        now = [*["ab"] * 6, *["cd"] * 2, *["ef"] * 20, *["e"] * 30, *["xy"] * 60, *["z"] * 82]
+        sqlmine.rules(lines(before), min_count=10, changes=True, **COLUMNS, **to)
+        sqlmine.rules(lines(now), min_count=10, min_confidence=0.5, **COLUMNS, **to)
+        with suppress(sqlmine.InputError):
+            sqlmine.rules(lines(now), basket="basket", item="absent", **to)
+
+    def empty(self, to):
+        baskets = lines(["ab"] * 30 + ["a"] * 10 + ["b"] * 10)
+        sqlmine.rules(baskets, min_confidence=0.99, **COLUMNS, **to)
+        sqlmine.negative(lines(["ab"] * 30 + [""] * 30), **COLUMNS, **to)
+
+    def lean(self, to):
+        """A run with `columns` leaves the shortlist of the run before."""
+        sqlmine.rules(lines(["ab"] * 30 + ["c"] * 70), **COLUMNS, **to)
+        columns = ["lift", "antecedent", "consequent"]
+        sqlmine.rules(lines(["xy"] * 2), min_count=2, columns=columns, **COLUMNS, **to)

@@ -1,0 +1,44 @@
+"""Writing the report, and the items that it takes from the tables' labels."""
+
+from sqlmine.reporting.items import Items
+from tests.support import command
+
+
+def split(*stored, is_sequence=False):
+    items = Items()
+    sides = items.sides(stored, "run", is_sequence)
+    labels = list(items.numbers)
+    return [[[labels[n] if n >= 0 else f"~{labels[~n]}" for n in e] for e in s] for s in sides]
+
+
+def test_a_sides_label_is_split_into_its_items():
+    both = ("Tea, green, Jam", [["1", "2"]], None)
+    assert split(both) == [[["1", "2"]]]  # Either name could have the comma.
+    assert split(both, ("Jam", [["2"]], None))[0] == [["Tea, green", "Jam"]]
+    assert split(("Tea, not Jam", [["1"]], ["2"])) == [[["Tea", "~Jam"]]]
+    assert split(("not Jam", [[]], ["2"])) == [[["~Jam"]]]
+    steps = ("{Tea, Jam} -> {Bun}", [["1", "2"], ["3"]], None)
+    assert split(steps, is_sequence=True) == [[["Tea", "Jam"], ["Bun"]]]
+
+
+def test_a_label_without_items_is_split_at_the_known_ones():
+    found = split(
+        ("Tea, green", [["1"]], None), ("Jam, Tea, green", None, None), (None, None, None)
+    )
+    assert found[1:] == [[["Jam", "Tea, green"]], []]
+
+
+def test_a_reader_without_javascript_gets_the_shortlist(demo_run):
+    ran, folder = demo_run
+    assert "demo-report.html" in ran.stderr.splitlines()[-1]
+    assert ">Baby wipes</td>" in (folder / "demo-report.html").read_text().split("</noscript>")[0]
+
+
+def test_the_command_never_writes_over_a_database(shop):
+    before = (shop / "demo.duckdb").read_bytes()
+    line = ("report", "shop", "--db", "demo.duckdb", "--output")
+    refused = command(*line, "demo.duckdb", cwd=shop)
+    assert (refused.returncode, "in the way" in refused.stderr) == (2, True)
+    assert command(*line, "site/shop.html", cwd=shop).returncode == 0
+    assert [file.name for file in (shop / "site").iterdir()] == ["shop.html"]
+    assert (shop / "demo.duckdb").read_bytes() == before
