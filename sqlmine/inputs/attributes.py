@@ -32,7 +32,7 @@ def read_attributes(
 ) -> Iterator[list[Attribute]]:
     """The attributes, in batches of one type. A batch's counts last until the next is asked for.
 
-    A statement costs about as much as 30,000 cells, so short columns share their statements.
+    A short column costs less than a statement does, so such columns share their statements.
     """
     # A column to ignore need not be there, so that one run's kinds serve for other rows.
     entries = [(c, kind) for c, kind in options.kinds or () if kind != "ignore" or source.find(c)]

@@ -14,10 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sqlmine.engine.arrays import Array
-from sqlmine.engine.compile import (
-    allocating,
-    helper,
-)
+from sqlmine.engine.compile import allocating, helper
 from sqlmine.sequential.counting.bits import all_common, extend_by_bits
 from sqlmine.sequential.counting.timeline import (
     ELEMENT_END,

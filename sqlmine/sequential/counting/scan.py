@@ -25,12 +25,7 @@ from sqlmine.engine.compile import (
 from sqlmine.sequential.counting.bits import count_words
 from sqlmine.sequential.counting.ends import ScanMethod, extend, item_ends, stretches_after
 from sqlmine.sequential.counting.matching import new_windows, recount
-from sqlmine.sequential.counting.timeline import (
-    OBJECT_END,
-    TIME_END,
-    Timeline,
-    first_from,
-)
+from sqlmine.sequential.counting.timeline import OBJECT_END, TIME_END, Timeline, first_from
 from sqlmine.sequential.model import CDIST, CDIST_O, CMINWIN, COBJ, CWIN, MOST
 
 
@@ -86,11 +81,7 @@ def count_candidates(
             _descend(line, joins, low, high, depth, ends, method, thresholds, tally.buckets, stack)
             continue
         for join in range(low, high):
-            opens, first_right, end_right = (
-                joins.rows[join, 1],
-                joins.rows[join, 2],
-                joins.rows[join, 3],
-            )
+            opens, first_right, end_right = joins.rows[join, 1:]
             items = joins.last_items[first_right:end_right]
             strengths = joins.right_strengths[first_right:end_right]
             scanned_by, trusted = method.counting, MOST

@@ -59,10 +59,8 @@ def build(columns: dict[str, Array], item_count: int, limits: TimeLimits) -> Tim
     slots = np.full(item_count, -1, np.int8)
     slots[commonest] = np.arange(len(commonest))
     ahead = np.empty((2, len(items) * is_plain), np.uint64)
-    for row, bounds in zip(
-        ahead, ([ELEMENT_START, ELEMENT_END], [NEXT_START, NEXT_END]), strict=True
-    ):
-        fill_ahead(items, slots, reach, *bounds, row)
+    fill_ahead(items, slots, reach, ELEMENT_START, ELEMENT_END, ahead[0])
+    fill_ahead(items, slots, reach, NEXT_START, NEXT_END, ahead[1])
     bits = Bits(slots, event_bits(items, slots), ahead)
     return Timeline(items, reach, windows, covers, offsets, bits, earliest_is_best)
 
