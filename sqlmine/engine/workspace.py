@@ -166,7 +166,8 @@ class Workspace:
         self._scratch[table.parts] = table
         row_count = 0
         for number, frame in enumerate(frames):
-            with self.as_view(frame) as view:
+            # A transaction keeps its dropped views, and would keep a table, but not a spent stream.
+            with self.as_view(frame.__arrow_c_stream__()) as view:
                 query = render("engine/tables.select", relation=view)
                 template = "engine/tables.insert" if number else "engine/tables.create"
                 row_count += self.value(template, table=table, query=query)

@@ -188,3 +188,24 @@ def test_a_missing_driver_and_hudi_are_named(delta, to_s3, monkeypatch):
     Path("t/.hoodie/hoodie.properties").touch()
     with pytest.raises(sqlmine.InputError, match="is a Hudi table"):
         mined("./t")
+
+
+def test_icebergs_columns_follow_their_numbers_through_changes(to_s3):
+    from pyiceberg.types import LongType, StringType
+
+    from tests.lakes.server import iceberg_catalog
+
+    old = pa.table({"item": ["x"], "bought": pa.array([[1, 2]], pa.list_(pa.int32()))})
+    table = iceberg_catalog(Path.cwd()).create_table("shop.sales", old.schema)
+    table.append(old)
+    with table.update_schema() as change:
+        change.delete_column("item").update_column("bought.element", LongType())
+    with table.update_schema() as change:
+        change.rename_column("bought", "item").add_column("store", StringType())
+    table.append(pa.table({"item": [[1, 2**40]], "store": ["north"]}))
+    options = {"item": "item", "min_count": 1, "max_size": 1}
+    for where, counts in [
+        (None, {(1,): 2, (2,): 1, (2**40,): 1}),
+        ("store is null", {(1,): 1, (2,): 1}),
+    ]:
+        assert itemsets_of(sqlmine.itemsets(table.location(), **options, where=where)) == counts

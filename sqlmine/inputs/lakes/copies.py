@@ -16,7 +16,8 @@ from sqlmine.engine.failures import writing
 from sqlmine.errors import WarehouseError, needing_threads
 from sqlmine.inputs.lakes import s3
 
-T, U = TypeVar("T"), TypeVar("U")
+T = TypeVar("T")
+U = TypeVar("U")
 _MAGIC = b"PAR1"  # A Parquet file starts with this, and ends with its footer's length and this.
 _TAIL = 1 << 16  # Bytes. Fewer are not worth a request.
 _PIECE = 1 << 22

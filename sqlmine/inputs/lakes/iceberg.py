@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from pyarrow.fs import LocalFileSystem
+from pyarrow.parquet import ParquetFile
 from pyiceberg.catalog.noop import NoopCatalog
-from pyiceberg.io.pyarrow import ArrowScan, PyArrowFileIO, _read_all_delete_files
+from pyiceberg.io import pyarrow as arrow
+from pyiceberg.schema import prune_columns
 from pyiceberg.serializers import FromInputFile
 from pyiceberg.table import StaticTable
 
@@ -20,7 +22,7 @@ class Snapshot:
     """The current snapshot of a metadata file, or of the current such file in a table's folder."""
 
     def __init__(self, place: str) -> None:
-        self._io = io = PyArrowFileIO()
+        self._io = io = arrow.PyArrowFileIO()
         io.fs_by_scheme = _file_system
         file = place if place.endswith(".metadata.json") else _current(f"{place}/metadata", io)
         metadata = FromInputFile.table_metadata(io.new_input(file))
@@ -30,11 +32,44 @@ class Snapshot:
 
     def batches(self, columns: list[str]) -> Iterator[Any]:
         scan = self._table.scan(selected_fields=tuple(columns))
-        reader = ArrowScan(self._table.metadata, self._io, scan.projection(), scan.row_filter)
-        # The public readers fetch every file at once, however slowly their rows are taken.
         for task in scan.plan_files():
-            deletes = _read_all_delete_files(self._io, [task])
-            yield from reader._record_batches_from_scan_tasks_and_deletes([task], deletes)
+            yield from self._rows_of(task, scan.projection())
+
+    def _rows_of(self, task: Any, wanted: Any) -> Iterator[Any]:
+        """One file's rows. pyiceberg's own reader decodes them all, however few are yet taken."""
+        metadata, file = self._table.metadata, task.file
+        if file.file_format != "PARQUET":
+            raise InputError(
+                f"{file.file_path} is in {file.file_format.name}. Rewrite it as Parquet."
+            )
+        deletes = arrow._read_all_delete_files(self._io, [task]).get(file.file_path)
+        as_microseconds = {"downcast_ns_timestamp_to_us": metadata.format_version < 3}
+        with self._io.new_input(file.file_path).open() as stream:
+            parquet = ParquetFile(stream, pre_buffer=False, buffer_size=1 << 22)
+            # A column is known by its number, since it may have been renamed or added since.
+            written = arrow.pyarrow_to_schema(
+                parquet.schema_arrow,
+                metadata.name_mapping(),
+                format_version=metadata.format_version,
+                **as_microseconds,
+            )
+            present = prune_columns(written, {field.field_id for field in wanted.fields})
+            from_partition = arrow._get_column_projection_values(
+                file, wanted, metadata.schema(), metadata.specs()[file.spec_id], written.field_ids
+            )
+            end = 0
+            for batch in parquet.iter_batches(columns=[field.name for field in present.fields]):
+                start, end = end, end + len(batch)
+                rows = arrow._to_requested_schema(
+                    wanted,
+                    present,
+                    batch,
+                    projected_missing_fields=from_partition,
+                    allow_timestamp_tz_mismatch=True,
+                    **as_microseconds,
+                )
+                kept = deletes and arrow._combine_positional_deletes(deletes, start, end)
+                yield rows.take(kept) if deletes else rows
 
 
 def _file_system(scheme: str, bucket: str | None) -> Any:

@@ -15,6 +15,7 @@ from sqlmine.inputs.lakes.formats import table_format
 from sqlmine.inputs.table import Source, note_once
 
 _ROWS = 250_000  # Stored by one statement.
+_DRIVER_BYTES = 150_000_000  # For the rows on their way.
 
 
 def open_lake_table(work: Workspace, path: str) -> Source | None:
@@ -42,7 +43,8 @@ def open_lake_table(work: Workspace, path: str) -> Source | None:
 
     def fetch(columns: Collection[str]) -> Source:
         own = [c for c, ours in zip(empty.column_names, types, strict=True) if ours in columns]
-        stored = work.store(_tables(snapshot, empty.select(own), doing))
+        with work.budget.lending(_DRIVER_BYTES):
+            stored = work.store(_tables(snapshot, empty.select(own), doing))
         return replace(source, relation=stored, types=work.columns(stored), fetch=None)
 
     source = Source(path, view, types, is_table=True, fetch=fetch)
