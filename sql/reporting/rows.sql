@@ -51,7 +51,7 @@ select *, row_number() over (
             then stored.count * (ln(stored.adjusted_lift) - 1 + 1 / stored.adjusted_lift)
         end{% if has_size %} * 0.5 ** stored.size{% endif %} desc nulls last,
 {% endif %}
-        {{ keys(order) }}{% if order %}, {% endif %}stored
+        {{ keys(order) }}{% if order %}, {% endif %}true
 ) as sqlmine_place
 from {{ rows }} as stored
 {% endmacro %}

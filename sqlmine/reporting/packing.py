@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlmine.catalog.schema import declared, sort_keys
+from sqlmine.catalog.schema import declared
 from sqlmine.catalog.stored import Stored, StoredTable
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.templates import declarations, render, subquery
@@ -24,7 +24,6 @@ _SIDES = {
 }
 _ABSENT = {"antecedent": "antecedent_absent", "consequent": "consequent_absent"}
 _ABSENT |= {"present": "absent"}
-_CHANGES_ORDER = ("-new_count", "-old_count")
 _MAIN_MEASURES = ("support", "confidence", "lift", "adjusted_lift")
 
 
@@ -68,12 +67,13 @@ class Packer:
 
     def _held(self, table: StoredTable, rows: Name | Sql, is_ranked: bool) -> tuple[Table, int]:
         """The rows that the page holds, each with its place, and the number of all rows."""
-        order, is_grouped = order_of(table), declared(table.kind).get("grouped")
+        is_grouped = declared(table.kind).get("grouped")
+        order = order_of(table) + [(c, False) for c, kind in table.types.items() if kind == "UUID"]
         by_evidence = table.kind in ("rules", "related", "sequence_rules")
         placed = self.work.table(
             "reporting/rows.placed",
             rows=rows,
-            order=sort_keys(_CHANGES_ORDER, table.types) if table.kind == "changes" else order,
+            order=order,
             is_ranked=is_ranked,
             by_evidence=by_evidence and {"count", "adjusted_lift"} <= table.types.keys(),
             has_size="size" in table.types,

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from importlib.resources import files
 
 import pytest
@@ -152,7 +153,7 @@ def test_a_rule_is_said_in_words_beside_its_counts(visit, site):
     x = f11 + f10
     assert text(page, ".sentence") == (
         f"Of the {x} orders with {left}, {f11 / x:.1%} also have {right}, "
-        f"against {expected / x:.1%} of comparable orders. On the shortlist."
+        f"against {expected / x:.1%} of comparable orders."
     )
     counts = [(f11, f10, x), (f01, f00, f01 + f00)]
     assert cells(page, ".contingency tbody tr")[:2] == [tuple(f"{n:,}" for n in r) for r in counts]
@@ -278,6 +279,7 @@ def test_every_view_fits_and_passes_an_accessibility_check(visit, size):
     assert len(views) == 18
     for view in views:
         assert fits(visit("every", view, size)), view
+        assert not re.search("undefined|NaN|null", page.inner_text("main")), view
     page.evaluate(f"() => {{ {axe} }}")
     check = """async () => (await axe.run({ resultTypes: ["violations"], preload: false }))
         .violations.filter(found => ["serious", "critical"].includes(found.impact))
@@ -303,6 +305,8 @@ def test_one_store_of_120_is_chosen_everywhere(visit, site):
     assert page.locator(".dot").count() == total(page) == 2
     assert {row[0] for row in cells(press(page, "nav >> text=Sets"))} == {"77"}
     assert "no <store> to choose by" in text(press(page, "nav >> text=Bought with"), ".notice")
+    page = visit("stores", "by.<store>=77&product=a")
+    assert set(page.locator("#product-view .where").all_text_contents()) == {"<store>: 77"}
     assert {row[0] for row in cells(visit("stores", "by.<store>=(none)"))} == {"(none)"}
 
 
@@ -395,7 +399,5 @@ def test_the_tables_of_the_last_release_open_whole(visit):
     views = page.locator("nav a").evaluate_all("all => all.map(link => link.hash.slice(1))")
     assert {"view=changes", "view=negative_pairs", "view=recommendations"} < set(views)
     for view in views[:-1]:
-        said = text(visit("released", view), "main")
-        assert "undefined" not in said
-        assert "NaN" not in said
+        assert not re.search("undefined|NaN|null", visit("released", view).inner_text("main"))
         assert total(page) > 0

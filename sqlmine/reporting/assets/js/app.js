@@ -27,19 +27,31 @@ function App() {
   }, [view]);
   return html`
     <header>
-      ${!view.Page && html`<button class="skip plain" onClick=${() => document.getElementById("listing")?.focus()}>Skip to the table</button>`}
+      ${
+        !view.Page &&
+        html`<button class="skip plain"
+        onClick=${() => document.getElementById("listing")?.focus()}>Skip to the table</button>`
+      }
       <h1><bdi>${contents.title}</bdi> <small>sqlmine report</small></h1>
       <nav aria-label="Results">
         ${views.map(
           (each) => html`
           <a href=${addressWith({ view: each.id })} aria-current=${each === view ? "page" : undefined}>
-            ${each.title} ${!each.Page && narrowing(selection).length > 0 && html`<span>${number(selected(each.table, selection).length)}</span>`}
+            ${each.title} ${
+              !each.Page &&
+              narrowing(selection).length > 0 &&
+              html`<span>${number(selected(each.table, selection).length)}</span>`
+            }
           </a>`,
         )}
       </nav>
     </header>
     <main tabindex="-1">
-      ${view.Page ? html`<${view.Page} view=${view} selection=${selection} />` : html`<${Result} view=${view} selection=${selection} />`}
+      ${
+        view.Page
+          ? html`<${view.Page} view=${view} selection=${selection} />`
+          : html`<${Result} view=${view} selection=${selection} />`
+      }
     </main>
     ${rowView && html`<${Detail} key=${key} view=${rowView} row=${row} />`}`;
 }

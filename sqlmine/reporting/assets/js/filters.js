@@ -19,20 +19,29 @@ export function Filters({ view, selection }) {
       ${
         labels.length > 0 &&
         html`
-        <label class="wide"><span>Find any ${ITEM}${searched.length > 0 && ` by ${searched.join(" or ")}`}</span>
-          <input id="product" type="search" autocomplete="off" value=${product} onInput=${typed("product")} />
+        <label class="wide">
+          <span>Find any ${ITEM}${searched.length > 0 && ` by ${searched.join(" or ")}`}</span>
+          <input id="product" type="search" autocomplete="off" value=${product}
+            onInput=${typed("product")} />
         </label>`
       }
       ${product && isDirected(table) && html`<${SideChoice} view=${view} selection=${selection} />`}
-      ${[...segments].map(([name, values]) => html`<${Segment} key=${name} name=${name} values=${values} selection=${selection} />`)}
+      ${[...segments].map(
+        ([name, values]) =>
+          html`<${Segment} key=${name} name=${name} values=${values} selection=${selection} />`,
+      )}
       ${keys.map(
         (name) => html`
         <label key=${name}><span>${name}</span>
-          <input type="search" value=${selection.get(`by.${name}`) ?? ""} onInput=${typed(`by.${name}`)} />
+          <input type="search" value=${selection.get(`by.${name}`) ?? ""}
+            onInput=${typed(`by.${name}`)} />
         </label>`,
       )}
       <${Ranges} key="ranges" view=${view} selection=${selection} />
-      ${entries.length > 0 && html`<button class="plain" onClick=${(event) => clear(event, entries)}>Clear all</button>`}
+      ${
+        entries.length > 0 &&
+        html`<button class="plain" onClick=${(event) => clear(event, entries)}>Clear all</button>`
+      }
       <${Chips} entries=${entries} keys=${keys} />
       ${product && html`<${Matches} text=${product} />`}
     </div>`;
@@ -48,7 +57,8 @@ function SideChoice({ view, selection }) {
   const [left, right] = view.table.sides.map(({ name }) => view.headings[name]);
   return html`
     <label><span>Side</span>
-      <select id="side" value=${selection.get("side") ?? ""} onChange=${(event) => select({ side: event.target.value || null })}>
+      <select id="side" value=${selection.get("side") ?? ""}
+        onChange=${(event) => select({ side: event.target.value || null })}>
         <option value="">Either side</option>
         <option value="left">Left: ${left}</option>
         <option value="right">Right: ${right}</option>
@@ -61,7 +71,8 @@ function Segment({ name, values, selection }) {
   const options = !chosen || values.includes(chosen) ? values : [chosen, ...values];
   return html`
     <label><span>${name}</span>
-      <select class="segment" value=${chosen} onChange=${(event) => select({ [`by.${name}`]: event.target.value || null })}>
+      <select class="segment" value=${chosen}
+        onChange=${(event) => select({ [`by.${name}`]: event.target.value || null })}>
         <option value="">All ${values.length}</option>
         ${options.map((value) => html`<option value=${value}>${value}</option>`)}
       </select>
@@ -71,8 +82,10 @@ function Segment({ name, values, selection }) {
 function Ranges({ view, selection }) {
   const measures = view.columns.filter(({ name, type }) => type === "number" && name !== "rank");
   const field = (name, end, words) => html`
-    <input type="number" step="any" name=${`${end}.${name}`} placeholder=${words} aria-label=${`${view.headings[name]}, ${words}`}
-      value=${selection.get(`${end}.${name}`) ?? ""} onInput=${(event) => event.target.validity.badInput || typed(`${end}.${name}`)(event)} />`;
+    <input type="number" step="any" name=${`${end}.${name}`} placeholder=${words}
+      aria-label=${`${view.headings[name]}, ${words}`}
+      value=${selection.get(`${end}.${name}`) ?? ""}
+        onInput=${(event) => event.target.validity.badInput || typed(`${end}.${name}`)(event)} />`;
   return (
     measures.length > 0 &&
     html`
@@ -112,7 +125,8 @@ function Chips({ entries, keys }) {
     <p class="chips">
       ${chips.map(
         ([key, text]) => html`
-        <button aria-label=${`Remove ${text}`} onClick=${(event) => clear(event, [[key]])}>${text} ×</button>`,
+        <button aria-label=${`Remove ${text}`} onClick=${(event) => clear(event, [[key]])}>
+          ${text} ×</button>`,
       )}
     </p>`
   );
@@ -122,7 +136,8 @@ function Matches({ text }) {
   const { found, others } = search(text);
   const offered = found.length > 1 ? found : others;
   if (!found.length) {
-    return html`<p class="chips" role="status">No ${ITEM} on this page has that name or code. One that is too rare for the run's threshold is not here.</p>`;
+    return html`<p class="chips" role="status">No ${ITEM} on this page has that name or code. One
+      that is too rare for the run's threshold is not here.</p>`;
   }
   const choose = (item) => {
     document.getElementById("product").focus();
@@ -133,7 +148,11 @@ function Matches({ text }) {
     html`
     <p class="chips" role="status">
       <span>${found.length > 1 ? `${counted(found.length, ITEM)} match:` : "Also:"}</span>
-      ${offered.slice(0, MOST_MATCHES).map((item) => html`<button onClick=${() => choose(item)}><bdi>${labels[item]}</bdi></button>`)}
+      ${offered
+        .slice(0, MOST_MATCHES)
+        .map(
+          (item) => html`<button onClick=${() => choose(item)}><bdi>${labels[item]}</bdi></button>`,
+        )}
       ${offered.length > MOST_MATCHES && html`<span>and ${offered.length - MOST_MATCHES} more</span>`}
     </p>`
   );

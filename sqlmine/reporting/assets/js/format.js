@@ -30,7 +30,8 @@ export const times = (ratio) =>
 export const about = (count) => (count >= 10 ? whole(count) : number(Number(count.toPrecision(2))));
 export const plural = (noun) =>
   noun.replace(/([^aeiou])y$/, "$1ie").replace(/(s|x|ch|sh)$/, "$1e") + "s";
-export const counted = (count, noun) => `${number(count)} ${count === 1 ? noun : plural(noun)}`;
+export const counted = (count, noun) =>
+  `${d3.format(",~f")(count)} ${count === 1 ? noun : plural(noun)}`;
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const heading = (name) => capital(name.replaceAll("_", " "));
 

@@ -16,7 +16,8 @@ function showProduct(item) {
 
 /** An item that leads to its own view. */
 export const Product = ({ item }) => html`
-  <button class="product" onClick=${() => showProduct(itemsOf([[item]])[0])}><bdi>${itemText(item)}</bdi></button>`;
+  <button class="product" onClick=${() => showProduct(itemsOf([[item]])[0])}>
+    <bdi>${itemText(item)}</bdi></button>`;
 
 const between = (parts, joint) =>
   parts.flatMap((part, at) => (at ? [html`<span class="joint">${joint}</span>`, part] : [part]));
@@ -49,7 +50,8 @@ export const nameOf = (row) =>
 
 /** A row's name, which opens the row. */
 export const RowButton = ({ row, children }) => html`
-  <button class="name" aria-haspopup="dialog" onClick=${() => open(row)}><bdi>${children ?? nameOf(row)}</bdi></button>`;
+  <button class="name" aria-haspopup="dialog" onClick=${() => open(row)}>
+    <bdi>${children ?? nameOf(row)}</bdi></button>`;
 
 export const Where = ({ row }) =>
   row.table.leading.length > 0 && html`<p class="where">${whereOf(row)}</p>`;

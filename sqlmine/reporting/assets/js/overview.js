@@ -12,6 +12,8 @@ export function Overview({ view, selection }) {
   const { table } = view;
   const { run } = table;
   const ignored = ignoredBy(table, selection);
+  const source = run.source?.length > 120 ? `${run.source.slice(0, 120)}…` : run.source;
+  const remarks = run.notes.length > 0 && `, with ${counted(run.notes.length, "remark")}`;
   const { unfinished } = contents;
   return html`
     <div class="overview">
@@ -19,23 +21,35 @@ export function Overview({ view, selection }) {
         <h2>${view.title}</h2>
         <p class="lead">${view.lead}</p>
       </div>
-      <p class="figures">${figures(view, selection).map(([figure, what]) => html`<span><b>${figure}</b> ${what}</span>`)}</p>
+      <p class="figures">${figures(view, selection).map(
+        ([figure, what]) => html`<span><b>${figure}</b> ${what}</span>`,
+      )}</p>
     </div>
     ${
       run.verb &&
       html`
       <details class="run">
-        <summary>From <bdi>${run.source.length > 120 ? `${run.source.slice(0, 120)}…` : run.source}</bdi>, ${run.began}${run.notes.length > 0 && `, with ${counted(run.notes.length, "remark")}`}</summary>
+        <summary>From <bdi>${source}</bdi>, ${run.began}${remarks}</summary>
         <ul>${run.notes.map((note) => html`<li>${withCode(note)}</li>`)}</ul>
       </details>`
     }
-    ${unfinished && html`<${Notice}>The latest run, of ${unfinished.began}, did not finish (${unfinished.status}). These results are from before it.<//>`}
+    ${
+      unfinished &&
+      html`<${Notice}>The latest run, of ${unfinished.began}, did not finish (${unfinished.status}).
+      These results are from before it.<//>`
+    }
     ${table.column("is_estimate") && html`<${Notice}>These figures are estimates, from a sample.<//>`}
-    ${ignored.length > 0 && html`<${Notice}>This result has no ${ignored.join(" or ")} to choose by, so it ignores that choice.<//>`}
+    ${
+      ignored.length > 0 &&
+      html`<${Notice}>This result has no ${ignored.join(" or ")} to choose by, so it ignores
+      that choice.<//>`
+    }
     ${
       view.lacking.length > 0 &&
       html`
-      <${Notice}>${table.title} was written without ${view.lacking.join(", ")}, so it has no sentences or pictures. Mine again without <code>columns</code>.<//>`
+      <${Notice}>
+        ${table.title} was written without ${view.lacking.join(", ")}, so it has no sentences
+        or pictures. Mine again without <code>columns</code>.<//>`
     }
     ${!table.total && html`<${Notice}>${withCode(whyEmpty(view))}<//>`}
     ${

@@ -3,7 +3,7 @@ import { isClear } from "chance";
 import { codes, labels, sideText, tables } from "data";
 import { about, counted, number, percent, times } from "format";
 import { Product, RowButton, Where } from "names";
-import { only, selected } from "query";
+import { ignoredBy, only, selected } from "query";
 import { Incomplete } from "table";
 import { html } from "ui";
 import { ITEM, wordsOf } from "words";
@@ -11,9 +11,17 @@ import { ITEM, wordsOf } from "words";
 const MOST = 5;
 const single = (side) => (side.length === 1 && side[0].length === 1 ? side[0][0] : undefined);
 
+/** What a table is not split by, of the segments that are chosen. */
+const unsplit = (table, selection) => ignoredBy(table, only(selection, /^by\./)).join(" or ");
+const ForAll = ({ table, selection }) =>
+  unsplit(table, selection) && html`<p class="where">Not split by ${unsplit(table, selection)}</p>`;
+
 export function ProductView({ item, selection }) {
-  const of = (...kinds) =>
-    tables.filter((table) => kinds.includes(table.kind) && table.sides.length === 2);
+  const of = (...kinds) => {
+    const found = tables.filter((table) => kinds.includes(table.kind) && table.sides.length === 2);
+    const split = found.filter((table) => !unsplit(table, selection));
+    return split.length ? split : found;
+  };
   const rules = of("rules", "related");
   const withRanges = only(selection, /^(product|by\.|min\.|max\.)/);
   const inSegment = only(selection, /^(product|by\.)/); // Ranges for rules would hide any substitute.
@@ -63,7 +71,9 @@ export function ProductView({ item, selection }) {
       <h2><bdi>${name}</bdi> ${codes[item] && html`<small>${codes[item]}</small>`}</h2>
       <${Sales} selection=${inSegment} />
       <div class="partners">
-        ${lists.filter(({ sources, verb }) => sources.length || verb).map((list) => html`<${Partners} item=${item} ...${list} />`)}
+        ${lists
+          .filter(({ sources, verb }) => sources.length || verb)
+          .map((list) => html`<${Partners} item=${item} ...${list} />`)}
       </div>
       ${rules.map((table) => html`<${Incomplete} table=${table} />`)}
     </section>`;
@@ -76,8 +86,9 @@ function Sales({ selection }) {
     row &&
     !another &&
     html`
-    <${Where} row=${row} />
-    <p class="lead">In ${counted(row.count, wordsOf(table.run).basket)}, or ${percent(row.support)} of them.</p>`
+    <${Where} row=${row} /><${ForAll} table=${table} selection=${selection} />
+    <p class="lead">In ${counted(row.count, wordsOf(table.run).basket)},
+      or ${percent(row.support)} of them.</p>`
   );
 }
 
@@ -96,6 +107,7 @@ function Partners({ item, title, lead, sources, verb, selection, sides, figure }
   return html`
     <div>
       <h3>${title}</h3>
+      ${sources.length > 0 && html`<${ForAll} table=${sources[0]} selection=${selection} />`}
       <p class="lead">
         ${
           !sources.length
@@ -108,7 +120,8 @@ function Partners({ item, title, lead, sources, verb, selection, sides, figure }
       <ol>
         ${best.map(
           ({ row, partner }) => html`
-          <li><div><${Product} item=${partner} /><${Where} row=${row} /></div><${RowButton} row=${row}>${figure(row)}<//></li>`,
+          <li><div><${Product} item=${partner} />
+            <${Where} row=${row} /></div><${RowButton} row=${row}>${figure(row)}<//></li>`,
         )}
       </ol>
       ${partners.size > MOST && html`<p class="lead">And ${number(partners.size - MOST)} more.</p>`}

@@ -26,8 +26,8 @@ export const Incomplete = ({ table }) =>
   table.length < table.total &&
   html`
   <${Notice}>
-    This page holds ${number(table.length)} of the ${number(table.total)} rows, so a search, sort, range or count
-    here may miss some. The table ${table.title} has them all.
+    This page holds ${number(table.length)} of the ${number(table.total)} rows, so a search, sort,
+      range or count here may miss some. The table ${table.title} has them all.
   <//>`;
 
 export function Table({ view, listed, selection }) {
@@ -36,24 +36,35 @@ export function Table({ view, listed, selection }) {
   const page = Math.min(Math.max(parseInt(selection.get("page")) || 1, 1), last);
   const start = (page - 1) * PAGE;
   const shown = rows.slice(start, start + PAGE);
+  const span = `${number(start + 1)}–${number(start + shown.length)}`;
+  const hasNotes = shown.some((row) => view.note?.(row));
   // A button that is `disabled` would lose the focus.
   const turn = (words, to) => html`
-    <button class="plain" aria-disabled=${to < 1 || to > last} onClick=${() => to >= 1 && to <= last && select({ page: to })}>${words}</button>`;
+    <button class="plain" aria-disabled=${to < 1 || to > last}
+      onClick=${() => to >= 1 && to <= last && select({ page: to })}>${words}</button>`;
   return html`
     <div class="listing" id="listing" tabindex="-1">
       <${Incomplete} table=${view.table} />
       <div class="pager">
-        <p role="status">${rows.length ? `${number(start + 1)}–${number(start + shown.length)} of ${counted(rows.length, view.noun)}` : nothing(view, listed)}</p>
+        <p role="status">
+          ${rows.length ? `${span} of ${counted(rows.length, view.noun)}` : nothing(view, listed)}
+        </p>
         ${turn("Previous", page - 1)} ${turn("Next", page + 1)}
         <button class="plain" onClick=${() => download(view.table, rows)}>Download CSV</button>
       </div>
       <div class="scrolls">
         <table aria-label=${view.title}>
           <thead><tr>
-            ${view.columns.map((column) => html`<${Heading} key=${column.name} view=${view} column=${column} order=${listed.order} />`)}
-            ${view.note && html`<th scope="col" class="note">Note</th>`}
+            ${view.columns.map(
+              (column) =>
+                html`<${Heading} key=${column.name} view=${view} column=${column}
+              order=${listed.order} />`,
+            )}
+            ${hasNotes && html`<th scope="col" class="note">Note</th>`}
           </tr></thead>
-          <tbody>${shown.map((row) => html`<${Row} key=${row.index} view=${view} row=${row} />`)}</tbody>
+          <tbody>${shown.map(
+            (row) => html`<${Row} key=${row.index} view=${view} row=${row} hasNotes=${hasNotes} />`,
+          )}</tbody>
         </table>
       </div>
     </div>`;
@@ -71,14 +82,16 @@ function Heading({ view, column, order }) {
   const [first, second] = isNumber && name !== "rank" ? [`-${name}`, name] : [name, `-${name}`];
   const direction = { [name]: "ascending", [`-${name}`]: "descending" };
   return html`
-    <th scope="col" class=${isNumber ? "number" : ""} aria-sort=${Object.hasOwn(direction, order) ? direction[order] : undefined}>
-      <button data-column=${name} title=${column.help || undefined} onClick=${() => select({ sort: order === first ? second : first })}>
+    <th scope="col" class=${isNumber ? "number" : ""}
+      aria-sort=${Object.hasOwn(direction, order) ? direction[order] : undefined}>
+      <button data-column=${name} title=${column.help || undefined}
+        onClick=${() => select({ sort: order === first ? second : first })}>
         ${view.headings[name]}
       </button>
     </th>`;
 }
 
-function Row({ view, row }) {
+function Row({ view, row, hasNotes }) {
   const naming =
     view.columns.find((c) => c.type === "side" && c.value(row.index).length) ?? view.columns[0];
   // A click that ends a drag has selected some text to copy.
@@ -88,10 +101,15 @@ function Row({ view, row }) {
       ${view.columns.map((column) => {
         const text = view.cell?.(row, column.name) ?? cellText(column, row.index);
         return html`
-          <td class=${column.isNumber ? "number" : column.type} data-heading=${view.headings[column.name]}>
-            ${column === naming ? html`<${RowButton} row=${row}>${text}<//>` : text && html`<bdi>${text}</bdi>`}
+          <td class=${column.isNumber ? "number" : column.type}
+            data-heading=${view.headings[column.name]}>
+            ${
+              column === naming
+                ? html`<${RowButton} row=${row}>${text}<//>`
+                : text && html`<bdi>${text}</bdi>`
+            }
           </td>`;
       })}
-      ${view.note && html`<td class="note">${view.note(row)}</td>`}
+      ${hasNotes && html`<td class="note">${view.note(row)}</td>`}
     </tr>`;
 }

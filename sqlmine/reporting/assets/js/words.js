@@ -16,16 +16,16 @@ function nounOf(columns, fallback) {
 
 export function wordsOf(run) {
   // Verbs such as validate take their columns from the run that they read.
-  const source = run.options.rules && Object.values(runs).find((each) => each.options.basket);
+  const key = run.unit.startsWith("object") ? "object" : "basket";
+  const source = run.options.rules && Object.values(runs).find((each) => each.options[key]);
   const options = { ...source?.options, ...run.options };
   const isTable = options.shape === "attributes" || (options.kinds && !options.basket);
-  const basket = run.unit.startsWith("object")
-    ? nounOf(options.object, "object")
-    : nounOf(options.basket, isTable ? "row" : "basket");
+  const basket = nounOf(options[key], isTable ? "row" : key);
   const alike = [...(isTable ? [] : ["size"]), ...(options.within ?? [])].join(" and ");
   const baskets = plural(basket);
   return {
     options,
+    isTable,
     basket,
     baskets,
     comparable: `comparable ${baskets}`,

@@ -9,7 +9,9 @@ const MOST_BARS = 10;
 /** A bar from zero, on a scale from 0 to 100. */
 export function Bar({ value, scale, muted }) {
   const [start, end] = d3.extent([scale(0), scale(value ?? 0)]);
-  return html`<span class="track"><i class=${muted ? "muted" : ""} style=${{ left: `${start}%`, width: `${end - start}%` }} /></span>`;
+  return html`<span class="track">
+    <i class=${muted ? "muted" : ""}
+    style=${{ left: `${start}%`, width: `${end - start}%` }} /></span>`;
 }
 
 const scaleOf = (values) => {
@@ -23,7 +25,8 @@ export function Rates({ found, against, format, scale = scaleOf([found[1], again
     <div class="rates">
       ${[found, against].map(
         ([name, value], at) => html`
-        <span>${name}</span><${Bar} value=${value} scale=${scale} muted=${at} /><b>${format(value) || "unknown"}</b>`,
+        <span>${name}</span>
+          <${Bar} value=${value} scale=${scale} muted=${at} /><b>${format(value) || "unknown"}</b>`,
       )}
     </div>`;
 }
@@ -59,7 +62,12 @@ export function Bars({ title, bars }) {
       <div class="bars">
         ${bars.map(
           ({ name, count, row }) => html`
-          <div>${row ? html`<${RowButton} row=${row} />${row.left && html`<${Where} row=${row} />`}` : html`<bdi>${name}</bdi>`}</div>
+          <div>${
+            row
+              ? html`<${RowButton} row=${row} />
+            ${row.left && html`<${Where} row=${row} />`}`
+              : html`<bdi>${name}</bdi>`
+          }</div>
           <${Bar} value=${count} scale=${scale} /><b>${number(count)}</b>`,
         )}
       </div>
@@ -79,5 +87,6 @@ export function Tally({ view: { tally, groupBy }, listed: { rows } }) {
     d3.rollups(rows, (each) => each.length, groupBy),
     ([, count]) => -count,
   );
-  return html`<${Bars} title=${tally} bars=${groups.slice(0, MOST_BARS).map(([name, count]) => ({ name, count }))} />`;
+  return html`<${Bars} title=${tally}
+    bars=${groups.slice(0, MOST_BARS).map(([name, count]) => ({ name, count }))} />`;
 }

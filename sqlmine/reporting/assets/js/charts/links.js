@@ -1,6 +1,6 @@
 // Products that go together, in groups. Each is a list of whole names, with an arc for each link.
 // No two arcs have their middles in one place, so each can be clicked.
-import { isClear } from "chance";
+
 import { times } from "format";
 import { Product, nameOf, open } from "names";
 import { html, useSize } from "ui";
@@ -10,14 +10,14 @@ const [MOST_GROUPS, MOST_LINKS] = [16, 60];
 const MOST_ITEMS = 7; // In a group.
 const reach = (span) => 6 + 15 * span; // How far an arc stands out, by the rows that it spans.
 
-/** Takes the best links first, and passes over any that would overfill a group or the picture. */
+/** Takes two-item rules, the best first, and passes over any that would overfill a group or the picture. */
 export function linkedGroups(rules) {
   const groupOf = new Map();
   const groups = new Set();
   let room = MOST_LINKS;
   for (const rule of rules) {
     if (!room) break;
-    if (rule.size !== 2 || !isClear(rule)) continue;
+
     const ends = [rule.left[0][0], rule.right[0][0]];
     const joined = [...new Set(ends.map((item) => groupOf.get(item)).filter(Boolean))];
     const items = [...new Set([...joined.flatMap((group) => group.items), ...ends])];
@@ -36,16 +36,20 @@ export function linkedGroups(rules) {
 
 export function Group({ items, links }) {
   const [list, { height }] = useSize();
-  const width = reach(items.length - 1) + 12;
+  const span = ([from, to]) => Math.abs(items.indexOf(from) - items.indexOf(to));
+  const width = reach(Math.max(...links.map(({ ends }) => span(ends)))) + 12;
   const y = (item) => ((items.indexOf(item) + 0.5) * height) / items.length;
   const arcs = links.map(({ rule, ends: [from, to] }) => {
-    const out = reach(Math.abs(items.indexOf(from) - items.indexOf(to)));
+    const out = reach(span([from, to]));
+    const said = [nameOf(rule), times(rule.adjusted_lift ?? rule.lift), whereOf(rule)];
     const isDown = y(to) > y(from);
     return {
       rule,
-      path: `M${width - 4},${y(from)} A${out},${Math.abs(y(to) - y(from)) / 2} 0 0 ${isDown ? 0 : 1} ${width - 4},${y(to)}`,
+      path:
+        `M${width - 4},${y(from)} A${out},${Math.abs(y(to) - y(from)) / 2} 0 0 ` +
+        `${isDown ? 0 : 1} ${width - 4},${y(to)}`,
       middle: `translate(${width - 4 - out},${(y(from) + y(to)) / 2}) rotate(${isDown ? 0 : 180})`,
-      title: html`<title>${[nameOf(rule), times(rule.adjusted_lift ?? rule.lift), whereOf(rule)].filter(Boolean).join(" · ")}</title>`,
+      title: html`<title>${said.filter(Boolean).join(" · ")}</title>`,
     };
   });
   return html`
@@ -54,12 +58,14 @@ export function Group({ items, links }) {
         ${arcs.map(
           ({ rule, path, title }) => html`
           <g class="arc" onClick=${() => open(rule)}>
-            ${title}<path d=${path} class="reach" /><path d=${path} stroke-width=${0.8 + 3 * rule.confidence} />
+            ${title}<path d=${path} class="reach" />
+              <path d=${path} stroke-width=${0.8 + 3 * rule.confidence} />
           </g>`,
         )}
         ${arcs.map(
           ({ rule, middle, title }) => html`
-          <g class="arrow" transform=${middle} onClick=${() => open(rule)}>${title}<circle r="9" /><path d="M-5,-4 L5,-4 L0,6 Z" /></g>`,
+          <g class="arrow" transform=${middle} onClick=${() => open(rule)}>
+            ${title}<circle r="9" /><path d="M-5,-4 L5,-4 L0,6 Z" /></g>`,
         )}
         ${items.map((item) => html`<circle class="node" cx=${width - 4} cy=${y(item)} r="3.5" />`)}
       </svg>

@@ -65,16 +65,24 @@ export function Scatter({ rules, measure, xTitle, yTitle }) {
     <p class="axis">↑ ${yTitle}</p>
     <div class="scatter" ref=${frame}>
       <canvas ref=${canvas} aria-hidden="true" />
-      <svg role="img" aria-label=${`${yTitle} against ${xTitle}. The table has the same rules.`} class=${hovered ? "pointing" : ""}
-        onClick=${choose} onMouseMove=${(event) => hover(dotAt(plot, event))} onMouseLeave=${() => hover(undefined)}>
+      <svg role="img" aria-label=${`${yTitle} against ${xTitle}. The table has the same rules.`}
+        class=${hovered ? "pointing" : ""}
+        onClick=${choose} onMouseMove=${(event) => hover(dotAt(plot, event))}
+          onMouseLeave=${() => hover(undefined)}>
         ${
           plot.dots.length > 0 &&
           html`
-          ${plot.xTicks.filter(Number.isInteger).map((tick) => html`<text x=${x(tick)} y=${size.height - 8} text-anchor="middle">${number(tick)}</text>`)}
+          ${plot.xTicks
+            .filter(Number.isInteger)
+            .map(
+              (tick) =>
+                html`<text x=${x(tick)} y=${size.height - 8} text-anchor="middle">${number(tick)}</text>`,
+            )}
           ${plot.yTicks.map(
             (tick) => html`
             <line x1=${MARGIN.left} x2="100%" y1=${y(tick)} y2=${y(tick)} />
-            <text x=${MARGIN.left - 8} y=${y(tick) + 4} text-anchor="end">${d3.format(",~g")(tick)}×</text>`,
+            <text x=${MARGIN.left - 8} y=${y(tick) + 4} text-anchor="end">
+              ${d3.format(",~g")(tick)}×</text>`,
           )}
           <line class="chance" x1=${MARGIN.left} x2="100%" y1=${y(1)} y2=${y(1)} />
           <text x="100%" y=${y(1) - 5} text-anchor="end">chance</text>`

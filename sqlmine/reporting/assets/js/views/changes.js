@@ -70,10 +70,13 @@ export function changes({ basket, baskets }, table) {
   const share = (row, run, when) =>
     row[`${run}_confidence`] !== null &&
     `${percent(row[`${run}_confidence`])} ${when} (${counted(row[`${run}_count`], basket)})`;
+  const shares = (row) => [share(row, "old", "before"), share(row, "new", "now")];
   const isTested = Boolean(table.column("change")); // Tables before format 3 have no `change`.
   return {
     title: "What changed",
-    lead: `This run's rules against those of the run before.${isTested ? " Only the stronger and the weaker moved by more than chance." : ""}`,
+    lead:
+      `This run's rules against those of the run ` +
+      `before.${isTested ? " Only the stronger and the weaker moved by more than chance." : ""}`,
     noun: "rule",
     headings: {
       antecedent_label: `${capital(baskets)} with`,
@@ -94,7 +97,7 @@ export function changes({ basket, baskets }, table) {
     note: why,
     sentence: (row) =>
       `${capital(baskets)} with ${inWords(row.left)} that also have ${inWords(row.right)}: ` +
-      `${[share(row, "old", "before"), share(row, "new", "now")].filter(Boolean).join(", and ") || "not stored"}.` +
+      `${shares(row).filter(Boolean).join(", and ") || "not stored"}.` +
       (row.change ? ` It grew ${row.change} by more than chance.` : ""),
     compare: (row) => ({
       found: ["Now", row.new_confidence],
@@ -145,8 +148,12 @@ function TwoRuns({ view, selection }) {
     ${isStill && html`<${Notice}>None of these rules is shown to have moved by more than chance.<//>`}
     <section class="halves" id="two-runs">
       <table class="facts" aria-label="The two runs">
-        <thead><tr><th scope="col">The two runs</th><th scope="col">Before</th><th scope="col">Now</th></tr></thead>
-        <tbody>${facts.map(([name, ...values]) => html`<tr><th scope="row">${name}</th>${values.map((value) => html`<td>${value}</td>`)}</tr>`)}</tbody>
+        <thead><tr><th scope="col">The two runs</th>
+          <th scope="col">Before</th><th scope="col">Now</th></tr></thead>
+        <tbody>${facts.map(
+          ([name, ...values]) => html`<tr><th scope="row">
+          ${name}</th>${values.map((value) => html`<td>${value}</td>`)}</tr>`,
+        )}</tbody>
       </table>
       <div>
         <${Bars} title="Why rules were dropped" bars=${tally("dropped")} />

@@ -23,7 +23,9 @@ export function drivers(
   if (value) {
     return {
       ...shared,
-      lead: `What accounts for the difference in ${value} between the ${baskets} where ${quoted} holds, and the others. Drivers can overlap, so they do not add up.`,
+      lead:
+        `What accounts for the difference in ${value} between the ${baskets} where ` +
+        `${quoted} holds, and the others. Drivers can overlap, so they do not add up.`,
       headings: {
         ...naming,
         unexpected: `Unexpected ${value}`,
@@ -31,8 +33,10 @@ export function drivers(
         control_value: `${value} elsewhere`,
       },
       sentence: (row) =>
-        `${inWords(row.left)} had ${amount(row.test_value)} of ${value} where ${quoted} holds, and ${amount(row.control_value)} elsewhere. ` +
-        `That is ${amount(Math.abs(row.unexpected))} ${row.unexpected < 0 ? "less" : "more"} than if it had moved as everything else did.`,
+        `${inWords(row.left)} had ${amount(row.test_value)} of ${value} where ${quoted} holds, ` +
+        `and ${amount(row.control_value)} elsewhere. ` +
+        `That is ${amount(Math.abs(row.unexpected))} ${row.unexpected < 0 ? "less" : "more"} ` +
+        `than if it had moved as everything else did.`,
       compare: (row) => ({
         found: ["Where it holds", row.test_value],
         against: ["Expected there", row.test_value - row.unexpected],
@@ -52,7 +56,8 @@ export function drivers(
       impact: "Impact on the total",
     },
     sentence: (row) =>
-      `In ${holders(row)}, the ${figure} is ${format(row.mean)}, against ${format(row.baseline_mean)} in ${comparable}.`,
+      `In ${holders(row)}, the ${figure} is ${format(row.mean)}, against ` +
+      `${format(row.baseline_mean)} in ${comparable}.`,
     compare: (row) => ({
       found: [`These ${baskets}`, row.mean],
       against: [capital(comparable), row.baseline_mean],

@@ -12,7 +12,8 @@ const counts = ({ basket, baskets }, title, noun, lead) => ({
   headings: { label: capital(noun), size: "Size", count: capital(baskets), support: "Support" },
   tally: `The ${baskets} that hold each of the first rows`,
   sentence: (row) =>
-    `${inWords(row.left)}: in ${counted(row.count, basket)}${row.support ? `, or ${percent(row.support)} of them` : ""}.`,
+    `${inWords(row.left)}: in ` +
+    `${counted(row.count, basket)}${row.support ? `, or ${percent(row.support)} of them` : ""}.`,
 });
 
 const bySize = [{ name: "Two or more", test: (row) => row.size > 1 }];
@@ -83,8 +84,10 @@ export const recommendations = ({ basket, baskets }) => ({
   groupBy: (row) => sideText(row.right),
   sentence: (row) =>
     row.left.length
-      ? `Offer ${inWords(row.right)}: ${percent(row.confidence)} of the ${baskets} with ${inWords(row.left)} have it.`
-      : `Offer ${inWords(row.right)}, a best seller: ${percent(row.confidence)} of all ${baskets} have it.`,
+      ? `Offer ${inWords(row.right)}: ${percent(row.confidence)} of the ${baskets} with ` +
+        `${inWords(row.left)} have it.`
+      : `Offer ${inWords(row.right)}, a best seller: ${percent(row.confidence)} of all ` +
+        `${baskets} have it.`,
 });
 
 export const matches = ({ basket, baskets }, table) => ({
@@ -107,5 +110,6 @@ export const matches = ({ basket, baskets }, table) => ({
   tally: `The patterns that match the most ${baskets}`,
   groupBy: nameOf,
   sentence: (row) =>
-    `This ${basket} has ${inWords(row.left)}${row.right ? `, ${row.has_consequent ? "and also" : "but not"} ${inWords(row.right)}` : ""}.`,
+    `This ${basket} has ${inWords(row.left)}` +
+    (row.right ? `, ${row.has_consequent ? "and also" : "but not"} ${inWords(row.right)}.` : "."),
 });

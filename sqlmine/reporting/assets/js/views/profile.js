@@ -58,8 +58,12 @@ function Profile({ view, selection }) {
   return html`
     <${Overview} view=${view} selection=${unnarrowed} />
     <section><${Table} view=${view} listed=${listed} selection=${selection} /></section>
-    ${drawn.length > MOST_CARDS && html`<p class="lead">The first ${MOST_CARDS} of ${number(drawn.length)} histograms.</p>`}
-    <div class="cards histograms">${drawn.slice(0, MOST_CARDS).map((row) => html`<${Card} row=${row} />`)}</div>`;
+    ${
+      drawn.length > MOST_CARDS &&
+      html`<p class="lead">The first ${MOST_CARDS} of ${number(drawn.length)} histograms.</p>`
+    }
+    <div class="cards histograms">
+      ${drawn.slice(0, MOST_CARDS).map((row) => html`<${Card} row=${row} />`)}</div>`;
 }
 
 function Card({ row }) {
@@ -74,7 +78,11 @@ function Card({ row }) {
   return html`
     <article>
       <h3><bdi>${row.attribute}</bdi></h3>
-      ${isMeasured(row) && row.distinct_count > 2 ? html`<${Histogram} row=${row} bars=${bars} caption=${caption} />` : html`<${Bars} title=${caption} bars=${bars} />`}
+      ${
+        isMeasured(row) && row.distinct_count > 2
+          ? html`<${Histogram} row=${row} bars=${bars} caption=${caption} />`
+          : html`<${Bars} title=${caption} bars=${bars} />`
+      }
     </article>`;
 }
 
@@ -108,7 +116,10 @@ function Histogram({ row, bars, caption }) {
         ${bars.map(
           ({ count }, at) => html`
           <span title=${said[at]} style=${{ flexGrow: widths[at] }}>
-            ${count > 0 && html`<i style=${{ height: `${Math.min((100 * count) / widths[at] / tallest, 100)}%` }} />`}
+            ${
+              count > 0 &&
+              html`<i style=${{ height: `${Math.min((100 * count) / widths[at] / tallest, 100)}%` }} />`
+            }
           </span>`,
         )}
       </div>

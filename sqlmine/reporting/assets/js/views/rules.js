@@ -12,11 +12,14 @@ import { d3, html } from "ui";
 import { ITEM, ITEMS, inWords, segmentNames } from "words";
 
 const CARDS = 3;
+const STRONG_LIFT = 1.5; // What a link needs, if it is not on the shortlist.
 
 /** What a rule is measured against: its baseline or, in a table without one, all the baskets. */
 function yardstick({ baskets, comparable, alike }, table) {
   if (table.column("adjusted_lift")) {
-    const lead = `Adjusted lift is how many times more often the two sides meet than chance would give, among ${alike}: 1 is chance.`;
+    const lead =
+      `Adjusted lift is how many times more often the two sides meet than chance ` +
+      `would give, among ${alike}: 1 is chance.`;
     return { measure: "adjusted_lift", name: "Adjusted lift", others: comparable, lead };
   }
   const lead =
@@ -47,8 +50,10 @@ function ruleWording(words, table, verbs = ["with", "also have"]) {
       lift: "Lift",
     },
     sentence: (row) =>
-      `Of the ${counted(Math.round(row.count / row.confidence), words.basket)} ${verbs[0]} ${inWords(row.left)}, ` +
-      `${percent(row.confidence)} ${verbs[1]} ${inWords(row.right)}, against ${percent(expected(row))} of ${others}.`,
+      `Of the ${counted(Math.round(row.count / row.confidence), words.basket)} ${verbs[0]} ` +
+      `${inWords(row.left)}, ` +
+      `${percent(row.confidence)} ${verbs[1]} ${inWords(row.right)}, against ` +
+      `${percent(expected(row))} of ${others}.`,
     compare: (row) => ({
       found: [`These ${words.baskets}`, row.confidence],
       against: [capital(others), expected(row)],
@@ -71,20 +76,25 @@ export function rules(words, table) {
   };
 }
 
+/** Those of the rules that have no item in common with an earlier one of them. */
+function unlike(rules) {
+  const seen = new Set();
+  return rules.filter(({ left, right }) => {
+    const items = itemsOf([...left, ...right]);
+    if (items.some((item) => seen.has(item))) return false;
+    items.forEach((item) => seen.add(item));
+    return true;
+  });
+}
+
 function Findings({ view, selection, isOfProduct }) {
   if (isOfProduct) return null; // The product's own view has them.
   const rows = selected(view.table, selection);
   const { measure, name } = yardstick(view.words, view.table);
-  const items = (row) => String(d3.sort([...itemsOf(row.left), ...itemsOf(row.right)]));
-  // Segments often share their best rule.
-  const cards = d3
-    .groups(
-      rows.filter((row) => row.rank),
-      items,
-    )
-    .slice(0, CARDS)
-    .map(([, [row]]) => row);
-  const groups = linkedGroups(rows);
+  const cards = unlike(rows.filter((row) => row.rank)).slice(0, CARDS);
+  // Two attributes can be linked by construction, which only the shortlist allows for.
+  const isStrong = (row) => !view.words.isTable && row[measure] >= STRONG_LIFT && isClear(row);
+  const groups = linkedGroups(rows.filter((row) => row.size === 2 && (row.rank || isStrong(row))));
   const unchosen = segmentNames(view.table).filter((column) => !selection.has(`by.${column}`));
   const scale = d3.scaleLinear([0, 1], [0, 100]).clamp(true);
   return html`
@@ -110,8 +120,12 @@ function Findings({ view, selection, isOfProduct }) {
             d3.sum(groups, ({ links }) => links.length),
             "link",
           )} of those that stand out from chance.
-          ${" "}An arrow runs to what tends to come with each ${ITEM}, and a thicker one holds more often. Choose either.
-          ${unchosen.length > 0 && ` Each link is from the ${unchosen.join(" and ")} where it ranks best.`}
+          ${" "}An arrow runs to what tends to come with each ${ITEM}, and a thicker one holds
+            more often. Choose either.
+          ${
+            unchosen.length > 0 &&
+            ` Each link is from the ${unchosen.join(" and ")} where it ranks best.`
+          }
         </p>
         <div class="groups">${groups.map((group) => html`<${Group} ...${group} />`)}</div>
       </section>`
@@ -126,7 +140,8 @@ function EveryRule({ view, selection }) {
     html`
     <section>
       <h2>How strong, and how common</h2>
-      <p class="lead">A dot for each of the ${counted(rows.length, "rule")} in this selection. The large ones are on the shortlist. Choose any.</p>
+      <p class="lead">A dot for each of the ${counted(rows.length, "rule")} in this selection. The
+        large ones are on the shortlist. Choose any.</p>
       <${Incomplete} table=${view.table} />
       <${Scatter} rules=${rows} measure=${measure} yTitle=${name} xTitle=${view.headings.count} />
     </section>`
@@ -153,7 +168,9 @@ export function negative_pairs({ basket, baskets, alike }, table) {
   const isTested = Boolean(table.column("max_p_value"));
   return {
     title: "Substitutes",
-    lead: `${capital(ITEMS)} that meet less often than chance would give${isTested ? `, among ${alike}` : ""}. One may be bought instead of the other.`,
+    lead:
+      `${capital(ITEMS)} that meet less often than chance would ` +
+      `give${isTested ? `, among ${alike}` : ""}. One may be bought instead of the other.`,
     noun: "pair",
     note: isTested ? standing : undefined,
     needs: ["label_a", "label_b", "count", expected],
@@ -168,7 +185,8 @@ export function negative_pairs({ basket, baskets, alike }, table) {
     subsets: isTested ? [{ name: "Beyond chance", test: isClear }] : [],
     noFindings: isTested && "No pair stands out from chance.",
     sentence: (row) =>
-      `${inWords(row.left)} and ${inWords(row.right)} share ${row.count ? counted(row.count, basket) : `no ${baskets}`}, ` +
+      `${inWords(row.left)} and ${inWords(row.right)} share ` +
+      `${row.count ? counted(row.count, basket) : `no ${baskets}`}, ` +
       `where chance would give about ${about(row[expected])}.`,
     compare: (row) => ({
       found: ["Together", row.count],
@@ -181,5 +199,7 @@ export function negative_pairs({ basket, baskets, alike }, table) {
 export const negative_rules = (words, table) => ({
   ...ruleWording(words, table, ["that fit", "also fit"]),
   title: "Negative rules",
-  lead: `Rules in which some ${ITEM} is absent. They do not allow for the size of the ${words.basket}. ${yardstick(words, table).lead}`,
+  lead:
+    `Rules in which some ${ITEM} is absent. They do not allow for the size of the ` +
+    `${words.basket}. ${yardstick(words, table).lead}`,
 });

@@ -22,13 +22,17 @@ function Runs() {
           .join(", "),
         Remarks: run.notes.join(" "),
         Tables: written.map(({ title }) => title).join(", "),
-        Run: `${run.began}, in ${run.seconds.toFixed(1)} s${run.algorithm ? ` by ${run.algorithm}` : ""}`,
+        Run:
+          `${run.began}, in ${run.seconds.toFixed(1)} s` +
+          (run.algorithm ? ` by ${run.algorithm}` : ""),
         Versions: `sqlmine ${run.sqlmine_version}, DuckDB ${run.duckdb_version}`,
       };
       return html`
       <section>
         <h2>sqlmine ${run.verb}</h2>
-        <dl class="made">${Object.entries(facts).map(([name, text]) => text && html`<dt>${name}</dt><dd>${withCode(text)}</dd>`)}</dl>
+        <dl class="made">${Object.entries(facts).map(
+          ([name, text]) => text && html`<dt>${name}</dt><dd>${withCode(text)}</dd>`,
+        )}</dl>
       </section>`;
     });
 }

@@ -25,7 +25,9 @@ export function sequence_rules(words, table) {
   const hasShortlist = Boolean(table.column("rank"));
   return {
     title: "What comes next",
-    lead: `Adjusted lift is how many times more often one thing follows another than if each ${object}'s own history were shuffled: 1 is chance.`,
+    lead:
+      `Adjusted lift is how many times more often one thing follows another than if each ` +
+      `${object}'s own history were shuffled: 1 is chance.`,
     noun: "rule",
     note: standing,
     headings: {
@@ -42,10 +44,13 @@ export function sequence_rules(words, table) {
     whyEmpty: "No frequent sequence of two steps or more reaches `min_confidence`.",
     sentence: (row) =>
       hasBaseline(row)
-        ? `${inWords(row.right)} followed ${inWords(row.left)}${within} on ${percent(row.followed / row.occasions)} of ` +
-          `${counted(row.occasions, "occasion")}, against ${percent(row.baseline_count / row.occasions)} by chance.` +
+        ? `${inWords(row.right)} followed ${inWords(row.left)}${within} on ` +
+          `${percent(row.followed / row.occasions)} of ` +
+          `${counted(row.occasions, "occasion")}, against ` +
+          `${percent(row.baseline_count / row.occasions)} by chance.` +
           (row.median_gap === null ? "" : ` The median wait was ${wait(row)}.`)
-        : `Of the ${counted(Math.round(row.count / row.confidence), object)} with ${inWords(row.left)}, ` +
+        : `Of the ${counted(Math.round(row.count / row.confidence), object)} with ` +
+          `${inWords(row.left)}, ` +
           `${percent(row.confidence)} went on to ${inWords(row.right)}${within}.`,
     compare: (row) => ({
       found: hasBaseline(row)

@@ -14,11 +14,14 @@ const VERDICTS = {
 };
 
 export function validation({ basket, baskets }, table) {
-  const hasShortlist = table.run.notes.some((note) => note.includes("on the shortlist")); // Companions have none.
+  // Companions have a rank too, but no shortlist.
+  const hasShortlist = table.run.notes.some((note) => note.includes("on the shortlist"));
   const shortlist = hasShortlist ? [{ name: "Shortlist", test: (row) => row.rank }] : [];
   return {
     title: "Do they hold?",
-    lead: `Each rule, counted again in ${baskets} that it was not mined from. Rules are chosen for looking good, so most look a little worse elsewhere.`,
+    lead:
+      `Each rule, counted again in ${baskets} that it was not mined from. Rules are chosen ` +
+      `for looking good, so most look a little worse elsewhere.`,
     noun: "rule",
     headings: {
       rank: "Rank",
@@ -44,7 +47,8 @@ export function validation({ basket, baskets }, table) {
     sentence: (row) =>
       (row.confidence === null
         ? `No other ${basket} has ${inWords(row.left)}.`
-        : `Of ${counted(row.antecedent_count, `other ${basket}`)} with ${inWords(row.left)}, ${percent(row.confidence)} also have ` +
+        : `Of ${counted(row.antecedent_count, `other ${basket}`)} with ${inWords(row.left)}, ` +
+          `${percent(row.confidence)} also have ` +
           `${inWords(row.right)}, against ${percent(row.mined_confidence)} as mined.`) +
       ` ${capital(row.verdict)}: ${VERDICTS[row.verdict].toLowerCase()}`,
     compare: (row) => ({
@@ -69,7 +73,8 @@ function Verdicts({ view, listed, selection }) {
     rows.length > 0 &&
     html`
     <section class="halves">
-      <${Bars} title="The shortlist" bars=${tally(listed.groups.find(({ name }) => name === "Shortlist")?.rows ?? [])} />
+      <${Bars} title="The shortlist"
+        bars=${tally(listed.groups.find(({ name }) => name === "Shortlist")?.rows ?? [])} />
       <${Bars} title="All the rules" bars=${tally(rows)} />
     </section>`
   );
@@ -77,7 +82,9 @@ function Verdicts({ view, listed, selection }) {
 
 export const evaluation = ({ basket, baskets }) => ({
   title: "Do offers work?",
-  lead: `One ${ITEM} was hidden in each of the other ${baskets}. How often do the rules' offers find it, and how often would best sellers?`,
+  lead:
+    `One ${ITEM} was hidden in each of the other ${baskets}. How often do the rules' offers ` +
+    `find it, and how often would best sellers?`,
   noun: "score",
   headings: {
     k: "Offers",
@@ -89,7 +96,8 @@ export const evaluation = ({ basket, baskets }) => ({
   figures: () => [],
   name: (row) => counted(row.k, "offer"),
   sentence: (row) =>
-    `With ${counted(row.k, "offer")}, the rules find the hidden ${ITEM} in ${percent(row.hit_rate)} of ` +
+    `With ${counted(row.k, "offer")}, the rules find the hidden ${ITEM} in ` +
+    `${percent(row.hit_rate)} of ` +
     `${counted(row.basket_count, basket)}, and best sellers in ${percent(row.best_seller_hit_rate)}.`,
   compare: (row) => ({
     found: ["The rules", row.hit_rate],
