@@ -24,11 +24,20 @@ class Budget:
     threads: int
     withhold: Callable[[int], None] | None = None  # Lowers DuckDB's limit by so many bytes.
     _lent: int = 0
+    reserved: int = 0  # Taken out of `memory` by `reserve`.
 
     @property
     def spare(self) -> int:
         """The bytes that compiled code may hold."""
         return self.memory // 2
+
+    def reserve(self, size: int) -> None:
+        """For the rest of the run, leave room for a large library. Asking again adds nothing."""
+        size = min(size, (self.memory - _WORKING_BYTES) // 2)
+        if self.withhold and not self.reserved and size >= self.memory // 16:
+            self.reserved = size
+            self.memory -= size
+            self.withhold(self._lent)
 
     @contextmanager
     def lending(self, size: int) -> Iterator[None]:
@@ -68,6 +77,6 @@ def allot(options: WarehouseOptions, threads: int, memory: str, change: Change |
     if budget.threads != threads:
         change("threads", budget.threads, threads)
     budget.withhold = lambda size: change(
-        "memory_limit", f"{budget.memory - size}B" if size else usual, before
+        "memory_limit", f"{budget.memory - size}B" if size or budget.reserved else usual, before
     )
     return budget

@@ -15,7 +15,7 @@ from sqlmine.inputs.lakes.formats import table_format
 from sqlmine.inputs.table import Source, note_once
 
 _ROWS = 250_000  # Stored by one statement.
-_DRIVER_BYTES = 150_000_000  # For the rows on their way.
+_DRIVER_BYTES = 250_000_000  # What a driver takes, and keeps once it is loaded.
 
 
 def open_lake_table(work: Workspace, path: str) -> Source | None:
@@ -33,6 +33,7 @@ def open_lake_table(work: Workspace, path: str) -> Source | None:
             f"{path} is a table in the {kind} format, which needs {error.name}. "
             f"Run: pip install 'sqlmine[{kind.lower()}]'"
         ) from None
+    work.budget.reserve(_DRIVER_BYTES)
     doing = f"read the {kind} table {path}"
     with _explained(doing):
         snapshot = driver.Snapshot(place)
@@ -43,8 +44,7 @@ def open_lake_table(work: Workspace, path: str) -> Source | None:
 
     def fetch(columns: Collection[str]) -> Source:
         own = [c for c, ours in zip(empty.column_names, types, strict=True) if ours in columns]
-        with work.budget.lending(_DRIVER_BYTES):
-            stored = work.store(_tables(snapshot, empty.select(own), doing))
+        stored = work.store(_tables(snapshot, empty.select(own), doing))
         return replace(source, relation=stored, types=work.columns(stored), fetch=None)
 
     source = Source(path, view, types, is_table=True, fetch=fetch)
@@ -70,6 +70,7 @@ def _tables(snapshot: Any, empty: Any, doing: str) -> Iterator[Any]:
                 yield pa.concat_tables(held)
                 held, rows = [empty], 0
     yield pa.concat_tables(held)
+    pa.default_memory_pool().release_unused()
 
 
 @contextmanager
