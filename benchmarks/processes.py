@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 # An installed package has its bytecode, so a checkout must be allowed to write its own.
-_ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "DO_NOT_TRACK": "1"}
+_SETTINGS = {"PYTHONDONTWRITEBYTECODE": "", "DO_NOT_TRACK": "1"}
 
 
 def python(
@@ -17,7 +17,12 @@ def python(
     line = [sys.executable, *map(str, arguments)]
     started = time.perf_counter()
     ran = subprocess.run(
-        line, cwd=cwd, env=_ENVIRONMENT | variables, capture_output=True, text=True, timeout=timeout
+        line,
+        cwd=cwd,
+        env=os.environ | _SETTINGS | variables,
+        capture_output=True,
+        text=True,
+        timeout=timeout,
     )
     if ran.returncode:
         raise SystemExit(f"{' '.join(line)} failed:\n{ran.stdout}{ran.stderr}")

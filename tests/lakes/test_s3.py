@@ -155,6 +155,13 @@ def test_bad_input_names_the_cause_and_no_secret(to_s3, server):
         assert itemsets_of(sqlmine.itemsets(wide, **FEW)) == oracle.itemsets(BASKETS, 3)
 
 
+def test_a_policy_may_allow_listing_just_one_folder(to_s3, server):
+    write("sales/a.parquet", lines(BASKETS))
+    lake = to_s3()
+    with server.failing("HEAD .*/sales $", "AccessDenied"):
+        assert itemsets_of(sqlmine.itemsets(f"{lake}/sales", **FEW)) == oracle.itemsets(BASKETS, 3)
+
+
 def test_an_object_that_is_replaced_meanwhile_is_refused(to_s3, server, monkeypatch):
     wide_file()
     lake = to_s3()

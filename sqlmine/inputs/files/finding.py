@@ -122,22 +122,32 @@ def _data_in(folder: str, sizes: Mapping[str, int]) -> list[str]:
 
 
 def _on_s3(work: Workspace, path: str) -> list[File]:
-    """Copies of the object at this address or, if there is none, of a folder's or a pattern's."""
+    """Copies of the object at this address or, if there is none, of a pattern's or a folder's."""
     address, *member = re.split(r"(?<=\.zip)/", s3.SCHEME + s3.key_of(path), maxsplit=1)
-    if s3.is_object(address):
-        addresses = [address]
-    else:
-        addresses = s3.matching(address) or _data_in(f"{address}/", s3.objects_in(address))
-        refuse_inside_table(addresses)
+    addresses = _objects_at(address)
     if not addresses:
-        folder, _, last = address.rpartition("/")
-        raise _not_found(path, last, s3.names_in(folder))
-    with scratch_file(work) as folder_here:
-        copies = copy_all(addresses, folder_here)
+        parent, _, last = address.rpartition("/")
+        raise _not_found(path, last, s3.names_in(parent))
+    with scratch_file(work) as folder:
+        copies = copy_all(addresses, folder)
     files = (
         File(each.path, each.address, copy=each if each.is_parquet else None) for each in copies
     )
     return [each for file in files for each in _unzipped(work, file, *member)]
+
+
+def _objects_at(address: str) -> list[str]:
+    refusal = None
+    try:
+        if s3.is_object(address):
+            return [address]
+    except InputError as error:  # S3 says that a key is absent only to those who may list all.
+        refusal = error
+    found = s3.matching(address) or _data_in(f"{address}/", s3.objects_in(address))
+    if refusal and not found:
+        raise refusal
+    refuse_inside_table(found)
+    return found
 
 
 def _not_found(path: str, last_part: str, near: list[str]) -> InputError:
