@@ -15,7 +15,7 @@ export const { labels, codes, runs } = contents;
 
 /** A side of a pattern has a list of item numbers for each element. An absent item n is ~n. */
 export const itemsOf = (side) => side.flat().map((item) => (item < 0 ? ~item : item));
-export const itemText = (item) => (item < 0 ? `not ${labels[~item]}` : labels[item]);
+export const itemText = (item) => (item < 0 ? `no ${labels[~item]}` : labels[item]);
 export const sideText = (side, and = " + ") =>
   side.map((element) => element.map(itemText).join(and)).join(", then ");
 

@@ -42,7 +42,7 @@ export function cellText(column, index) {
   if (column.type === "flag") return value ? "yes" : "no";
   if (column.type === "rounded")
     return Math.abs(value) >= 1 && value < Infinity ? d3.format(",.3~r")(value) : number(value);
-  if (!column.isNumber) return String(value);
+  if (!column.isNumber) return [value].flat().join(", ");
   if (isShare(column.name)) return percent(value);
   return /lift$|(?<!p_)value$|^unexpected$/.test(column.name) && Number.isInteger(value)
     ? twoPlaces(value)

@@ -62,6 +62,7 @@ export function Overview({ view, selection }) {
 }
 
 function whyEmpty({ table, noun, whyEmpty }) {
+  if (table.run.rows_read === 0) return "The source has no rows.";
   const reasons = table.run.notes.filter((note) => EXPLAINS_EMPTY.test(note));
   return (
     reasons.join(" ") ||
@@ -93,7 +94,7 @@ function figures({ table, words, noun, figures }, selection) {
     count >= 0 &&
       count !== null && [
         number(count),
-        isSplit ? `${words.basket} and ${by} pairs` : words.baskets,
+        isSplit ? `${words.baskets}, counted in each of their segments` : words.baskets,
       ],
     own,
     low > 1 &&

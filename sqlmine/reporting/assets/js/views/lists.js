@@ -18,10 +18,14 @@ const counts = ({ basket, baskets }, title, noun, lead) => ({
 
 const bySize = [{ name: "Two or more", test: (row) => row.size > 1 }];
 
-export const items = (words) =>
-  counts(words, capital(ITEMS), ITEM, `Each ${ITEM} that reaches the threshold.`);
-export const best_sellers = (words) =>
-  counts(words, "Best sellers", ITEM, `Each ${ITEM}, by its sales.`);
+/** An item has a row in each of its segments, so the rows are then no count of items. */
+const singles = (title, lead) => (words, table) => ({
+  ...counts(words, title, ITEM, lead),
+  noun: table.leading.length ? "row" : ITEM,
+});
+
+export const items = singles(capital(ITEMS), `Each ${ITEM} that reaches the threshold.`);
+export const best_sellers = singles("Best sellers", `Each ${ITEM}, by its sales.`);
 
 export const itemsets = (words) => ({
   ...counts(

@@ -25,6 +25,13 @@ function plainKind(row) {
   }[row.kind];
 }
 
+/** A statistic sorts by its number, and reads as its label. Without one, a date is only seconds. */
+function cell(row, column) {
+  if (column === "kind") return plainKind(row);
+  if (LABELLED.includes(column)) return row[`${column}_label`] ?? "";
+  return isTime(row) && /mean$|^(midrange|q1|q3|stddev)$/.test(column) ? "" : undefined;
+}
+
 export const profile = () => ({
   title: "Profile",
   noun: "column",
@@ -39,13 +46,7 @@ export const profile = () => ({
     mean: "Mean",
     max: "Maximum",
   },
-  // A statistic sorts by its number, and reads as its label, which may be a date.
-  cell: (row, column) =>
-    column === "kind"
-      ? plainKind(row)
-      : LABELLED.includes(column)
-        ? row[`${column}_label`]
-        : undefined,
+  cell,
   name: (row) => row.attribute,
   figures: () => [],
   Page: Profile,

@@ -32,7 +32,7 @@ function yardstick({ baskets, comparable, alike }, table) {
   };
 }
 
-function ruleWording(words, table, verbs = ["with", "also have"]) {
+function ruleWording(words, table) {
   const { measure, others } = yardstick(words, table);
   const expected = (row) => row.confidence / row[measure];
   return {
@@ -41,8 +41,8 @@ function ruleWording(words, table, verbs = ["with", "also have"]) {
     needs: ["antecedent_label", "consequent_label", "count", "support", "confidence", "lift"],
     headings: {
       rank: "Rank",
-      antecedent_label: `${capital(words.baskets)} ${verbs[0]}`,
-      consequent_label: capital(verbs[1]),
+      antecedent_label: `${capital(words.baskets)} with`,
+      consequent_label: "Also have",
       adjusted_lift: "Adjusted lift",
       confidence: "Confidence",
       count: `${capital(words.baskets)} with both`,
@@ -50,9 +50,9 @@ function ruleWording(words, table, verbs = ["with", "also have"]) {
       lift: "Lift",
     },
     sentence: (row) =>
-      `Of the ${counted(Math.round(row.count / row.confidence), words.basket)} ${verbs[0]} ` +
+      `Of the ${counted(Math.round(row.count / row.confidence), words.basket)} with ` +
       `${inWords(row.left)}, ` +
-      `${percent(row.confidence)} ${verbs[1]} ${inWords(row.right)}, against ` +
+      `${percent(row.confidence)} also have ${inWords(row.right)}, against ` +
       `${percent(expected(row))} of ${others}.`,
     compare: (row) => ({
       found: [`These ${words.baskets}`, row.confidence],
@@ -197,7 +197,7 @@ export function negative_pairs({ basket, baskets, alike }, table) {
 }
 
 export const negative_rules = (words, table) => ({
-  ...ruleWording(words, table, ["that fit", "also fit"]),
+  ...ruleWording(words, table),
   title: "Negative rules",
   lead:
     `Rules in which some ${ITEM} is absent. They do not allow for the size of the ` +
