@@ -1,7 +1,10 @@
 """What the tests share: making sources, and reading results."""
 
+import gzip
 import os
 import random
+import re
+from base64 import b64decode
 from fractions import Fraction
 from itertools import accumulate
 from pathlib import Path
@@ -112,3 +115,9 @@ def objects(con):
     return {
         name for (name,) in con.sql("select table_name from information_schema.tables").fetchall()
     }
+
+
+def reported(file):
+    """The JSON that a report holds, as text."""
+    packed = re.search('id="data">([^<]*)', file.read_text("utf-8"))[1]
+    return gzip.decompress(b64decode(packed)).decode()

@@ -9,7 +9,7 @@ import pytest
 import sqlmine
 from sqlmine.catalog.runlog import FORMAT_VERSION
 from tests.catalog.test_ownership import restored
-from tests.support import COLUMNS, objects
+from tests.support import COLUMNS, objects, reported
 
 
 def written_in(version, folder):
@@ -58,7 +58,7 @@ def test_every_result_of_format_2_is_read_and_run_again(format_2, tmp_path):
         exported |= sqlmine.export(name, db=con, to=tmp_path / "out")
     results = {table for table in objects(con) if table.startswith(("shop", "stores", "visits"))}
     assert {Path(file).stem for file in exported} > results
-    assert "What changed" in (tmp_path / "stores.html").read_text("utf-8")
+    assert "stores_changes" in reported(tmp_path / "stores.html")
 
     reasons = "basket, item, rule_id, confidence"
     offers = sorted(con.table("shop_recommendations").select(reasons).fetchall())

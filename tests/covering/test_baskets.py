@@ -9,7 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sqlmine
-from tests.support import COLUMNS, command, lines, random_baskets, records, small_baskets, store
+from tests.support import (
+    COLUMNS,
+    command,
+    lines,
+    random_baskets,
+    records,
+    reported,
+    small_baskets,
+    store,
+)
 
 BASKETS = random_baskets(1, 300, 8, 3, bundles=2)
 
@@ -163,7 +172,7 @@ def test_the_command_the_report_and_an_export(shop):
     sqlmine.export("shop", db=db, to=shop / "out", format="csv")
     assert len((shop / "out/shop_matches.csv").read_text().splitlines()) == 232
     sqlmine.report("shop", db=db, output=shop / "shop.html")
-    assert "that matches it" in (shop / "shop.html").read_text("utf-8")
+    assert "shop_matches" in reported(shop / "shop.html")
 
 
 def test_keys_that_a_jobs_file_shares_with_sequences_are_left_aside(con):

@@ -3,7 +3,7 @@
 import pytest
 
 import sqlmine
-from tests.support import COLUMNS, command
+from tests.support import COLUMNS, command, reported
 
 ROWS = """plan,region,left,paid-late,spend,income,joined
 basic,north,yes,TRUE,"1.234,5",>=50K,2024-01-05
@@ -101,7 +101,7 @@ def test_a_job_exports_its_drivers_and_the_report_shows_them(file):
         ran = command(*arguments, cwd=folder)
         assert ran.returncode == 0, ran.stderr
     assert "plan=basic" in (folder / "out/churn_drivers.csv").read_text()
-    assert "plan=basic" in (folder / "a.html").read_text("utf-8")
+    assert "plan=basic" in reported(folder / "a.html")
 
 
 def test_a_change_that_rests_on_one_basket_is_named():

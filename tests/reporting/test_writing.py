@@ -1,5 +1,9 @@
 """Writing the report, and the items that it takes from the tables' labels."""
 
+import re
+from importlib.resources import files
+
+from sqlmine.catalog.schema import result_tables
 from sqlmine.reporting.items import Items
 from tests.support import command
 
@@ -42,3 +46,14 @@ def test_the_command_never_writes_over_a_database(shop):
     assert command(*line, "site/shop.html", cwd=shop).returncode == 0
     assert [file.name for file in (shop / "site").iterdir()] == ["shop.html"]
     assert (shop / "demo.duckdb").read_bytes() == before
+
+
+def test_every_kind_of_table_has_a_view():
+    views = files("sqlmine.reporting").joinpath("assets/js/views")
+    code = "".join(file.read_text("utf-8") for file in views.iterdir())
+    kinds = {
+        kind
+        for kind, entry in result_tables().items()
+        if not kind.startswith("top_") and not {"view_of", "stands_in_for"} & entry.keys()
+    }
+    assert kinds - set(re.findall(r"export (?:const|function) (\w+)", code)) == set()

@@ -9,7 +9,7 @@ import pytest
 
 import sqlmine
 from tests.sequential.support import mine, mine_by_shop, parse
-from tests.support import command, records
+from tests.support import command, records, reported
 
 ITEMS = "abcdefghijklmn"
 
@@ -173,7 +173,7 @@ def test_the_shortlist_is_exported_reported_and_replaced_even_by_an_empty_one(co
     }
     assert written["next_top_sequence_rules.parquet"] == 1
     page = sqlmine.report("next", db=con, output=tmp_path / "next.html")
-    assert "Top sequence rules" in Path(page).read_text("utf-8")
+    assert "The place in the shortlist" in reported(page)
     assert listed(mine(events(shop(5)), db=con, into="next", top=5)) == []
 
 

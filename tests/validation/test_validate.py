@@ -15,6 +15,7 @@ from tests.support import (
     public,
     random_baskets,
     records,
+    reported,
     small_baskets,
     store,
 )
@@ -212,8 +213,8 @@ def test_the_tables_are_exported_and_reported(con, tmp_path):
     for table in ("shop_validation", "shop_evaluation"):
         exported = con.read_parquet(str(tmp_path / f"{table}.parquet"))
         assert len(exported) == len(con.table(table)) > 0
-    page = sqlmine.report("shop", db=con, output=tmp_path / "shop.html").read_text("utf-8")
-    assert "how often they find an item that was hidden" in page
+    page = sqlmine.report("shop", db=con, output=tmp_path / "shop.html")
+    assert "shop_evaluation" in reported(page)
 
 
 def test_the_recount_of_groceries_by_arules():

@@ -126,7 +126,7 @@ function Chips({ entries, keys }) {
       ${chips.map(
         ([key, text]) => html`
         <button aria-label=${`Remove ${text}`} onClick=${(event) => clear(event, [[key]])}>
-          ${text} ×</button>`,
+          ✕ ${text}</button>`,
       )}
     </p>`
   );

@@ -14,47 +14,21 @@
 //   Above, Picture, Below, Page   components, for anything more
 import { tables } from "data";
 import { heading } from "format";
+import { d3 } from "ui";
 import { changes } from "views/changes";
 import { drivers } from "views/drivers";
 import * as lists from "views/lists";
 import { profile } from "views/profile";
-import { negative_pairs, negative_rules, related, rules } from "views/rules";
+import * as rules from "views/rules";
 import { runsView } from "views/runs";
 import { sequence_rules } from "views/sequences";
-import { evaluation, validation } from "views/validation";
-import { d3 } from "ui";
+import * as validation from "views/validation";
 import { wordsOf } from "words";
 
-const {
-  recommendations,
-  matches,
-  sequences,
-  itemsets,
-  negative_itemsets,
-  items,
-  best_sellers,
-  segments,
-} = lists;
-const KINDS = {
-  rules,
-  related,
-  negative_pairs,
-  sequence_rules,
-  drivers,
-  changes,
-  validation,
-  evaluation,
-  recommendations,
-  matches,
-  negative_rules,
-  sequences,
-  itemsets,
-  negative_itemsets,
-  items,
-  best_sellers,
-  segments,
-  profile,
-};
+const KINDS = { ...rules, ...validation, ...lists, changes, drivers, profile, sequence_rules };
+const ORDER = `rules related negative_pairs sequence_rules drivers changes validation evaluation
+  recommendations matches negative_rules sequences itemsets negative_itemsets items best_sellers
+  segments profile`.split(/\s+/);
 
 function viewOf(table) {
   const words = wordsOf(table.run);
@@ -89,5 +63,4 @@ function viewOf(table) {
   };
 }
 
-const order = Object.keys(KINDS);
-export const views = [...d3.sort(tables, ({ kind }) => order.indexOf(kind)).map(viewOf), runsView];
+export const views = [...d3.sort(tables, ({ kind }) => ORDER.indexOf(kind)).map(viewOf), runsView];
