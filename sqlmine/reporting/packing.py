@@ -97,7 +97,9 @@ class Packer:
 
     def _columns(self, table: StoredTable, placed: Table) -> list[dict[str, Any]]:
         sides, numeric, rounded = _sides(table), numbers(table), _rounded(table)
-        repeats = {*sides, *sides.values(), *_ABSENT.values(), "count" in table.types and "f11"}
+        repeats = {*sides, *sides.values(), *_ABSENT.values()}
+        if "count" in table.types:
+            repeats.add("f11")
         columns = [self._side(table, placed, label, items) for label, items in sides.items()]
         for column, kind in table.types.items():
             if (column in repeats or kind == "UUID") and column not in table.segments:
