@@ -85,7 +85,8 @@ def choose(method: MethodOptions, job: Statistics, budget: Budget, start_up: flo
         reason = "Its libraries were loaded already, and the baskets fit in memory."
         return Plan("fpgrowth", reason)
     in_sql = job.line_count * (SQL_PER_LINE + job.has_baseline * SQL_PER_BASELINE_LINE)
-    in_sql += (job.top or 0) * job.segment_count * (SQL_PER_ITEMSET + _seconds_per_itemset(job))
+    itemsets = min((job.top or 0) * job.segment_count, job.line_count)
+    in_sql += itemsets * (SQL_PER_ITEMSET + _seconds_per_itemset(job))
     if in_sql > start_up or job.line_count * SQL_LINE_BYTES > max(budget.memory, 10**7):
         reason = "The baskets fit in memory as a tree, and the job is too large for SQL to win."
         return Plan("fpgrowth", reason)
