@@ -85,8 +85,8 @@ from ranked
 select
     least(floor((number - {{ start }}) / {{ width }} + 1e-9), {{ bars - 1 }})::integer as bar,
     sum(count)::bigint,
-    sum(count * deviation * deviation),
-    sum(count * deviation * deviation * deviation),
+    fsum(count * deviation * deviation),
+    fsum(count * deviation * deviation * deviation),
     sum(if(number < {{ fences[0] }} or number > {{ fences[1] }}, count, 0))::bigint
 from (
     select count, number, (number - {{ mean }}) / {{ width }} as deviation

@@ -158,3 +158,9 @@ def test_the_command_draws_histograms(tmp_path):
     assert "ordinal" in shown and "█▄" in shown and "2.167" in shown
     rows = json.loads(command("profile", "a.csv", "--format", "json", cwd=tmp_path).stdout)
     assert [row["median"] for row in rows] == [None, 2.5]
+
+
+def test_the_order_of_the_rows_changes_no_digit(con):
+    rows = "select n // 3 as even, n * 7 % 45 as price from range(240) t(n) order by hash(n, {})"
+    profiles = (sqlmine.profile(rows.format(seed), db=con).profile for seed in range(8))
+    assert len({str(each.select("mean, stddev, skewness").fetchall()) for each in profiles}) == 1
