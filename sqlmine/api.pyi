@@ -146,13 +146,13 @@ def run(file: str | os.PathLike[str], *, select: str | Sequence[str] | None=None
         file: The jobs file, in TOML.
         select: Run only this job, or these.
         vars: A value for each ${name} in the file.
-        db: A path or an open connection, in place of the file's top-level `db`.
+        db: A path, an address or an open connection, in place of the file's top-level `db`.
     """
 
 def explain(source: object, *,
     basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
     label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None, source_db: Database | None = None,
     attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, target: str | int | None = None,
     value: str | int | None = None, customer: str | int | None = None, top: int | None = 1000, min_count: int | None = 10,
     max_size: int | None = 3, include: Hashable | Iterable[Hashable] | None = None, exclude: Hashable | Iterable[Hashable] | None = None,
@@ -177,6 +177,7 @@ def explain(source: object, *,
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         target: What to explain, with one value for each basket: a column of numbers or booleans, column=value, or an expression such as year(ordered_at) = 2025.
         value: With a yes-or-no `target`, such as this quarter against the last: the column whose change in total to account for. It may be arithmetic, such as Quantity*UnitPrice.
@@ -190,7 +191,7 @@ def explain(source: object, *,
         ignore_case: Merge items that differ only in case, spacing or a closing full stop.
         max_width: Skip baskets of more items than this, such as wholesale orders.
         within: Compare each basket only with those that agree with it in these columns or expressions, such as store. A driver that they alone explain is then not shortlisted.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
@@ -208,7 +209,7 @@ def explain(source: object, *,
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
@@ -216,7 +217,7 @@ def explain(source: object, *,
 def itemsets(source: object, *,
     basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
     label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None, source_db: Database | None = None,
     attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, value: str | int | None = None,
     customer: str | int | None = None, min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None,
     top: int | None = None, min_size: int | None = None, max_size: int | None = None, having: str | None = None,
@@ -246,6 +247,7 @@ def itemsets(source: object, *,
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         value: A column to total for each pattern, such as revenue. It may be arithmetic, such as Quantity*UnitPrice.
         customer: The column that names the customer. Each pattern's customers are then counted, and a rule that rests on a few of them is neither significant nor shortlisted.
@@ -265,7 +267,7 @@ def itemsets(source: object, *,
         taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
         max_item_support: Remove items that are in more than this fraction of the baskets, such as carrier bags.
         across: Keep only patterns whose items all differ in this column of the source or the taxonomy. Give category to get patterns that span categories.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
@@ -286,7 +288,7 @@ def itemsets(source: object, *,
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
         candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
@@ -300,7 +302,7 @@ def matches(rules: str | Result, source: object, *,
     basket: str | int | Iterable[str | int] | None = None, object: str | int | Iterable[str | int] | None = None,
     time: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
     label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    shape: Literal['lines', 'lists', 'onehot', 'attributes', 'strings', 'spmf', 'cspade'] | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes', 'strings', 'spmf', 'cspade'] | None = None, source_db: Database | None = None,
     attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, target: str | int | None = None,
     ignore_case: bool | None = None, max_width: int | None = None, taxonomy: object | None = None,
     patterns: Literal['top_rules', 'rules', 'itemsets', 'related', 'top_drivers', 'drivers', 'top_sequence_rules', 'sequence_rules', 'sequences'] | None = None,
@@ -327,6 +329,7 @@ def matches(rules: str | Result, source: object, *,
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out, as for the verb that found the patterns. Default: as the mined source was.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         target: Leave out the baskets that have no value of this, as explain does. Default: for the source that was explained, its target.
         ignore_case: Merge items that differ only in case, spacing or a closing full stop.
@@ -335,7 +338,7 @@ def matches(rules: str | Result, source: object, *,
         patterns: Which of the stored tables to match. Default: the latest run's shortlist or, if it wrote none, its main table.
         having: Match only the stored patterns that meet this SQL condition, such as rank <= 10.
         consequent: Which baskets with a rule's antecedent to list. present: those that hold the consequent too. absent: those that lack it, to whom it can be offered. either: both, told apart by has_consequent. Default: present.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
@@ -354,7 +357,7 @@ def matches(rules: str | Result, source: object, *,
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
@@ -362,7 +365,7 @@ def matches(rules: str | Result, source: object, *,
 def negative(source: object, *,
     basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
     label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None, source_db: Database | None = None,
     attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, min_support: float | str | Fraction | Decimal | None = None,
     min_count: int | None = None, top: int | None = None, min_size: int | None = None, max_size: int | None = None,
     having: str | None = None, max_absent: int | None = 1, include: Hashable | Iterable[Hashable] | None = None,
@@ -396,6 +399,7 @@ def negative(source: object, *,
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         min_support: Keep patterns in at least this fraction of the baskets.
         min_count: Keep patterns in at least this many baskets.
@@ -422,7 +426,7 @@ def negative(source: object, *,
         within: Hold these columns or expressions fixed in the baseline, such as store or month(ordered_at). A rule that they alone explain then gets an adjusted_lift near 1.
         cross_support: Flag a rule as is_cross_support if its rarest item's count is under this fraction of its commonest's. Default: 0.1.
         measures: Further measures to add to the standard columns, such as p_value.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
@@ -443,7 +447,7 @@ def negative(source: object, *,
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
         candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
@@ -453,21 +457,22 @@ def negative(source: object, *,
     """
 
 def profile(source: object, *,
-    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, where: str | None = None, db: Database | None = None,
-    into: str | None = None, allow_empty: bool | None = None, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
-    missing: Hashable | Iterable[Hashable] | None = None, weight: str | int | None = None,
-    trim: float | str | Fraction | Decimal | None = 0.1, encoding: str | None = None, sheet: str | None = None, skip_rows: int | None = None,
-    header_rows: int | None = None, skip_columns: int | None = None, date_format: str | None = None,
-    decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None, wait: int | None = None,
-    threads: int | None = None, memory_limit: int | str | None = None,
+    source_db: Database | None = None, attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, where: str | None = None,
+    db: Database | None = None, into: str | None = None, allow_empty: bool | None = None,
+    kinds: str | Iterable[str] | Mapping[Any, Any] | None = None, missing: Hashable | Iterable[Hashable] | None = None,
+    weight: str | int | None = None, trim: float | str | Fraction | Decimal | None = 0.1, encoding: str | None = None,
+    sheet: str | None = None, skip_rows: int | None = None, header_rows: int | None = None, skip_columns: int | None = None,
+    date_format: str | None = None, decimal: Literal['point', 'comma'] | None = None, totals: Literal['skip', 'keep'] | None = None,
+    wait: int | None = None, threads: int | None = None, memory_limit: int | str | None = None,
 ) -> Result:
     """Describe each column: its kind, its centre, its spread and its histogram.
 
     Args:
         source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
@@ -482,7 +487,7 @@ def profile(source: object, *,
         date_format: How dates are written, such as %d/%m/%Y, where the column does not make it clear.
         decimal: The decimal mark, where a column of numbers such as 1,234 does not make it clear.
         totals: What to do with rows of a file that look like totals or a footer, and with a one-hot column that looks like a total. Default: skip those that plainly add up, and stop if in doubt.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
@@ -490,7 +495,7 @@ def profile(source: object, *,
 def recommend(rules: str | Result, source: object, *,
     basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
     label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None, source_db: Database | None = None,
     attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, ignore_case: bool | None = None, max_width: int | None = None,
     taxonomy: object | None = None, per_basket: int | None = 5, db: Database | None = None, into: str | None = None,
     allow_empty: bool | None = None, kinds: str | Iterable[str] | Mapping[Any, Any] | None = None,
@@ -513,12 +518,13 @@ def recommend(rules: str | Result, source: object, *,
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         ignore_case: Merge items that differ only in case, spacing or a closing full stop.
         max_width: Skip baskets of more items than this, such as wholesale orders.
         taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
         per_basket: The most items to offer one basket. Default: 5.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
@@ -536,7 +542,7 @@ def recommend(rules: str | Result, source: object, *,
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
@@ -544,7 +550,7 @@ def recommend(rules: str | Result, source: object, *,
 def related(source: object, *,
     basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
     label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None, source_db: Database | None = None,
     attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, per_item: int | None = 10, min_count: int | None = 1,
     include: Hashable | Iterable[Hashable] | None = None, exclude: Hashable | Iterable[Hashable] | None = None,
     by: str | int | Iterable[str | int] | None = None, ignore_case: bool | None = None, max_width: int | None = None,
@@ -570,6 +576,7 @@ def related(source: object, *,
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         per_item: The most companions to list for one item. Default: 10.
         min_count: The fewest baskets that a pair must share. Default: 1.
@@ -586,7 +593,7 @@ def related(source: object, *,
         seed: The seed that picks the item to hide in each basket, and the baskets of a random holdout. Default: 0.
         holdout: Set aside this fraction of the baskets, mine the rest, and validate the result on those set aside. Adds NAME_validation and NAME_evaluation. Not for streams.
         holdout_by: The column of dates or numbers that says which baskets are the latest, or random for a random share. Default: the basket's key, or the row's number.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
@@ -604,7 +611,7 @@ def related(source: object, *,
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
@@ -612,7 +619,7 @@ def related(source: object, *,
 def rules(source: object, *,
     basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
     label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None, source_db: Database | None = None,
     attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, value: str | int | None = None,
     customer: str | int | None = None, min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None,
     top: int | None = None, min_size: int | None = None, max_size: int | None = None, having: str | None = None,
@@ -649,6 +656,7 @@ def rules(source: object, *,
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         value: A column to total for each pattern, such as revenue. It may be arithmetic, such as Quantity*UnitPrice.
         customer: The column that names the customer. Each pattern's customers are then counted, and a rule that rests on a few of them is neither significant nor shortlisted.
@@ -681,7 +689,7 @@ def rules(source: object, *,
         holdout: Set aside this fraction of the baskets, mine the rest, and validate the result on those set aside. Adds NAME_validation and NAME_evaluation. Not for streams.
         holdout_by: The column of dates or numbers that says which baskets are the latest, or random for a random share. Default: the basket's key, or the row's number.
         rank_by: How to order the shortlist. evidence: by how clearly a rule beats chance. value: by how much more `value` its items bring in together than chance would. Default: evidence.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
@@ -703,7 +711,7 @@ def rules(source: object, *,
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
         candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
@@ -716,7 +724,8 @@ def rules(source: object, *,
 def sequences(source: object, *,
     object: str | int | Iterable[str | int] | None = None, time: str | int | Iterable[str | int] | None = None,
     item: str | int | None = None, where: str | None = None, label: str | int | None = None, labels: object | None = None,
-    quantity: str | int | None = None, attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None,
+    quantity: str | int | None = None, source_db: Database | None = None,
+    attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None,
     shape: Literal['lines', 'lists', 'strings', 'spmf', 'cspade'] | None = None, min_support: float | str | Fraction | Decimal | None = None,
     min_count: int | None = None, top: int | None = None, min_size: int | None = None, max_size: int | None = None,
     keep: Literal['all', 'closed', 'maximal'] | None = 'all', include: Hashable | Iterable[Hashable] | None = None,
@@ -743,6 +752,7 @@ def sequences(source: object, *,
         label: A column of display names for the items.
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         shape: How the source is laid out. lines: a row per event. lists, strings: a sequence per row, in the column `item` or a line of a file. spmf: SPMF's file format. cspade: that of cSPADE and arulesSequences. Default: inferred.
         min_support: Keep patterns in at least this fraction of the baskets.
@@ -763,7 +773,7 @@ def sequences(source: object, *,
         contiguous: Allow no other event time between one element and the next, as in a substring.
         counting: What to count. cobj: the objects that have the pattern. cwin: sliding windows. cminwin: minimal windows. cdist_o: all occurrences. cdist: occurrences that share no event. Default: cobj.
         step: How far apart the windows of cwin and cminwin start. Default: 1, or one day.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
@@ -780,7 +790,7 @@ def sequences(source: object, *,
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """
@@ -788,7 +798,7 @@ def sequences(source: object, *,
 def stream(source: object, *,
     basket: str | int | Iterable[str | int] | None = None, batch: str | int | None = None, item: str | int | None = None,
     where: str | None = None, label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None, source_db: Database | None = None,
     attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, value: str | int | None = None,
     customer: str | int | None = None, min_support: float | str | Fraction | Decimal | None = None, min_count: int | None = None,
     top: int | None = None, min_size: int | None = None, max_size: int | None = None, having: str | None = None,
@@ -827,6 +837,7 @@ def stream(source: object, *,
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         value: A column to total for each pattern, such as revenue. It may be arithmetic, such as Quantity*UnitPrice.
         customer: The column that names the customer. Each pattern's customers are then counted, and a rule that rests on a few of them is neither significant nor shortlisted.
@@ -863,7 +874,7 @@ def stream(source: object, *,
         delivery: What to do when the source has other rows for a batch that is already stored. late: add them to the stored rows. rolling: the source drops its oldest rows, so keep those. whole: replace the batch, and delete the rows that the source lacks. Default: whole if the source plainly has the whole batch; otherwise stop.
         forget: Delete this batch from the stream, and skip its rows in the source.
         restart: Forget every batch taken in, even those that the source no longer has, and start again.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         max_patterns: Stop with an error rather than write a table of more rows than this. Default: 20000000.
@@ -885,7 +896,7 @@ def stream(source: object, *,
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
         algorithm: The miner. It changes the time taken, never the rows. Default: auto.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
         candidates: Apriori's join: prefix is F(k-1) x F(k-1), extend is F(k-1) x F(1). For closed or maximal sets, it is always prefix. Default: prefix.
@@ -898,7 +909,7 @@ def stream(source: object, *,
 def validate(rules: str | Result, source: object, *,
     basket: str | int | Iterable[str | int] | None = None, item: str | int | None = None, where: str | None = None,
     label: str | int | None = None, labels: object | None = None, quantity: str | int | None = None,
-    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None,
+    shape: Literal['lines', 'lists', 'onehot', 'attributes'] | None = None, source_db: Database | None = None,
     attach: str | PathLike[str] | Iterable[str | PathLike[str]] | None = None, ignore_case: bool | None = None, max_width: int | None = None,
     taxonomy: object | None = None, per_basket: int | None = 5, seed: int | None = None,
     significance: float | str | Fraction | Decimal | None = None, db: Database | None = None, into: str | None = None,
@@ -922,6 +933,7 @@ def validate(rules: str | Result, source: object, *,
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
+        source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
         attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
         ignore_case: Merge items that differ only in case, spacing or a closing full stop.
         max_width: Skip baskets of more items than this, such as wholesale orders.
@@ -929,7 +941,7 @@ def validate(rules: str | Result, source: object, *,
         per_basket: The most items to offer one basket. Default: 5.
         seed: The seed that picks the item to hide in each basket, and the baskets of a random holdout. Default: 0.
         significance: The most that the chance may be of any rule holding by luck. Default: the level that the rules were mined with, or 0.05.
-        db: The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
+        db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
         allow_empty: Let an empty source replace the tables, and their exports, with empty ones. Without it, such a run fails and the earlier rows stay.
         kinds: Say what kind a column is, as in zip=nominal. The kinds are nominal, symmetric_binary, asymmetric_binary, ordinal, interval and ratio; ignore leaves the column out. For an ordinal, give its values in order: size=S<M<L. In Python, a dict. Default: inferred.
@@ -947,7 +959,7 @@ def validate(rules: str | Result, source: object, *,
         blank_keys: What to do with a row that has an item but no basket or object. fill: copy it from the row above, as for merged cells. skip: leave the row out. Default: skip, or stop if in doubt.
         order_fields: Columns, such as the date, that an export writes on only one line of each order. Their value is copied to the order's other lines. Give none to copy nothing. Default: inferred.
         order_key: The column that names the order for `order_fields`, if that is not the basket or object.
-        wait: The seconds to wait for a DuckDB file that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program.
+        wait: The seconds to wait for a database that another process has locked. Default: an hour for another sqlmine run, and 10 for any other program; outside DuckDB, 60.
         threads: The most threads to use. Default: DuckDB's.
         memory_limit: The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the machine's or the container's.
     """

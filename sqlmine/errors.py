@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 _SECRETS = re.compile(
-    r"""(postgres[\w+]{0,30}://[^:/\s]*:(?!\d+/)).{0,4096}(?=@)
+    r"""((?:postgres|mysql|mariadb)[\w+]{0,30}://[^:/\s]*:(?!\d+/)).{0,4096}(?=@)
       | (://[^:/\s']*:)\S{0,4096}(?=@)
       | ([?&]\w*password=)[^\s&]*[^\s&'"]
       | (\b(?:\w*password|passwd|pwd|secret|\w*token|signature|sig|credential

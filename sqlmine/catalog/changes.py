@@ -16,6 +16,7 @@ from sqlmine.errors import counted
 
 KIND, RULES = "changes", "rules"  # The kind of table written here, and the one that it compares.
 _BESIDE = ("segments", "items", "itemsets")  # The tables that a comparison reads, beside the rules.
+COMPARED = (RULES, *_BESIDE)
 _LEVEL = 0.05  # The chance of any false `change` in a run.
 
 # Takes distinct rows of segment and items, and adds their count in this run's baskets. A set with

@@ -46,6 +46,7 @@ class Result:
     """The DuckDB connection through which the tables are read."""
     _is_borrowed: bool  # Whether the connection is the caller's.
     _presenter: Callable[[], Presenter]
+    _db: Any = None  # The run's `db`, if that is not DuckDB. The tables here are then copies.
 
     def _relation(self, kind: str) -> duckdb.DuckDBPyRelation:
         if kind.startswith("_") or kind == "tables":

@@ -7,6 +7,7 @@ import threading
 import uuid
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import Any
 
 import duckdb
 
@@ -20,7 +21,7 @@ from sqlmine.errors import InputError, WarehouseError, redact
 from sqlmine.version import VERSION
 
 FORMAT_VERSION = 3
-_MARK = f"sqlmine format {FORMAT_VERSION}."
+MARK = f"sqlmine format {FORMAT_VERSION}."
 _IN_COMMENT = re.compile(r"sqlmine format (\d+)\.$")
 _IN_DEFINITION = re.compile(r"'sqlmine format (\d+)\.'")
 _creating = threading.Lock()  # Two transactions that create one table conflict.
@@ -79,7 +80,7 @@ def prepare(work: Workspace, destination: Destination) -> None:
             table, columns = destination.beside(kind), declared["columns"]
             work.run("catalog/runlog.create_or_extend", table=table, columns=columns)
             comments = {column: entry["comment"] for column, entry in columns.items()}
-            marks.stamp(work, table, comments, declared["comment"], _MARK)
+            marks.stamp(work, table, comments, declared["comment"], MARK)
 
 
 def _is_current(destination: Destination) -> bool:
@@ -87,31 +88,41 @@ def _is_current(destination: Destination) -> bool:
     versions = dict.fromkeys(declarations("catalog/log"), 0)
     for table in destination.existing.keys() & versions:
         found = destination.existing[table]
-        version = _IN_COMMENT.search(found.comment) or _IN_DEFINITION.search(found.definition)
-        if not version:
-            raise InputError(
-                f'"{table}" is in the way: sqlmine keeps its log under that name, and did not '
-                "write this one. Rename it, or point `into` at another schema."
-            )
-        if int(version[1]) > FORMAT_VERSION:
-            raise WarehouseError(
-                f"A newer sqlmine wrote this warehouse, in format {version[1]}; this one knows "
-                f"format {FORMAT_VERSION}. Upgrade sqlmine."
-            )
-        versions[table] = int(version[1])
+        versions[table] = format_of(table, found.comment, found.definition)
     return min(versions.values()) == FORMAT_VERSION
+
+
+def format_of(table: str, comment: str, definition: str = "") -> int:
+    """The format of a table that has the name of one of the log's."""
+    version = _IN_COMMENT.search(comment) or _IN_DEFINITION.search(definition)
+    if not version:
+        raise InputError(
+            f'"{table}" is in the way: sqlmine keeps its log under that name, and did not '
+            "write this one. Rename it, or point `into` at another schema."
+        )
+    if int(version[1]) > FORMAT_VERSION:
+        raise WarehouseError(
+            f"A newer sqlmine wrote this warehouse, in format {version[1]}; this one knows "
+            f"format {FORMAT_VERSION}. Upgrade sqlmine."
+        )
+    return int(version[1])
 
 
 def append(work: Workspace, destination: Destination, run: Run) -> None:
     """Log a finished run. A temporary log would hide the real one, so temporary runs have none."""
     if destination.is_temporary:
         return
+    for table, rows in log_rows(run).items():
+        if rows:
+            work.run("catalog/runlog.append", table=destination.beside(table), rows=rows)
+
+
+def log_rows(run: Run) -> dict[str, list[dict[str, Any]]]:
+    """A run's rows, by table of the log."""
     row = {k: json.dumps(v) if isinstance(v, dict) else v for k, v in vars(run).items()}
     del row["levels"]
-    work.run("catalog/runlog.append", table=destination.beside("sqlmine_runs"), rows=[row])
-    if run.levels:
-        rows = [{"run_id": run.run_id, **dataclasses.asdict(level)} for level in run.levels]
-        work.run("catalog/runlog.append", table=destination.beside("sqlmine_levels"), rows=rows)
+    levels = [{"run_id": run.run_id, **dataclasses.asdict(level)} for level in run.levels]
+    return {"sqlmine_runs": [row], "sqlmine_levels": levels}
 
 
 def read(work: Workspace, destination: Destination, run_ids: list[str]) -> dict[str, Run]:

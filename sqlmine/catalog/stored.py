@@ -11,6 +11,7 @@ from sqlmine.catalog.marks import Mark, folded
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, leading_columns, result_tables
+from sqlmine.databases.address import is_elsewhere, open_store
 from sqlmine.engine.connect import hold_to_read
 from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.workspace import Workspace
@@ -64,13 +65,23 @@ def reading(name: str | Result, db: Any = None, wait: int | None = None) -> Iter
     if not isinstance(name, str) or not name.strip():
         raise InputError(f"The name must be the `into` of an earlier run, not {name!r}.")
     if db is None:
-        raise InputError(f'Give `db`: the DuckDB file, or the connection, that holds "{name}".')
+        raise InputError(f'Give `db`: the file, address or connection that holds "{name}".')
     given = WarehouseOptions.parse({"db": db, "wait": wait})
     with ExitStack() as stack:
         connection = given.db
-        if isinstance(connection, str):
+        if is_remote := is_elsewhere(connection):
+            connection = None
+        elif isinstance(connection, str):
             connection = stack.enter_context(hold_to_read(connection, given.wait))
-        work = stack.enter_context(Workspace(WarehouseOptions(db=connection)))
+        work = Workspace(WarehouseOptions(db=connection))
+        if is_remote:
+            stack.callback(work.connection.close)
+        stack.enter_context(work)
+        if is_remote:
+            from sqlmine.catalog import pull
+
+            pull.pull_result(work, open_store(given.db, "db", given.wait), name, result_tables())
+            name = pull.local_name(name)
         stack.enter_context(work.transaction())
         destination = resolve(work, name, writing=False)
         writers = {k: run for k in result_tables() if (run := destination.writer(k))}
@@ -78,8 +89,14 @@ def reading(name: str | Result, db: Any = None, wait: int | None = None) -> Iter
             raise _nothing_under(destination)
         logged = runlog.read(work, destination, list(writers.values()))
         runs = logged | {run.run_id: run for run in unlogged}
-        tables = {kind: _described(work, destination, kind, runs) for kind in writers}
-        yield Stored(work, destination, tables, list(logged.values()))
+        yield Stored(work, destination, tables_under(work, destination, runs), [*logged.values()])
+
+
+def tables_under(
+    work: Workspace, destination: Destination, runs: dict[str, Run]
+) -> dict[str, StoredTable]:
+    kinds = filter(destination.writer, result_tables())
+    return {kind: _described(work, destination, kind, runs) for kind in kinds}
 
 
 def _described(

@@ -15,6 +15,7 @@ from sqlmine.catalog.runlog import Run
 from sqlmine.cli.messages import inert, say, summary, with_flags
 from sqlmine.cli.progress import watch
 from sqlmine.cli.verbs import VerbCommand, parameter
+from sqlmine.databases.address import is_elsewhere
 from sqlmine.engine.connect import default_database
 from sqlmine.errors import InputError, SqlmineError, counted
 from sqlmine.options.warehouse import WarehouseOptions
@@ -25,7 +26,7 @@ _STORED = [  # Of the commands that read earlier results.
         ["--db"],
         metavar="PATH",
         default=default_database,
-        help="The DuckDB database to read. Default: $SQLMINE_DB, else warehouse.duckdb.",
+        help="The file or address to read. Default: $SQLMINE_DB, else warehouse.duckdb.",
     ),
     parameter(WarehouseOptions.declared()["wait"]),
 ]
@@ -62,6 +63,8 @@ def demo(db: str) -> None:
     """Generate a year of a grocer's orders, mine them, and write a report."""
     from sqlmine.demo import create_shop
 
+    if is_elsewhere(db):
+        raise InputError("The demo's shop is made in DuckDB. Give `db` a file such as demo.duckdb.")
     path = shlex.quote(db)
     say(f"Generating a grocer's order_lines and products in {inert(path)}, then running:")
     create_shop(db)
@@ -75,17 +78,14 @@ def demo(db: str) -> None:
         say(inert(f"Wrote a report to {page}. Open it in a browser."))
 
 
-@app.command(params=[*_STORED], short_help="Copy results to Parquet, CSV or PostgreSQL.")
+@app.command(params=[*_STORED], short_help="Copy results to Parquet, CSV or another database.")
 @click.argument("name")
 @click.option(
-    "--to",
-    required=True,
-    metavar="TARGET",
-    help="A folder, here or at s3://, or a postgresql:// address.",
+    "--to", required=True, metavar="TARGET", help="A folder, here or at s3://, or a database."
 )
 @click.option("--format", metavar="parquet|csv", help="For a folder. Default: parquet.")
 def export(name: str, **options: Any) -> None:
-    """Copy every table under NAME, the --into of an earlier run, to Parquet, CSV or PostgreSQL."""
+    """Copy every table under NAME, the --into of an earlier run, to files or another database."""
     for written, row_count in sqlmine.export(name, **options).items():
         say(inert(f"Wrote {written} ({counted(row_count, 'row')})."))
 

@@ -8,6 +8,7 @@ import click
 from sqlmine.catalog.display import unit
 from sqlmine.catalog.publish import UNCHANGED
 from sqlmine.catalog.result import Result
+from sqlmine.databases.address import title_of
 from sqlmine.errors import counted
 from sqlmine.verbs import VERBS
 
@@ -39,7 +40,7 @@ def with_flags(message: str) -> str:
 
 
 def summary(result: Result, database: str) -> list[str]:
-    run = result.run
+    run, database = result.run, title_of(database)
     lines = []
     if run.basket_count is not None:
         n, items = counted(run.basket_count, unit(run)), counted(run.item_count or 0, "item")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sqlglot.tokenizer_core import Token
 
 E = TypeVar("E", bound="exp.Expr")
+_FIX = "Give a table's name, a file, or exactly one SELECT."
 _PART = r'"(?:[^"]|"")+"|[^."]+'
 _QUERY = re.compile(
     r"[(;*]|^\s*--|^\s*\w+\s.*\b(from|into|table|set)\b|^\s*(select|from|with)\s", re.I | re.S
@@ -42,32 +43,44 @@ def looks_like_statement(text: str) -> bool:
 
 def parse_select(text: str) -> Sql:
     """One SELECT, to stand where a table would."""
-    from sqlglot.tokenizer_core import TokenType
-
-    fix = "Give a table's name, a file, or exactly one SELECT."
     try:
         statements = duckdb.extract_statements(text)
     except duckdb.Error as error:
-        raise InputError(f"The source is not valid SQL. {fix}\n{error}") from None
+        raise InputError(f"The source is not valid SQL. {_FIX}\n{error}") from None
     if [each.type for each in statements] != [duckdb.StatementType.SELECT]:
-        raise InputError(f"The source is not one SELECT. {fix}")
-    tokens = [t for t in tokens_of(text, "The source") if t.token_type != TokenType.SEMICOLON]
-    return Sql(f"(\n{text[tokens[0].start : tokens[-1].end + 1]}\n)")
+        raise InputError(f"The source is not one SELECT. {_FIX}")
+    return parse_query(text, "duckdb")
 
 
-def parse_condition(text: str, what: str) -> Sql:
+def parse_query(text: str, dialect: str) -> Sql:
+    """One statement, in brackets that it cannot escape. Only a query is valid there."""
+    from sqlglot.tokenizer_core import TokenType
+
+    tokens = [
+        t for t in tokens_of(text, "The source", dialect) if t.token_type != TokenType.SEMICOLON
+    ]
+    inside = text[tokens[0].start : tokens[-1].end + 1] if tokens else ""
+    if not inside or not _is_enclosed(inside, "The source", dialect):
+        raise InputError(f"The source is not one SELECT. {_FIX}")
+    return Sql(f"(\n{inside}\n)")
+
+
+def parse_condition(text: str, what: str, dialect: str = "duckdb") -> Sql:
     """One condition, in brackets that it cannot escape."""
+    if not _is_enclosed(text, what, dialect):
+        raise InputError(f"{what} must be one SQL condition, such as price > 0, not: {text}")
+    return Sql(f"({text}\n)")
+
+
+def _is_enclosed(text: str, what: str, dialect: str) -> bool:
     from sqlglot.tokenizer_core import TokenType
 
     depth = 0
-    for token in tokens_of(text, what):
+    for token in tokens_of(text, what, dialect):
         depth += (token.token_type == TokenType.L_PAREN) - (token.token_type == TokenType.R_PAREN)
         if depth < 0 or token.token_type == TokenType.SEMICOLON:
-            break
-    else:
-        if depth == 0:
-            return Sql(f"({text}\n)")
-    raise InputError(f"{what} must be one SQL condition, such as price > 0, not: {text}")
+            return False
+    return depth == 0
 
 
 def columns_in(text: str, what: str) -> set[str]:
@@ -86,18 +99,18 @@ def columns_in(text: str, what: str) -> set[str]:
     return {column.name.lower() for column in tree.find_all(exp.Column)}
 
 
-def found_in(text: str, kind: type[E]) -> list[E]:
+def found_in(text: str, kind: type[E], dialect: str = "duckdb") -> list[E]:
     """The parts of this kind, if sqlglot can parse the text. DuckDB has the last word on that."""
-    tree = _tree(text)
+    tree = _tree(text, dialect)
     return list(tree.find_all(kind)) if tree else []
 
 
-def _tree(text: str) -> exp.Expr | None:
+def _tree(text: str, dialect: str = "duckdb") -> exp.Expr | None:
     import sqlglot
     from sqlglot.errors import SqlglotError
 
     try:
-        return sqlglot.parse_one(text, read="duckdb")
+        return sqlglot.parse_one(text, read=dialect)
     except (SqlglotError, RecursionError):
         return None
 
@@ -110,11 +123,11 @@ def has_subquery(text: str, what: str) -> bool:
     )
 
 
-def tokens_of(text: str, what: str) -> list[Token]:
+def tokens_of(text: str, what: str, dialect: str = "duckdb") -> list[Token]:
     import sqlglot
     from sqlglot.errors import SqlglotError
 
     try:
-        return sqlglot.tokenize(text, read="duckdb")
+        return sqlglot.tokenize(text, read=dialect)
     except SqlglotError:
         raise InputError(f"{what} has a quote or a comment that never closes: {text}") from None

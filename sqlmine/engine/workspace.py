@@ -38,6 +38,7 @@ class Workspace:
     def __init__(self, options: WarehouseOptions, observer: Observer | None = None) -> None:
         self.observer = observer or Observer()
         self.notes: list[str] = []  # Sentences for the summary and the run log.
+        self.origin: Any = None  # Where sources are, if in another database: see inputs/remote.py.
         self.borrowed = hasattr(options.db, "execute")
         self.cleanup = ExitStack()
         self.connection = self.cleanup.enter_context(hold(options.db, options.wait, self.observer))

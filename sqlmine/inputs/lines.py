@@ -18,7 +18,7 @@ from sqlmine.inputs.orders import LACKS_AMOUNT, fetched
 from sqlmine.inputs.roles import Carry, Roles, columns_of, find_roles, may_be_computed
 from sqlmine.inputs.rows import NOT_MEETING_WHERE, data_rows, having_target, meeting_where
 from sqlmine.inputs.shapes import choose_shape
-from sqlmine.inputs.source import open_source
+from sqlmine.inputs.source import open_source, unapplied
 from sqlmine.inputs.spelling import note_key_spellings, one_spelling
 from sqlmine.inputs.table import FLOATS, WHOLE_NUMBERS, Hints, Source, Typed, names
 from sqlmine.inputs.target import NO_TARGET, read_target, target_skips
@@ -82,6 +82,7 @@ def read_lines(
 ) -> Lines:
     """The lines of baskets. For `hasty`, see `Hints.hasty`."""
     opened = _open(work, source, options, carry, hasty)
+    options = unapplied(options, opened)
     roles = find_roles(opened, options, "basket", options.basket or (), carry)
     opened = fetched(work, opened, roles, options)
     taken = {*roles.keys, *roles.amounts, *(opened.find(column) for _, column, _ in carry)}

@@ -5,19 +5,28 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
+from sqlmine.databases.address import SYSTEMS, system_of, title_of
 from sqlmine.engine.parsing import found_in, looks_like_statement, parse_name, parse_select
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing, redact
-from sqlmine.inputs.files import is_file, looks_like_path, name_in_address, open_files
+from sqlmine.inputs.files import (
+    is_file,
+    is_named_file,
+    looks_like_path,
+    name_in_address,
+    open_files,
+)
 from sqlmine.inputs.frames import open_object
 from sqlmine.inputs.table import Hints, Source, is_number
 from sqlmine.options.source import SourceOptions
 
 if TYPE_CHECKING:
     from sqlglot import exp
+
+AnyOptions = TypeVar("AnyOptions", bound=SourceOptions)
 
 
 def open_source(
@@ -38,6 +47,11 @@ def open_source(
     if opened.fetch and not (hints and hints.fetches):
         opened = opened.fetch(opened.types)
     return replace(opened, decimal=options.decimal, date_format=options.date_format)
+
+
+def unapplied(options: AnyOptions, opened: Source) -> AnyOptions:
+    """The options, less a `where` that the source's own database has applied."""
+    return replace(options, where=None) if opened.is_filtered else options
 
 
 def open_look_up(
@@ -71,7 +85,15 @@ def _open(work: Workspace, source: object, options: SourceOptions, hints: Hints)
     title = describe(source)
     if isinstance(source, str | os.PathLike) and re.search("[\0\ud800-\udfff]", os.fspath(source)):
         raise InputError(f"{title!r} holds a NUL or bytes that are not UTF-8. Rename or retype it.")
+    if isinstance(source, str | os.PathLike) and (system := system_of(os.fspath(source))):
+        raise InputError(
+            f"{title_of(os.fspath(source))} is a {SYSTEMS[system]} database. Give it as `db` or "
+            "`source_db`, and one of its tables, or a SELECT, as the source."
+        )
     with work.blame(f"Cannot read {title}."):
+        if work.origin and isinstance(source, str) and not is_named_file(source):
+            remote: Source = work.origin.open(work, source, options, hints.named)
+            return remote
         if isinstance(source, str | os.PathLike) and _means_file(work, source):
             return open_files(work, os.fspath(source), options, hints)
         if isinstance(source, str) and looks_like_statement(source):
@@ -120,12 +142,12 @@ def default_name(source: str) -> str:
     return f"_{plain}" if plain[0].isdigit() else plain
 
 
-def tables_read(query: str) -> "list[exp.Table]":
+def tables_read(query: str, dialect: str = "duckdb") -> "list[exp.Table]":
     """The tables that a query names, its own CTEs aside."""
     from sqlglot import exp
 
-    own = {cte.alias.lower() for cte in found_in(query, exp.CTE)}
-    tables = found_in(query, exp.Table)
+    own = {cte.alias.lower() for cte in found_in(query, exp.CTE, dialect)}
+    tables = found_in(query, exp.Table, dialect)
     return [table for table in tables if table.name and (table.db or table.name.lower() not in own)]
 
 

@@ -46,6 +46,7 @@ class Source:
     types: dict[str, str]  # By column name.
     is_table: bool = False  # Stored, so cheap to scan twice and the same both times.
     is_query: bool = False  # A SELECT or a view: slow to run again, and in no order.
+    is_filtered: bool = False  # Its own database has applied `where`.
     is_text: bool = False  # From a text file, so every column is text, whatever it means.
     separator: str | None = None  # Between a text file's cells.
     decimal: str | None = None  # The option, which settles what 1,234 means.

@@ -13,11 +13,3 @@ def measures(table: StoredTable) -> list[str]:
 
 def finite_rows(table: StoredTable) -> Sql:
     return subquery("integrations/files.finite", table=table, measures=measures(table))
-
-
-def element(kind: str) -> tuple[str, int]:
-    """VARCHAR[][] is VARCHAR, two lists deep."""
-    depth = 0
-    while kind.endswith("[]"):
-        kind, depth = kind[:-2], depth + 1
-    return kind, depth

@@ -1,14 +1,14 @@
 """`export`: checking the target, and choosing its writer."""
 
-import os
 import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.stored import Stored, reading
+from sqlmine.databases.address import is_elsewhere, open_store
 from sqlmine.errors import InputError, redact
 from sqlmine.inputs.lakes.s3 import is_s3, key_of
 from sqlmine.integrations import files, s3
@@ -24,38 +24,42 @@ Writer = Callable[[Stored], dict[str, int]]
 def export(
     name: str | Result,
     *,
-    to: str | os.PathLike[str],
+    to: "Database",
     db: "Database | None" = None,
     format: Literal["parquet", "csv"] | None = None,
     wait: int | None = None,
 ) -> dict[str, int]:
     """Copy every table and view that sqlmine wrote under `name`, from one snapshot.
 
-    Returns the rows written, by file or PostgreSQL table. Infinite measures become NULL.
+    Returns the rows written, by file or table. Infinite measures become NULL.
 
     Args:
         name: The `into` of an earlier run, or a result, which needs no `db`.
-        to: A folder, an s3:// folder, or a postgresql:// address.
-        db: The DuckDB database: a path, which is opened read-only, or an open connection.
+        to: A folder, here or at s3://, or a PostgreSQL, MySQL or SQLite database, given as `db` is.
+        db: The database that holds the result, as for a run. It is only read.
         format: The format of the files in a folder. Default: parquet.
-        wait: The seconds to wait for a file that another process is writing. Default: as for a run.
+        wait: The seconds to wait for a locked database. Default: as for a run.
     """
-    write = writer_for(to, format)
+    write = writer_for(to, format, wait)
     with reading(name, db, wait) as stored:
         return write(stored)
 
 
-def writer_for(to: str | os.PathLike[str], format: str | None = None) -> Writer:
+def writer_for(to: Any, format: str | None = None, wait: int | None = None) -> Writer:
     """Check a target without touching it. No message repeats it, as it may hold a password."""
-    wanted = "`to` must be a folder, or an address such as postgresql://user@host/database."
+    wanted = (
+        "`to` must be a folder, a SQLite file, or an address such as postgresql://user@host/db."
+    )
     try:
-        target: str = kinds.text("", "").parse(to)
+        target: str = to if is_elsewhere(to) else kinds.text("", "").parse(to)
     except ValueError:
         raise InputError(wanted) from None
-    if target.startswith(("postgresql://", "postgres://")):
+    if is_elsewhere(target):
+        from sqlmine.integrations.publisher import export_to
+
         if format is not None:
-            raise InputError("`format` is for a folder. Leave it out when `to` is PostgreSQL.")
-        return _postgres_writer(target)
+            raise InputError("`format` is for a folder. Leave it out when `to` is a database.")
+        return partial(export_to, store=open_store(target, "to", wait))
     if is_s3(target):
         key_of(target)
     elif re.match(r"\s*[\w+]{2,}:/|.*://|(host|dbname)=", target) or redact(target) != target:
@@ -69,13 +73,3 @@ def writer_for(to: str | os.PathLike[str], format: str | None = None) -> Writer:
     if is_s3(target):
         return partial(s3.write, folder=target.rstrip("/"), format=chosen)
     return partial(files.write, folder=Path(_FOLDER.parse(target)).expanduser(), format=chosen)
-
-
-def _postgres_writer(address: str) -> Writer:
-    try:
-        from sqlmine.integrations import postgres
-    except ImportError:
-        raise InputError(
-            "Exporting to PostgreSQL needs psycopg. Run: pip install 'sqlmine[postgres]'"
-        ) from None
-    return partial(postgres.write, settings=postgres.parse_address(address))

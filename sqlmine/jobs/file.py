@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from sqlmine.databases.address import dialect_of
 from sqlmine.engine.connect import default_database
 from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import name, quote
@@ -22,6 +23,7 @@ from sqlmine.verbs import VERBS
 from sqlmine.verbs.verb import Verb
 
 _JOB_KEYS = ("kind", "source", "export")
+_DATABASES = ("db", "source_db")
 _THRESHOLDS = ("min_support", "min_count", "top")
 _AFTER = Option("after", kinds.several(kinds.text("JOB", "a job's name")))
 _FILE = Option("file", kinds.path("the path of a jobs file"))
@@ -81,23 +83,28 @@ def _task(job: str, own: object, shared: Mapping[str, Any], reading: JobInputs, 
     check_keys(own, {"after", *_JOB_KEYS, *declared})
     if not own.keys().isdisjoint(_THRESHOLDS):  # Any threshold overrides the shared one.
         keys = {key: value for key, value in keys.items() if key in own or key not in _THRESHOLDS}
-    values = {key: _value(declared[key], keys[key], reading) for key in keys if key in declared}
+    places = {key: _value(declared[key], keys[key], reading) for key in keys if key in _DATABASES}
+    reading.dialect = dialect_of(places.get("source_db") or places.get("db", db))
     source = reading.source(keys.get("source"), "`source`")
+    of_where = "duckdb" if source in reading.files else reading.dialect
+    values = {k: _value(declared[k], keys[k], reading, of_where) for k in keys if k in declared}
     into = str(quote(name(job))) if "." in job or '"' in job else job
     options = scheduled_options(verb, {"db": db, "into": into} | values)
     parse_name(str(options.into), "`into`")
     verb.tables(options)  # It refuses columns and measures that do not exist.
+    verb.check_place(options)
     exports = _exports(reading.variables.fill(keys.get("export", [])), reading.folder)
     after = _AFTER.parse(own["after"]) if own.get("after") else ()
     return Task(job, verb, source, options, exports, after, reading)
 
 
-def _value(option: Option, written: Any, reading: JobInputs) -> Any:
+def _value(option: Option, written: Any, reading: JobInputs, of_where: str = "duckdb") -> Any:
     what = f"`{option.name}`"
     if option.kind.parse is kinds.SOURCE.parse:
         return reading.source(written, what)
     if option.kind is kinds.CONDITION:
-        return reading.condition(option.parse(written), what)
+        dialect = of_where if option.name == "where" else "duckdb"
+        return reading.condition(option.parse(written), what, dialect)
     value = reading.variables.fill(written)
     if option.kind.metavar != "PATH":
         return value

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sqlmine.catalog.marks import folded
+from sqlmine.databases.address import is_elsewhere, location, system_of, title_of
 from sqlmine.engine.connect import database_name
 from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import Name, name
@@ -37,8 +38,10 @@ class Task:
     def into(self) -> Name:
         return parse_name(str(self.options.into), "`into`")
 
-    def place(self, table: Name) -> Place:
-        db = self.options.db
+    def place(self, table: Name, db: Any = None) -> Place:
+        db = db or self.options.db
+        if is_elsewhere(db):
+            return _place_elsewhere(db, table)
         paths = [*(self.options.attach or ()), *([db] if isinstance(db, str) else [])]
         files = {folded(database_name(path)): _resolved(path) for path in paths}
         *qualifiers, own = map(folded, table.parts)
@@ -48,10 +51,11 @@ class Task:
         return database, (qualifiers or ["main"])[-1], own
 
     def tables_read(self) -> set[Place]:
-        tables = list(self.reading.tables)
+        places = {self.place(table, self.options.source_db) for table in self.reading.tables}
         if applied := getattr(self.options, "rules", None):  # It names a run, by its `into`.
-            tables += _under(parse_name(applied, "`rules`"), ["items", *PATTERN_TABLES])
-        return set(map(self.place, tables))
+            tables = _under(parse_name(applied, "`rules`"), ["items", *PATTERN_TABLES])
+            places.update(map(self.place, tables))
+        return places
 
     def files_read(self) -> set[Place]:
         return {(file.parent, file.stem) for file in map(_resolved, self.reading.files)}
@@ -136,6 +140,19 @@ def check_jobs(named: Sequence[str], known: Sequence[str], what: str) -> None:
                 f'{what} names no job "{job}".{did_you_mean(job, known)} '
                 f"The jobs: {listing(known)}."
             )
+
+
+def _place_elsewhere(db: Any, table: Name) -> Place:
+    """Two logins to one server name one database. In MySQL, a database is a schema."""
+    *qualifiers, own = map(folded, table.parts)
+    database, schema = db, "public"
+    if system_of(db) == "sqlite":
+        database, schema = _resolved(location(db)), "main"
+    elif system_of(db) == "mysql":
+        database, _, schema = location(title_of(db)).partition("/")
+    elif isinstance(db, str):
+        database = location(title_of(db))
+    return database, (qualifiers or [folded(schema)])[-1], own
 
 
 def _resolved(path: str) -> Path:

@@ -14,6 +14,7 @@ from sqlmine.engine.parsing import (
     looks_like_statement,
     parse_condition,
     parse_name,
+    parse_query,
     parse_select,
 )
 from sqlmine.engine.quoting import Name, name, quote
@@ -39,6 +40,7 @@ class JobInputs:
 
     folder: Path
     variables: Variables
+    dialect: str = "duckdb"  # That of the database which holds the job's tables.
     tables: list[Name] = field(default_factory=list)
     files: list[str] = field(default_factory=list)
 
@@ -46,9 +48,12 @@ class JobInputs:
         if not isinstance(written, str) or not written.strip() or "\0" in written:
             raise InputError(f"{what} must be a table's name, one SELECT, or a file.")
         if not looks_like_path(written) and looks_like_statement(written):
-            query = self.variables.fill_sql(written, what)
-            parse_select(query)
-            return self._query(query)
+            query = self.variables.fill_sql(written, what, self.dialect)
+            if self.dialect == "duckdb":
+                parse_select(query)
+            else:
+                parse_query(query, self.dialect)
+            return self._query(query, self.dialect)
         text: str = self.variables.fill(written)
         if self._is_file(text):
             return self._file(text)
@@ -57,10 +62,10 @@ class JobInputs:
         self.tables.append(parse_name(text, what))
         return text
 
-    def condition(self, written: str, what: str) -> str:
-        condition = self.variables.fill_sql(written, what)
-        parse_condition(condition, what)
-        return self._query(_WHERE + condition).removeprefix(_WHERE)
+    def condition(self, written: str, what: str, dialect: str) -> str:
+        condition = self.variables.fill_sql(written, what, dialect)
+        parse_condition(condition, what, dialect)
+        return self._query(_WHERE + condition, dialect).removeprefix(_WHERE)
 
     def _is_file(self, text: str) -> bool:
         """A bare word is a table's name, even if a file beside the job has it too."""
@@ -70,8 +75,10 @@ class JobInputs:
         self.files.append(_SOURCE.parse(beside(self.folder, path)))
         return self.files[-1]
 
-    def _query(self, query: str) -> str:
-        self.tables += [name(*(part.name for part in t.parts)) for t in tables_read(query)]
+    def _query(self, query: str, dialect: str) -> str:
+        self.tables += [name(*(part.name for part in t.parts)) for t in tables_read(query, dialect)]
+        if dialect != "duckdb":  # No other reads files.
+            return query
         paths = [each for each in _possible_paths(query) if looks_like_path(each.name)]
         for path in sorted(paths, key=lambda each: -each.meta["start"]):
             before, after = query[: path.meta["start"]], query[path.meta["end"] + 1 :]

@@ -9,15 +9,16 @@ from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import resolve
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
+from sqlmine.databases.address import title_of
 from sqlmine.engine.locks import at_work
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import SqlmineError, counted, listing
-from sqlmine.inputs.lakes.s3 import is_s3
 from sqlmine.integrations import export
 from sqlmine.jobs.file import read_jobs
 from sqlmine.jobs.plan import Schedule, Task
 from sqlmine.options.kinds import Database
 from sqlmine.options.warehouse import WarehouseOptions
+from sqlmine.verbs.elsewhere import Elsewhere
 
 
 class JobsFailed(SqlmineError):
@@ -56,7 +57,7 @@ def run(
         file: The jobs file, in TOML.
         select: Run only this job, or these.
         vars: A value for each ${name} in the file.
-        db: A path or an open connection, in place of the file's top-level `db`.
+        db: A path, an address or an open connection, in place of the file's top-level `db`.
     """
     return run_plan(read_jobs(file, vars or {}, db, select), _mine_and_export)
 
@@ -85,16 +86,16 @@ def _mine_and_export(task: Task) -> Run:
 
 
 def export_all(task: Task, result: Result) -> dict[str, int]:
-    """Try every target. Returns the rows written, by file or PostgreSQL table."""
+    """Try every target. Returns the rows written, by file or table."""
     into, started_at = str(task.options.into), runlog.now()
+    db = result._db or result.connection
     written: dict[str, int] = {}
     errors, outcomes = [], []
     for number, target in enumerate(task.exports, 1):
-        is_folder = "://" not in target["to"] or is_s3(target["to"])
-        where = target["to"] if is_folder else "PostgreSQL"  # That may hold a password.
+        where = title_of(target["to"])
         try:
-            with at_work(task.options.db):
-                written |= export(into, db=result.connection, **target)
+            with at_work(None if result._db else task.options.db):
+                written |= export(into, db=db, wait=task.options.wait, **target)
             outcomes.append(f"  Export {number}, to {where}, succeeded.")
         except Exception as error:
             errors.append(error)
@@ -116,7 +117,10 @@ def export_all(task: Task, result: Result) -> dict[str, int]:
     )
     run.finish("failed", str(failure))
     with suppress(SqlmineError), Workspace(WarehouseOptions(db=result.connection)) as work:
-        runlog.append(work, resolve(work, into), run)
+        if result._db:
+            Elsewhere(task.options, work.observer).log(work, run)
+        else:
+            runlog.append(work, resolve(work, into), run)
     raise failure
 
 

@@ -1,14 +1,15 @@
-"""${name} in a jobs file. In SQL, a value can only become a literal or a quoted name."""
+"""${name} and ${env:NAME} in a jobs file. In SQL, a value is only a literal or a quoted name."""
 
+import os
 import re
 import uuid
 from collections.abc import Mapping
 from typing import Any
 
+from sqlglot import exp
 from sqlglot.tokenizer_core import TokenType
 
 from sqlmine.engine.parsing import tokens_of
-from sqlmine.engine.quoting import name, quote
 from sqlmine.errors import InputError, did_you_mean
 
 _REFERENCE = re.compile(r"\$\$\{|\$\{([^}]*)(\}?)")  # $${ stands for ${ itself.
@@ -39,7 +40,7 @@ class Variables:
             return {key: self.fill(each) for key, each in value.items()}
         return _REFERENCE.sub(self._value, value) if isinstance(value, str) else value
 
-    def fill_sql(self, sql: str, what: str) -> str:
+    def fill_sql(self, sql: str, what: str, dialect: str) -> str:
         # Each variable stands as a plain word while the tokens are found, so that no value has a
         # say in where a token ends.
         stem, values = f"var{uuid.uuid4().hex}", []
@@ -49,15 +50,15 @@ class Variables:
             return f"{stem}_{len(values) - 1}_"
 
         marked, marker = _REFERENCE.sub(stand_in, sql), re.compile(rf"{stem}_(\d+)_")
-        for token in reversed(tokens_of(marked, what) if values else []):
+        for token in reversed(tokens_of(marked, what, dialect) if values else []):
             if stem not in token.text:
                 continue
             text = marker.sub(lambda found: values[int(found[1])], token.text)
             is_word = token.token_type == TokenType.VAR
             if token.token_type == TokenType.STRING or (is_word and marker.fullmatch(token.text)):
-                quoted = quote(text)
+                quoted = exp.Literal.string(text).sql(dialect)
             elif is_word or token.token_type == TokenType.IDENTIFIER:
-                quoted = quote(name(text))
+                quoted = exp.to_identifier(text, quoted=True).sql(dialect)
             else:
                 raise InputError(f"{what} has a variable in a special string. Use plain quotes.")
             marked = f"{marked[: token.start]}{quoted}{marked[token.end + 1 :]}"
@@ -71,6 +72,10 @@ class Variables:
             raise InputError(
                 f'"${{{key:.40}" never closes. Write ${{name}}, or $${{ for a plain ${{.'
             )
+        if (variable := key.removeprefix("env:")) != key:
+            if variable not in os.environ:
+                raise InputError(f"The environment has no variable {variable}. Set it.")
+            return os.environ[variable]
         if key not in self._values:
             raise InputError(
                 f'The variable "{key}" has no value.{did_you_mean(key, self._values)} '

@@ -80,6 +80,8 @@ def _source_lines(
     """How to read the lines again, if they are those of a table or view in the same database."""
     if not isinstance(source, str) or is_file(source) or looks_like_statement(source):
         return None
+    if work.origin:
+        return None
     as_stored = population.baskets.reading.shape == "lines"
     if not as_stored or population.parents or options.ignore_case:
         return None

@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 if TYPE_CHECKING:
+    from adbc_driver_manager.dbapi import Connection as AdbcConnection
     from duckdb import DuckDBPyConnection
 
-Database: TypeAlias = "str | os.PathLike[str] | DuckDBPyConnection"
+Database: TypeAlias = "str | os.PathLike[str] | DuckDBPyConnection | AdbcConnection"
 _FINEST = 10**27
 _NUMBER = "float | str | Fraction | Decimal"
 
@@ -138,7 +139,10 @@ def _item(value: Any) -> str:
 
 
 def _database(value: Any) -> Any:
-    return value if hasattr(value, "execute") else _path(value)
+    if isinstance(value, str) and "://" in value:
+        return _text(value)
+    is_open = hasattr(value, "execute") and hasattr(value, "register")
+    return value if is_open or hasattr(type(value), "adbc_get_info") else _path(value)
 
 
 def _ratio(value: Any) -> Fraction:
@@ -172,7 +176,9 @@ def _size(value: Any) -> int:
 
 
 COLUMN = Kind("COLUMN", "a column name", _column, "str | int")
-DATABASE = Kind("PATH", "a path or an open DuckDB connection", _database, "Database")
+DATABASE = Kind(
+    "PATH", "a path, an address, or an open DuckDB or ADBC connection", _database, "Database"
+)
 ITEM = Kind("ITEM", "an item", _item, "Hashable")
 RATIO = Kind("NUMBER", "a number from 0 to a million", _ratio, _NUMBER)
 SIZE = Kind("SIZE", "a size such as 2GB or 500MiB", _size, "int | str")

@@ -26,7 +26,9 @@ class StoredOptions(WarehouseOptions, TaxonomyOptions, BasketOptions):
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
-        return super().parse({"db": getattr(given.get("rules"), "connection", None), **given})
+        result = given.get("rules")
+        db = getattr(result, "_db", None) or getattr(result, "connection", None)
+        return super().parse({"db": db, **given})
 
     def check(self) -> None:
         super().check()

@@ -9,8 +9,13 @@ from sqlmine.options.declare import Group, Options
 class WarehouseOptions(Options):
     db: Any = Group.WRITE.option(
         kinds.DATABASE,
-        "The DuckDB database: a path or, in Python, an open connection. Default: $SQLMINE_DB, else "
-        "warehouse.duckdb; in Python, one in memory.",
+        "The database that holds the source and gets the results: a DuckDB or SQLite file, a "
+        "postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. "
+        "Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.",
+    )
+    source_db: Any = Group.READ.option(
+        kinds.DATABASE,
+        "The database with the source and the look-ups, if that is not `db`. It is only read.",
     )
     into: str | None = Group.WRITE.option(
         kinds.text("NAME", "a name such as cross_sell or analytics.cross_sell"),
@@ -30,8 +35,8 @@ class WarehouseOptions(Options):
     )
     wait: int | None = Group.METHOD.option(
         kinds.whole(0),
-        "The seconds to wait for a DuckDB file that another process has locked. Default: an hour "
-        "for another sqlmine run, and 10 for any other program.",
+        "The seconds to wait for a database that another process has locked. Default: an hour "
+        "for another sqlmine run, and 10 for any other program; outside DuckDB, 60.",
     )
     threads: int | None = Group.METHOD.option(
         kinds.whole(), "The most threads to use. Default: DuckDB's."

@@ -11,7 +11,7 @@ from sqlmine.inputs.lists import items_in
 from sqlmine.inputs.orders import fetched
 from sqlmine.inputs.roles import Roles, find_roles
 from sqlmine.inputs.rows import data_rows
-from sqlmine.inputs.source import open_source
+from sqlmine.inputs.source import open_source, unapplied
 from sqlmine.inputs.suggestions import no_item, suggestion
 from sqlmine.inputs.table import (
     Hints,
@@ -75,7 +75,7 @@ def _open(
     opened = open_source(work, source, options, named, Hints(ragged, separator, fetches=True))
     if opened.is_ragged or not (options.item or len(opened.types) > 1 or opened.is_text):
         options = replace(options, item=next(iter(opened.types)))
-    return opened, options
+    return opened, unapplied(options, opened)
 
 
 def _item(work: Workspace, source: Source, column: str, options: SequenceOptions) -> Typed:

@@ -6,7 +6,7 @@ from sqlmine.errors import InputError, counted
 from sqlmine.inputs.attributes import read_attributes
 from sqlmine.inputs.roles import Roles
 from sqlmine.inputs.rows import data_rows, meeting_where
-from sqlmine.inputs.source import open_source
+from sqlmine.inputs.source import open_source, unapplied
 from sqlmine.inputs.typed import number
 from sqlmine.options.attributes import StatisticOptions
 from sqlmine.options.inputs import RowOptions
@@ -29,6 +29,7 @@ def _build(job: Job, options: ProfileOptions) -> list[Output]:
     named = [options.weight, *(column for column, kind in options.kinds or () if kind != "ignore")]
     with work.transaction():
         opened = open_source(work, job.source, options, list(filter(None, named)))
+        options = unapplied(options, opened)
         if opened.present:
             raise InputError(f"{opened.title} has sparse columns. Profile its sparse.to_dense().")
         rows = data_rows(work, opened, Roles(), options)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import partial
 from inspect import Parameter, Signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +14,7 @@ from sqlmine.catalog.destination import Destination, resolve
 from sqlmine.catalog.publish import Output, leave_as_they_are, publish
 from sqlmine.catalog.result import Presenter, Result, drop_temporary
 from sqlmine.catalog.runlog import Run
+from sqlmine.databases.address import is_elsewhere, open_database, unknown_address
 from sqlmine.engine.interrupts import uninterrupted
 from sqlmine.engine.locks import NOT_FILES
 from sqlmine.engine.observer import Observer
@@ -28,7 +30,9 @@ from sqlmine.options.warehouse import WarehouseOptions
 
 if TYPE_CHECKING:
     from sqlmine.inputs.baskets import Baskets
+    from sqlmine.inputs.remote import Origin
     from sqlmine.sequential.model import Events
+    from sqlmine.verbs.elsewhere import Elsewhere
 
 SOURCE = Option(
     "source",
@@ -82,18 +86,34 @@ class Verb:
             )
         kinds = self.kinds(options)
         _check_database(source, options)
+        self.check_place(options)
+        given, observer = options, observer or Observer()
+        origin, elsewhere = _origin(options, observer), _elsewhere(options, observer)
+        if elsewhere:
+            options = elsewhere.in_memory(options)
         with ExitStack() as unless_done:
             work = Workspace(options, observer)
+            work.origin = origin
             if not work.borrowed:
                 unless_done.callback(work.connection.close)
             with work:
                 job = self._begin(work, source, options, kinds)
+                if elsewhere:
+                    job.run.options = given.to_json()
+                    elsewhere.begin(work, job.destination, kinds)
                 if options.into is None:  # Ctrl-C may come once they are written.
                     unless_done.callback(drop_temporary, work.connection, job.run.run_id)
-                tables = self._build_and_publish(job, options, kinds)
+                tables = self._build_and_publish(job, options, kinds, elsewhere)
             unless_done.pop_all()
-        levels = list(job.run.levels)
-        return Result(job.run, levels, tables, work.connection, work.borrowed, _notebook)
+        levels, home = list(job.run.levels), given.db if elsewhere else None
+        return Result(job.run, levels, tables, work.connection, work.borrowed, _notebook, home)
+
+    def check_place(self, options: WarehouseOptions) -> None:
+        if self.name == "stream" and is_elsewhere(options.db):
+            raise InputError(
+                "A stream keeps its state in DuckDB. Give `db` a DuckDB file, and this database as "
+                "`source_db`. Then sqlmine export can copy the results back."
+            )
 
     def _begin(
         self, work: Workspace, source: object, options: WarehouseOptions, kinds: Sequence[str]
@@ -114,19 +134,28 @@ class Verb:
         return Job(work, source, destination, run)
 
     def _build_and_publish(
-        self, job: Job, options: WarehouseOptions, kinds: Sequence[str]
+        self,
+        job: Job,
+        options: WarehouseOptions,
+        kinds: Sequence[str],
+        elsewhere: "Elsewhere | None",
     ) -> dict[str, Name]:
+        work, destination, run = job.work, job.destination, job.run
         try:
             outputs = self.build(job, options)
             if not outputs:
-                return leave_as_they_are(job.work, job.destination, job.run, kinds)
-            return publish(
-                job.work, job.destination, job.run, outputs, with_changes=changes.KIND in kinds
-            )
+                return leave_as_they_are(work, destination, run, kinds)
+            tracks = changes.KIND in kinds
+            write = partial(publish, work, destination, run, outputs, with_changes=tracks)
+            if elsewhere and not destination.is_temporary:
+                return elsewhere.publish(work, destination, run, kinds, write)
+            return write()
         except BaseException as error:
-            if not job.destination.is_temporary:
+            if not destination.is_temporary:
                 with uninterrupted(), suppress(SqlmineError):
-                    runlog.append_failure(job.work, job.destination, job.run, error)
+                    runlog.append_failure(work, destination, run, error)
+                    if elsewhere:
+                        elsewhere.log(work, run)
             raise
 
     def function(self) -> Callable[..., Result]:
@@ -169,11 +198,35 @@ def _notebook() -> Presenter:
     return notebook
 
 
+def _elsewhere(options: WarehouseOptions, observer: Observer) -> "Elsewhere | None":
+    if not is_elsewhere(options.db):
+        return None
+    from sqlmine.verbs.elsewhere import Elsewhere
+
+    return Elsewhere(options, observer)
+
+
+def _origin(options: WarehouseOptions, observer: Observer) -> "Origin | None":
+    """The database of the source, unless the run mines in that very DuckDB."""
+    option = "db" if options.source_db in (None, options.db) else "source_db"
+    if option == "db" and not is_elsewhere(options.db):
+        return None
+    from sqlmine.inputs.remote import Origin
+
+    database = open_database(getattr(options, option), option, options.wait)
+    database.observer = observer
+    return Origin(database)
+
+
 def _check_database(source: object, options: WarehouseOptions) -> None:
     """A new database has no table to mine, so do not create one."""
     db = options.db
     is_path = isinstance(db, str) and not db.startswith(NOT_FILES)
-    is_new = is_path and not Path(db).expanduser().exists()
+    if is_path and "://" in db:
+        if not is_elsewhere(db):
+            raise unknown_address("db")
+        return
+    is_new = is_path and options.source_db is None and not Path(db).expanduser().exists()
     is_table = isinstance(source, str) and not is_file(source) and not looks_like_statement(source)
     if is_new and is_table and not options.attach and not getattr(options, "spark", None):
         raise InputError(

@@ -10,7 +10,7 @@ import sqlmine
 from sqlmine.verbs import VERBS
 from tests.support import command, public
 
-HEAVY = {"llvmlite", "numpy", "pandas", "plotly", "psycopg", "pyarrow", "pyspark", "sqlglot"}
+HEAVY = {"pymysql", "llvmlite", "numpy", "pandas", "plotly", "pyarrow", "pyspark", "sqlglot"}
 
 
 def test_the_command_on_groceries_loads_no_heavy_library(tmp_path):

@@ -1,68 +1,54 @@
-import os
-import shutil
-import socket
-import subprocess
-import tempfile
 import uuid
-from pathlib import Path
-from urllib.parse import quote
 
 import pytest
 
+from tests import servers
+from tests.integrations.databases import Site
 from tests.support import missing
-
-PASSWORD = "s3cr@t/'pw"
 
 
 @pytest.fixture(scope="session")
 def postgres_server():
-    """A PostgreSQL of the tests' own, on loopback: its address, less the database."""
-    found = shutil.which("initdb") or max(
-        Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=0
-    )
-    if not found:
+    if not servers.find("postgres"):
         missing("needs PostgreSQL: apt-get install postgresql")
-    programs = Path(found).resolve().parent
-    user = "nobody" if os.geteuid() == 0 else None  # The server refuses to run as root.
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    with tempfile.TemporaryDirectory() as folder:
+    with servers.postgres() as address:
+        yield Site("postgres", f"{address}/postgres")
 
-        def run(program, *arguments):
-            line = [programs / program, "-D", "data", *arguments]
-            subprocess.run(line, cwd=folder, user=user, check=True, timeout=120)
 
-        Path(folder, "password").write_text(PASSWORD)
-        if user:
-            shutil.chown(folder, user)
-        login = ["-U", "miner", "-A", "scram-sha-256", "--pwfile", "password"]
-        run("initdb", *login, "-E", "UTF8", "--no-locale", "--no-sync")
-        settings = f"-h 127.0.0.1 -p {port} -k '' -F"
-        run("pg_ctl", "start", "--wait", "-l", "log", "-o", settings)
-        try:
-            yield f"postgresql://miner:{quote(PASSWORD, safe='')}@127.0.0.1:{port}"
-        finally:
-            run("pg_ctl", "stop", "-m", "immediate")
+@pytest.fixture(scope="session")
+def mysql_server():
+    if not servers.find("mysql"):
+        missing("needs MySQL or MariaDB: apt-get install mariadb-server-core")
+    with servers.mysql() as address:
+        yield Site("mysql", f"{address}/")
 
 
 @pytest.fixture
-def address(postgres_server):
-    """An empty database."""
-    database = f"test_{uuid.uuid4().hex}"
-    with _connect(f"{postgres_server}/postgres") as server:
-        server.execute(f"create database {database}")
-    return f"{postgres_server}/{database}"
+def new_site(request, tmp_path):
+    """Makes an empty database of a system."""
+
+    def make(system):
+        name = f"test_{uuid.uuid4().hex[:12]}"
+        if system in ("duckdb", "sqlite"):
+            return Site(system, str(tmp_path / f"{name}.{system}"))
+        server = request.getfixturevalue(f"{system}_server")
+        server.sql(f"create database {name}")
+        return Site(system, f"{server.db.rpartition('/')[0]}/{name}")
+
+    return make
+
+
+@pytest.fixture
+def site(request, new_site):
+    return new_site(request.param)
+
+
+@pytest.fixture
+def address(new_site):
+    return new_site("postgres").db
 
 
 @pytest.fixture
 def pg(address):
-    with _connect(address) as connection:
+    with Site("postgres", address).connect() as connection:
         yield connection
-
-
-def _connect(address):
-    try:
-        import psycopg
-    except ImportError:
-        missing("needs psycopg: pip install 'sqlmine[postgres]'")
-    return psycopg.connect(address, autocommit=True)

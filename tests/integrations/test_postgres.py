@@ -32,7 +32,7 @@ def test_the_rows_arrive_and_sqlalchemy_reflects_them(con, address, pg):
     reflected = sqlalchemy.MetaData()
     reflected.reflect(engine)
     engine.dispose()
-    assert len(reflected.tables) == 5
+    assert len(reflected.tables) == 8  # With the log and sqlmine_tables.
     rules = reflected.tables["shop_rules"]
     assert rules.comment.startswith("One row per association rule")
     assert isinstance(rules.c.antecedent.type, sqlalchemy.ARRAY)

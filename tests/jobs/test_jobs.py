@@ -202,8 +202,8 @@ def test_an_empty_source_fails_its_job_and_leaves_the_export_unless_asked(write)
 
 
 def test_an_unreachable_postgresql_exits_with_1_and_keeps_its_password(write):
-    if not importlib.util.find_spec("psycopg"):
-        missing("needs psycopg: pip install 'sqlmine[postgres]'")
+    if not importlib.util.find_spec("adbc_driver_postgresql"):
+        missing("needs the driver: pip install 'sqlmine[postgres]'")
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"postgresql://me:${{secret}}@127.0.0.1:{deaf.getsockname()[1]}/shop"

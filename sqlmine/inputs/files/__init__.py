@@ -11,6 +11,7 @@ from sqlmine.inputs.files.finding import (
     find_files,
     format_of,
     is_file,
+    is_named_file,
     looks_like_path,
     name_in_address,
 )
@@ -19,7 +20,14 @@ from sqlmine.inputs.lakes.tables import open_lake_table
 from sqlmine.inputs.table import Hints, Source
 from sqlmine.options.source import SourceOptions
 
-__all__ = ["find_files", "is_file", "looks_like_path", "name_in_address", "open_files"]
+__all__ = [
+    "find_files",
+    "is_file",
+    "is_named_file",
+    "looks_like_path",
+    "name_in_address",
+    "open_files",
+]
 
 
 def open_files(work: Workspace, path: str, options: SourceOptions, hints: Hints) -> Source:

@@ -62,6 +62,11 @@ def is_file(source: object) -> bool:
     return bool(source and table_format(source))
 
 
+def is_named_file(text: str) -> bool:
+    """`is_file`, where a bare word is a table's name even if a file has it too."""
+    return looks_like_path(text) or ("." in text and is_file(text))
+
+
 def looks_like_path(text: str) -> bool:
     """Whether the text is spelled as a path, whether or not a file is there."""
     if _QUERY_START.match(text) or "\n" in text or "\0" in text or len(text) > 4096:

@@ -1,0 +1,81 @@
+{% from 'catalog/objects.sql' import listed %}
+{# The statements that run in SQLite. #}
+
+{% macro begin(writing, wait) %}
+-- A writer takes the file's lock at once, and so waits for any other.
+pragma busy_timeout = {{ [1000 * (60 if wait is none else wait), 2 ** 31 - 1] | min }};
+begin{% if writing %} immediate{% endif %}
+{% endmacro %}
+
+{% macro try_to_begin() %}
+-- Fails inside a transaction.
+begin;
+rollback
+{% endmacro %}
+
+{% macro values(rows, columns, most) %}
+-- One row: for each column, the type that holds all of its values, or "mixed". Numbers sort before
+-- text, and text before blobs. A real holds whole numbers only up to `most`.
+select
+{% for column in columns %}
+    {% set cell = column | name %}
+    case
+        when typeof(max({{ cell }})) in ('text', 'blob')
+            then iif(typeof(min({{ cell }})) = typeof(max({{ cell }})), typeof(max({{ cell }})), 'mixed')
+        when count({{ cell }}) = 0 then 'text'
+        when not max(typeof({{ cell }}) = 'real') then 'integer'
+        when max({{ cell }} not between {{ -most }} and {{ most }} and typeof({{ cell }}) = 'integer') then 'mixed'
+        else 'real'
+    end{% if not loop.last %},{% endif +%}
+{% endfor %}
+from ({{ rows }})
+{% endmacro %}
+
+{% macro sent(rows, types) %}
+-- A row that has each column's type, then one row per row of the query. Mixed values are text.
+select {% for column, type in types.items() %}cast('' as {{ type.replace('mixed', 'text') | safe }}) as {{ column | name }}{% if not loop.last %}, {% endif %}{% endfor +%}
+union all
+select
+{% for column, type in types.items() %}
+    {% set cell = column | name %}
+    {% if type == 'mixed' %}iif(typeof({{ cell }}) in ('text', 'null'), {{ cell }}, quote({{ cell }})){% else %}{{ cell }}{% endif %}{% if not loop.last %},{% endif +%}
+{% endfor %}
+from ({{ rows }})
+{% endmacro %}
+
+{% macro schema(schema) %}
+-- One row: the attached database, or else the main one, and whether it is there.
+select coalesce({{ schema }}, 'main'), count(*) from pragma_database_list where name = coalesce({{ schema }}, 'main')
+{% endmacro %}
+
+{% macro tables(schema) %}
+-- One row per table or view, with its definition.
+select name, sql from {{ (schema or 'main') | name }}.sqlite_master where type in ('table', 'view')
+{% if not schema %}
+union all
+select name, sql from sqlite_temp_master where type in ('table', 'view')
+{% endif %}
+{% endmacro %}
+
+{% macro columns(table) %}
+-- One row per column: its name and type, no comment, and whether SQLite computes it.
+select name, lower(type), null, hidden > 1 from pragma_table_xinfo({{ table.parts[1] }}, {{ table.parts[0] }})
+{% endmacro %}
+
+{% macro create(table, columns, comment) %}
+create table {{ table }} (
+{% for column, about in columns.items() %}
+    {{ column | name }} {{ about.type | safe }},
+{% endfor %}
+    constraint {{ comment | name }} check (1)
+)
+{% endmacro %}
+
+{% macro alter(table, column, old, new) %}
+{% if old %}alter table {{ table }} drop column {{ column | name }};{% endif +%}
+{% if new %}alter table {{ table }} add column {{ column | name }} {{ new.type | safe }}{% endif %}
+{% endmacro %}
+
+{% macro insert(table, columns) %}
+insert into {{ table }} ({{ listed(columns) }}) values ({% for _ in columns %}?{% if not loop.last %}, {% endif %}{% endfor %})
+{% endmacro %}

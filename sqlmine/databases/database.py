@@ -1,0 +1,102 @@
+"""A database that can be read, and what its failures mean to a user."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
+from urllib.parse import unquote
+
+from sqlmine.databases.address import title_of
+from sqlmine.engine.observer import Observer
+from sqlmine.engine.templates import declarations
+from sqlmine.errors import InputError, WarehouseError
+
+Row = tuple[Any, ...]
+NUMERIC = "NUMERIC"  # Exact numbers that come as text. Their values decide their DuckDB type.
+_PASSWORD = re.compile(r"://[^:/]*:(.+)@|password=([^&]+)")
+# What a driver puts around its server's words.
+_WRAPPING = re.compile(
+    r"^[A-Z_]+: |\[(libpq|SQLite)\] |Failed to \w+( query)?( '.*?')?: |Execution error \[\w+\]: "
+    r"|ERROR:  |\nLINE \d+:.*\n *\^|\s*(Query was:|\nquery:|\. SQLSTATE:).*",
+    re.DOTALL,
+)
+
+
+class Refusal(WarehouseError):
+    """The other database failed. `kind` is a key of sql/databases/failures.toml, if one fits."""
+
+    def __init__(self, message: str, kind: str | None) -> None:
+        super().__init__(message)
+        self.kind = kind
+
+
+class Database(ABC):
+    system: str  # What messages call its kind.
+    dialect: str  # sqlglot's name for its SQL.
+    errors: tuple[type[Exception], ...] = ()  # Its driver's.
+
+    def __init__(self, db: Any, option: str, wait: int | None) -> None:
+        self.db, self.option, self.wait = db, option, wait
+        self.is_borrowed = not isinstance(db, str)
+        self.title = f"the {self.system} connection" if self.is_borrowed else title_of(db)
+        self.observer = Observer()
+
+    @abstractmethod
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Connect. All that is read in here is from one moment."""
+
+    @abstractmethod
+    def batches(self, query: str) -> Generator[Any]:
+        """A query's rows, as one or more Arrow batches."""
+
+    def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:
+        """`batches` that lose no value, and the DuckDB type of each column that came as another."""
+        return {}, self.batches(query)
+
+    def visible_tables(self, schema: str | None) -> list[str] | None:
+        """The tables and views in a schema, or those that need none. None if that is unknown."""
+        return None
+
+    def column_names(self, query: str) -> list[str]:
+        """Those of a query that has no rows."""
+        return list(list(self.batches(query))[-1].schema.names)
+
+    def rows(self, query: str) -> list[Row]:
+        return [
+            row
+            for batch in self.batches(query)
+            for row in zip(*(column.to_pylist() for column in batch.columns), strict=True)
+        ]
+
+    @contextmanager
+    def explaining(self, failed: str = "") -> Iterator[None]:
+        """Turn the driver's error into one with the cause and the fix, and without the password."""
+        try:
+            yield
+        except self.errors as error:
+            said = _WRAPPING.sub("", self._words(error)).strip()
+            signs = f"{getattr(error, 'sqlstate', None)} {said}"
+            for found in _PASSWORD.finditer("" if self.is_borrowed else self.db):
+                for secret in (found[1] or found[2], unquote(found[1] or found[2])):
+                    said = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", said)
+            if failed:
+                raise Refusal(f"{failed} {said}", None) from None
+            for kind, entry in declarations("databases/failures").items():
+                if re.search(entry["signs"], signs):
+                    cause = entry["cause"].format(system=self.system)
+                    raise Refusal(f"{cause}\n{self.system} says: {said}", kind) from None
+            raise Refusal(f"{self.system} says: {said}", None) from None
+
+    def _words(self, error: Exception) -> str:
+        return str(error)
+
+
+@contextmanager
+def blaming(what: str) -> Iterator[None]:
+    """Around reading `what` a user named. If nothing else is at fault, their SQL is."""
+    try:
+        yield
+    except Refusal as error:
+        kind = WarehouseError if error.kind else InputError
+        raise kind(f"Cannot read {what}. {error}") from None

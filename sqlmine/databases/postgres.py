@@ -1,0 +1,85 @@
+"""PostgreSQL, through ADBC."""
+
+from collections.abc import Generator, Mapping
+from contextlib import AbstractContextManager
+from typing import Any, ClassVar
+
+import pyarrow as pa
+from adbc_driver_postgresql import ConnectionOptions, StatementOptions, dbapi
+
+from sqlmine.databases.adbc import Adbc
+from sqlmine.databases.address import location
+from sqlmine.databases.database import Database
+from sqlmine.databases.store import LOCK_SECONDS, Dialect, Store
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.templates import declarations
+
+_DEFAULTS = "connect_timeout=10&application_name=sqlmine"  # An address's own settings come later.
+
+
+class Postgres(Adbc, Store):
+    system, dialect, longest_name, has_arrays = "PostgreSQL", "postgres", 63, True
+    password_hint = ", and the password, which may be in PGPASSWORD or ~/.pgpass"
+    cursor_options: ClassVar = {StatementOptions.BATCH_SIZE_HINT_BYTES.value: str(8 << 20)}
+    statements = Dialect(
+        begin="databases/postgres.begin",
+        schema="databases/postgres.schema",
+        tables="databases/postgres.tables",
+        columns="databases/postgres.columns",
+        create="databases/postgres.create",
+        alter="databases/postgres.alter",
+        insert="databases/postgres.insert",
+        types="databases/postgres_types",
+    )
+
+    def connect(self, *, writing: bool) -> AbstractContextManager[Any]:
+        login, at, rest = location(self.db).rpartition("@")
+        place, _, given = rest.partition("?")
+        settings = "&".join(filter(None, (_DEFAULTS, given, "client_encoding=UTF8")))
+        return dbapi.connect(f"postgresql://{login}{at}{place}?{settings}", autocommit=True)
+
+    def is_in_transaction(self) -> bool:
+        status = self.connection.adbc_connection.get_option(
+            ConnectionOptions.TRANSACTION_STATUS.value
+        )
+        return bool(status != "idle")
+
+    def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:
+        """The driver garbles or refuses some values, such as money and infinite dates, so all but
+        the plainest types come as text."""
+        known, rows = declarations(self.statements.types), Sql(query)
+        self.run("databases/postgres.plain_text")
+        columns = self.column_names(self.sql("databases/store.no_rows", rows=rows))
+        (found,) = self.ask("databases/postgres.types", rows=rows, columns=columns)
+        casts, types = {}, {}
+        for column, kind in zip(columns, found, strict=True):
+            leaf, lists = kind.removesuffix("[]"), "[]" * kind.endswith("[]")
+            casts[column] = Sql(known["sent_as"].get(leaf, "text") + lists)
+            if leaf in known["read"]:
+                types[column] = known["read"][leaf] + lists
+        return types, self.batches(self.sql("databases/postgres.sent", rows=rows, casts=casts))
+
+    def insert(self, statement: str, batch: Any) -> None:
+        """Each column is bound as one array. COPY would need each type in its binary form."""
+        arrays = [pa.ListArray.from_arrays([0, len(batch)], column) for column in batch.columns]
+        super().insert(statement, pa.record_batch(arrays, batch.schema.names))
+
+    def claim(self, schema: str) -> None:
+        self.run("databases/postgres.claim", schema=schema, seconds=LOCK_SECONDS)
+
+    def take_over(self, table: Name) -> None:
+        ((needs_identity,),) = self.ask("databases/postgres.needs_identity", table=table)
+        self.run("databases/postgres.take_over", table=table, needs_identity=needs_identity)
+
+    def comment(self, table: Name, text: str, columns: Mapping[str, str]) -> bool:
+        """Only a table's owner may."""
+        script = self.sql("catalog/objects.comment", table=table, text=text, columns=columns)
+
+        def send() -> None:
+            with self.explaining():
+                self.execute(script)
+
+        return self.attempt(send, unless="denied")
+
+
+DATABASE: type[Database] = Postgres

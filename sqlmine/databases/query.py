@@ -1,0 +1,69 @@
+"""The query that is sent to another database. sqlglot builds it in that database's dialect.
+
+The user's own SQL goes in as written, so that all of the dialect works and keeps its meaning.
+"""
+
+import re
+from collections.abc import Iterable
+
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
+
+from sqlmine.databases.database import Database
+from sqlmine.engine.parsing import looks_like_statement, parse_condition, parse_name, parse_query
+from sqlmine.engine.quoting import Name
+from sqlmine.errors import InputError, did_you_mean, listing
+
+
+def relation_of(database: Database, source: str) -> exp.Expr:
+    """A table or one SELECT, to stand after FROM."""
+    if looks_like_statement(source):
+        return exp.alias_(exp.var(str(parse_query(source, database.dialect))), "source")
+    return as_table(_find_table(database, source))
+
+
+def as_table(table: Name) -> exp.Table:
+    return exp.table_(*table.parts[::-1], quoted=True)  # type: ignore[misc]
+
+
+def select(
+    database: Database, relation: exp.Expr, columns: Iterable[str] = (), where: str | None = None
+) -> exp.Select:
+    """These columns, or else all, of the rows that meet `where`."""
+    listed = [exp.column(column, quoted=True) for column in columns] or [exp.Star()]
+    query = exp.select(*listed).from_(exp.From(this=relation))
+    if where:
+        query = query.where(exp.var(str(parse_condition(where, "`where`", database.dialect))))
+    return query
+
+
+def name_in(source: str) -> Name:
+    """A table's name, whose parts may be in double quotes or backticks."""
+    quoted = re.sub("`([^`]+)`", lambda part: '"' + part[1].replace('"', '""') + '"', source)
+    return parse_name(quoted, "The source")
+
+
+def _find_table(database: Database, source: str) -> Name:
+    """As in DuckDB, case matters only where two tables differ by nothing else."""
+    *schema, table = name_in(source).parts
+    known = database.visible_tables(schema[-1] if schema else None)
+    if known is None:  # So the database folds an unquoted name, by its own rule.
+        return Name(tuple(part.name for part in _normalised(source, database.dialect).parts))
+    if not known and schema and (known := database.visible_tables(schema[-1].lower()) or []):
+        schema[-1] = schema[-1].lower()
+    alike = [table] if table in known else [each for each in known if each.lower() == table.lower()]
+    if len(alike) != 1:
+        there = f"Its tables: {listing(known)}." if known else f"Check `{database.option}`."
+        raise InputError(
+            f'{database.system} has no table "{source}" that this user can see, nor is that a '
+            f"file.{did_you_mean(table, known)} {there}"
+        )
+    return Name((*schema, *alike))
+
+
+def _normalised(source: str, dialect: str) -> exp.Table:
+    try:
+        return normalize_identifiers(exp.to_table(source, dialect=dialect), dialect=dialect)
+    except SqlglotError:
+        return as_table(name_in(source))

@@ -1,0 +1,80 @@
+"""SQLite, through ADBC."""
+
+import re
+from collections.abc import Generator
+from contextlib import AbstractContextManager, closing
+from pathlib import Path
+from typing import Any, ClassVar
+
+from adbc_driver_sqlite import StatementOptions, dbapi
+
+from sqlmine.databases.adbc import Adbc
+from sqlmine.databases.address import location
+from sqlmine.databases.database import Database, Refusal
+from sqlmine.databases.store import Dialect, Store
+from sqlmine.engine.quoting import Sql
+from sqlmine.errors import InputError
+
+_COMMENT = re.compile(r'constraint "((?:[^"]|"")*)" check \(1\)')
+_EXACT_DOUBLES = 2**53
+
+
+class Sqlite(Adbc, Store):
+    system, dialect, has_schemas, has_decimals = "SQLite", "sqlite", False, False
+    cursor_options: ClassVar = {StatementOptions.BATCH_ROWS.value: "100000"}
+    statements = Dialect(
+        begin="databases/sqlite.begin",
+        schema="databases/sqlite.schema",
+        tables="databases/sqlite.tables",
+        columns="databases/sqlite.columns",
+        create="databases/sqlite.create",
+        alter="databases/sqlite.alter",
+        insert="databases/sqlite.insert",
+        types="databases/sqlite_types",
+    )
+
+    def connect(self, *, writing: bool) -> AbstractContextManager[Any]:
+        file = Path(location(self.db)).expanduser().absolute()
+        if not (file.parent.is_dir() if writing else file.is_file()):
+            missing = f'folder "{file.parent}"' if writing else f'database "{self.db}"'
+            raise InputError(f"There is no {missing}. Check `{self.option}`.")
+        # Not read-only even to read: a killed writer's journal must first be rolled back.
+        return dbapi.connect(file.as_uri(), autocommit=True)
+
+    def is_in_transaction(self) -> bool:
+        try:
+            self.run("databases/sqlite.try_to_begin")
+        except Refusal:
+            return True
+        return False
+
+    def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:
+        """Each value has a type of its own, and the driver goes by a column's first values. So a
+        made-up first row has the type that holds all of them."""
+        rows = Sql(query)
+        columns = self.column_names(self.sql("databases/store.no_rows", rows=rows))
+        found = self.ask("databases/sqlite.values", rows=rows, columns=columns, most=_EXACT_DOUBLES)
+        types = dict(zip(columns, found[0], strict=True))
+        return {}, self._after_first_row(self.sql("databases/sqlite.sent", rows=rows, types=types))
+
+    def _after_first_row(self, query: str) -> Generator[Any]:
+        with closing(self.batches(query)) as batches:
+            yield next(batch for batch in batches if len(batch)).slice(1)
+            yield from batches
+
+    def schema(self, wanted: str | None) -> tuple[str, bool]:
+        schema, is_there = super().schema(wanted)
+        if not is_there:
+            raise InputError(f'SQLite has no schemas. Leave "{schema}." out of the name.')
+        return schema, is_there
+
+    def tables(self, schema: str | None) -> dict[str, str]:
+        """SQLite has no comments, so a constraint's name stands in."""
+        found = {name: _COMMENT.search(sql) for name, sql in super().tables(schema).items()}
+        return {name: text[1].replace('""', '"') if text else "" for name, text in found.items()}
+
+    def same_name(self, name: str) -> str:
+        return name.encode().lower().decode()
+
+
+DATABASE: type[Database] = Sqlite

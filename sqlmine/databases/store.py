@@ -1,0 +1,178 @@
+"""A database that can hold results. What one system does its own way is in its subclass."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from typing import Any, NamedTuple
+
+from sqlmine.databases.database import Database, Refusal, Row
+from sqlmine.engine.locks import connection_lock
+from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.templates import declarations, render
+
+TOKEN = re.compile(r"""--[^\n]*|'(?:[^']|'')*'|"(?:[^"]|"")*"|;""")  # Of a rendered template.
+LOCK_SECONDS, RUN_SECONDS = 60, 3600  # The default `wait`: for any session, and for sqlmine's.
+
+
+class Dialect(NamedTuple):
+    """A system's files in sql/databases/. Its macros say what each statement does."""
+
+    begin: str
+    schema: str
+    tables: str
+    columns: str
+    create: str
+    alter: str
+    insert: str
+    types: str
+
+
+class Column(NamedTuple):
+    type: str  # In the system's own words.
+    comment: str | None = None
+    is_computed: bool = False
+
+
+class Store(Database):
+    statements: Dialect
+    longest_name: int | None = None  # In bytes.
+    has_arrays = False
+    has_schemas = True
+    has_infinity = True
+    has_decimals = True
+    is_swapping = False  # Whether `reshaping` has sent a statement that publishes by itself.
+    password_hint = ""
+    connection: Any
+
+    @abstractmethod
+    def connect(self, *, writing: bool) -> AbstractContextManager[Any]:
+        """The driver's connection to an address or a file."""
+
+    @abstractmethod
+    def execute(self, statement: str) -> None: ...
+
+    @abstractmethod
+    def insert(self, statement: str, batch: Any) -> None:
+        """Run the dialect's `insert` for an Arrow batch."""
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self.transaction(writing=False)
+
+    @contextmanager
+    def transaction(self, *, writing: bool) -> Iterator[None]:
+        """Connect, and do all or nothing. A caller's open transaction is not rolled back."""
+        with ExitStack() as stack:
+            if self.is_borrowed:
+                stack.enter_context(connection_lock(self.db))
+                self.connection = self.db
+            else:
+                failed = f"Cannot connect to {self.system}. Check `{self.option}`"
+                with self.explaining(f"{failed}{self.password_hint}."):
+                    self.connection = stack.enter_context(self.connect(writing=writing))
+            if self.is_borrowed and self.is_in_transaction():
+                with self.savepoint():
+                    yield
+                if writing:
+                    with self.explaining():
+                        self.connection.commit()
+                return
+            try:
+                self.run(self.statements.begin, writing=writing, wait=self.wait)
+                yield
+                self.run("databases/store.end", step=Sql("commit"))
+            except BaseException:
+                if self.is_borrowed:  # Closing rolls back, and waits for no rows still to come.
+                    with suppress(Refusal):
+                        self.run("databases/store.end", step=Sql("rollback"))
+                raise
+
+    def is_in_transaction(self) -> bool:
+        return False
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        self.run("databases/store.savepoint")
+        try:
+            yield
+        except BaseException:
+            with suppress(Refusal):
+                self.run("databases/store.release", undo=True)
+            raise
+        self.run("databases/store.release")
+
+    def attempt(self, action: Callable[[], object], unless: str) -> bool:
+        """Whether the action succeeds. A refusal of the kind `unless` does not end the rest."""
+        try:
+            with self.savepoint():
+                action()
+        except Refusal as error:
+            if error.kind != unless:
+                raise
+            return False
+        return True
+
+    def sql(self, template: str, /, **values: Any) -> str:
+        return str(render(template, **values))
+
+    def run(self, template: str, /, **values: Any) -> None:
+        """Run a template's statements, one at a time."""
+        script = self.sql(template, **values)
+        self.observer.statement(script)
+        ends = [token.start() for token in self.tokens(script) if token[0] == ";"]
+        for start, end in zip([-1, *ends], [*ends, len(script)], strict=True):
+            if statement := script[start + 1 : end].strip():
+                with self.explaining():
+                    self.execute(statement)
+
+    def tokens(self, script: str) -> Iterator[re.Match[str]]:
+        return TOKEN.finditer(script)
+
+    def ask(self, template: str, /, **values: Any) -> list[Row]:
+        return self.rows(self.sql(template, **values))
+
+    def schema(self, wanted: str | None) -> tuple[str, bool]:
+        """The schema's name, or that of the current one, and whether it exists."""
+        ((name, is_there),) = self.ask(self.statements.schema, schema=wanted)
+        return name, bool(int(is_there))
+
+    def claim(self, schema: str) -> None:
+        """Wait for other runs that are writing in the schema, and make later ones wait."""
+
+    def tables(self, schema: str | None) -> dict[str, str]:
+        """Each table and view in a schema, with its comment."""
+        return dict(self.ask(self.statements.tables, schema=schema))
+
+    def visible_tables(self, schema: str | None) -> list[str]:
+        return sorted(self.tables(schema))
+
+    def same_name(self, name: str) -> str:
+        """What the spellings of one table's name have in common."""
+        return name
+
+    def columns(self, table: Name) -> dict[str, Column]:
+        found = self.ask(self.statements.columns, table=table)
+        return {name: Column(kind, text, bool(int(flag))) for name, kind, text, flag in found}
+
+    def type_for(self, leaf: str, depth: int) -> str:
+        """The system's type for DuckDB's type `leaf`, inside `depth` lists."""
+        known = declarations(self.statements.types)["written"]
+        if depth > self.has_arrays:  # An array cannot be ragged.
+            return str(known["lists"])
+        family, *sizes = leaf.partition("(")
+        return str(known.get(family, known["VARCHAR"])).format("".join(sizes)) + "[]" * depth
+
+    def create(self, table: Name, columns: Mapping[str, Column], comment: str) -> None:
+        self.run(self.statements.create, table=table, columns=columns, comment=comment)
+
+    def take_over(self, table: Name) -> None:
+        """Make an existing table ready for its rows to be replaced."""
+
+    def comment(self, table: Name, text: str, columns: Mapping[str, str]) -> bool:
+        """Renew a table's comments, if this transaction can. Returns whether it did."""
+        return False
+
+    @contextmanager
+    def reshaping(self, keep_rows: Mapping[Name, bool]) -> Iterator[Mapping[Name, Name]]:
+        """Around creating or altering any of these tables. Yields where to write each."""
+        yield {table: table for table in keep_rows}

@@ -1,0 +1,89 @@
+"""A source or a look-up in another database. Only the rows and columns that a run needs travel."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from sqlmine.databases.database import Database, blaming
+from sqlmine.databases.fetch import fetch
+from sqlmine.databases.query import relation_of, select
+from sqlmine.engine.parsing import looks_like_statement
+from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import InputError
+from sqlmine.inputs.files import is_named_file
+from sqlmine.inputs.roles import QUANTITY_NAMES
+from sqlmine.inputs.table import Source, fold
+from sqlmine.options.source import SourceOptions
+
+_LOOK_UPS = ("labels", "taxonomy")
+
+
+class Origin:
+    """The database in which a run's tables and queries are read."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._look_ups: dict[str, Source] = {}
+
+    def open(
+        self, work: Workspace, text: str, options: SourceOptions, named: Sequence[str]
+    ) -> Source:
+        """The source. Its look-ups come with it, so that one short snapshot serves them all."""
+        if text in self._look_ups:
+            return self._look_ups[text]
+        with blaming(_title(text)), self._database.snapshot():
+            source = self._fetch(work, text, options, named)
+            for option in _LOOK_UPS:
+                look_up = getattr(options, option, None)
+                if isinstance(look_up, str) and not is_named_file(look_up):
+                    with blaming(f"`{option}`"):
+                        self._look_ups[look_up] = self._fetch(work, look_up, SourceOptions(), ())
+        return source
+
+    def _fetch(
+        self, work: Workspace, text: str, options: SourceOptions, named: Sequence[str]
+    ) -> Source:
+        database, title = self._database, _title(text)
+        relation = relation_of(database, text)
+        every = database.column_names(select(database, relation).limit(0).sql(database.dialect))
+        columns = _needed(
+            Source(title, work.new_name("remote"), dict.fromkeys(every, "")), options, named
+        )
+        query = select(database, relation, columns, options.where).sql(database.dialect)
+        rows = fetch(work, database, query, title)
+        types = work.columns(rows)
+        headings = dict(zip(types, columns, strict=True))
+        return Source(title, rows, types, is_table=True, headings=headings, is_filtered=True)
+
+
+def _title(text: str) -> str:
+    return "the query" if looks_like_statement(text) else text
+
+
+def _needed(source: Source, options: SourceOptions, named: Sequence[str]) -> list[str]:
+    """If the options name the item, the columns that they mention. Otherwise all may hold items."""
+    given = list(_texts(options))
+    if not getattr(options, "item", None):
+        return list(source.types)
+    for column in named:
+        source.column(column, next((option for option, text in given if text == column), "by"))
+    for option, text in given:
+        if option == "order_fields" and _mentions(options.where or "", text):
+            raise InputError(
+                f'`where` is applied in the database, before `order_fields` fills in "{text}". '
+                "Fill it in there instead, in a SELECT as the source."
+            )
+    words = "\n".join([*named, *QUANTITY_NAMES, *(text for _, text in given)])
+    return [column for column in source.types if _mentions(words, column)]
+
+
+def _texts(options: SourceOptions) -> Iterator[tuple[str, str]]:
+    """Each option that names columns, or holds an expression on them, with each of its values."""
+    for name, option in options.declared().items():
+        value = getattr(options, name)
+        if value and option.kind.metavar == "COLUMN" and name != "columns":
+            for each in value if isinstance(value, tuple) else [value]:
+                yield name, str(each)
+
+
+def _mentions(text: str, column: str) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(fold(column))}(?!\w)", fold(text)))
