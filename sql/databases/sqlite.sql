@@ -38,7 +38,16 @@ union all
 select
 {% for column, type in types.items() %}
     {% set cell = column | name %}
-    {% if type == 'mixed' %}iif(typeof({{ cell }}) in ('text', 'null'), {{ cell }}, quote({{ cell }})){% else %}{{ cell }}{% endif %}{% if not loop.last %},{% endif +%}
+    {% if type == 'mixed' %}
+    case
+        when typeof({{ cell }}) in ('text', 'null') then {{ cell }}
+        when typeof({{ cell }}) = 'real' and cast({{ cell }} || '' as real) <> {{ cell }} then printf('%!.17g', {{ cell }})
+        else quote({{ cell }})
+    end
+    {% else %}
+    {{ cell }}
+    {% endif %}
+    {% if not loop.last %},{% endif +%}
 {% endfor %}
 from ({{ rows }})
 {% endmacro %}

@@ -11,7 +11,8 @@ from sqlmine.catalog.marks import Mark, folded
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, leading_columns, result_tables
-from sqlmine.databases.address import is_elsewhere, open_store
+from sqlmine.databases.address import is_elsewhere
+from sqlmine.databases.opening import open_store
 from sqlmine.engine.connect import hold_to_read
 from sqlmine.engine.quoting import Name, quote
 from sqlmine.engine.workspace import Workspace

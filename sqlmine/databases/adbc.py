@@ -1,4 +1,4 @@
-"""What ADBC's drivers share, and an open connection to a system that has no dialect here."""
+"""What ADBC's drivers share, and open connections to SQLite and to systems with no dialect here."""
 
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,12 +10,13 @@ from adbc_driver_manager import Error
 from sqlglot import Dialects
 
 from sqlmine.databases.database import Database
+from sqlmine.databases.sqlite import Sqlite
 from sqlmine.engine.interrupts import wait_for
 from sqlmine.engine.locks import connection_lock
 
 
 class Adbc(Database):
-    errors = (Error, OSError, pa.ArrowException, UnicodeError)
+    errors: tuple[type[Exception], ...] = (Error, OSError, pa.ArrowException, UnicodeError)
     cursor_options: ClassVar[dict[str, str]] = {}
     connection: Any
 
@@ -29,7 +30,8 @@ class Adbc(Database):
         ):
             cursor.execute(query)
             reader = cursor.fetch_record_batch()
-            batch, rest = pa.RecordBatch.from_pylist([], reader.schema), iter(reader)
+            empty = [pa.nulls(0, kind) for kind in reader.schema.types]
+            batch, rest = pa.record_batch(empty, reader.schema), iter(reader)
             try:
                 while batch is not None:
                     coming = pool.submit(next, rest, None)
@@ -48,6 +50,10 @@ class Adbc(Database):
     def insert(self, statement: str, batch: Any) -> None:
         with self.connection.cursor() as cursor:
             cursor.executemany(statement, batch)
+
+
+class SqliteAdbc(Adbc, Sqlite):
+    cursor_options: ClassVar = {"adbc.sqlite.query.batch_rows": "100000"}
 
 
 class OtherAdbc(Adbc):

@@ -2,10 +2,12 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 from urllib.parse import unquote
+
+import pyarrow as pa
 
 from sqlmine.databases.address import title_of
 from sqlmine.engine.observer import Observer
@@ -14,6 +16,7 @@ from sqlmine.errors import InputError, WarehouseError
 
 Row = tuple[Any, ...]
 NUMERIC = "NUMERIC"  # Exact numbers that come as text. Their values decide their DuckDB type.
+_BATCH_VALUES = 200_000
 _PASSWORD = re.compile(r"://[^:/]*:(.+)@|password=([^&]+)")
 # What a driver puts around its server's words.
 _WRAPPING = re.compile(
@@ -63,11 +66,7 @@ class Database(ABC):
         return list(list(self.batches(query))[-1].schema.names)
 
     def rows(self, query: str) -> list[Row]:
-        return [
-            row
-            for batch in self.batches(query)
-            for row in zip(*(column.to_pylist() for column in batch.columns), strict=True)
-        ]
+        return [row for batch in self.batches(query) for row in rows_of(batch)]
 
     @contextmanager
     def explaining(self, failed: str = "") -> Iterator[None]:
@@ -90,6 +89,20 @@ class Database(ABC):
 
     def _words(self, error: Exception) -> str:
         return str(error)
+
+
+def rows_of(batch: Any) -> Iterator[Row]:
+    return zip(*(column.to_pylist() for column in batch.columns), strict=True)
+
+
+def as_batch(rows: Sequence[Row], schema: Any) -> Any:
+    return pa.RecordBatch.from_struct_array(pa.array(rows, pa.struct(list(schema))))
+
+
+def batches_of(cursor: Any, schema: Any) -> Iterator[Any]:
+    """The rows that are left in a cursor of Python's database API."""
+    while rows := cursor.fetchmany(_BATCH_VALUES // len(schema)):
+        yield as_batch(rows, schema)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from contextlib import closing
 from typing import Any
 
 from sqlmine.databases.database import NUMERIC, Database
-from sqlmine.engine.quoting import Table
+from sqlmine.engine.quoting import Table, element
 from sqlmine.engine.workspace import Workspace
 
 _MOST_DIGITS = 38  # Of DuckDB's decimals. Those of up to 18 are far quicker.
@@ -34,14 +34,6 @@ def fetch(
         typed = work.table("databases/values.typed", rows=arrived, casts=casts, is_own=bool(types))
     work.release(arrived)
     return typed
-
-
-def element(kind: str) -> tuple[str, int]:
-    """VARCHAR[][] is VARCHAR, two lists deep."""
-    depth = 0
-    while kind.endswith("[]"):
-        kind, depth = kind[:-2], depth + 1
-    return kind, depth
 
 
 def _counted(work: Workspace, batches: Iterable[Any], title: str) -> Iterator[Any]:

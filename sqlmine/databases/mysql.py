@@ -12,13 +12,12 @@ import pymysql
 from pymysql.constants import FIELD_TYPE
 
 from sqlmine.databases.address import location
-from sqlmine.databases.database import Database, Refusal
+from sqlmine.databases.database import Database, Refusal, as_batch, batches_of, rows_of
 from sqlmine.databases.store import LOCK_SECONDS, RUN_SECONDS, TOKEN, Column, Dialect, Store
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import declarations, render
 from sqlmine.errors import InputError, listing
 
-_BATCH_VALUES = 200_000
 _SETTINGS = ("unix_socket", "ssl_ca", "ssl_cert", "ssl_key", "read_default_file")
 _ASIDE = re.compile(r"sqlmine_(new|old)_\d+")
 _ROWS = "\0"  # Stands for a query that is in MySQL's spelling already.
@@ -50,15 +49,16 @@ class Mysql(Store):
             )
         if "ssl_ca" in settings:
             settings |= {"ssl_verify_cert": True, "ssl_verify_identity": True}
+        # With no decoders, every value comes as text.
+        settings |= {"charset": "utf8mb4", "conv": pymysql.converters.encoders}
         connection = pymysql.connect(
-            **settings | {"charset": "utf8mb4"},
+            **settings,
             host=address.hostname,
             port=address.port or 0,
             user=address.username and unquote(address.username),
             password=unquote(address.password or "").encode()
             or os.environ.get("MYSQL_PWD", "").encode(),
             database=unquote(address.path.strip("/")),
-            conv=dict(pymysql.converters.encoders),  # So that every value comes as text.
         )
         try:
             yield connection
@@ -92,9 +92,9 @@ class Mysql(Store):
         self.connection.cursor().execute(statement)
 
     def insert(self, statement: str, batch: Any) -> None:
-        rows = zip(*(column.to_pylist() for column in batch.columns), strict=True)
         columns, values, marks = statement.strip().rpartition("values")
-        self.connection.cursor().executemany(columns.replace("%", "%%") + values + marks, rows)
+        escaped = columns.replace("%", "%%") + values + marks
+        self.connection.cursor().executemany(escaped, rows_of(batch))
 
     def batches(self, query: str, binary: tuple[str, ...] = ()) -> Generator[Any]:
         self.observer.statement(query)
@@ -103,10 +103,11 @@ class Mysql(Store):
             cursor.execute(query)
             names = [column[0] for column in cursor.description]
             schema = pa.schema((n, pa.binary() if n in binary else pa.string()) for n in names)
-            yield pa.RecordBatch.from_pylist([], schema)
-            while rows := cursor.fetchmany(_BATCH_VALUES // len(names)):
-                structs = pa.array(rows, pa.struct(list(schema)))
-                yield pa.RecordBatch.from_struct_array(structs)
+            try:
+                yield as_batch([], schema)
+                yield from batches_of(cursor, schema)
+            finally:  # Or, after a failure, the driver would go on reading as it is collected.
+                cursor._result.unbuffered_active = False
 
     def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:
         rows, known = Sql(query), declarations(self.statements.types)["read"]

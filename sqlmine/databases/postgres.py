@@ -1,7 +1,7 @@
 """PostgreSQL, through ADBC."""
 
-from collections.abc import Generator, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import Any, ClassVar
 
 import pyarrow as pa
@@ -36,7 +36,25 @@ class Postgres(Adbc, Store):
         login, at, rest = location(self.db).rpartition("@")
         place, _, given = rest.partition("?")
         settings = "&".join(filter(None, (_DEFAULTS, given, "client_encoding=UTF8")))
-        return dbapi.connect(f"postgresql://{login}{at}{place}?{settings}", autocommit=True)
+        return closing(
+            dbapi.connect(f"postgresql://{login}{at}{place}?{settings}", autocommit=True)
+        )
+
+    @contextmanager
+    def transaction(self, *, writing: bool) -> Iterator[None]:
+        """Unless it is in autocommit, the driver sends nothing after an error: no rollback."""
+        self.connection = self.db
+        is_manual = (
+            self.is_borrowed
+            and not self.is_in_transaction()
+            and (self.db.adbc_connection.get_option("adbc.connection.autocommit") == "false")
+        )
+        with ExitStack() as stack:
+            if is_manual:
+                self.db.adbc_connection.set_autocommit(True)
+                stack.callback(self.db.adbc_connection.set_autocommit, False)
+            with super().transaction(writing=writing):
+                yield
 
     def is_in_transaction(self) -> bool:
         status = self.connection.adbc_connection.get_option(

@@ -24,15 +24,16 @@ def relation_of(database: Database, source: str) -> exp.Expr:
 
 
 def as_table(table: Name) -> exp.Table:
-    return exp.table_(*table.parts[::-1], quoted=True)  # type: ignore[misc]
+    own, schema, catalog, *_ = *table.parts[::-1], "", ""
+    return exp.table_(own, schema, catalog, quoted=True)
 
 
 def select(
     database: Database, relation: exp.Expr, columns: Iterable[str] = (), where: str | None = None
 ) -> exp.Select:
     """These columns, or else all, of the rows that meet `where`."""
-    listed = [exp.column(column, quoted=True) for column in columns] or [exp.Star()]
-    query = exp.select(*listed).from_(exp.From(this=relation))
+    listed = [exp.column(column, quoted=True) for column in columns]
+    query = exp.select(*listed or "*").from_(exp.From(this=relation))
     if where:
         query = query.where(exp.var(str(parse_condition(where, "`where`", database.dialect))))
     return query

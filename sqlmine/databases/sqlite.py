@@ -1,16 +1,20 @@
-"""SQLite, through ADBC."""
+"""SQLite, through Python's own driver.
+
+ADBC's has a second copy of SQLite, blind to the locks of a sqlite3 connection in the same process.
+Closing it could delete the write-ahead log that such a connection is using.
+"""
 
 import re
+import sqlite3
 from collections.abc import Generator
 from contextlib import AbstractContextManager, closing
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
-from adbc_driver_sqlite import StatementOptions, dbapi
+import pyarrow as pa
 
-from sqlmine.databases.adbc import Adbc
 from sqlmine.databases.address import location
-from sqlmine.databases.database import Database, Refusal
+from sqlmine.databases.database import Database, Refusal, as_batch, batches_of, rows_of
 from sqlmine.databases.store import Dialect, Store
 from sqlmine.engine.quoting import Sql
 from sqlmine.errors import InputError
@@ -19,9 +23,9 @@ _COMMENT = re.compile(r'constraint "((?:[^"]|"")*)" check \(1\)')
 _EXACT_DOUBLES = 2**53
 
 
-class Sqlite(Adbc, Store):
+class Sqlite(Store):
     system, dialect, has_schemas, has_decimals = "SQLite", "sqlite", False, False
-    cursor_options: ClassVar = {StatementOptions.BATCH_ROWS.value: "100000"}
+    errors: tuple[type[Exception], ...] = (sqlite3.Error, pa.ArrowException)
     statements = Dialect(
         begin="databases/sqlite.begin",
         schema="databases/sqlite.schema",
@@ -39,7 +43,25 @@ class Sqlite(Adbc, Store):
             missing = f'folder "{file.parent}"' if writing else f'database "{self.db}"'
             raise InputError(f"There is no {missing}. Check `{self.option}`.")
         # Not read-only even to read: a killed writer's journal must first be rolled back.
-        return dbapi.connect(file.as_uri(), autocommit=True)
+        return closing(sqlite3.connect(file, isolation_level=None))
+
+    def execute(self, statement: str) -> None:
+        self.connection.execute(statement).fetchall()
+
+    def insert(self, statement: str, batch: Any) -> None:
+        self.connection.executemany(statement, rows_of(batch))
+
+    def batches(self, query: str) -> Generator[Any]:
+        """The first row decides the types."""
+        self.observer.statement(query)
+        with self.explaining():
+            cursor = self.connection.execute(query)
+            names, first = [column[0] for column in cursor.description], cursor.fetchmany(1)
+            values = first[0] if first else [None] * len(names)
+            types = (pa.string() if value is None else pa.scalar(value).type for value in values)
+            schema = pa.schema(zip(names, types, strict=True))
+            yield as_batch(first, schema)
+            yield from batches_of(cursor, schema)
 
     def is_in_transaction(self) -> bool:
         try:

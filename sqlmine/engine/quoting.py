@@ -61,3 +61,11 @@ def _string(text: str) -> str:
     literal = "'" + text.replace("'", "''") + "'"
     # DuckDB's parser would stop at a NUL.
     return "(" + literal.replace("\0", "' || chr(0) || '") + ")" if "\0" in text else literal
+
+
+def element(kind: str) -> tuple[str, int]:
+    """DuckDB's type VARCHAR[][] is VARCHAR, two lists deep."""
+    depth = 0
+    while kind.endswith("[]"):
+        kind, depth = kind[:-2], depth + 1
+    return kind, depth

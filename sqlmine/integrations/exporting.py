@@ -8,7 +8,8 @@ from typing import Any, Literal
 
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.stored import Stored, reading
-from sqlmine.databases.address import is_elsewhere, open_store
+from sqlmine.databases.address import is_elsewhere
+from sqlmine.databases.opening import open_store
 from sqlmine.errors import InputError, redact
 from sqlmine.inputs.lakes.s3 import is_s3, key_of
 from sqlmine.integrations import files, s3

@@ -10,10 +10,9 @@ from typing import BinaryIO
 from sqlmine.catalog import emptying
 from sqlmine.catalog.schema import declared, own_columns
 from sqlmine.catalog.stored import Stored, StoredTable
-from sqlmine.databases.fetch import element
 from sqlmine.engine.failures import writing
 from sqlmine.engine.interrupts import uninterrupted
-from sqlmine.engine.quoting import Sql
+from sqlmine.engine.quoting import Sql, element
 from sqlmine.errors import InputError
 from sqlmine.integrations.columns import finite_rows
 

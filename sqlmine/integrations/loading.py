@@ -6,9 +6,8 @@ from typing import Any
 from sqlmine.catalog import runlog
 from sqlmine.catalog.holdings import RUNS, Holdings, bookkeeping, declared_types
 from sqlmine.catalog.runlog import Run
-from sqlmine.databases.fetch import element
 from sqlmine.databases.store import Column, Store
-from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.quoting import Name, Sql, element
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 

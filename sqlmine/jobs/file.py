@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlmine.databases.address import dialect_of
+from sqlmine.databases.opening import dialect_of
 from sqlmine.engine.connect import default_database
 from sqlmine.engine.parsing import parse_name
 from sqlmine.engine.quoting import name, quote

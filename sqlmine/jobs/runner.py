@@ -18,7 +18,6 @@ from sqlmine.jobs.file import read_jobs
 from sqlmine.jobs.plan import Schedule, Task
 from sqlmine.options.kinds import Database
 from sqlmine.options.warehouse import WarehouseOptions
-from sqlmine.verbs.elsewhere import Elsewhere
 
 
 class JobsFailed(SqlmineError):
@@ -118,6 +117,8 @@ def export_all(task: Task, result: Result) -> dict[str, int]:
     run.finish("failed", str(failure))
     with suppress(SqlmineError), Workspace(WarehouseOptions(db=result.connection)) as work:
         if result._db:
+            from sqlmine.integrations.elsewhere import Elsewhere
+
             Elsewhere(task.options, work.observer).log(work, run)
         else:
             runlog.append(work, resolve(work, into), run)

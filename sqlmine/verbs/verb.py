@@ -14,7 +14,8 @@ from sqlmine.catalog.destination import Destination, resolve
 from sqlmine.catalog.publish import Output, leave_as_they_are, publish
 from sqlmine.catalog.result import Presenter, Result, drop_temporary
 from sqlmine.catalog.runlog import Run
-from sqlmine.databases.address import is_elsewhere, open_database, unknown_address
+from sqlmine.databases.address import is_elsewhere
+from sqlmine.databases.opening import open_database, unknown_address
 from sqlmine.engine.interrupts import uninterrupted
 from sqlmine.engine.locks import NOT_FILES
 from sqlmine.engine.observer import Observer
@@ -31,8 +32,8 @@ from sqlmine.options.warehouse import WarehouseOptions
 if TYPE_CHECKING:
     from sqlmine.inputs.baskets import Baskets
     from sqlmine.inputs.remote import Origin
+    from sqlmine.integrations.elsewhere import Elsewhere
     from sqlmine.sequential.model import Events
-    from sqlmine.verbs.elsewhere import Elsewhere
 
 SOURCE = Option(
     "source",
@@ -201,7 +202,7 @@ def _notebook() -> Presenter:
 def _elsewhere(options: WarehouseOptions, observer: Observer) -> "Elsewhere | None":
     if not is_elsewhere(options.db):
         return None
-    from sqlmine.verbs.elsewhere import Elsewhere
+    from sqlmine.integrations.elsewhere import Elsewhere
 
     return Elsewhere(options, observer)
 

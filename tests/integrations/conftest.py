@@ -30,10 +30,10 @@ def new_site(request, tmp_path):
     def make(system):
         name = f"test_{uuid.uuid4().hex[:12]}"
         if system in ("duckdb", "sqlite"):
-            return Site(system, str(tmp_path / f"{name}.{system}"))
+            return Site(system, str(tmp_path / f"{name}.{system}"), tmp_path)
         server = request.getfixturevalue(f"{system}_server")
         server.sql(f"create database {name}")
-        return Site(system, f"{server.db.rpartition('/')[0]}/{name}")
+        return Site(system, f"{server.db.rpartition('/')[0]}/{name}", tmp_path)
 
     return make
 

@@ -1,13 +1,16 @@
 """A database as its owner sees it, through a client that sqlmine does not use for it."""
 
 import sqlite3
-from contextlib import closing
+import uuid
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import duckdb
 import pytest
 
+from tests.servers import PASSWORD
 from tests.support import missing
 
 SERVERS = ("postgres", "mysql")
@@ -22,6 +25,8 @@ def on(*systems):
 class Site:
     system: str
     db: str
+    folder: Path = Path()
+    password = PASSWORD
 
     def connect(self):
         """In autocommit."""
@@ -56,6 +61,23 @@ class Site:
 
     def value(self, query):
         return self.sql(query)[0][0]
+
+    def user(self, privileges):
+        """The address for a new user, who has only these privileges."""
+        user, password = f"user_{uuid.uuid4().hex[:8]}", PASSWORD.replace("'", "''")
+        words = "password" if self.system == "postgres" else "identified by"
+        self.sql(f"create user {user} {words} '{password}'", f"grant {privileges} to {user}")
+        return self.db.replace("miner", user, 1)
+
+    def end_sessions(self):
+        if self.system == "postgres":
+            others = "datname = current_database() and pid <> pg_backend_pid()"
+            self.sql(f"select pg_terminate_backend(pid) from pg_stat_activity where {others}")
+            return
+        others = "db = database() and id <> connection_id()"
+        for (session,) in self.sql(f"select id from information_schema.processlist where {others}"):
+            with suppress(Exception):  # It may have ended by itself.
+                self.sql(f"kill {session}")
 
     def load(self, table, columns, rows):
         """Create or replace a table. A value in a tuple of its own is SQL."""

@@ -16,7 +16,7 @@ from tests.support import COLUMNS, itemsets_of, public, random_baskets
 
 pytestmark = on("duckdb", *OTHERS)
 NAMES = ["Tea", "tea", "téa", "tea ", "it's", 'a"b\\c', "🍞", "%s;", "milk", "jam"]
-SALES = "basket integer, item varchar(20), shopper integer, day integer, price float8, shop text"
+SALES = "basket bigint, item varchar(20), shopper bigint, day bigint, price float8, shop text"
 
 
 def sales():
@@ -102,7 +102,7 @@ def test_every_verb_stores_what_it_does_in_duckdb_and_all_of_it_comes_back(site,
     assert site.value("select count(*) from sqlmine_levels") > 0
 
     page = sqlmine.report("shop", db=site.db, output=tmp_path / "shop.html").read_text()
-    assert "What changed" in page and "s3cr" not in page
+    assert "<title>shop" in page and "s3cr" not in page
     files = sqlmine.export("shop", db=site.db, to=tmp_path)
     assert files[str(tmp_path / "shop_rules.parquet")] == len(rules)
 

@@ -124,7 +124,7 @@ def test_the_command_works_beside_another_reader(tmp_path):
         ({"format": "xlsx"}, "one of parquet, csv"),
         ({"to": "file"}, "is a file"),
         ({"to": ""}, "must be a folder"),
-        ({"to": "mysql://me:hush@127.0.0.1/shop"}, "must be a folder"),
+        ({"to": "oracle://me:hush@127.0.0.1/shop"}, "must be a folder"),
         ({"to": "user=me password=hush"}, "must be a folder"),
     ],
 )

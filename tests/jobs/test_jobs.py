@@ -241,7 +241,7 @@ def test_check_lists_the_jobs_in_order_and_runs_none(write):
         ('after = "god"', "Did you mean good"),
         ('after = "worse"\n[jobs.worse]\nlabels = "bad_items"', "wait for each other"),
         ('export = { to = "out", formt = "csv" }', "Did you mean format"),
-        ('export = "mysql://me:hunter2@127.0.0.1/db"', "must be a folder"),
+        ('export = "oracle://me:hunter2@127.0.0.1/db"', "must be a folder"),
         ('export = "res.csv"', "target is a folder"),
         ('export = "res.PARQUET"', "target is a folder"),
         ("[jobs.bad]", "not valid TOML"),
@@ -276,7 +276,7 @@ def test_a_variable_overrides_its_default_and_stays_text(write, value, items):
 @given(st.lists(st.sampled_from([*"'\"\\\n;$ax)é", "--", "/*", "*/", "${v}"])).map("".join))
 def test_no_value_escapes_its_place_in_sql(value):
     sql = "select ${v}, '<''${v}>' as \"a${v}\", /* ${v} */ '$${v}' as b${v} -- ${v}\n, 1"
-    found = duckdb.sql(Variables({}, {"v": value}).fill_sql(sql, "It"))
+    found = duckdb.sql(Variables({}, {"v": value}).fill_sql(sql, "It", "duckdb"))
     assert found.fetchall() == [(value, f"<'{value}>", "${v}", 1)]
     assert found.columns[1:3] == [f"a{value}", f"b{value}"]
 

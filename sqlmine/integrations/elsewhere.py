@@ -17,7 +17,8 @@ from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, result_tables
 from sqlmine.catalog.stored import tables_under
-from sqlmine.databases.address import is_elsewhere, open_store
+from sqlmine.databases.address import is_elsewhere
+from sqlmine.databases.opening import open_store
 from sqlmine.databases.store import Store
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.quoting import Name

@@ -1,0 +1,237 @@
+"""What travels from another database, and that its values arrive as they were."""
+
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from datetime import date
+from decimal import Decimal
+from uuid import UUID
+
+import duckdb
+import pytest
+
+import sqlmine
+from sqlmine.engine.observer import Observer
+from sqlmine.verbs import VERBS
+from tests.integrations.databases import OTHERS, SERVERS, on
+from tests.support import COLUMNS, command, itemsets_of
+
+BIG, A, B = 2**53, UUID(int=1), UUID(int=2)
+# A type, two values that a careless reader would merge or change, and what they are in Python.
+VALUES = {
+    "postgres": [
+        ("numeric", [10**30, 10**30 + 1], None),
+        ("numeric", [("1.10",), ("1.100000000000000000001",)], Decimal),
+        ("numeric", [10**40, 10**40 + 1], str),
+        ("money", [("1.25",), ("125.00",)], Decimal),
+        ("uuid", [str(A), str(B)], UUID),
+        ("char(5)", ["a", "A"], None),
+        ("citext", ["Tea", "tea"], None),
+        ("mood", ["sad", "ok"], None),
+        ("code", [BIG, BIG + 1], None),
+        ("date", ["0001-01-01", "2024-02-03"], date.fromisoformat),
+    ],
+    "mysql": [
+        ("bigint unsigned", [2**64 - 2, 2**64 - 1], None),
+        ("decimal(30, 2)", [(f"{10**25}.01",), (f"{10**25}.02",)], Decimal),
+        ("float", [16777214.0, 16777216.0], None),
+        ("enum('ok', 'sad')", ["sad", "ok"], None),
+        ("bit(9)", [0, 257], None),
+        ("varbinary(2)", [("x'ff00'",), ("x'ff'",)], lambda sql: bytes.fromhex(sql[2:-1])),
+    ],
+    "sqlite": [
+        ("", [1, "a"], str),
+        ("numeric", [1, 1.5], None),
+        ("", [BIG + 1, 0.1 + 0.2], str),
+        ("text collate nocase", ["Tea", "tea"], None),
+    ],
+}
+
+
+@on(*OTHERS)
+def test_keys_and_items_keep_their_values(site):
+    if site.system == "postgres":
+        site.sql(
+            "create extension citext; create type mood as enum ('ok', 'sad')",
+            "create domain code as bigint",
+            f"alter database {site.db.rpartition('/')[2]} set datestyle = 'SQL, DMY'",
+        )
+    for kind, values, in_python in VALUES[site.system]:
+        site.load("sales", f"basket {kind}, item {kind}", [(None, None), *zip(values, values)])  # noqa: B905
+        written = [each[0] if isinstance(each, tuple) else each for each in values]
+        expected = set(map(in_python, written) if in_python else written)
+        options = {"min_count": 1, "columns": ["items", "count"], "into": "t", **COLUMNS}
+        with sqlmine.itemsets("sales", db=site.db, **options) as result:
+            assert itemsets_of(result) == {(each,): 1 for each in expected}, kind
+            assert result.run.basket_count == 2, kind
+            sqlmine.export("t", db=site.db, to=(folder := site.folder / "out"))
+            back = duckdb.sql(f"select items[1]::varchar from '{folder}/t_itemsets.parquet'")
+            mined = result.itemsets.select("items[1]::varchar")
+            assert sorted(back.fetchall()) == sorted(mined.fetchall()), kind
+
+
+class Watcher(Observer):
+    def __init__(self, at_stage=lambda doing: None):
+        self.stages, self.at_stage = [], at_stage
+
+    def stage(self, doing):
+        self.stages.append(doing)
+        self.at_stage(doing)
+
+
+def watched(verb, source, watcher, **options):
+    return VERBS[verb].execute(source, VERBS[verb].options.parse(options), watcher)
+
+
+@on(*SERVERS)
+def test_only_the_rows_and_columns_in_use_travel_so_a_narrow_reader_is_enough(site, tmp_path):
+    rows = [(1, "a", "N", "x"), (1, "b", "N", "x"), (2, "c", "S", "x")]
+    site.load("sales", "basket integer, item text, shop text, secret text", rows)
+    reader = site.user("select on sales")
+    bomb = {"postgres": "1 / (basket - basket)", "mysql": "(select 1 union select basket + 1)"}
+    where = {"postgres": "shop ~ '^N'", "mysql": r"`shop` = 'N' and 'it\'s' <> ''"}[site.system]
+    source, watcher = f"select *, {bomb[site.system]} as unused from sales", Watcher()
+    options = {"where": where, "min_count": 1, "into": "shop", **COLUMNS}
+    watched("rules", source, watcher, source_db=reader, db=tmp_path / "w.duckdb", **options).close()
+    assert "Reading the query: 2 rows" in watcher.stages
+    with duckdb.connect(tmp_path / "w.duckdb") as con:
+        assert len(con.table("shop_rules")) == 2
+        assert "s3cr" not in str(con.table("sqlmine_runs").fetchall())
+    with pytest.raises(sqlmine.WarehouseError, match=r"(?s)lacks a privilege.*`source_db`"):
+        sqlmine.rules("sales", db=reader, **options)
+
+
+@on(*OTHERS)
+def test_the_source_and_its_look_ups_are_from_one_snapshot(site):
+    site.load_baskets([["a"]])
+    site.load("names", "item text, name text", [("a", "old")])
+    if site.system == "sqlite":
+        site.sql("pragma journal_mode = wal")
+
+    def rename(doing):
+        if doing == "Reading sales: 1 rows":
+            site.sql("update names set name = 'new'")
+
+    options = {"db": site.db, "labels": "names", "min_count": 1, **COLUMNS}
+    with watched("itemsets", "sales", Watcher(rename), **options) as result:
+        assert result.items.select("label").fetchall() == [("old",)]
+    assert site.value("select name from names") == "new"
+
+
+def test_rows_go_from_a_file_or_any_database_to_any_other(new_site, tmp_path):
+    (tmp_path / "sales.csv").write_text("basket,item,price\n1,a,0.10\n1,b,2.25\n")
+    sites = [new_site(system) for system in ("sqlite", "postgres", "mysql", "duckdb", "postgres")]
+    options = {"min_count": 1, "into": "shop", **COLUMNS}
+    sqlmine.rules(tmp_path / "sales.csv", db=sites[0].db, value="price", **options).close()
+    assert sites[0].value("select max(value) from shop_itemsets") == 2.35
+    for read, written in zip(sites, sites[1:]):  # noqa: B905, RUF007
+        source = "select 1 as basket, item from shop_items"
+        sqlmine.rules(source, source_db=read.db, db=written.db, **options).close()
+        assert written.value("select count(*) from shop_rules") == 2
+    for system in ("mysql", "sqlite"):
+        copy = new_site(system)
+        sqlmine.export("shop", db=sites[1].db, to=copy.db)
+        assert copy.sql("select conviction from shop_rules") == [(None,), (None,)]
+        with sqlmine.recommend(
+            "shop", [{"basket": 1, "item": "a"}], db=copy.db, **COLUMNS
+        ) as result:
+            assert result.recommendations.select("item").fetchall() == [("b",)]
+
+
+@on("postgres", "sqlite")
+@pytest.mark.parametrize("autocommit", [False, True])
+def test_an_adbc_connection_is_read_and_written_and_stays_usable(site, autocommit):
+    name = {"postgres": "postgresql"}.get(site.system, site.system)
+    dbapi = pytest.importorskip(f"adbc_driver_{name}.dbapi")
+    site.load_baskets([["a"]])
+    with dbapi.connect(site.db, autocommit=autocommit) as adbc:
+        with adbc.cursor() as cursor:
+            cursor.execute("insert into sales values (0, 'b')")
+        options = {"db": adbc, "min_count": 1, **COLUMNS}
+        assert len(sqlmine.rules("sales", **options).rules) == 2
+        assert site.value("select count(*) from sales") == 1 + autocommit
+        sqlmine.rules("sales", into="shop", **options).close()
+        assert site.value("select count(*) from shop_rules") == 2
+        with pytest.raises(sqlmine.InputError, match="nonsense"):
+            sqlmine.rules("sales", where="nonsense", into="shop", **options)
+        assert len(sqlmine.matches("shop", "sales", db=adbc, patterns="rules").matches) == 2
+
+
+def test_an_adbc_connection_to_another_system_is_only_read():
+    from adbc_driver_duckdb import dbapi
+
+    with dbapi.connect() as adbc:
+        with adbc.cursor() as cursor:
+            cursor.execute("create table sales as select 1 as basket, unnest(['a', 'b']) as item")
+        assert len(sqlmine.rules("Sales", db=adbc, min_count=1, **COLUMNS).rules) == 2
+        with pytest.raises(sqlmine.InputError, match="`source_db`"):
+            sqlmine.rules("sales", db=adbc, into="shop", **COLUMNS)
+
+
+@on("sqlite")
+def test_a_stream_reads_there_and_keeps_its_state_in_duckdb(site, con):
+    site.load("sales", "basket integer, item text, day integer", [(1, "a", 1), (1, "b", 1)])
+    options = {"into": "s", "batch": "day", "min_count": 1, **COLUMNS}
+    with pytest.raises(sqlmine.InputError, match="keeps its state in DuckDB"):
+        sqlmine.stream("sales", db=site.db, **options)
+    assert len(sqlmine.stream("sales", source_db=site.db, db=con, **options).rules) == 2
+
+
+def test_a_sqlite_file_is_known_by_its_content_whatever_its_name(tmp_path):
+    for file in (tmp_path / "shop.db", tmp_path / "shop.duckdb"):
+        with closing(sqlite3.connect(file, isolation_level=None)) as lite:
+            lite.execute("create table sales as select 1 as basket, 'a' as item")
+        assert len(sqlmine.itemsets("sales", db=file, min_count=1, **COLUMNS).itemsets) == 1
+        with pytest.raises(sqlmine.InputError, match="is a SQLite database"):
+            sqlmine.itemsets(file, **COLUMNS)
+
+
+def test_looking_at_a_duckdb_file_keeps_this_processs_lock_on_it(tmp_path):
+    with duckdb.connect(tmp_path / "held.db"):
+        sqlmine.itemsets([["a"]], db=tmp_path / "held.db", min_count=1)
+        opener = [sys.executable, "-c", "import duckdb; duckdb.connect('held.db')"]
+        assert b"lock" in subprocess.run(opener, cwd=tmp_path, capture_output=True).stderr
+
+
+@pytest.mark.parametrize(
+    ("extra", "driver", "db"),
+    [
+        ("postgres", "adbc_driver_postgresql", "postgresql://127.0.0.1:1/shop"),
+        ("mysql", "pymysql", "mysql://127.0.0.1:1/shop"),
+    ],
+)
+def test_a_missing_driver_is_named_with_its_extra(monkeypatch, extra, driver, db):
+    monkeypatch.setitem(sys.modules, driver, None)
+    monkeypatch.delitem(sys.modules, f"sqlmine.databases.{extra}", raising=False)
+    with pytest.raises(sqlmine.InputError, match=rf"{driver}. Run: .*sqlmine\[{extra}\]"):
+        sqlmine.rules("sales", db=db, **COLUMNS)
+
+
+@on("mysql")
+def test_the_command_and_a_jobs_file_keep_the_password_to_themselves(site, tmp_path, monkeypatch):
+    site.load_baskets([["a", "b"], ["a", "b"], ["it\\'s"]])
+    flags = ["--basket", "basket", "--item", "item", "--min-count", "1", "--show-sql"]
+    ran = command("rules", "sales", "--db", site.db, *flags, cwd=tmp_path)
+    assert f"to mysql://{site.db.rpartition('@')[2]} in" in ran.stderr
+    monkeypatch.setenv("SHOP", site.db)
+    (tmp_path / "jobs.toml").write_text(r"""db = "${env:SHOP}"
+        basket = "basket"
+        item = "item"
+        [jobs.offers]
+        kind = "recommend"
+        rules = "pairs"
+        source = "select `basket`, item from sales"
+        where = "item = ${only}"
+        [jobs.pairs]
+        kind = "rules"
+        source = "sales"
+        export = "copy.sqlite"
+    """)
+    jobs = command("run", "jobs.toml", "--var", "only=it\\'s", cwd=tmp_path)
+    assert jobs.returncode == 0, jobs.stderr
+    assert site.sql("select distinct basket from offers_recommendations") == [(2,)]
+    assert (tmp_path / "copy.sqlite").exists()
+    assert "s3cr" not in f"{ran} {jobs} {site.sql('select * from sqlmine_runs')}".replace(
+        str(ran.args), ""
+    )

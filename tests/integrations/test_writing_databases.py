@@ -1,0 +1,217 @@
+"""Results in another database are whole, whatever goes wrong and whoever is reading."""
+
+import os
+import random
+import resource
+import signal
+import subprocess
+import sys
+import threading
+import time
+import traceback
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+
+import sqlmine
+from tests.integrations.databases import OTHERS, SERVERS, on
+from tests.integrations.test_reading_databases import Watcher, watched
+from tests.processes import fork
+from tests.support import COLUMNS, lines, missing
+
+# Run N has N items, and so many rows in each table. The log says which run was the last.
+STATE = """select
+    (select count(*) from shop_items),
+    (select count(*) from shop_itemsets),
+    (select item_count from sqlmine_runs where status = 'done' order by finished_at desc limit 1)"""
+
+
+def mine(db, size, watcher=None, **options):
+    """Odd sizes have text for items, and even ones numbers, so that the columns change too."""
+    baskets = [[str(item) if size % 2 else item] for item in range(size)]
+    options |= {"db": db, "into": "shop", "min_count": 1, **COLUMNS}
+    watched("itemsets", lines(baskets), watcher, **options).close()
+
+
+@contextmanager
+def looping_reader(site):
+    seen, done = set(), threading.Event()
+
+    def read():
+        with closing(site.connect()) as connection:
+            while not done.wait(0.002):
+                cursor = connection.cursor()
+                try:
+                    cursor.execute(STATE)
+                except Exception as error:  # The server picks the reader, if a change blocks both.
+                    assert "deadlock" in str(error).lower()
+                else:
+                    seen.update(cursor.fetchall())
+
+    with ThreadPoolExecutor(1) as pool:
+        reader = pool.submit(read)
+        try:
+            yield seen
+        finally:
+            done.set()
+        reader.result()
+
+
+@on(*OTHERS)
+def test_a_reader_sees_only_whole_results_while_runs_race(site):
+    mine(site.db, 2)
+    with looping_reader(site) as seen, ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda size: mine(site.db, size), [4, 6, 7, 8]))
+    assert len(seen) > 2 and all(len(set(state)) == 1 for state in seen)
+
+
+class Killer(Watcher):
+    """Kills its process once it has sent so many statements after the first table's stage."""
+
+    def __init__(self, statements):
+        super().__init__()
+        self.left = statements
+
+    def statement(self, sql):
+        self.left -= any(stage.startswith("Writing shop") for stage in self.stages)
+        if self.left == 0:
+            pid, delay = os.getpid(), random.random() / 500
+            threading.Timer(delay, os.kill, [pid, signal.SIGKILL]).start()
+
+
+def mine_until_killed(db, size, statements):
+    mine(db, size, Killer(statements))
+    time.sleep(0.01)
+
+
+@on(*OTHERS)
+def test_a_kill_at_any_step_leaves_whole_results(site):
+    counter = Killer(0.5)
+    mine(site.db, 2, counter)
+    steps = int(-counter.left)
+    for number in range(20):
+        size = 4 + 2 * number + (number % 3 == 1)
+        victim = fork(mine_until_killed, site.db, size, 1 + number * steps // 20)
+        victim.join(60)
+        assert victim.exitcode in (0, -signal.SIGKILL) and (number > 5 or victim.exitcode)
+        assert len(set(site.sql(STATE)[0])) == 1
+    mine(site.db, 3)
+    assert site.sql(STATE) == [(3, 3, 3)]
+
+
+@on(*SERVERS)
+@pytest.mark.parametrize("stage", ["Reading", "Writing shop_items "])
+def test_a_dropped_connection_is_named_and_leaves_the_old_tables(site, stage):
+    def drop(doing):
+        if doing.startswith(stage) and doing != "Reading the source":
+            site.end_sessions()
+
+    mine(site.db, 2)
+    site.load("ten", "n integer", [(n,) for n in range(10 if stage == "Reading" else 1)])
+    source = "select a.n as basket, repeat('x', 999) as item from ten a" + "".join(
+        f", ten {alias}" for alias in "bcdef"
+    )
+    with pytest.raises(sqlmine.WarehouseError, match=r"connection to \w+ was lost"):
+        watched("itemsets", source, Watcher(drop), db=site.db, into="shop", min_count=1, **COLUMNS)
+    assert site.sql(STATE) == [(2, 2, 2)]
+    assert "was lost" in site.value("select error from sqlmine_runs where status = 'failed'")
+
+
+def fill_the_disk(db, report):
+    """No file may grow from here on."""
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (Path(db).stat().st_size,) * 2)
+    try:
+        mine(db, 4000)
+    except sqlmine.WarehouseError as error:
+        report.write_text(str(error))
+
+
+@on("sqlite")
+def test_a_full_disk_is_named_and_leaves_the_old_tables(site, tmp_path):
+    mine(site.db, 2)
+    fork(fill_the_disk, site.db, tmp_path / "report").join(60)
+    assert "disk under SQLite is full" in (tmp_path / "report").read_text()
+    assert site.sql(STATE) == [(2, 2, 2)]
+
+
+@on(*OTHERS)
+def test_a_lock_is_waited_for_only_as_long_as_asked(site):
+    mine(site.db, 2)
+    with closing(site.connect()) as other:
+        other.cursor().execute("begin")
+        other.cursor().execute("update shop_items set count = 9")
+        with pytest.raises(sqlmine.WarehouseError, match=r"kept the tables locked"):
+            mine(site.db, 4, wait=0)
+    assert site.sql(STATE) == [(2, 2, 2)]
+
+
+@on(*SERVERS)
+def test_a_wrong_password_or_a_missing_privilege_is_named(site):
+    site.load_baskets([["a"]])
+    site.load("other", "n integer", [])
+    for password in ("hush", "hush@hush", "hush hush", "hush/hush"):
+        wrong = f"{site.db.partition('//')[0]}//miner:{password}@{site.db.rpartition('@')[2]}"
+        with pytest.raises(sqlmine.SqlmineError, match="password") as raised:
+            sqlmine.rules("sales", db=wrong, into="shop", **COLUMNS)
+        assert "hush" not in "".join(traceback.format_exception(raised.value))
+    with pytest.raises(sqlmine.WarehouseError, match="lacks a privilege"):
+        sqlmine.rules("select * from sales", db=site.user("select on other"), **COLUMNS)
+
+
+@on("postgres")
+def test_a_publication_and_a_role_that_is_not_the_owner(site, con):
+    mine(site.db, 2)
+    site.sql("alter table shop_items replica identity default")  # As earlier exports left it.
+    site.sql("create publication everything for all tables")
+    mine(site.db, 4)
+    other = site.user("all on all tables in schema public")
+    mine(other, 6)
+    mine(con, 8)
+    sqlmine.export("shop", db=con, to=other)
+    assert site.sql(STATE) == [(8, 8, 8)]
+    assert sqlmine.export("shop", db=other, to=site.folder).popitem()[1] == 8
+
+    mine(con, 10)  # A role with no right to the log still exports.
+    sqlmine.export("shop", db=con, to=site.user("all on shop_items, shop_itemsets"))
+    assert site.sql(STATE) == [(10, 10, 8)]
+
+
+@on("postgres")
+def test_an_export_from_before_the_log_was_kept_there_is_read_and_replaced(site, con):
+    mine(con, 2)
+    sqlmine.export("shop", db=con, to=site.db)
+    site.sql("drop table sqlmine_runs, sqlmine_levels, sqlmine_tables")
+    assert set(sqlmine.export("shop", db=site.db, to=site.folder).values()) == {2}
+    mine(site.db, 4)
+    assert site.sql(STATE) == [(4, 4, 4)]
+
+
+@on("postgres")
+def test_the_manuals_dbt_project_reads_the_rule_tables(site, tmp_path):
+    dbt = Path(sys.executable).with_name("dbt")
+    if not list(dbt.parents[1].glob("lib/*/site-packages/dbt/adapters/postgres")):
+        missing("needs dbt-postgres")
+    page = (Path(__file__).parents[2] / "docs/databases.md").read_text("utf-8")
+    for block in page.split("## dbt-postgres")[1].split("\n## ")[0].split("```")[1::2]:
+        language, first, text = block.split("\n", 2)
+        if language != "sh":
+            (file := tmp_path / first.split()[1]).parent.mkdir(exist_ok=True)
+            file.write_text(text)
+    site.load_baskets([["tea", "milk"], ["tea", "milk"], ["jam"]])
+    options = {"into": "analytics.cross_sell", "min_count": 1, **COLUMNS}
+    sqlmine.rules("sales", db=site.db, **options).close()
+    at = urlsplit(site.db)
+    login = {"PGHOST": at.hostname, "PGPORT": str(at.port), "PGUSER": "miner"}
+    login |= {"PGPASSWORD": site.password, "PGDATABASE": at.path[1:], "DO_NOT_TRACK": "1"}
+    ran = subprocess.run([dbt, "build"], cwd=tmp_path, env=os.environ | login, capture_output=True)
+    assert ran.returncode == 0, ran.stdout.decode()
+    assert sorted(site.sql("select product, offer from marts.offers")) == [
+        ("milk", "tea"),
+        ("tea", "milk"),
+    ]
+    sqlmine.rules("select basket, upper(item) as item from sales", db=site.db, **options).close()
+    assert site.value("select min(product) from marts.offers") == "MILK"
