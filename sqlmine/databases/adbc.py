@@ -1,7 +1,7 @@
 """What ADBC's drivers share, and open connections to SQLite and to systems with no dialect here."""
 
 from collections.abc import Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, ClassVar
 
@@ -20,36 +20,47 @@ class Adbc(Database):
     cursor_options: ClassVar[dict[str, str]] = {}
     connection: Any
 
-    def batches(self, query: str) -> Generator[Any]:
-        """A thread fetches the next batch while the caller stores this one, or presses Ctrl-C."""
-        self.observer.statement(query)
+    @contextmanager
+    def _cursor(self) -> Iterator[tuple[Any, ThreadPoolExecutor]]:
+        """A cursor, and a thread to use it on, so that Ctrl-C lands here and can cancel it."""
         with (
-            self.explaining(),
             self.connection.cursor(adbc_stmt_kwargs=self.cursor_options) as cursor,
             ThreadPoolExecutor(1, "sqlmine") as pool,
         ):
-            cursor.execute(query)
-            reader = cursor.fetch_record_batch()
+            try:
+                yield cursor, pool
+            except (KeyboardInterrupt, GeneratorExit):
+                with suppress(Error):
+                    cursor.adbc_cancel()
+                raise
+
+    def batches(self, query: str) -> Generator[Any]:
+        """The next batch is fetched while the caller stores this one."""
+        self.observer.statement(query)
+        with self.explaining(), self._cursor() as (cursor, pool):
+            reader = _outcome(pool.submit(cursor.execute, query)).fetch_record_batch()
             empty = [pa.nulls(0, kind) for kind in reader.schema.types]
             batch, rest = pa.record_batch(empty, reader.schema), iter(reader)
-            try:
-                while batch is not None:
-                    coming = pool.submit(next, rest, None)
-                    yield batch
-                    wait_for([coming])
-                    batch = coming.result()
-            finally:
-                if not coming.done():
-                    with suppress(Error):
-                        cursor.adbc_cancel()
+            while batch is not None:
+                coming = pool.submit(next, rest, None)
+                yield batch
+                batch = _outcome(coming)
 
     def execute(self, statement: str) -> None:
-        with self.connection.cursor() as cursor:
-            cursor.executemany(statement, None)  # Once, and with no rows to fetch.
+        self._send(statement, None)
 
     def insert(self, statement: str, batch: Any) -> None:
-        with self.connection.cursor() as cursor:
-            cursor.executemany(statement, batch)
+        self._send(statement, batch)
+
+    def _send(self, statement: str, batch: Any) -> None:
+        """Once for each row of the batch, or once if there is none."""
+        with self._cursor() as (cursor, pool):
+            _outcome(pool.submit(cursor.executemany, statement, batch))
+
+
+def _outcome(running: Future[Any]) -> Any:
+    wait_for([running])
+    return running.result()
 
 
 class SqliteAdbc(Adbc, Sqlite):

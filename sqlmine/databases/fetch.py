@@ -7,6 +7,7 @@ from typing import Any
 from sqlmine.databases.database import NUMERIC, Database
 from sqlmine.engine.quoting import Table, element
 from sqlmine.engine.workspace import Workspace
+from sqlmine.errors import counted
 
 _MOST_DIGITS = 38  # Of DuckDB's decimals. Those of up to 18 are far quicker.
 
@@ -21,7 +22,7 @@ def fetch(
     """`types` has the columns' DuckDB types, if sqlmine wrote the rows and so knows them."""
     meant, batches = database.transfer(query)
     with closing(batches):
-        arrived = work.store(_counted(work, batches, title))
+        arrived = work.store(_with_progress(work, batches, title))
     found, casts = work.columns(arrived), {}
     for column, kind in {**meant, **(types or {})}.items():
         if kind.startswith(NUMERIC):
@@ -36,11 +37,11 @@ def fetch(
     return typed
 
 
-def _counted(work: Workspace, batches: Iterable[Any], title: str) -> Iterator[Any]:
+def _with_progress(work: Workspace, batches: Iterable[Any], title: str) -> Iterator[Any]:
     row_count = 0
     for batch in batches:
         row_count += len(batch)
-        work.observer.stage(f"Reading {title}: {row_count:,} rows")
+        work.observer.stage(f"Reading {title}: {counted(row_count, 'row')}")
         yield batch
 
 

@@ -67,7 +67,7 @@ class Mysql(Store):
                 connection.close()
 
     def _words(self, error: Exception) -> str:
-        return " ".join(map(str, error.args[::-1]))  # The message, then its number.
+        return "{1} (error {0})".format(*error.args) if len(error.args) == 2 else str(error)
 
     def sql(self, template: str, /, **values: Any) -> str:
         """A template, with names and text quoted as the session expects, whatever its sql_mode."""

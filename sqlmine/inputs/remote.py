@@ -1,20 +1,20 @@
 """A source or a look-up in another database. Only the rows and columns that a run needs travel."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from sqlmine.databases.database import Database, blaming
 from sqlmine.databases.fetch import fetch
 from sqlmine.databases.query import relation_of, select
 from sqlmine.engine.parsing import looks_like_statement
+from sqlmine.engine.quoting import Sql
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.inputs.files import is_named_file
 from sqlmine.inputs.roles import QUANTITY_NAMES
 from sqlmine.inputs.table import Source, fold
 from sqlmine.options.source import SourceOptions
-
-_LOOK_UPS = ("labels", "taxonomy")
 
 
 class Origin:
@@ -30,25 +30,24 @@ class Origin:
         """The source. Its look-ups come with it, so that one short snapshot serves them all."""
         if text in self._look_ups:
             return self._look_ups[text]
+        labels, taxonomy = (getattr(options, option, None) for option in ("labels", "taxonomy"))
         with blaming(_title(text)), self._database.snapshot():
-            source = self._fetch(work, text, options, named)
-            for option in _LOOK_UPS:
-                look_up = getattr(options, option, None)
+            source = self._fetch(work, text, partial(_needed, text, options, named), options.where)
+            for option, look_up in ("labels", labels), ("taxonomy", taxonomy):
                 if isinstance(look_up, str) and not is_named_file(look_up):
+                    pick = partial(_item_and_label, options) if option == "labels" else list
                     with blaming(f"`{option}`"):
-                        self._look_ups[look_up] = self._fetch(work, look_up, SourceOptions(), ())
+                        self._look_ups[look_up] = self._fetch(work, look_up, pick, None)
         return source
 
     def _fetch(
-        self, work: Workspace, text: str, options: SourceOptions, named: Sequence[str]
+        self, work: Workspace, text: str, pick: Callable[[list[str]], list[str]], where: str | None
     ) -> Source:
         database, title = self._database, _title(text)
         relation = relation_of(database, text)
-        every = database.column_names(select(database, relation).limit(0).sql(database.dialect))
-        columns = _needed(
-            Source(title, work.new_name("remote"), dict.fromkeys(every, "")), options, named
-        )
-        query = select(database, relation, columns, options.where).sql(database.dialect)
+        no_rows = select(database, relation).limit(0).sql(database.dialect)
+        columns = pick(database.column_names(no_rows))
+        query = select(database, relation, columns, where).sql(database.dialect)
         rows = fetch(work, database, query, title)
         types = work.columns(rows)
         headings = dict(zip(types, columns, strict=True))
@@ -59,11 +58,19 @@ def _title(text: str) -> str:
     return "the query" if looks_like_statement(text) else text
 
 
-def _needed(source: Source, options: SourceOptions, named: Sequence[str]) -> list[str]:
+def _item_and_label(options: SourceOptions, columns: list[str]) -> list[str]:
+    """The columns among which `labels` finds its two."""
+    item = fold(getattr(options, "item", None) or "item")
+    return [each for place, each in enumerate(columns) if place < 2 or fold(each) == item]
+
+
+def _needed(
+    title: str, options: SourceOptions, named: Sequence[str], columns: list[str]
+) -> list[str]:
     """If the options name the item, the columns that they mention. Otherwise all may hold items."""
-    given = list(_texts(options))
     if not getattr(options, "item", None):
-        return list(source.types)
+        return columns
+    given, source = list(_texts(options)), Source(_title(title), Sql(), dict.fromkeys(columns, ""))
     for column in named:
         source.column(column, next((option for option, text in given if text == column), "by"))
     for option, text in given:
@@ -73,7 +80,7 @@ def _needed(source: Source, options: SourceOptions, named: Sequence[str]) -> lis
                 "Fill it in there instead, in a SELECT as the source."
             )
     words = "\n".join([*named, *QUANTITY_NAMES, *(text for _, text in given)])
-    return [column for column in source.types if _mentions(words, column)]
+    return [column for column in columns if _mentions(words, column)]
 
 
 def _texts(options: SourceOptions) -> Iterator[tuple[str, str]]:

@@ -1,8 +1,11 @@
 """What travels from another database, and that its values arrive as they were."""
 
+import os
+import signal
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from datetime import date
 from decimal import Decimal
@@ -73,7 +76,10 @@ def test_keys_and_items_keep_their_values(site):
 
 class Watcher(Observer):
     def __init__(self, at_stage=lambda doing: None):
-        self.stages, self.at_stage = [], at_stage
+        self.stages, self.statements, self.at_stage = [], [], at_stage
+
+    def statement(self, sql):
+        self.statements.append(sql)
 
     def stage(self, doing):
         self.stages.append(doing)
@@ -89,12 +95,12 @@ def test_only_the_rows_and_columns_in_use_travel_so_a_narrow_reader_is_enough(si
     rows = [(1, "a", "N", "x"), (1, "b", "N", "x"), (2, "c", "S", "x")]
     site.load("sales", "basket integer, item text, shop text, secret text", rows)
     reader = site.user("select on sales")
-    bomb = {"postgres": "1 / (basket - basket)", "mysql": "(select 1 union select basket + 1)"}
     where = {"postgres": "shop ~ '^N'", "mysql": r"`shop` = 'N' and 'it\'s' <> ''"}[site.system]
-    source, watcher = f"select *, {bomb[site.system]} as unused from sales", Watcher()
-    options = {"where": where, "min_count": 1, "into": "shop", **COLUMNS}
+    source, watcher = "select * from sales", Watcher()
+    options = {"where": where, "labels": "sales", "min_count": 1, "into": "shop", **COLUMNS}
     watched("rules", source, watcher, source_db=reader, db=tmp_path / "w.duckdb", **options).close()
     assert "Reading the query: 2 rows" in watcher.stages
+    assert "basket" in str(watcher.statements) and "secret" not in str(watcher.statements)
     with duckdb.connect(tmp_path / "w.duckdb") as con:
         assert len(con.table("shop_rules")) == 2
         assert "s3cr" not in str(con.table("sqlmine_runs").fetchall())
@@ -110,7 +116,7 @@ def test_the_source_and_its_look_ups_are_from_one_snapshot(site):
         site.sql("pragma journal_mode = wal")
 
     def rename(doing):
-        if doing == "Reading sales: 1 rows":
+        if doing == "Reading sales: 1 row":
             site.sql("update names set name = 'new'")
 
     options = {"db": site.db, "labels": "names", "min_count": 1, **COLUMNS}
@@ -235,3 +241,16 @@ def test_the_command_and_a_jobs_file_keep_the_password_to_themselves(site, tmp_p
     assert "s3cr" not in f"{ran} {jobs} {site.sql('select * from sqlmine_runs')}".replace(
         str(ran.args), ""
     )
+
+
+@on("postgres")
+def test_ctrl_c_cancels_a_slow_query(site):
+    def press(sql):
+        if '"basket"::integer' in sql:
+            threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+
+    watcher, source = Watcher(), "select 1 as basket, 1 as item from pg_sleep(600)"
+    watcher.statement = press
+    with pytest.raises(KeyboardInterrupt):
+        watched("rules", source, watcher, db=site.db, into="shop", **COLUMNS)
+    assert site.sql("select status from sqlmine_runs") == [("interrupted",)]

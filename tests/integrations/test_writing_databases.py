@@ -17,6 +17,12 @@ from urllib.parse import urlsplit
 import pytest
 
 import sqlmine
+from sqlmine.databases.fetch import fetch
+from sqlmine.databases.opening import open_store
+from sqlmine.engine.quoting import name
+from sqlmine.engine.workspace import Workspace
+from sqlmine.integrations.loading import columns_for, load
+from sqlmine.options.warehouse import WarehouseOptions
 from tests.integrations.databases import OTHERS, SERVERS, on
 from tests.integrations.test_reading_databases import Watcher, watched
 from tests.processes import fork
@@ -215,3 +221,37 @@ def test_the_manuals_dbt_project_reads_the_rule_tables(site, tmp_path):
     ]
     sqlmine.rules("select basket, upper(item) as item from sales", db=site.db, **options).close()
     assert site.value("select min(product) from marts.offers") == "MILK"
+
+
+@on(*OTHERS)
+def test_values_of_any_type_come_back_as_they_were(site, con):
+    values = [
+        f"{2**100}::hugeint",
+        f"{2**64 - 1}::ubigint",
+        "1234567890123456789.25::decimal(30, 2)",
+        "0.1::float",
+        "'-inf'::double",
+        "true",
+        "date '0001-02-03'",
+        "timestamptz '2024-02-29 01:02:03.456+02'",
+        "timestamp_ns '2024-02-29 01:02:03.123456789'",
+        "time '01:02:03.5'",
+        "interval '1 year 2 days 3 hours'",
+        "md5('a')::uuid",
+        r"'\x00\xFF'::blob",
+        r"""'a"b\c, ''d'' NULL 🍞'""",
+        "'y'::enum('x', 'y')",
+    ]
+    columns = [f"{value} as v{n}, [{value}, null] as l{n}" for n, value in enumerate(values)]
+    work = Workspace(WarehouseOptions(db=con))
+    con.execute(f"create table every as select {', '.join(columns)}")
+    store = open_store(site.db, "db")
+    with work, store.transaction(writing=True):
+        types, table = work.columns(name("every")), name("every")
+        store.create(table, columns_for(store, types, {}), "")
+        load(work, store, table, types, table)
+        back = fetch(work, store, "select * from every", "every", types)
+        assert work.columns(back) == types
+        differs = ", ".join(f"a.{column} is distinct from b.{column}" for column in types)
+        (found,) = con.sql(f"select {differs} from every a, {back} b").fetchall()
+    assert [types[column] for column, flag in zip(types, found, strict=True) if flag] == []
