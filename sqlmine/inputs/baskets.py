@@ -61,8 +61,8 @@ def read_baskets(
 def _encode(work: Workspace, lines: Lines, options: BasketOptions) -> Baskets:
     """Replace each line's key with a basket number, and its item with a rank."""
     reading, line_count, item_type = lines.reading, lines.count, lines.item_type
-    numbered, keys, count = _number_baskets(work, lines)
-    numbered, items = rank_items(work, numbered, item_type, options)
+    respelled, items = rank_items(work, lines.relation, item_type, options)
+    numbered, keys, count = _number_baskets(work, lines, respelled)
     if item_type == "VARCHAR" and count == line_count:
         note_lists(work, items, reading.shape, options)
     limit = {"max_width": options.max_width, "shape": reading.shape}
@@ -89,19 +89,20 @@ def _encode(work: Workspace, lines: Lines, options: BasketOptions) -> Baskets:
     return Baskets(encoded, items, labels, item_type, count, carried, reading)
 
 
-def _number_baskets(work: Workspace, lines: Lines) -> tuple[Sql, Name | Sql, int]:
-    """The lines with a `basket` column, a relation of each such number's key, and N."""
+def _number_baskets(work: Workspace, lines: Lines, rows: Sql) -> tuple[Sql, Name | Sql, int]:
+    """The lines' `rows` with a `basket` column, a relation of each such number's key, and N."""
     low, high = lines.key_range or (0, -1)
     if 0 <= high - low < min(4 * lines.reading.rows_read + 1000, 10**9):
         # Whole numbers that lie close together already number the baskets, so no join is needed.
         return (
-            subquery("inputs/baskets.shifted", lines=lines.relation, low=low),
+            subquery("inputs/baskets.shifted", lines=rows, low=low),
             subquery("inputs/baskets.key_range", low=low, high=high),
             work.value("inputs/baskets.count_keys", lines=lines.relation, low=low, high=high) or 0,
         )
-    values = {"lines": lines.relation, "key_count": len(lines.reading.key_columns)}
-    keys = work.table("inputs/baskets.keys", **values)
-    return subquery("inputs/baskets.numbered", keys=keys, **values), keys, keys.row_count
+    key_count = len(lines.reading.key_columns)
+    keys = work.table("inputs/baskets.keys", lines=lines.relation, key_count=key_count)
+    numbered = subquery("inputs/baskets.numbered", lines=rows, keys=keys, key_count=key_count)
+    return numbered, keys, keys.row_count
 
 
 def too_wide(basket_count: int, options: BasketOptions) -> str:
