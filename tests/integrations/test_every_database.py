@@ -70,9 +70,7 @@ def stored(name, db):
 
 
 def rows_of(connection, table):
-    """Less what differs from one run to the next: its id, and the last digits of the skewness."""
-    spelled = {column: f'"{column}"' for column in table.types} | {"skewness": "round(skewness, 9)"}
-    columns = [spelled[column] for column in table.types if not column.endswith("run_id")]
+    columns = [f'"{column}"' for column in table.types if not column.endswith("run_id")]
     query = f"select {', '.join(columns)} from {table.title} order by all"
     return connection.sql(query).fetchall()
 

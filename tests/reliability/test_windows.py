@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import duckdb
 import pytest
@@ -66,8 +67,8 @@ def test_a_wait_sees_a_ctrl_c_that_does_not_wake_it(waits_for):
     with ThreadPoolExecutor(1) as pool, Workspace(WarehouseOptions()) as work:
         with pytest.raises(KeyboardInterrupt):
             if waits_for == "a statement":
-                work.connection = Interruptible
-                work.call(busy)
+                with patch.object(work, "connection", Interruptible):
+                    work.call(busy)
             elif waits_for == "compiled code":
                 share([1], 1, lambda: busy, stopped.set)
             else:
