@@ -35,6 +35,9 @@ select
 {% if 'max_p_value' in columns %}
     exp(greatest(log_p, log_baseline_p)) as max_p_value,
 {% endif %}
+{% if 'pair_id' in columns %}
+    is_significant,
+{% endif %}
 {% if compared %}
     improvement,
     improvement > 0 as is_productive,

@@ -61,6 +61,20 @@ left join {{ counts }} as counts using (id)
 where coalesce(counts.count, 0)::hugeint * basket_count < product
 {% endmacro %}
 
+{% macro flagged(pairs, passing, only_those) %}
+-- One row per pair, and whether it is among those that pass the tests of chance.
+select pairs.*, passing.passes is not null as is_significant
+from {{ pairs }} as pairs
+left join (select antecedent, consequent, true as passes from {{ passing }}) as passing using (antecedent, consequent)
+{% if only_those %}
+where passing.passes
+{% endif %}
+{% endmacro %}
+
+{% macro significant_count(pairs) %}
+select count(*) from {{ pairs }} where is_significant
+{% endmacro %}
+
 {% macro table(rules) %}
 -- One row per pair, as users see it.
 select

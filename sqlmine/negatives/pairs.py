@@ -23,12 +23,16 @@ def negative_pairs(
     if level := options.significance:
         rare = subquery("association/filters.by_counts", cells=chance.passing_fisher(rare, level))
     pairs = chance.with_baseline(work.materialise(rare))
-    if level:
-        pairs = Rules.of(work.materialise(chance.passing_baseline(pairs.relation, level)))
-    elif pairs.row_count and not options.columns:
-        passing = chance.passing_fisher(chance.passing_baseline(pairs.relation, LEVEL), LEVEL)
+    passing = chance.passing_baseline(pairs.relation, level or LEVEL)
+    passing = chance.passing_fisher(passing, level or LEVEL)
+    flagged = work.table(
+        "negatives/pairs.flagged", pairs=pairs.relation, passing=passing, only_those=bool(level)
+    )
+    pairs = Rules.of(flagged)
+    if pairs.row_count and not level and not options.columns:
+        count = work.value("negatives/pairs.significant_count", pairs=flagged)
         work.notes.append(
-            f"Pairs that stand out from chance: {work.count(passing):,} of {pairs.row_count:,}. "
+            f"Pairs that stand out from chance: {count:,} of {pairs.row_count:,}. "
             f"`significance` {float(LEVEL)} keeps only those."
         )
     if pairs.row_count > options.max_patterns:

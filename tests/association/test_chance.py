@@ -139,6 +139,7 @@ def test_substitutes_come_before_what_is_bought_alone():
     result = sqlmine.negative(table(lines), **COLUMNS, top=1500)
     assert "Pairs that stand out from chance: 1 of" in " ".join(result.run.notes)
     pairs = result.negative_pairs
+    assert pairs.filter("is_significant").select("items_a || items_b").fetchall() == [([5, 6],)]
     sides = pairs.select("items_a || items_b as items, p_value, max_p_value")
     assert 99 in sides.order("p_value").fetchall()[0][0]
     first, second = sides.order("max_p_value").limit(2).fetchall()
