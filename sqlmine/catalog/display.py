@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Sequence
 
 from sqlmine.catalog.runlog import Run
 
@@ -15,7 +16,12 @@ def unit(run: Run) -> str:
     """What a run's N counts."""
     matches_sequences = "sequence" in json.loads(run.options).get("patterns", "")
     whole = "object" if matches_sequences else _UNITS.get(run.verb, "basket")
-    return f"{whole}-segment pair" if any(SPLIT in note for note in run.notes) else whole
+    return noted_unit(run.notes, whole)
+
+
+def noted_unit(notes: Sequence[str], whole: str = "basket") -> str:
+    """The same, from a run's notes so far."""
+    return f"{whole}-segment pair" if any(SPLIT in note for note in notes) else whole
 
 
 def formatted(column: str, value: object) -> str:

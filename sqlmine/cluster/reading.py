@@ -21,6 +21,7 @@ from sqlmine.engine.quoting import Sql, Table, name
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
+from sqlmine.frequent.segments import distinct_keys, note_split_keys
 from sqlmine.inputs.baskets import Baskets, note_lists, read_baskets, too_wide
 from sqlmine.inputs.items import find_labels, rank_items
 from sqlmine.inputs.lines import note_returns
@@ -39,6 +40,7 @@ class _Part:
     number: int
     baskets: Baskets  # Its figures alone: its tables are gone.
     item_counts: Any  # An Arrow table of item, label and line_count.
+    key_count: int  # Its baskets, each once however many segments it is in.
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class _Reader:
             yield number, *self.read(pa.Table.from_batches(filled), number)
 
     def read(self, rows: Any, number: int) -> tuple[Tables, _Part]:
-        label = self.options.label
+        label, by_count = self.options.label, sum(use == "by" for use, _, _ in self.by)
         carry = [*self.by, ("label", label, False)] if label else self.by
         with task_workspace() as work:
             if self.time_zone:
@@ -74,7 +76,8 @@ class _Reader:
             tables = {key: work.arrow("engine/tables.select", relation=kept[key]) for key in kept}
             names = label and Sql(f"carried_{len(carry)}")
             counts = work.arrow("cluster/reading.item_counts", baskets=baskets, label=names)
-        return tables, _Part(number, baskets, counts)
+            key_count = distinct_keys(work, baskets.reading, by_count)
+        return tables, _Part(number, baskets, counts, key_count)
 
 
 def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) -> Baskets:
@@ -93,16 +96,20 @@ def read_frame(work: Workspace, frame: Any, title: str, options: MiningOptions) 
         stored = in_tasks(partitioned, reader).persist()
     work.cleanup.callback(released, stored)
     found: dict[int, Baskets] = {}
+    key_counts = []
 
     def counts_of(part: _Part) -> Any:
         found[part.number] = part.baskets
+        key_counts.append(part.key_count)
         return part.item_counts
 
     counts = work.store(chain([no_part.item_counts], map(counts_of, gather(stored, number))))
     parts = Parts(stored, sorted(found)) if found else send(work, frame.sparkSession, [no_tables])
     executor = SparkExecutor(parts, {key: work.new_name(key) for key in no_tables})
     whole = _added_up(work, no_part.baskets, list(found.values()), options)
-    return _with_items(work, whole, executor, counts, columns.options)
+    whole = _with_items(work, whole, executor, counts, columns.options)
+    note_split_keys(work, whole.reading, whole.count, len(options.by or ()), sum(key_counts))
+    return whole
 
 
 def _order_fields(work: Workspace, columns: FrameColumns, title: str) -> tuple[str, ...]:

@@ -41,13 +41,22 @@ def segment_columns(by: Sequence[str] | None, taken: Collection[str]) -> list[st
     return leading
 
 
-def note_split_keys(work: Workspace, reading: Reading, count: int, by_count: int) -> None:
+def distinct_keys(work: Workspace, reading: Reading, by_count: int) -> int:
+    """The baskets or objects, each once however many segments it is in. 0 without `by` or a key."""
+    key_count = len(reading.key_columns[:-by_count])
+    if not key_count or not reading.keys:
+        return 0
+    return int(work.value("frequent/whole.key_count", keys=reading.keys, key_count=key_count))
+
+
+def note_split_keys(
+    work: Workspace, reading: Reading, count: int, by_count: int, distinct: int | None = None
+) -> None:
     """If a key of these `count` baskets or objects is in several segments, say how many differ."""
-    names = [column for column, _ in reading.key_columns[:-by_count]]  # None without `by`.
-    if names and reading.keys:
-        distinct = work.value("frequent/whole.key_count", keys=reading.keys, key_count=len(names))
-        if distinct < count:
-            work.notes.append(f"There are {distinct:,} of {listing(names)}, and each {SPLIT}.")
+    distinct = distinct_keys(work, reading, by_count) if distinct is None else distinct
+    if 0 < distinct < count:
+        names = [column for column, _ in reading.key_columns[:-by_count]]
+        work.notes.append(f"There are {distinct:,} of {listing(names)}, and each {SPLIT}.")
 
 
 def segments_note(thresholds: Sequence[int]) -> str:

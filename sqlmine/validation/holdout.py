@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from sqlmine.catalog.display import noted_unit
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.stored import StoredTable
@@ -11,6 +12,7 @@ from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, counted
 from sqlmine.frequent.population import carried
+from sqlmine.frequent.segments import distinct_keys
 from sqlmine.inputs.baskets import Baskets
 from sqlmine.inputs.table import is_number
 from sqlmine.offers.stored import ITEMS_OF, RANKS_OF, StoredRules
@@ -34,7 +36,8 @@ def hold_out(
     wanted = math.floor(share * baskets.count + 0.5)
     sides = work.table("validation/holdout.sides", placed=placed, wanted=wanted)
     held, first = work.row("validation/holdout.held", sides=sides)
-    of_all = f"of the {counted(baskets.count, 'basket')}"
+    is_split = 0 < distinct_keys(work, baskets.reading, len(options.by or ())) < baskets.count
+    of_all = f"of the {counted(baskets.count, 'basket-segment pair' if is_split else 'basket')}"
     if held in (0, baskets.count):
         if held == wanted or not wanted:
             fix = f"{'Lower' if held else 'Raise'} it, or mine more baskets."
@@ -111,6 +114,6 @@ def with_validation(
     needed = (kind, ITEMS_OF[kind], RANKS_OF[kind])
     tables = {output.kind: as_stored(output) for output in outputs if output.kind in needed}
     stored = StoredRules(*(tables[each] for each in needed))
-    work.notes.append(f"Validated on the {counted(held.count, 'basket')} held out:")
+    work.notes.append(f"Validated on the {counted(held.count, noted_unit(work.notes))} held out:")
     sample = prepare_sample(work, stored, held, options)
     return outputs + validated(work, stored, sample, options, DEFAULT_OFFERS)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sqlmine.association.significance import LEVEL
+from sqlmine.catalog.display import noted_unit
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
 from sqlmine.engine.quoting import Sql, Table
@@ -81,8 +82,9 @@ def _sum_up_offers(work: Workspace, fared: Table, per_basket: int) -> str:
         return "No basket has two items, so none could be hidden to score the offers."
     is_clear = (found - by_sellers) ** 2 * baskets > _CLEAR_Z**2 * differing
     verdict = "better than" if found > by_sellers else "worse than"
+    tried = counted(baskets, noted_unit(work.notes))
     return (
         f"The offers do {verdict if is_clear else 'about as well as'} best sellers: the first "
-        f"{per_basket:,} find a hidden item in {found:.1%} of {counted(baskets, 'basket')}, "
+        f"{per_basket:,} find a hidden item in {found:.1%} of {tried}, "
         f"against {by_sellers:.1%}. A rule makes an offer to {served:.0%} of them."
     )

@@ -11,6 +11,7 @@ from sqlmine.covering.reading import applicable, carried, reading_options, seque
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.errors import counted
+from sqlmine.frequent.segments import note_split_keys
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.inputs.lines import Reading
 from sqlmine.offers.matching import Matched
@@ -56,6 +57,7 @@ def _baskets(
     work = job.work
     baskets = read_baskets(work, job.source, options, carried(job.source, options, patterns.stored))
     job.record_reading(baskets)
+    note_split_keys(work, baskets.reading, baskets.count, len(patterns.stored.table.segments))
     _check_keys(baskets.reading)
     return baskets.reading, *matching_baskets(work, baskets, patterns, options)
 

@@ -1,9 +1,11 @@
 """The `recommend` verb."""
 
+from sqlmine.catalog.display import unit
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import check_keys_free, declared
 from sqlmine.engine.templates import subquery
 from sqlmine.errors import counted
+from sqlmine.frequent.segments import note_split_keys
 from sqlmine.frequent.taxonomy import own_nodes, with_ancestors
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.offers.matching import match, note_unknown
@@ -26,6 +28,7 @@ def _build(job: Job, given: RecommendOptions) -> list[Output]:
     with explaining_inherited(given):
         baskets = read_baskets(work, job.source, options, carry)
     job.record_reading(baskets)
+    note_split_keys(work, baskets.reading, baskets.count, len(stored.table.segments))
     keys = [column for column, _ in baskets.reading.key_columns]
     taken = set(map(str.lower, keys))
     renamed = {column: f"{column}_1" for column in _YIELDING if column in taken}
@@ -39,10 +42,10 @@ def _build(job: Job, given: RecommendOptions) -> list[Output]:
     served, with_reason = work.row("offers/recommend.served", offers=offers)
     if without := baskets.count - served:
         work.notes.append(
-            f"{stored.table.title} has nothing to offer {counted(without, 'basket')}."
+            f"{stored.table.title} has nothing to offer {counted(without, unit(job.run))}."
         )
     if filled := served - with_reason:
-        work.notes.append(f"Only best sellers are offered to {counted(filled, 'basket')}.")
+        work.notes.append(f"Only best sellers are offered to {counted(filled, unit(job.run))}.")
     if stored.items:
         note_unknown(work, matched, stored.items.title)
     query = subquery(

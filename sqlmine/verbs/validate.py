@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlmine.catalog.publish import Output
 from sqlmine.errors import InputError
+from sqlmine.frequent.segments import note_split_keys
 from sqlmine.inputs.baskets import read_baskets
 from sqlmine.inputs.source import describe
 from sqlmine.offers.matching import note_unknown
@@ -33,6 +34,7 @@ def _build(job: Job, given: ValidateOptions) -> list[Output]:
     with explaining_inherited(given):
         baskets = read_baskets(work, job.source, options, options.carried())
     job.record_reading(baskets)
+    note_split_keys(work, baskets.reading, baskets.count, len(stored.table.segments))
     sample = prepare_sample(work, stored, baskets, options)
     if baskets.lines.row_count and sample.matched.known.row_count and not sample.codes.row_count:
         raise InputError(

@@ -1,5 +1,6 @@
 """With `by`, the summary's totals and reasons are true of the source as a whole."""
 
+import duckdb
 import pytest
 
 import sqlmine
@@ -19,7 +20,21 @@ def test_a_customer_of_two_stores_is_not_called_two_customers():
     assert "N = 12 object-segment pairs" in text
     assert "There are 6 of customer" in text
     assert "N = 12 basket-segment pairs" in said(sqlmine.rules, basket="customer", min_count=2)
+    text = said(sqlmine.rules, basket="customer", min_count=2, holdout=0.5)
+    assert "Held out 6 of the 12 basket-segment pairs" in text
+    assert "Validated on the 6 basket-segment pairs" in text
     assert "N = 18 baskets" in said(sqlmine.rules, basket="basket", min_count=2)
+
+
+@pytest.mark.parametrize("verb", [sqlmine.recommend, sqlmine.validate, sqlmine.matches])
+def test_nor_by_the_verbs_that_read_stored_rules(verb):
+    with duckdb.connect() as con:
+        options = {"basket": "customer", "item": "item", "by": "store", "min_count": 2}
+        sqlmine.rules(LINES, db=con, into="mined", **options)
+        text = " ".join(summary(verb("mined", LINES, db=con), "memory"))
+    assert "N = 12 basket-segment pairs" in text
+    assert "There are 6 of customer" in text
+    assert "12 baskets" not in text
 
 
 def test_an_item_of_two_stores_is_not_called_two_items():

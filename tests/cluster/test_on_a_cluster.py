@@ -22,6 +22,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import sqlmine
+from sqlmine.catalog.display import unit
 from sqlmine.cluster.parts import Parts
 from sqlmine.cluster.session import session_at
 from tests import oracle
@@ -155,6 +156,9 @@ def segments_and_named_items(spark):
         sqlmine.rules, spark.createDataFrame(rows), rows, **SHOP, **options, min_count=9
     )
     assert result.rules.filter("adjusted_lift <> lift").fetchall()
+    split = {"basket": "order.no", "item": "product", "by": "store", "min_count": 20}
+    result = same_as_in_duckdb(sqlmine.itemsets, spark.createDataFrame(rows), rows, **split)
+    assert unit(result.run) == "basket-segment pair"
     options = {"by": "store", "exclude": "bag", "include": "milk", "ignore_case": True}
     result = same_as_in_duckdb(
         sqlmine.rules, spark.createDataFrame(rows), rows, **SHOP, **options, min_support=0.05
