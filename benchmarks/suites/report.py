@@ -43,6 +43,10 @@ def report(repeats: int) -> Iterator[dict[str, str]]:
         line = ("-m", "sqlmine", "report", "retail", "--db", db, "--output", file)
         seconds = {"`sqlmine report`": [processes.python(*line)[0] for _ in range(repeats)]}
         yield {"Job": "The page's size", "Measured": f"{file.stat().st_size / 1e6:.2f} MB"}
+        totals = {"value": "Quantity * UnitPrice", "customer": "CustomerID"}
+        sqlmine.rules(source, db=db, into="valued", min_count=113, **options, **totals).close()
+        size = sqlmine.report("valued", db=db, output=Path(folder, "valued.html")).stat().st_size
+        yield {"Job": "Its size with `value` and `customer`", "Measured": f"{size / 1e6:.2f} MB"}
         for job, taken in _in_a_browser(file, repeats):
             seconds.setdefault(job, []).append(taken / 1000)
     for job, each in seconds.items():

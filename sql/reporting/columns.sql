@@ -4,7 +4,7 @@
 -- One row: the numbers as JSON, which has no NaN, and reads 1e999 as infinity.
 select replace(replace(coalesce(to_json(list(
 {% if is_rounded %}
-    printf('%.3g', {{ column | name }})::double
+    printf('%.6g', {{ column | name }})::double
 {% else %}
     {{ column | name }}{% if type.startswith('DECIMAL') %}::double{% endif +%}
 {% endif %}

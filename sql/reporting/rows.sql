@@ -56,6 +56,11 @@ select *, row_number() over (
 from {{ rows }} as stored
 {% endmacro %}
 
+{# A row for each item of a pattern's sides, and one more, so that a row with none is not lost. #}
+{% macro each_item(sides) -%}
+unnest([''] {% for side in sides %} || coalesce(flatten({{ side }}), []){% endfor %})
+{%- endmacro %}
+
 {% macro best(placed, sides, segments, is_ranked, limit) %}
 -- One row per row that a page has room for. The shortlist comes first. Then each item of each
 -- segment has its best row, then its second best, and so on.
@@ -64,7 +69,7 @@ with turns as (
         partition by {% for column in segments %}{{ column | name }}, {% endfor %}sqlmine_item order by sqlmine_place asc
     ) as sqlmine_turn
     from (
-        select *, unnest([''] {% for side in sides %} || coalesce(flatten({{ side }}), []){% endfor %}) as sqlmine_item
+        select *, {{ each_item(sides) }} as sqlmine_item
         from {{ placed }}
     )
 )
@@ -74,6 +79,20 @@ from {{ placed }} as stored
 inner join (select sqlmine_place, min(sqlmine_turn) as sqlmine_turn from turns group by all) using (sqlmine_place)
 order by {% if is_ranked %}rank is null, {% endif %}sqlmine_turn asc, sqlmine_place asc
 limit {{ limit }}
+{% endmacro %}
+
+{% macro omitted(placed, held, sides, segments, has_items) %}
+-- One row per segment with rows that are not held: its values, their number, and perhaps their items.
+select
+    [{% for column in segments %}{{ column | name }}::varchar, {% endfor %}]::varchar[],
+    count(distinct sqlmine_place),
+    {% if has_items %}list(distinct sqlmine_item order by sqlmine_item asc){% else %}null{% endif +%}
+from (
+    select *, {{ each_item(sides) }} as sqlmine_item
+    from {{ placed }} anti join {{ held }} using (sqlmine_place)
+)
+group by 1
+order by 1
 {% endmacro %}
 
 {% macro earlier_run(changes) %}

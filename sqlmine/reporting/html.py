@@ -7,6 +7,8 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
+from sqlmine.reporting import formulas
+
 _ASSETS = Path(__file__).with_name("assets")
 _LIBRARIES = {"preact": "preact-*/preact.mjs", "preact/hooks": "preact-*/hooks.mjs"}
 _LIBRARIES |= {"htm": "htm-*/htm.mjs", "d3": "d3-*/d3.min.js"}
@@ -29,11 +31,13 @@ def assets() -> dict[str, Any]:
     own, vendor = _ASSETS / "js", _ASSETS / "vendor"
     files = {file.relative_to(own).with_suffix("").as_posix(): file for file in own.rglob("*.js")}
     files |= {library: next(vendor.glob(pattern)) for library, pattern in _LIBRARIES.items()}
+    scripts = {module: file.read_bytes() for module, file in files.items()}
+    scripts["formulas"] = formulas.script().encode()
     return {
         "style": Markup((_ASSETS / "page.css").read_text("utf-8")),
         "licences": {f.parent.name: f.read_text("utf-8") for f in sorted(vendor.glob("*/LICENSE"))},
         "modules": {
-            module: f"data:text/javascript;base64,{b64encode(file.read_bytes()).decode()}"
-            for module, file in files.items()
+            module: f"data:text/javascript;base64,{b64encode(script).decode()}"
+            for module, script in scripts.items()
         },
     }

@@ -9,11 +9,12 @@ StoredSide = tuple[str | None, list[list[str]] | None, list[str] | None]  # Labe
 
 
 class Items:
-    """An item is known by its label, which is all that some tables have."""
+    """An item is known by its label, which is all that some tables have. No two share one."""
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}  # By label.
         self.codes: dict[int, str] = {}  # By number: the item itself, if it is not its label.
+        self._owners: dict[str, tuple[str, str]] = {}  # By label: its first run and item.
         self._labels: dict[str, dict[str, str]] = defaultdict(dict)  # By run, and then by item.
 
     def sides(self, stored: Sequence[StoredSide], run_id: str, is_sequence: bool) -> list[Side]:
@@ -28,16 +29,14 @@ class Items:
             if len(texts) != len(elements):
                 texts = [""] * len(elements)
             found[at] = [
-                self._by_item(text, present, absent or [], self._labels[run_id])
+                self._by_item(text, present, absent or [], run_id)
                 for text, present in zip(texts, elements, strict=True)
             ]
         return found
 
-    def _by_item(
-        self, label: str, present: list[str], absent: list[str], known: dict[str, str]
-    ) -> list[int]:
+    def _by_item(self, label: str, present: list[str], absent: list[str], run_id: str) -> list[int]:
         """An item whose label cannot be told from its neighbours' is shown as itself."""
-        items = [*present, *absent]
+        items, known = [*present, *absent], self._labels[run_id]
         if unknown := [item for item in items if item not in known]:
             parts = [re.escape(known[item]) if item in known else "(.+)" for item in items]
             parts[len(present) :] = [f"not {part}" for part in parts[len(present) :]]
@@ -46,7 +45,9 @@ class Items:
             elif label.count(", ") == len(items) - 1 or len(unknown) == 1:
                 split = re.fullmatch(", ".join(parts), label, re.DOTALL)
                 known.update(zip(unknown, split.groups() if split else (), strict=False))
-        numbers = [self._number(known.get(item, item), item) for item in items]
+        numbers = [
+            self._number(self._own(known.get(item, item), item, run_id), item) for item in items
+        ]
         return [*numbers[: len(present)], *(~number for number in numbers[len(present) :])]
 
     def _by_label(self, label: str) -> list[int]:
@@ -58,6 +59,15 @@ class Items:
             item, pieces = ", ".join(pieces[:end]), pieces[end:]
             numbers.append(self._number(item, item))
         return numbers
+
+    def _own(self, label: str, item: str, run_id: str) -> str:
+        """The label, with the item's code added if another item has it already.
+
+        A run that mined the names themselves means the same items as one that mined their codes.
+        """
+        first_run, first = self._owners.setdefault(label, (run_id, item))
+        is_same = first == item or (first_run != run_id and label in (first, item))
+        return label if is_same else self._own(f"{label} ({item})", item, run_id)
 
     def _number(self, label: str, item: str) -> int:
         number = self.numbers.setdefault(label, len(self.numbers))

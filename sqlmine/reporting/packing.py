@@ -6,6 +6,7 @@ from sqlmine.catalog.schema import declared
 from sqlmine.catalog.stored import Stored, StoredTable
 from sqlmine.engine.quoting import Name, Sql, Table, name
 from sqlmine.engine.templates import declarations, render, subquery
+from sqlmine.reporting.formulas import derived
 from sqlmine.reporting.items import Items
 from sqlmine.reporting.rows import numbers, order_of, stored_shortlist
 
@@ -24,7 +25,8 @@ _SIDES = {
 }
 _ABSENT = {"antecedent": "antecedent_absent", "consequent": "consequent_absent"}
 _ABSENT |= {"present": "absent"}
-_MAIN_MEASURES = ("support", "confidence", "lift", "adjusted_lift")
+# Of rules, to six digits. At full length they would be a quarter of the page.
+_ROUNDED = ("baseline_p_value", "improvement", "support_ratio")
 
 
 class Packer:
@@ -52,7 +54,7 @@ class Packer:
         if shortlist:
             names = {"table": table.name, "shortlist": shortlist.name}
             rows = subquery("reporting/rows.with_shortlist", id=_SHORTLISTED[table.kind], **names)
-        placed, total = self._held(table, rows, is_ranked=bool(shortlist))
+        placed, omitted = self._held(table, rows, is_ranked=bool(shortlist))
         columns = self._columns(shortlist or table, placed)
         self.work.release(placed)
         return {
@@ -61,12 +63,15 @@ class Packer:
             "run": table.run_id,
             "leading": table.segments,
             "length": placed.row_count,
-            "total": total,
+            "total": placed.row_count + sum(count for _, count, _ in omitted),
+            "omitted": omitted,
             "columns": columns,
         }
 
-    def _held(self, table: StoredTable, rows: Name | Sql, is_ranked: bool) -> tuple[Table, int]:
-        """The rows that the page holds, each with its place, and the number of all rows."""
+    def _held(
+        self, table: StoredTable, rows: Name | Sql, is_ranked: bool
+    ) -> tuple[Table, list[Any]]:
+        """The rows that the page holds, each with its place, and what each segment then lacks."""
         is_grouped = declared(table.kind).get("grouped")
         order = order_of(table) + [(c, False) for c, kind in table.types.items() if kind == "UUID"]
         by_evidence = table.kind in ("rules", "related", "sequence_rules")
@@ -79,24 +84,26 @@ class Packer:
             has_size="size" in table.types,
         )
         if placed.row_count <= MOST_ROWS:
-            return placed, placed.row_count
+            return placed, []
         sides = [
             _elements(table, items) if items else render("reporting/columns.pieces", label=label)
             for label, items in _sides(table).items()
         ]
-        held = self.work.table(  # A table that is grouped by basket keeps its first baskets.
-            "reporting/rows.best",
-            placed=placed,
-            sides=[] if is_grouped else sides,
-            segments=[] if is_grouped else table.segments,
-            is_ranked=is_ranked,
-            limit=MOST_ROWS,
+        # A table that is grouped by basket keeps its first baskets.
+        values = {"placed": placed, "sides": [] if is_grouped else sides}
+        values |= {"segments": [] if is_grouped else table.segments}
+        held = self.work.table(
+            "reporting/rows.best", is_ranked=is_ranked, limit=MOST_ROWS, **values
+        )
+        has_items = None not in _sides(table).values() and not table.types.keys() & _ABSENT.values()
+        omitted = self.work.run(
+            "reporting/rows.omitted", held=held, has_items=has_items and not is_grouped, **values
         )
         self.work.release(placed)
-        return held, placed.row_count
+        return held, omitted
 
     def _columns(self, table: StoredTable, placed: Table) -> list[dict[str, Any]]:
-        sides, numeric, rounded = _sides(table), numbers(table), _rounded(table)
+        sides, numeric, worked_out = _sides(table), numbers(table), derived(table)
         repeats = {*sides, *sides.values(), *_ABSENT.values()}
         if "count" in table.types:
             repeats.add("f11")
@@ -104,19 +111,26 @@ class Packer:
         for column, kind in table.types.items():
             if (column in repeats or kind == "UUID") and column not in table.segments:
                 continue
-            about = {"name": column, "help": table.comments.get(column, "")}
+            about: dict[str, Any] = {"name": column, "help": table.comments.get(column, "")}
             values = {"placed": placed, "column": column, "type": kind}
             if column in numeric:
-                is_rounded = column in rounded
-                line = self.work.value("reporting/columns.numbers", is_rounded=is_rounded, **values)
-                about |= {"type": "rounded" if is_rounded else "number"}
+                if column not in worked_out:
+                    is_rounded = column in _ROUNDED and table.kind.endswith("rules")
+                    line = self.work.value(
+                        "reporting/columns.numbers", is_rounded=is_rounded, **values
+                    )
+                    about["line"] = self._add(line)
                 is_extra = _is_extra(column) and column not in declared(table.kind)["columns"]
-                columns.append(about | {"line": self._add(line), "isExtra": is_extra})
+                columns.append(about | {"type": "number", "isExtra": is_extra})
             else:
                 texts, line = self.work.row("reporting/columns.texts", **values)
                 is_flag = kind == "BOOLEAN" and column not in table.segments
                 about |= {"type": "flag" if is_flag else "text"}
                 columns.append(about | {"values": texts, "line": self._add(line)})
+        if table.types.keys() >= {"followed", "occasions"}:
+            columns.append(
+                {"name": "follow_rate", "help": "followed / occasions", "type": "number"}
+            )
         return columns
 
     def _side(
@@ -150,17 +164,7 @@ def _elements(table: StoredTable, items: str) -> Sql:
     return render("reporting/columns.elements", column=items, type=table.types[items])
 
 
-def _rounded(table: StoredTable) -> set[str]:
-    """The lesser measures of rules. At full length they would be most of the page's size."""
-    if not table.kind.endswith("rules") or "sequence" in table.kind:
-        return set()
-    measures = declarations("association/measures").items()
-    usual = {measure for measure, entry in measures if entry["standard"]}
-    return {*usual, "improvement", "support_ratio"}.difference(_MAIN_MEASURES)
-
-
 def _is_extra(column: str) -> bool:
-    """Whether a run writes this column only when it is asked to."""
+    """Whether a run writes this column only when it is asked to, so that it is worth listing."""
     measure = declarations("association/measures").get(column, {"standard": True})
-    totals = (each for option in declarations("frequent/totals").values() for each in option)
-    return not measure["standard"] or column in (*totals, "excess_value")
+    return not measure["standard"] or column in ("value", "customer_count")

@@ -1,7 +1,10 @@
 """The reports that the browser tests open. Each is mined and written once, on first use."""
 
 from contextlib import suppress
+from functools import partial
 from unittest.mock import patch
+
+import pyarrow as pa
 
 import sqlmine
 from sqlmine.reporting import packing
@@ -18,6 +21,16 @@ HOSTILE = [
 ]
 LONG = ["w" * 199 + "1", "w" * 199 + "2"]
 ORDERS = {"basket": "order_id", "item": "product"}
+PERIODS = [
+    [(int(at >= cut), set(items)) for at, items in enumerate(random_baskets(cut, 400, 12, 5, 3))]
+    for cut in (150, 240)
+]
+_SHARE, _COUNT = {"min_support": 0.045}, {"min_count": 8, "min_confidence": 0.2}
+COMPARED = {
+    "same_share": {"first": _SHARE, "second": _SHARE | {"min_confidence": 0.3}},
+    "same_count": {"first": _COUNT | {"min_confidence": 0.3}, "second": _COUNT},
+    "to_a_share": {"first": _COUNT, "second": _SHARE},
+}
 
 
 def settled(page):
@@ -38,8 +51,10 @@ class Site:
     def page(self, name):
         file = self.folder / f"{name}.html"
         if not file.exists():
-            stored = getattr(self, name)({"db": self.con, "into": name}) or (name, self.con)
-            most = 60 if name == "cut" else packing.MOST_ROWS
+            mine = partial(self.compared, **COMPARED[name]) if name in COMPARED else None
+            stored = (mine or getattr(self, name))({"db": self.con, "into": name})
+            stored = stored or (name, self.con)
+            most = 60 if name in ("cut", "uneven") else packing.MOST_ROWS
             with patch.object(packing, "MOST_ROWS", most):
                 sqlmine.report(stored[0], output=file, db=stored[1])
         return file
@@ -95,6 +110,31 @@ class Site:
         sqlmine.rules(lines(now), min_count=10, min_confidence=0.5, **COLUMNS, **to)
         with suppress(sqlmine.InputError):
             sqlmine.rules(lines(now), basket="basket", item="absent", **to)
+
+    def compared(self, to, first, second):
+        """Two runs on the two `PERIODS`. Each has a half that is smaller than in the other."""
+        for period, options in zip(PERIODS, (first, second), strict=True):
+            source = lines([list(items) for _, items in period])
+            halves = [period[basket][0] for basket in source["basket"].to_pylist()]
+            source = source.append_column("half", [halves])
+            sqlmine.rules(source, by="half", changes=True, max_size=2, **options, **COLUMNS, **to)
+
+    def totals(self, to):
+        """a and b are bought by one known customer and many unknown ones; c and d by many known."""
+        source = """select range as basket, range % 5 as half, range % 7 + 0.1 as "Quantity*Price",
+            if(range % 4 = 0 and range > 0, null, range) as customer,
+            unnest([['a', 'b'], ['c', 'd'], ['e', 'f'], ['e', 'g']][range % 4 + 1]) as item
+            from range(1600)"""
+        options = {"value": "Quantity*Price", "customer": "customer", "rank_by": "value"}
+        sqlmine.rules(source, by="half", order_fields="none", **options, **COLUMNS, **to)
+
+    def uneven(self, to):
+        """Store 10 has many rules, 9 has two, 2 has none that is confident, and 1 has no pair."""
+        stores = {10: ["abcde"] * 9, 9: ["xy"] * 9, 2: ["pq", "p", "q"] * 9, 1: ["p", "q"] * 9}
+        baskets = [(store, items) for store, each in stores.items() for items in each]
+        rows = [(at, store, item) for at, (store, items) in enumerate(baskets) for item in items]
+        source = pa.table(list(zip(*rows, strict=True)), names=["basket", "store", "item"])
+        sqlmine.rules(source, by="store", min_count=5, min_confidence=0.8, **COLUMNS, **to)
 
     def empty(self, to):
         baskets = lines(["ab"] * 30 + ["a"] * 10 + ["b"] * 10)

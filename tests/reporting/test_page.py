@@ -2,13 +2,14 @@
 
 import csv
 import io
+import math
 import re
 from importlib.resources import files
 
 import pytest
 
 from tests.reporting.conftest import DESKTOP, PHONE
-from tests.reporting.pages import HOSTILE, LONG, settled
+from tests.reporting.pages import COMPARED, HOSTILE, LONG, PERIODS, settled
 from tests.support import missing
 
 both_sizes = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
@@ -21,7 +22,7 @@ def cells(page, within=".listing tbody tr", cell="td"):
 
 
 def listed(page):
-    return cells(page, cell="td.side")
+    return cells(page, cell="td.side bdi")
 
 
 def total(page):
@@ -51,6 +52,12 @@ def downloaded(page):
     }""")
     page.click("text=Download CSV")
     return list(csv.DictReader(io.StringIO(page.evaluate("file.text()"), newline="")))
+
+
+def widths(page, within):
+    """The lengths of the bars, as percentages of their tracks."""
+    read = "all => all.map(bar => parseFloat(bar.style.width))"
+    return [round(width, 2) for width in page.locator(f"{within} .track i").evaluate_all(read)]
 
 
 def fits(page):
@@ -83,6 +90,8 @@ def test_a_real_shop_is_searched_by_name_or_code(visit, site):
         assert [(search(page, words),)] == site.rows(stored)
     assert search(page, "22423") > 1000
     assert "REGENCY CAKESTAND 3 TIER" in text(page, "#product-view h2")
+    more = int(text(page, ".more >> nth=0").split()[1])
+    assert len(cells(press(page, ".more >> nth=0"), ".partners > div", ".product")[0]) == 5 + more
 
 
 @pytest.mark.parametrize(("name", "column"), [("shop", "lift"), ("every", "value")])
@@ -95,6 +104,39 @@ def test_sorting_starts_from_the_stored_best(visit, site, name, column):
         )
         value_of = {tuple(sides): value for value, *sides in stored}
         assert [value_of[rule] for rule in listed(page)] == [value for value, *_ in stored[:20]]
+
+
+def test_every_measure_is_downloaded_and_any_can_be_sorted_and_ranged(visit, site):
+    page = visit("every", "rows=All")
+    stored = site.con.sql(f"select {SIDES}, * from every_rules")
+    numbers = [c for c, kind in zip(stored.columns, stored.types, strict=True) if kind == "double"]
+    rules = {row[:2]: dict(zip(stored.columns, row, strict=True)) for row in stored.fetchall()}
+    error = dict.fromkeys(["baseline_p_value", "improvement", "support_ratio"], 1e-5)
+    error |= dict.fromkeys(["baseline_count", "excess_value"], 1e-9)
+    rows = downloaded(page)
+    assert (len(rows), len(numbers)) == (len(rules), 20)
+    for row in rows:
+        rule = rules[row["antecedent_label"], row["consequent_label"]]
+        for column in numbers:
+            assert math.isclose(float(row[column]), rule[column], rel_tol=error.get(column, 0))
+    page.select_option(".pager .measure", "conviction")
+    press(settled(page), "[data-column=conviction]")
+    convictions = sorted((rule["conviction"] for rule in rules.values()), reverse=True)
+    assert [rules[rule]["conviction"] for rule in listed(page)] == convictions[:20]
+    press(page, ".ranges summary").fill("[name='min.conviction']", repr(convictions[30]))
+    assert total(settled(page)) == sum(each >= convictions[30] for each in convictions)
+    press(page, ".ranges summary")
+
+
+@both_sizes
+def test_a_rule_of_unknown_customers_says_so_in_sight(visit, size):
+    page = visit("totals", "rows=All&by.half=0", size)
+    notes = {left + right: note for left, right, *note in cells(page, cell="td.side bdi, .note")}
+    caveat = "Holds only if its baskets with no customer are from different people."
+    assert notes["ab"] == notes["ba"] == [caveat]
+    assert caveat not in notes["cd"] + notes["dc"]
+    assert page.locator("[data-column=excess_value]").count() == 1  # It ranks the shortlist.
+    assert fits(page)
 
 
 def test_ranges_are_exact_and_the_address_keeps_the_selection(visit, site):
@@ -155,11 +197,12 @@ def test_a_rule_is_said_in_words_beside_its_counts(visit, site):
         f"Of the {x} orders with {left}, {f11 / x:.1%} also have {right}, "
         f"against {expected / x:.1%} of comparable orders."
     )
+    assert widths(page, "dialog")[0] == widths(page, "article")[0] == round(100 * f11 / x, 2)
     counts = [(f11, f10, x), (f01, f00, f01 + f00)]
     assert cells(page, ".contingency tbody tr")[:2] == [tuple(f"{n:,}" for n in r) for r in counts]
     page = visit("shop", "product=Whole+milk&side=left&min.adjusted_lift=5")
     assert ("Nappies + Whole milk", "Baby wipes", "A shorter rule does as well.") in cells(
-        page, cell="td.side, td.note"
+        page, cell="td.side bdi, .note"
     )
 
 
@@ -222,6 +265,8 @@ def test_a_product_has_what_it_sells_what_sells_it_and_what_replaces_it(visit, s
 
     sells, sold_by, _, _ = partners("Salsa")
     assert (sells[0], sold_by[0]) == ("Tortilla chips", "Tortilla chips")
+    page = visit("every", "product=Salsa&min.confidence=99")
+    assert f"Confidence ≥ 99% hides {len(sells)} product" in text(page, ".partners > div >> nth=0")
     assert partners("Whole milk")[:3] == [(), (), ("Oat drink",)]  # Its many rules are chance.
     follows = "select consequent[1] from every_top_sequence_rules where antecedent = [['Flour']]"
     assert set(partners("Flour")[3]) >= {item for (item,) in site.rows(follows)} != set()
@@ -243,6 +288,13 @@ def test_each_kind_of_result_has_its_own_run_and_sentences(visit, site):
     assert f"within 14 days on {rate:.1%} of" in said
     assert f"The median wait was {gap:.3g} days." in said
     assert "2,499 customers" in text(page, ".figures")
+    *_, followed, _, count, share = cells(page)[0]
+    assert (followed, f"{count} ({share}) went on" in said) == (f"{rate:.1%}", True)
+    page = visit("every", "view=negative_pairs")
+    [run] = site.rows("select notes from sqlmine_runs where name = 'every' and verb = 'negative'")
+    assert f"stand out from chance: {total(page)} of" in " ".join(run[0])
+    [(matched,)] = site.rows("select count(distinct order_id) from every_matches")
+    assert f"{matched} of the " in text(visit("every", "view=matches"), ".figures")
     said, (mean,), page = first("drivers", "select mean from every_top_drivers order by rank")
     assert f"the rate of “store=Station” is {mean:.1%}" in said
     assert [(total(page),)] == site.rows("select count(*) from every_top_drivers")
@@ -295,11 +347,13 @@ def test_every_view_fits_and_passes_an_accessibility_check(visit, size):
 def test_one_store_of_120_is_chosen_everywhere(visit, site):
     page = visit("stores")
     low, high = site.rows("select min(min_count), max(min_count) from stores_segments")[0]
-    assert f"{low}\u2013{high} threshold, by <store>" in text(page, ".figures")
+    assert f"{low}\u2013{high} baskets needed: each <store>'s threshold" in text(page, ".figures")
     assert page.locator("select.segment option").count() == 121
     page.select_option("select.segment", "77")
     [(n, threshold)] = site.rows('select #2, #3 from stores_segments where "<store>" = 77')
-    assert text(settled(page), ".figures span") == f"{n} baskets 4 rules {threshold} threshold"
+    assert text(settled(page), ".figures span") == (
+        f"{n} baskets 4 rules {threshold} baskets needed: the threshold"
+    )
     assert set(page.locator(".where").all_text_contents()) == {"<store>: 77"}
     assert all(title.endswith(": 77") for title in page.locator(".arrow").all_text_contents())
     assert page.locator(".dot").count() == total(page) == 2
@@ -327,28 +381,103 @@ def test_a_page_that_lacks_rows_keeps_each_items_best_and_says_so(visit, site):
     assert "may miss some" in text(visit("cut", "product=3"), "#product-view .notice")
 
 
+def test_a_segment_says_why_it_is_empty_and_whether_it_is_whole(visit, site):
+    def notices(store):
+        return text(visit("uneven", f"by.store={store}&rows=All"), ".notice")
+
+    assert "no two items share 5 of its 18 baskets" in notices(1)
+    assert "a threshold of 5 baskets and min_confidence 0.8" in notices(2)
+    assert notices("Nowhere") == "There is no store “Nowhere” in these results."
+    assert "may miss" not in notices(9)
+    [(stored,)] = site.rows("select count(*) from uneven_rules where store = 10")
+    assert f"holds 58 of the {stored} rows of this segment" in notices(10)
+    page = visit("uneven", "product=x")
+    assert "may miss" not in text(page, ".notice")
+    assert page.locator(".segment option").all_text_contents()[1:] == ["1", "2", "9", "10"]
+    assert "min_confidence 0.8" in text(visit("uneven", "product=p"), ".partners .lead >> nth=0")
+
+
 def test_an_empty_shortlist_is_said_at_the_top_and_nothing_is_drawn(visit):
     page = visit("chance", size=PHONE)
     assert text(page, ".notice").startswith("No rule stands out from chance")
     assert page.locator(".notice").bounding_box()["y"] < PHONE["height"] / 2
     assert page.locator("article, .arrow, .dot").count() == 0
-    assert set(cells(page, cell="td.note")) == {("May be chance.",)}
+    assert set(cells(page, cell=".note")) == {("May be chance.",)}
 
 
 def test_what_changed_names_the_two_runs_and_each_cause(visit):
     page = visit("moved", "view=changes&rows=All")
     facts = cells(page, "#two-runs tbody tr", "th, td")
     assert {("All baskets", "400", "200"), ("min_confidence", "0.1", "0.5")} < set(facts)
-    why = {left + right: note for left, right, note in cells(page, cell="td.side, td.note")}
+    why = {
+        left + right: "".join(note) for left, right, *note in cells(page, cell="td.side bdi, .note")
+    }
     assert {rule: why[rule] for rule in ("ab", "cd", "ef", "fe", "xy")} == {
         "ab": "The source has fewer baskets.",
         "cd": "It became rarer.",
         "ef": "min_confidence rose.",
         "fe": "",
-        "xy": "It was rarer before, or an option left it out.",
+        "xy": "It became commoner.",
     }
     assert "did not finish (failed)" in text(page, ".notice")
     assert sorted(listed(visit("moved", "view=changes"))) == [("x", "y"), ("y", "x")]  # Stronger.
+
+
+def truths(rule, half, runs):
+    """Counted from the baskets: a rule's figures in each period, and that run's limits."""
+    for period, options in zip(PERIODS, runs.values(), strict=True):
+        baskets = [items for own, items in period if own == half]
+        n, count = len(baskets), sum(set(rule) <= items for items in baskets)
+        threshold = options.get("min_count") or math.ceil(options["min_support"] * n)
+        confidence = count / max(sum(rule[0] in items for items in baskets), 1)
+        yield {
+            "support": count / n,
+            "confidence": confidence,
+            "threshold": threshold,
+            "share": options.get("min_support", threshold / n),
+            "minus_n": -n,
+            "least": options.get("min_confidence", 0.1),
+            "is_rare": count < threshold,
+            "is_weak": confidence < options.get("min_confidence", 0.1),
+        }
+
+
+# Each reason for (a dropped|a new) rule: the test that it failed, and the figure that is to blame.
+REASONS = {
+    "It became (rarer|commoner)": ("is_rare", "support"),
+    "Its confidence (fell|rose)": ("is_weak", "confidence"),
+    "The threshold (rose|fell)": ("is_rare", "threshold"),
+    "The threshold (rose|fell), as a share of the baskets": ("is_rare", "share"),
+    "The source has (fewer|more) baskets": ("is_rare", "minus_n"),
+    "min_confidence (rose|fell)": ("is_weak", "least"),
+}
+
+
+@pytest.mark.parametrize("name", COMPARED)
+def test_each_reason_for_a_change_is_true_of_the_baskets(visit, name):
+    page, runs = visit(name, "view=changes&rows=All"), COMPARED[name]
+    rows = [row for row in downloaded(page) if row["status"] != "kept"]
+    assert {row["status"] for row in rows} == {"new", "dropped"}
+    meanings = [
+        {re.sub(r"\((\w+)\|(\w+)\)", way, reason): each for reason, each in REASONS.items()}
+        for way in (r"\1", r"\2")
+    ]
+    for row in rows:
+        rule = int(row["antecedent_label"]), int(row["consequent_label"])
+        is_new = row["status"] == "new"
+        out, has = list(truths(rule, int(row["half"]), runs))[:: 1 if is_new else -1]
+        blamed = set()
+        for reason in re.findall(r" ?(.+?)\.", row["note"]):
+            test, figure = meanings[is_new][reason]
+            is_own = figure in ("support", "confidence")
+            assert out[figure] < has[figure] if is_own else out[figure] > has[figure], row
+            assert figure not in ("threshold", "minus_n") or out["share"] > has["share"], row
+            blamed.add(test)
+        failed = {test for test in ("is_rare", "is_weak") if out[test]}
+        assert blamed == (failed if row["old_count"] else {"is_rare"}) <= failed, row
+    counts = [int(count) for count in page.locator("#two-runs .bars b").all_text_contents()]
+    lengths = [100 * count / max(counts) for count in counts]
+    assert widths(page, "#two-runs") == pytest.approx(lengths, abs=0.01)
 
 
 def test_a_profile_has_ends_plain_kinds_and_level_bars_for_steady_sales(visit, site):
@@ -360,6 +489,10 @@ def test_a_profile_has_ends_plain_kinds_and_level_bars_for_steady_sales(visit, s
     dates = page.locator("article", has_text="ordered_at")
     heights = dates.locator(".histogram i").evaluate_all("all => all.map(bar => bar.offsetHeight)")
     assert min(heights) > 0.75 * max(heights)
+    counts = dates.locator(".bars b").all_text_contents()
+    assert [(sum(int(count.replace(",", "")) for count in counts),)] == site.rows(
+        "select count(*) from order_lines"
+    )
     assert tuple(dates.locator(".ends span").all_text_contents()) == stored[2][1:]
 
 

@@ -32,6 +32,15 @@ def test_a_label_without_items_is_split_at_the_known_ones():
     assert found[1:] == [[["Jam", "Tea, green"]], []]
 
 
+def test_two_items_with_one_label_stay_apart():
+    items = Items()
+    march = items.sides([("Mug", [["1"]], None), ("Mug", [["2"]], None)], "march", False)
+    july = items.sides([("Mug", [["3"]], None), ("Mug (2)", [["2"]], None)], "july", False)
+    by_name = items.sides([("Mug", [["Mug"]], None)], "another", False)
+    assert (march, july, by_name) == ([[[0]], [[1]]], [[[2]], [[1]]], [[[0]]])
+    assert list(items.numbers) == ["Mug", "Mug (2)", "Mug (3)"]
+
+
 def test_a_reader_without_javascript_gets_the_shortlist(demo_run):
     ran, folder = demo_run
     assert "demo-report.html" in ran.stderr.splitlines()[-1]

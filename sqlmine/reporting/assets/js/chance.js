@@ -1,6 +1,6 @@
 // Whether a row stands out from chance. Only those that do are put forward as findings.
 import { d3 } from "ui";
-import { whereOf } from "words";
+import { whereOf, wordsOf } from "words";
 
 const LEVEL = 0.05;
 const LARGEST = 40; // No pattern of more items could pass.
@@ -20,15 +20,29 @@ function testOf(table) {
   // Where the run's own, stricter tests shortlisted nothing, nothing passes.
   const shortlisted =
     table.column("rank") && new Set(table.rows.filter((row) => row.rank).map(whereOf));
-  return (row) =>
-    (pValue(row) ?? 1) <= bounds[row.size] && (shortlisted?.has(whereOf(row)) ?? true);
+  return (row, p) => p <= bounds[row.size] && (shortlisted?.has(whereOf(row)) ?? true);
 }
 
-export function isClear(row) {
-  const { table } = row;
-  if (table.kind === "related") return row.is_significant;
-  if (!tests.has(table)) tests.set(table, testOf(table));
-  return Boolean(row.rank) || tests.get(table)(row);
+function passes(row, p) {
+  if (!tests.has(row.table)) tests.set(row.table, testOf(row.table));
+  return tests.get(row.table)(row, p ?? 1);
+}
+
+/** The run's own verdict, where it stored one. */
+export const isClear = (row) =>
+  row.is_significant ?? (Boolean(row.rank) || passes(row, pValue(row)));
+
+/**
+ * A basket with no customer is tested as a customer of its own. Says so, where the known customers
+ * are too few to pass without those: c of them give a z of at most the root of c.
+ */
+export function caveat(row) {
+  if (row.table.kind !== "rules") return "";
+  const known = row.customer_count;
+  const leastP = Math.exp(-known / 2) / Math.sqrt(2 * Math.PI) / (Math.sqrt(known) + 1);
+  if (!(pValue(row) < leastP) || passes(row, leastP)) return "";
+  const { baskets } = wordsOf(row.table.run);
+  return `Holds only if its ${baskets} with no customer are from different people.`;
 }
 
 /** Whether a rule's confidence is over three standard errors above that of every shorter rule. */
@@ -37,11 +51,13 @@ function improves({ improvement, confidence, count }) {
   return improvement > 3 * Math.sqrt((general * (1 - general) * confidence) / count);
 }
 
-/** How far to trust a row that was tested, and is not on the shortlist. */
+/** How far to trust a row that was tested. The shortlist needs no words, unless it has a caveat. */
 export function standing(row) {
-  if ((row.rank && row.table.kind !== "related") || pValue(row) === null) return "";
+  if (pValue(row) === null) return "";
   if (!isClear(row)) return "May be chance.";
-  if (!(row.size > row.table.sides.length)) return "Beyond chance.";
+  if (row.rank && row.table.kind !== "related") return caveat(row);
+  if (!(row.size > row.table.sides.length)) return caveat(row) || "Beyond chance.";
   const isPadded = row.left.flat().length > 1 && row.improvement !== undefined && !improves(row);
-  return isPadded ? "A shorter rule does as well." : "May rest on only some of its items.";
+  const doubt = isPadded ? "A shorter rule does as well." : "May rest on only some of its items.";
+  return `${doubt} ${caveat(row)}`.trim();
 }

@@ -1,5 +1,7 @@
 // The stored tables, as packing.py wrote them: a line of JSON that describes them, and then a line
 // for each column. A column that is not of numbers holds places in its sorted, distinct `values`.
+// A column with no line is worked out from the others, as formulas.py decided.
+import formulas from "formulas";
 
 async function unpack(base64) {
   const binary = atob(base64);
@@ -19,17 +21,36 @@ export const itemText = (item) => (item < 0 ? `no ${labels[~item]}` : labels[ite
 export const sideText = (side, and = " + ") =>
   side.map((element) => element.map(itemText).join(and)).join(", then ");
 
+const FROM_OTHERS = {
+  baseline_count: (row) => row.count / row.adjusted_lift,
+  excess_value: (row) => row.value * (1 - 1 / row.adjusted_lift),
+  follow_rate: (row) => row.followed / row.occasions,
+};
+
+function workedOut({ name, table }) {
+  const formula = formulas[name];
+  const blankIfUndefined = (value) => (Number.isNaN(value) ? null : value);
+  if (!formula) return table.rows.map((row) => blankIfUndefined(FROM_OTHERS[name](row)));
+  const [f11, f10, f01, f00] = ["count", "f10", "f01", "f00"].map((f) => table.column(f).cells);
+  return f11.map((both, at) => {
+    const [x, y] = [both + f10[at], both + f01[at]];
+    return blankIfUndefined(formula(both, f10[at], f01[at], f00[at], x, y, x + f01[at] + f00[at]));
+  });
+}
+
+export const segmentText = (text) => (text ?? "(none)") || "(empty)";
+
 class Column {
   #cells;
 
-  constructor(described, isLeading) {
-    Object.assign(this, described, { isLeading, isNumber: !described.values });
+  constructor(table, described, isLeading) {
+    Object.assign(this, described, { table, isLeading, isNumber: !described.values });
     if (this.type === "flag") this.values = this.values.map((text) => text && text === "true");
-    if (isLeading) this.values = this.values.map((text) => (text ?? "(none)") || "(empty)");
+    if (isLeading) this.values = this.values.map(segmentText);
   }
 
   get cells() {
-    return (this.#cells ??= JSON.parse(lines[this.line]));
+    return (this.#cells ??= this.line ? JSON.parse(lines[this.line]) : workedOut(this));
   }
 
   value(index) {
@@ -41,7 +62,7 @@ class Table {
   constructor({ columns, leading, run, ...described }) {
     Object.assign(this, described);
     this.run = runs[run] ?? { options: {}, notes: [], unit: "basket" }; // It has left the log.
-    this.columns = columns.map((each) => new Column(each, leading.includes(each.name)));
+    this.columns = columns.map((each) => new Column(this, each, leading.includes(each.name)));
     this.leading = this.columns.filter((column) => column.isLeading);
     this.sides = this.columns.filter((column) => column.type === "side");
     // A row reads sqlmine's own columns by name, and its sides as `left` and `right`.
@@ -83,11 +104,14 @@ export const tables = contents.tables.map((described) => new Table(described));
 export const tableOf = (kind, run) =>
   tables.find((table) => table.kind === kind && (!run || table.run === run));
 
+const collator = new Intl.Collator("en", { numeric: true });
+const inOrder = (a, b) => a - b || collator.compare(a, b);
+
 /** The values of each `by` column, by its name. Two tables lead with a basket's key instead. */
 export const segments = new Map();
 for (const table of tables.filter(({ kind }) => kind !== "recommendations" && kind !== "matches")) {
   for (const { name, values } of table.leading) {
-    segments.set(name, [...new Set([...(segments.get(name) ?? []), ...values])]);
+    segments.set(name, [...new Set([...(segments.get(name) ?? []), ...values])].sort(inOrder));
   }
 }
 
@@ -95,7 +119,7 @@ for (const table of tables.filter(({ kind }) => kind !== "recommendations" && ki
 const namingColumns = ({ columns }) =>
   columns.filter(
     ({ isLeading, type, name }) =>
-      isLeading || type === "side" || name === "k" || name === "attribute",
+      isLeading || type === "side" || ["k", "attribute", "status"].includes(name),
   );
 const keyPart = (column, value) => (column.type === "side" ? sideText(value) : value);
 

@@ -15,14 +15,12 @@ function fields(column) {
     : [label];
 }
 
-export function download(table, rows) {
-  const columns = [...new Set([...table.leading, ...table.columns])].filter(
-    ({ type }) => type !== "rounded",
+export function download({ table, note }, rows) {
+  const cells = [...new Set([...table.leading, ...table.columns])].flatMap((column) =>
+    fields(column).map(([name, cell]) => ({ name, of: (row) => cell(column.value(row.index)) })),
   );
-  const cells = columns.flatMap((column) =>
-    fields(column).map(([name, cell]) => ({ name, cell, column })),
-  );
-  const body = rows.map(({ index }) => cells.map(({ cell, column }) => cell(column.value(index))));
+  if (note) cells.push({ name: table.column("note") ? "sqlmine_note" : "note", of: note });
+  const body = rows.map((row) => cells.map(({ of }) => of(row)));
   // Some spreadsheets split a line at a semicolon or tab, unless the cell is quoted.
   const quoted = (cell) =>
     typeof cell === "string" && cell ? `"${cell.replaceAll('"', '""')}"` : cell;

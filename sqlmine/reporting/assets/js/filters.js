@@ -1,9 +1,11 @@
 // The controls of the selection.
 import { labels, segments } from "data";
-import { counted, heading, isShare } from "format";
-import { isDirected } from "query";
+import { counted, isShare } from "format";
+import { rangeText } from "limits";
+import { columnsOf, isDirected } from "query";
 import { search } from "search";
 import { narrowing, select, typed } from "selection";
+import { MeasureChoice } from "table";
 import { html } from "ui";
 import { ITEM, searched } from "words";
 
@@ -80,7 +82,7 @@ function Segment({ name, values, selection }) {
 }
 
 function Ranges({ view, selection }) {
-  const measures = view.columns.filter(({ name, type }) => type === "number" && name !== "rank");
+  const measures = columnsOf(view, selection).filter((c) => c.isNumber && c.name !== "rank");
   const field = (name, end, words) => html`
     <input type="number" step="any" name=${`${end}.${name}`} placeholder=${words}
       aria-label=${`${view.headings[name]}, ${words}`}
@@ -99,6 +101,7 @@ function Ranges({ view, selection }) {
             ${field(name, "min", "at least")}${field(name, "max", "at most")}
           </p>`,
         )}
+        <${MeasureChoice} key="choice" view=${view} selection=${selection} />
       </div>
     </details>`
   );
@@ -110,14 +113,7 @@ function Chips({ entries, keys }) {
     const [, kind, name] = key.match(/^(by|min|max)\.(.*)/s) ?? [];
     if (kind === "by")
       return segments.has(name) || keys.includes(name) ? [] : [[key, `${name}: ${value}`]];
-    return kind
-      ? [
-          [
-            key,
-            `${heading(name)} ${kind === "min" ? "≥" : "≤"} ${value}${isShare(name) ? "%" : ""}`,
-          ],
-        ]
-      : [];
+    return kind ? [[key, rangeText(key, value)]] : [];
   });
   return (
     chips.length > 0 &&

@@ -6,7 +6,7 @@ const [whole, twoPlaces, onePlace] = [",.0f", ",.2f", ",.1f"].map(d3.format);
 const [small, tiny] = [".3~r", ".3~g"].map(d3.format);
 
 export const isShare = (name) =>
-  /^(old_|new_|mined_|best_seller_)?(support|confidence|hit_rate|served)$/.test(name);
+  /^(old_|new_|mined_|best_seller_)?(support|confidence|hit_rate|follow_rate|served)$/.test(name);
 
 export function number(value) {
   if (value === null || value === undefined || Number.isNaN(value)) return "";
@@ -40,8 +40,6 @@ export function cellText(column, index) {
   if (value === null) return "";
   if (column.type === "side") return sideText(value);
   if (column.type === "flag") return value ? "yes" : "no";
-  if (column.type === "rounded")
-    return Math.abs(value) >= 1 && value < Infinity ? d3.format(",.3~r")(value) : number(value);
   if (!column.isNumber) return [value].flat().join(", ");
   if (isShare(column.name)) return percent(value);
   return /lift$|(?<!p_)value$|^unexpected$/.test(column.name) && Number.isInteger(value)

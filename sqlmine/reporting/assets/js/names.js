@@ -55,3 +55,7 @@ export const RowButton = ({ row, children }) => html`
 
 export const Where = ({ row }) =>
   row.table.leading.length > 0 && html`<p class="where">${whereOf(row)}</p>`;
+
+/** A few words on a row. Those that cast doubt on it stand out. */
+export const Note = ({ text }) =>
+  text && html`<p class=${/^May be chance|only if/.test(text) ? "note doubt" : "note"}>${text}</p>`;

@@ -1,12 +1,10 @@
 // What opens a view: the run behind it, its figures, and anything that a reader must know first.
-import { contents, tableOf } from "data";
+import { contents } from "data";
 import { counted, number, plural } from "format";
-import { ignoredBy, only, selected } from "query";
+import { chosenSegments, thresholdOf, whyEmpty, whySegmentIsEmpty } from "limits";
+import { ignoredBy, omitted, only, selected } from "query";
 import { Notice, d3, html, withCode } from "ui";
 import { segmentNames } from "words";
-
-const EXPLAINS_EMPTY =
-  /empty|^There are no |^No (pair|itemset) |nothing to offer|has no row|matched 0|has rules|for 0 item/;
 
 export function Overview({ view, selection }) {
   const { table } = view;
@@ -15,13 +13,15 @@ export function Overview({ view, selection }) {
   const source = run.source?.length > 120 ? `${run.source.slice(0, 120)}…` : run.source;
   const remarks = run.notes.length > 0 && `, with ${counted(run.notes.length, "remark")}`;
   const { unfinished } = contents;
+  const inSegment = only(selection, /^by\./);
+  const verdict = whyNoFindings(view, inSegment);
   return html`
     <div class="overview">
       <div>
         <h2>${view.title}</h2>
         <p class="lead">${view.lead}</p>
       </div>
-      <p class="figures">${figures(view, selection).map(
+      <p class="figures">${figures(view, inSegment).map(
         ([figure, what]) => html`<span><b>${figure}</b> ${what}</span>`,
       )}</p>
     </div>
@@ -51,45 +51,32 @@ export function Overview({ view, selection }) {
         ${table.title} was written without ${view.lacking.join(", ")}, so it has no sentences
         or pictures. Mine again without <code>columns</code>.<//>`
     }
-    ${!table.total && html`<${Notice}>${withCode(whyEmpty(view))}<//>`}
-    ${
-      table.total > 0 &&
-      view.noFindings &&
-      !selected(table, only(selection, /^by\./)).some(view.subsets[0].test) &&
-      html`
-      <${Notice}>${view.noFindings} What is listed below may be no more than chance.<//>`
-    }`;
+    ${verdict && html`<${Notice}>${withCode(verdict)}<//>`}`;
 }
 
-function whyEmpty({ table, noun, whyEmpty }) {
-  if (table.run.rows_read === 0) return "The source has no rows.";
-  const reasons = table.run.notes.filter((note) => EXPLAINS_EMPTY.test(note));
-  return (
-    reasons.join(" ") ||
-    whyEmpty ||
-    `The run found no ${plural(noun)}. ${table.run.notes.join(" ")}`
-  );
+function whyNoFindings(view, inSegment) {
+  const { table, noFindings, subsets } = view;
+  if (!table.total) return whyEmpty(view);
+  const rows = selected(table, inSegment);
+  if (!rows.length) return !omitted(table, inSegment) && whySegmentIsEmpty(view, inSegment);
+  const hasNone = noFindings && !rows.some(subsets[0].test);
+  return hasNone && `${noFindings} What is listed below may be no more than chance.`;
 }
 
 /** N and the threshold: the chosen segment's own, or else the whole run's. */
-function figures({ table, words, noun, figures }, selection) {
+function figures({ table, words, noun, figures }, inSegment) {
   const { run } = table;
-  const inSegment = only(selection, /^by\./);
-  const rows = selected(table, inSegment).length;
-  const own = [
-    number(rows === table.length ? table.total : rows),
-    rows === 1 ? noun : plural(noun),
-  ];
+  const held = selected(table, inSegment).length;
+  const isPlaced = held === table.length || table.omitted[0]?.[0].length; // Else any basket's.
+  const rows = held + (isPlaced ? omitted(table, inSegment) : 0);
+  const own = [number(rows), rows === 1 ? noun : plural(noun)];
   if (figures) return [own, ...figures(inSegment)];
-  const by = segmentNames(table).join(" and ");
-  const sizes = tableOf("segments", run);
-  const chosen = sizes ? selected(sizes, inSegment) : [];
-  const isNarrowed = segmentNames(table).some((name) => selection.has(`by.${name}`));
-  const count = isNarrowed ? sizes && d3.sum(chosen, (row) => row.basket_count) : run.basket_count;
-  const isSplit = run.unit.endsWith("pair") && chosen.length !== 1;
-  const [low, high] = by
-    ? d3.extent(chosen, (row) => row.min_count)
-    : [run.min_count, run.min_count];
+  const chosen = chosenSegments(table, inSegment);
+  const isNarrowed = segmentNames(table).some((name) => inSegment.has(`by.${name}`));
+  const count = isNarrowed ? chosen && d3.sum(chosen, (row) => row.basket_count) : run.basket_count;
+  const isSplit = run.unit.endsWith("pair") && chosen?.length !== 1;
+  const threshold = thresholdOf(table, inSegment);
+  const whose = chosen?.length > 1 ? `each ${segmentNames(table).join(" and ")}'s` : "the";
   return [
     count >= 0 &&
       count !== null && [
@@ -97,9 +84,6 @@ function figures({ table, words, noun, figures }, selection) {
         isSplit ? `${words.baskets}, counted in each of their segments` : words.baskets,
       ],
     own,
-    low > 1 &&
-      (low < high
-        ? [`${number(low)}–${number(high)}`, `threshold, by ${by}`]
-        : [number(low), "threshold"]),
+    threshold && [threshold[0], `${threshold[1]} needed: ${whose} threshold`],
   ].filter(Boolean);
 }

@@ -1,11 +1,13 @@
 // One product: what it sells, what sells it, what replaces it, and what follows it.
-import { isClear } from "chance";
-import { codes, labels, sideText, tables } from "data";
+import { caveat, isClear } from "chance";
+import { codes, labels, tables } from "data";
 import { about, counted, number, percent, times } from "format";
-import { Product, RowButton, Where } from "names";
+import { limitsOf, rangeText } from "limits";
+import { Note, Product, RowButton, Where } from "names";
+import { useState } from "preact/hooks";
 import { ignoredBy, only, selected } from "query";
 import { Incomplete } from "table";
-import { html } from "ui";
+import { d3, html, withCode } from "ui";
 import { ITEM, wordsOf } from "words";
 
 const MOST = 5;
@@ -62,7 +64,7 @@ export function ProductView({ item, selection }) {
       sources: of("sequence_rules"),
       selection: inSegment,
       sides: ["left"],
-      figure: (row) => `${percent(row.followed / row.occasions)} · ${times(row.adjusted_lift)}`,
+      figure: (row) => `${percent(row.follow_rate)} · ${times(row.adjusted_lift)}`,
       lead: () => "How often each follows it, and the adjusted lift.",
     },
   ];
@@ -73,9 +75,9 @@ export function ProductView({ item, selection }) {
       <div class="partners">
         ${lists
           .filter(({ sources, verb }) => sources.length || verb)
-          .map((list) => html`<${Partners} item=${item} ...${list} />`)}
+          .map((list) => html`<${Partners} key=${item + list.title} item=${item} ...${list} />`)}
       </div>
-      ${rules.map((table) => html`<${Incomplete} table=${table} />`)}
+      ${rules.map((table) => html`<${Incomplete} table=${table} selection=${inSegment} />`)}
     </section>`;
 }
 
@@ -92,38 +94,62 @@ function Sales({ selection }) {
   );
 }
 
-function Partners({ item, title, lead, sources, verb, selection, sides, figure }) {
-  const partners = new Map(); // Each one's best row, by its name.
-  let weaker = 0;
-  for (const row of sources.flatMap((table) => selected(table, selection))) {
-    const own = sides.find((side) => single(row[side]) === item);
-    const other = own && row[own === "left" ? "right" : "left"];
-    if (!other || single(other) === undefined) continue;
-    if (!isClear(row)) weaker++;
-    else if (!partners.has(sideText(other)))
-      partners.set(sideText(other), { row, partner: single(other) });
+/** The rows that pair the item with one other, the best first, each with that partner. */
+function pairsOf({ item, sources, sides }, selection) {
+  return sources
+    .flatMap((table) => selected(table, selection))
+    .flatMap((row) => {
+      const own = sides.find((side) => single(row[side]) === item);
+      const partner = own && single(row[own === "left" ? "right" : "left"]);
+      return partner === undefined ? [] : [{ row, partner }];
+    });
+}
+
+/** Each partner's best row, of those that stand out from chance. */
+function partnersAmong(pairs) {
+  const clear = pairs.filter(({ row }) => isClear(row));
+  return [...d3.group(clear, ({ partner }) => partner).values()].map(([best]) => best);
+}
+
+function Partners(list) {
+  const { title, lead, sources, verb, selection, figure } = list;
+  const [isOpen, setOpen] = useState(false);
+  const partners = partnersAmong(pairsOf(list, selection));
+  const unranged = pairsOf(list, only(selection, /^(product|by\.)/));
+  const hidden = partnersAmong(unranged).length - partners.length;
+  const ranges = [...only(selection, /^(min|max)\./)].map((entry) => rangeText(...entry));
+
+  function opening() {
+    if (!sources.length)
+      return html`Not known: <code>sqlmine ${verb}</code> has not been run under this name.`;
+    if (partners.length) return lead(wordsOf(sources[0].run));
+    if (hidden) return "";
+    const limits = sources.map((table) => limitsOf(table, selection));
+    const outcome = unranged.length ? "stands out from chance" : "was found";
+    const within = limits.every(Boolean) ? ` within the run's limits: ${limits.join("; or ")}` : "";
+    return withCode(`No single ${ITEM} ${outcome}${within}.`);
   }
-  const best = [...partners.values()].slice(0, MOST);
+
   return html`
     <div>
       <h3>${title}</h3>
       ${sources.length > 0 && html`<${ForAll} table=${sources[0]} selection=${selection} />`}
-      <p class="lead">
-        ${
-          !sources.length
-            ? html`Not known: <code>sqlmine ${verb}</code> has not been run under this name.`
-            : best.length
-              ? lead(wordsOf(sources[0].run))
-              : `No single ${ITEM} ${weaker ? "stands out from chance" : "was found"}.`
-        }
-      </p>
+      <p class="lead">${opening()}</p>
       <ol>
-        ${best.map(
+        ${partners.slice(0, isOpen ? Infinity : MOST).map(
           ({ row, partner }) => html`
-          <li><div><${Product} item=${partner} />
-            <${Where} row=${row} /></div><${RowButton} row=${row}>${figure(row)}<//></li>`,
+          <li><div><${Product} item=${partner} /><${Where} row=${row} />
+            <${Note} text=${caveat(row)} /></div><${RowButton} row=${row}>${figure(row)}<//></li>`,
         )}
       </ol>
-      ${partners.size > MOST && html`<p class="lead">And ${number(partners.size - MOST)} more.</p>`}
+      ${
+        partners.length > MOST &&
+        html`<button class="more" aria-expanded=${isOpen} onClick=${() => setOpen(!isOpen)}>
+          ${isOpen ? "Show fewer" : `Show ${number(partners.length - MOST)} more`}</button>`
+      }
+      ${
+        hidden > 0 &&
+        html`<p class="lead">The chosen ${ranges.join(", ")} hides ${counted(hidden, ITEM)}.</p>`
+      }
     </div>`;
 }

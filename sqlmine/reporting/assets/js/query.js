@@ -1,7 +1,9 @@
 // The rows that the selection leaves of a table, and their order.
+import { codes, labels, segmentText } from "data";
 import { isShare } from "format";
 import { search } from "search";
 import { narrowing } from "selection";
+import { d3 } from "ui";
 
 const UNDIRECTED = ["negative_pairs"];
 export const isDirected = (table) => table.sides.length === 2 && !UNDIRECTED.includes(table.kind);
@@ -13,12 +15,12 @@ export const chosenItems = (selection) =>
 function productTest(table, selection) {
   const wanted = new Set(chosenItems(selection));
   const isWanted = (item) => wanted.has(item < 0 ? ~item : item);
+  const hasWanted = (element) => element.some(isWanted);
   const side = isDirected(table) ? ["left", "right"].indexOf(selection.get("side")) : -1;
-  const tests = (side < 0 ? table.sides : [table.sides[side]]).map(({ values, cells }) => {
-    const holds = values.map((each) => each.some((element) => element.some(isWanted)));
-    return (index) => holds[cells[index]];
-  });
-  return (index) => tests.some((test) => test(index));
+  const [first, second = first] = (side < 0 ? table.sides : [table.sides[side]]).map(
+    ({ values, cells }) => ({ cells, holds: values.map((each) => each.some(hasWanted)) }),
+  );
+  return (index) => first.holds[first.cells[index]] || second.holds[second.cells[index]];
 }
 
 /** A test of a row's index for one entry of the selection, unless the table has no such column. */
@@ -44,18 +46,40 @@ export function ignoredBy(table, selection) {
   return [...new Set(ignored.map(([key]) => key.replace(/^(by|min|max)\./, "")))];
 }
 
-const latest = new Map(); // By table: its last selection, and the rows of that.
+const MOST_REMEMBERED = 60; // One view asks for several selections, of every table.
+const remembered = new Map();
 
 /** The rows in the selection, the best first. */
 export function selected(table, selection) {
   const entries = narrowing(selection);
-  const key = JSON.stringify(entries);
-  if (latest.get(table)?.key !== key) {
+  if (!entries.length) return table.rows;
+  const key = JSON.stringify([table.title, entries]);
+  if (!remembered.has(key)) {
+    if (remembered.size === MOST_REMEMBERED) remembered.clear();
     const tests = entries.map((entry) => testOf(table, selection, ...entry)).filter(Boolean);
-    const rows = table.rows.filter(({ index }) => tests.every((test) => test(index)));
-    latest.set(table, { key, rows });
+    const narrow = (rows, test) => rows.filter((row) => test(row.index));
+    remembered.set(key, tests.reduce(narrow, table.rows));
   }
-  return latest.get(table).rows;
+  return remembered.get(key);
+}
+
+/** The number of rows that the page had no room for, in the segments where the selection may miss any. */
+export function omitted(table, selection) {
+  const items = chosenItems(selection)?.map((item) => codes[item] ?? labels[item]);
+  const isChosen = (value, at) =>
+    [null, segmentText(value)].includes(selection.get(`by.${table.leading[at].name}`));
+  const holds = (lacking) => !items?.length || !lacking || items.some((i) => lacking.includes(i));
+  return d3.sum(table.omitted, ([segment, count, lacking]) =>
+    segment.every(isChosen) && holds(lacking) ? count : 0,
+  );
+}
+
+/** The columns to list: the view's own, and any other measure that the selection names. */
+export function columnsOf({ table, columns }, selection) {
+  const ranged = [...selection.keys()].map((key) => key.match(/^(?:min|max)\.(.*)/s)?.[1]);
+  const named = [...ranged, selection.get("sort")?.replace(/^-/, ""), selection.get("measure")];
+  const others = table.columns.filter(({ name, isNumber }) => isNumber && named.includes(name));
+  return [...new Set([...columns, ...others])];
 }
 
 /** The selection with only the entries whose keys match. */

@@ -1,6 +1,6 @@
 // The one selection that drives the page. It lives in the address, after the #:
 //   product, side, by.COLUMN, min.COLUMN, max.COLUMN   narrow every table
-//   view, rows, sort, page                             choose what is listed
+//   view, rows, sort, page, measure                    choose what is listed
 //   row                                                is the row that is open
 import { useEffect, useState } from "preact/hooks";
 

@@ -1,7 +1,8 @@
 // A view's rows: a page of them at a time, with buttons to choose a subset, sort and download.
 import { download } from "download";
 import { cellText, counted, number } from "format";
-import { RowButton, open } from "names";
+import { Note, RowButton, open } from "names";
+import { columnsOf, omitted, only, selected } from "query";
 import { select } from "selection";
 import { Notice, html } from "ui";
 
@@ -22,13 +23,33 @@ export function Subsets({ listed }) {
   );
 }
 
-export const Incomplete = ({ table }) =>
-  table.length < table.total &&
-  html`
-  <${Notice}>
-    This page holds ${number(table.length)} of the ${number(table.total)} rows, so a search, sort,
-      range or count here may miss some. The table ${table.title} has them all.
-  <//>`;
+/** Says so, if the selection may have rows that the page had no room for. */
+export function Incomplete({ table, selection }) {
+  if (!omitted(table, selection)) return null;
+  const inSegment = only(selection, table.omitted[0][0].length ? /^by\./ : /^$/);
+  const held = selected(table, inSegment).length;
+  return html`
+    <${Notice}>
+      This page holds ${number(held)} of the ${number(held + omitted(table, inSegment))} rows${
+        held < table.length && " of this segment"
+      }, so a search, sort, range or count here may miss some. The table ${table.title} has them all.
+    <//>`;
+}
+
+/** Adds any other measure to the list and to the ranges. */
+export function MeasureChoice({ view: { table, columns, headings }, selection }) {
+  const others = table.columns.filter((column) => column.isNumber && !columns.includes(column));
+  const chosen = others.find(({ name }) => name === selection.get("measure"));
+  return (
+    others.length > 0 &&
+    html`
+    <select class="measure" aria-label="Add a measure" value=${chosen?.name ?? ""}
+      onChange=${(event) => select({ measure: event.target.value || null })}>
+      <option value="">${chosen ? "No added measure" : "Add a measure"}</option>
+      ${others.map(({ name }) => html`<option value=${name}>${headings[name]}</option>`)}
+    </select>`
+  );
+}
 
 export function Table({ view, listed, selection }) {
   const { rows } = listed;
@@ -37,33 +58,36 @@ export function Table({ view, listed, selection }) {
   const start = (page - 1) * PAGE;
   const shown = rows.slice(start, start + PAGE);
   const span = `${number(start + 1)}–${number(start + shown.length)}`;
-  const hasNotes = shown.some((row) => view.note?.(row));
+  const columns = columnsOf(view, selection);
   // A button that is `disabled` would lose the focus.
   const turn = (words, to) => html`
     <button class="plain" aria-disabled=${to < 1 || to > last}
       onClick=${() => to >= 1 && to <= last && select({ page: to })}>${words}</button>`;
   return html`
     <div class="listing" id="listing" tabindex="-1">
-      <${Incomplete} table=${view.table} />
+      ${
+        listed.group.name !== "Shortlist" &&
+        html`<${Incomplete} table=${view.table} selection=${selection} />`
+      }
       <div class="pager">
         <p role="status">
           ${rows.length ? `${span} of ${counted(rows.length, view.noun)}` : nothing(view, listed)}
         </p>
         ${turn("Previous", page - 1)} ${turn("Next", page + 1)}
-        <button class="plain" onClick=${() => download(view.table, rows)}>Download CSV</button>
+        <button class="plain" onClick=${() => download(view, rows)}>Download CSV</button>
+        <${MeasureChoice} view=${view} selection=${selection} />
       </div>
       <div class="scrolls">
         <table aria-label=${view.title}>
           <thead><tr>
-            ${view.columns.map(
+            ${columns.map(
               (column) =>
                 html`<${Heading} key=${column.name} view=${view} column=${column}
               order=${listed.order} />`,
             )}
-            ${hasNotes && html`<th scope="col" class="note">Note</th>`}
           </tr></thead>
           <tbody>${shown.map(
-            (row) => html`<${Row} key=${row.index} view=${view} row=${row} hasNotes=${hasNotes} />`,
+            (row) => html`<${Row} key=${row.index} view=${view} row=${row} columns=${columns} />`,
           )}</tbody>
         </table>
       </div>
@@ -91,14 +115,15 @@ function Heading({ view, column, order }) {
     </th>`;
 }
 
-function Row({ view, row, hasNotes }) {
-  const naming =
-    view.columns.find((c) => c.type === "side" && c.value(row.index).length) ?? view.columns[0];
+/** A row's note is under its name, so that whoever sees the one sees the other. */
+function Row({ view, row, columns }) {
+  const sides = columns.filter((c) => c.type === "side" && c.value(row.index).length);
+  const naming = sides[0] ?? columns[0];
   // A click that ends a drag has selected some text to copy.
   const onClick = (event) => event.target.closest("button") || String(getSelection()) || open(row);
   return html`
     <tr onClick=${onClick}>
-      ${view.columns.map((column) => {
+      ${columns.map((column) => {
         const text = view.cell?.(row, column.name) ?? cellText(column, row.index);
         return html`
           <td class=${column.isNumber ? "number" : column.type}
@@ -108,8 +133,8 @@ function Row({ view, row, hasNotes }) {
                 ? html`<${RowButton} row=${row}>${text}<//>`
                 : text && html`<bdi>${text}</bdi>`
             }
+            ${column === (sides.at(-1) ?? naming) && html`<${Note} text=${view.note?.(row)} />`}
           </td>`;
       })}
-      ${hasNotes && html`<td class="note">${view.note(row)}</td>`}
     </tr>`;
 }

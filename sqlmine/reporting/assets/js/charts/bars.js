@@ -1,6 +1,6 @@
 // Bar charts, in plain HTML, so that any name wraps and any row can be chosen.
-import { number } from "format";
-import { RowButton, Where } from "names";
+import { number, percent } from "format";
+import { Note, RowButton, Where } from "names";
 import { d3, html } from "ui";
 
 const MOST_COMPARED = 5;
@@ -19,10 +19,14 @@ const scaleOf = (values) => {
   return d3.scaleLinear([low, high > low ? high : 1], [0, 100]).clamp(true);
 };
 
-/** What was found beside what it is compared with: each is a name and a value. */
-export function Rates({ found, against, format, scale = scaleOf([found[1], against[1]]) }) {
+/**
+ * What was found beside what it is compared with: each is a name and a value. A share is always
+ * drawn out of 100%, and anything else on a scale that has room for all of `among`.
+ */
+export function Rates({ found, against, format, among = [found[1], against[1]] }) {
+  const scale = scaleOf(format === percent ? [1] : among);
   return html`
-    <div class="rates">
+    <div class=${format === percent ? "rates shares" : "rates"}>
       ${[found, against].map(
         ([name, value], at) => html`
         <span>${name}</span>
@@ -34,7 +38,7 @@ export function Rates({ found, against, format, scale = scaleOf([found[1], again
 /** The first rows of a list, each with its sentence and its two rates, all on one scale. */
 export function Comparisons({ view, listed }) {
   const rows = listed.rows.slice(0, MOST_COMPARED).map((row) => [row, view.compare(row)]);
-  const scale = scaleOf(rows.flatMap(([, { found, against }]) => [found[1], against[1]]));
+  const among = rows.flatMap(([, { found, against }]) => [found[1], against[1]]);
   return html`
     <ol class="comparisons">
       ${rows.map(
@@ -43,17 +47,18 @@ export function Comparisons({ view, listed }) {
           <div>
             <${Where} row=${row} />
             <h3><${RowButton} row=${row}>${view.name?.(row)}<//></h3>
-            <p>${view.sentence(row)} <em>${view.note?.(row)}</em></p>
+            <p>${view.sentence(row)}</p>
+            <${Note} text=${view.note?.(row)} />
           </div>
-          <${Rates} ...${rates} scale=${scale} />
+          <${Rates} ...${rates} among=${among} />
         </li>`,
       )}
     </ol>`;
 }
 
-/** `bars` are a name, a count and perhaps a row to open. */
-export function Bars({ title, bars }) {
-  const scale = scaleOf(bars.map(({ count }) => count));
+/** `bars` are a name, a count and perhaps a row to open. Charts that are read together share `among`. */
+export function Bars({ title, bars, among = bars }) {
+  const scale = scaleOf(among.map(({ count }) => count));
   return (
     bars.length > 0 &&
     html`

@@ -16,15 +16,17 @@ function axis(values, range) {
   return [scale, ticks.length > 1.5 * count ? ticks.filter((_, at) => at % 2 === 0) : ticks];
 }
 
+/** Reads whole columns, since going through each of very many rows is slow. */
 function layOut(rules, measure, { width, height }) {
-  const drawn = rules.filter(
-    (rule) => rule.count > 0 && rule[measure] > 0 && rule[measure] < Infinity,
+  const [counts, lifts, ranks] = ["count", measure, "rank"].map(
+    (name) => rules[0]?.table.column(name)?.cells,
   );
-  const [counts, lifts] = [drawn.map((rule) => rule.count), drawn.map((rule) => rule[measure])];
-  const [x, xTicks] = axis(counts, [MARGIN.left, width - MARGIN.right]);
-  const [y, yTicks] = axis([1, ...d3.extent(lifts)], [height - MARGIN.bottom, MARGIN.top]);
-  const dots = drawn.map((rule, at) => ({ rule, x: x(counts[at]), y: y(lifts[at]) }));
-  return { x, y, xTicks, yTicks, dots, large: dots.filter(({ rule }) => rule.rank) };
+  const drawn = rules.filter(({ index: at }) => counts[at] && lifts[at] && lifts[at] < Infinity);
+  const ends = (cells) => d3.extent(drawn, ({ index }) => cells[index]);
+  const [x, xTicks] = axis(ends(counts), [MARGIN.left, width - MARGIN.right]);
+  const [y, yTicks] = axis([1, ...ends(lifts)], [height - MARGIN.bottom, MARGIN.top]);
+  const dots = drawn.map((rule) => ({ rule, x: x(counts[rule.index]), y: y(lifts[rule.index]) }));
+  return { x, y, xTicks, yTicks, dots, large: dots.filter(({ rule }) => ranks?.[rule.index]) };
 }
 
 /** A large dot wins over the small ones that it covers. */
@@ -50,7 +52,7 @@ function paint(canvas, dots, { width, height }) {
   }
 }
 
-export function Scatter({ rules, measure, xTitle, yTitle }) {
+export function Scatter({ rules, measure, xTitle, yTitle, note }) {
   const [frame, size] = useSize();
   const canvas = useRef();
   const plot = useMemo(() => layOut(size.width ? rules : [], measure, size), [rules, size]);
@@ -60,6 +62,8 @@ export function Scatter({ rules, measure, xTitle, yTitle }) {
     paint(canvas.current, plot.dots, size);
   }, [plot]);
   const { x, y } = plot;
+  const tip = (rule) =>
+    [nameOf(rule), times(rule[measure]), note?.(rule)].filter(Boolean).join(" · ");
   const choose = (event) => [dotAt(plot, event)].forEach((dot) => dot && open(dot.rule));
   return html`
     <p class="axis">↑ ${yTitle}</p>
@@ -90,7 +94,7 @@ export function Scatter({ rules, measure, xTitle, yTitle }) {
         ${plot.large.map((dot) => html`<circle class="dot" cx=${dot.x} cy=${dot.y} r=${RADIUS} />`)}
         ${hovered && html`<circle class="ring" cx=${hovered.x} cy=${hovered.y} r=${RADIUS + 3} />`}
       </svg>
-      ${hovered && html`<p class="tip">${nameOf(hovered.rule)} · ${times(hovered.rule[measure])}</p>`}
+      ${hovered && html`<p class="tip">${tip(hovered.rule)}</p>`}
     </div>
     <p class="axis across">${xTitle} →</p>`;
 }

@@ -1,4 +1,5 @@
 // Which two runs are compared, which rules moved between them, and why the others came or went.
+import { causesIn } from "causes";
 import { Bars } from "charts/bars";
 import { contents, runs } from "data";
 import { capital, counted, number, percent } from "format";
@@ -9,58 +10,27 @@ import { inWords } from "words";
 const earlier = runs[contents.earlierRun];
 const UNCOMPARED = ["into", "changes"];
 
-/** A rule's figures in one run, whose columns start with `prefix`. */
-const figures = (row, prefix, run) => ({
-  count: row[`${prefix}_count`],
-  support: row[`${prefix}_support`],
-  confidence: row[`${prefix}_confidence`],
-  minCount: row[`${prefix}_min_count`],
-  basketCount: row.table.leading.length ? undefined : run?.basket_count,
-  minConfidence: run?.options.min_confidence,
-});
-
-/** Why the run `out` lacks a rule that the run `listed` has. */
-function cause(out, listed) {
-  const byThreshold = out.minCount > listed.minCount ? "threshold" : "source";
-  // With no count to go by: would the rule's present share of the baskets have been enough?
-  if (out.count === null)
-    return listed.support * out.basketCount < out.minCount ? byThreshold : "unknown";
-  if (out.confidence !== null && out.confidence < out.minConfidence) {
-    return out.confidence >= listed.minConfidence ? "minConfidence" : "confidence";
-  }
-  if (out.count >= out.minCount) return "option";
-  // The threshold is to blame only if the rule's share of the baskets would have met the other one.
-  const wouldPass = out.support >= (listed.minCount * listed.support) / listed.count;
-  return wouldPass ? byThreshold : "count";
-}
-
 export function changes({ basket, baskets }, table) {
-  const reasons = {
-    dropped: {
-      count: "It became rarer.",
-      confidence: "Its confidence fell under min_confidence.",
-      minConfidence: "min_confidence rose.",
-      threshold: "The threshold rose.",
-      source: `The source has fewer ${baskets}.`,
-      option: "Another option leaves it out.",
-      unknown: "It cannot be counted under this run's options.",
-    },
-    new: {
-      count: "It became commoner.",
-      confidence: "Its confidence rose to min_confidence.",
-      minConfidence: "min_confidence fell.",
-      threshold: "The threshold fell.",
-      source: `The source has more ${baskets}.`,
-      option: "Another option left it out before.",
-      unknown: contents.earlierRun
-        ? "It was rarer before, or an option left it out."
-        : "This is the first run.",
-    },
+  // What is said of each cause: of a dropped rule, and of a new one.
+  const said = {
+    support: ["It became rarer.", "It became commoner."],
+    threshold: ["The threshold rose.", "The threshold fell."],
+    share: ["rose", "fell"].map((way) => `The threshold ${way}, as a share of the ${baskets}.`),
+    source: ["fewer", "more"].map((way) => `The source has ${way} ${baskets}.`),
+    under: ["It is under the threshold.", "It was under the threshold."],
+    confidence: ["Its confidence fell.", "Its confidence rose."],
+    minConfidence: ["min_confidence rose.", "min_confidence fell."],
+    option: ["Another option leaves it out.", "Another option left it out before."],
+    segment: ["This run lacks its segment.", "The run before lacked its segment."],
+    uncounted: [
+      "It cannot be counted under this run's options.",
+      "It was under the threshold, or an option left it out.",
+    ],
+    untold: Array(2).fill("The stored figures do not tell why."),
+    first: Array(2).fill("This is the first run."),
   };
-  const why = (row) => {
-    const [before, now] = [figures(row, "old", earlier), figures(row, "new", table.run)];
-    return reasons[row.status]?.[row.status === "new" ? cause(before, now) : cause(now, before)];
-  };
+  const causesOf = causesIn(table);
+  const reasons = (row) => causesOf(row).map((cause) => said[cause][Number(row.status === "new")]);
   const subset = (column, value, order) => ({
     name: capital(value),
     test: (row) => row[column] === value,
@@ -94,7 +64,8 @@ export function changes({ basket, baskets }, table) {
       subset("status", "kept"),
     ],
     figures: () => [],
-    note: why,
+    reasons,
+    note: (row) => reasons(row).join(" "),
     sentence: (row) =>
       `${capital(baskets)} with ${inWords(row.left)} that also have ${inWords(row.right)}: ` +
       `${shares(row).filter(Boolean).join(", and ") || "not stored"}.` +
@@ -123,7 +94,7 @@ function TwoRuns({ view, selection }) {
     ["Run of", ...both.map((run) => run?.began ?? "no longer in the log")],
     ["Source", ...both.map((run) => run?.source)],
     [`All ${view.words.baskets}`, ...both.map((run) => number(run?.basket_count))],
-    ["Threshold", range("old_min_count"), range("new_min_count")],
+    [`Threshold, in ${view.words.baskets}`, range("old_min_count"), range("new_min_count")],
     ...options
       .filter((option) => !UNCOMPARED.includes(option))
       .map((option) => [
@@ -136,13 +107,15 @@ function TwoRuns({ view, selection }) {
     d3
       .sort(
         d3.rollups(
-          rows.filter((row) => row.status === status),
+          rows.filter((row) => row.status === status).flatMap(view.reasons),
           (each) => each.length,
-          view.note,
+          (reason) => reason,
         ),
         ([, count]) => -count,
       )
       .map(([name, count]) => ({ name, count }));
+  const [dropped, added] = [tally("dropped"), tally("new")];
+  const among = [...dropped, ...added];
   const isStill = table.column("change") && rows.length > 0 && !rows.some((row) => row.change);
   return html`
     ${isStill && html`<${Notice}>None of these rules is shown to have moved by more than chance.<//>`}
@@ -156,8 +129,9 @@ function TwoRuns({ view, selection }) {
         )}</tbody>
       </table>
       <div>
-        <${Bars} title="Why rules were dropped" bars=${tally("dropped")} />
-        <${Bars} title="Why rules are new" bars=${tally("new")} />
+        <${Bars} title="Why rules were dropped" bars=${dropped} among=${among} />
+        <${Bars} title="Why rules are new" bars=${added} among=${among} />
+        ${among.length > 1 && html`<p class="lead">A rule can have several reasons.</p>`}
       </div>
     </section>`;
 }

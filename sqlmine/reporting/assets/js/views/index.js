@@ -39,16 +39,24 @@ function viewOf(table) {
   const listed = lacking.length
     ? table.columns
     : Object.keys(whole.headings).map((name) => table.column(name));
-  const columns = [
-    ...new Set([...table.leading, ...listed, ...table.columns.filter(({ isExtra }) => isExtra)]),
-  ];
-  const { value } = words.options;
+  const { value, rank_by } = words.options;
+  const extras = table.columns.filter(
+    ({ name, isExtra }) => isExtra || (name === "excess_value" && rank_by === "value"),
+  );
+  // Beside more columns, the names need the room of one that says little.
+  const isCrowded = extras.length > 0 && table.sides.length === 2 && !lacking.length;
+  const columns = [...new Set([...table.leading, ...listed, ...extras])].filter(
+    (column) => column && !(isCrowded && column.name === "support"),
+  );
   const totals = {
-    value,
-    basket_value: `${value} of whole ${words.baskets}`,
-    excess_value: `${value} beyond chance`,
+    customer_count: "Known customers",
+    ...(value && {
+      value,
+      basket_value: `${value} of whole ${words.baskets}`,
+      excess_value: `${value} beyond chance`,
+    }),
   };
-  const own = (name) => whole.headings[name] ?? (value && totals[name]) ?? heading(name);
+  const own = (name) => whole.headings[name] ?? totals[name] ?? heading(name);
   const headings = table.columns.map(({ name, isLeading }) => [name, isLeading ? name : own(name)]);
   const isTwin = tables.some((other) => other !== table && other.kind === table.kind);
   return {
@@ -58,7 +66,7 @@ function viewOf(table) {
     lacking,
     id: isTwin ? table.title : table.kind,
     title: isTwin ? `${title} (${table.run.verb})` : title,
-    columns: columns.filter((column) => column && column.type !== "rounded"),
+    columns,
     headings: Object.fromEntries(headings),
   };
 }

@@ -1,7 +1,8 @@
 // The tables that are there to be counted and looked up.
 import { sideText } from "data";
-import { capital, counted, percent } from "format";
+import { capital, counted, number, percent } from "format";
 import { nameOf } from "names";
+import { selected } from "query";
 import { ITEM, ITEMS, inWords } from "words";
 
 const counts = ({ basket, baskets }, title, noun, lead) => ({
@@ -10,7 +11,7 @@ const counts = ({ basket, baskets }, title, noun, lead) => ({
   lead,
   needs: ["label", "count"],
   headings: { label: capital(noun), size: "Size", count: capital(baskets), support: "Support" },
-  tally: `The ${baskets} that hold each of the first rows`,
+  tally: `The top of this list, and how many ${baskets} have each`,
   sentence: (row) =>
     `${inWords(row.left)}: in ` +
     `${counted(row.count, basket)}${row.support ? `, or ${percent(row.support)} of them` : ""}.`,
@@ -111,6 +112,15 @@ export const matches = ({ basket, baskets }, table) => ({
           { name: "Both sides", test: (row) => row.has_consequent },
         ]
       : [],
+  figures: (inSegment) => {
+    const rows = selected(table, inSegment); // They are in the order of the baskets.
+    const differs = (row, before) =>
+      !before || table.leading.some(({ cells }) => cells[row.index] !== cells[before.index]);
+    const matched = number(rows.filter((row, at) => differs(row, rows[at - 1])).length);
+    const all = rows.length === table.length ? `of the ${number(table.run.basket_count)} ` : "";
+    const unit = table.run.unit.endsWith("pair") ? `${basket}-segment pairs` : baskets;
+    return [[table.omitted.length ? `${matched}+` : matched, `${all}${unit} match`]];
+  },
   tally: `The patterns that match the most ${baskets}`,
   groupBy: nameOf,
   sentence: (row) =>

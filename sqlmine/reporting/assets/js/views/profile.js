@@ -109,6 +109,8 @@ function Histogram({ row, bars, caption }) {
   const ends = isTime(row)
     ? [row.min_label, row.max_label]
     : [bars[0].name.match(/[^[,]+/)[0], bars.at(-1).name.match(/([^ ]+?)\)?$/)[1]];
+  const plain = bars.map(({ name, count }) => ({ name: name.replaceAll(" 00:00:00", ""), count }));
+  const fullest = d3.max(bars, ({ count }) => count);
   const said = bars.map(({ name, count }) => `${name}: ${counted(count, "row")}`);
   return html`
     <figure>
@@ -125,5 +127,9 @@ function Histogram({ row, bars, caption }) {
         )}
       </div>
       <p class="ends">${ends.map((end) => html`<span>${end}</span>`)}</p>
+      <details class="run">
+        <summary>Counts: the fullest bar has ${counted(fullest, "row")}</summary>
+        <${Bars} title="Rows in each range" bars=${plain} />
+      </details>
     </figure>`;
 }

@@ -5,7 +5,7 @@ import { Group, linkedGroups } from "charts/links";
 import { Scatter } from "charts/scatter";
 import { itemsOf } from "data";
 import { about, capital, counted, percent, times } from "format";
-import { RowButton, Where } from "names";
+import { Note, RowButton, Where } from "names";
 import { selected } from "query";
 import { Incomplete } from "table";
 import { d3, html } from "ui";
@@ -96,7 +96,6 @@ function Findings({ view, selection, isOfProduct }) {
   const isStrong = (row) => !view.words.isTable && row[measure] >= STRONG_LIFT && isClear(row);
   const groups = linkedGroups(rows.filter((row) => row.size === 2 && (row.rank || isStrong(row))));
   const unchosen = segmentNames(view.table).filter((column) => !selection.has(`by.${column}`));
-  const scale = d3.scaleLinear([0, 1], [0, 100]).clamp(true);
   return html`
     <div class="cards">
       ${cards.map(
@@ -106,7 +105,8 @@ function Findings({ view, selection, isOfProduct }) {
           <h3><${RowButton} row=${row} /></h3>
           <p class="lift"><b>${times(row[measure])}</b> ${name.toLowerCase()}</p>
           <p>${view.sentence(row)}</p>
-          <${Rates} ...${view.compare(row)} scale=${scale} />
+          <${Note} text=${view.note?.(row)} />
+          <${Rates} ...${view.compare(row)} />
         </article>`,
       )}
     </div>
@@ -142,8 +142,9 @@ function EveryRule({ view, selection }) {
       <h2>How strong, and how common</h2>
       <p class="lead">A dot for each of the ${counted(rows.length, "rule")} in this selection. The
         large ones are on the shortlist. Choose any.</p>
-      <${Incomplete} table=${view.table} />
-      <${Scatter} rules=${rows} measure=${measure} yTitle=${name} xTitle=${view.headings.count} />
+      <${Incomplete} table=${view.table} selection=${selection} />
+      <${Scatter} rules=${rows} measure=${measure} yTitle=${name} xTitle=${view.headings.count}
+        note=${view.note} />
     </section>`
   );
 }
@@ -165,7 +166,7 @@ export function related(words, table) {
 
 export function negative_pairs({ basket, baskets, alike }, table) {
   const expected = table.column("baseline_count") ? "baseline_count" : "expected_count";
-  const isTested = Boolean(table.column("max_p_value"));
+  const isTested = Boolean(table.column("is_significant"));
   return {
     title: "Substitutes",
     lead:

@@ -1,7 +1,7 @@
 // What comes next.
 import { Bar, Comparisons } from "charts/bars";
 import { standing } from "chance";
-import { capital, counted, percent } from "format";
+import { capital, counted, number, percent } from "format";
 import { RowButton, Where } from "names";
 import { d3, html } from "ui";
 import { inWords } from "words";
@@ -22,6 +22,9 @@ export function sequence_rules(words, table) {
     unit ? counted(gap(row), unit) : `${counted(gap(row), "unit")} of ${options.time}`;
   const within = options.max_gap ? ` within ${options.max_gap}` : "";
   const hasBaseline = (row) => row.occasions > 0;
+  const wentOn = (row) =>
+    `Of the ${counted(Math.round(row.count / row.confidence), object)} with ${inWords(row.left)}, ` +
+    `${number(row.count)} (${percent(row.confidence)}) went on`;
   const hasShortlist = Boolean(table.column("rank"));
   return {
     title: "What comes next",
@@ -35,9 +38,10 @@ export function sequence_rules(words, table) {
       antecedent_label: "After",
       consequent_label: "Comes",
       adjusted_lift: "Adjusted lift",
+      follow_rate: "Occasions followed",
       median_gap: `Median wait${unit ? `, ${unit}s` : ""}`,
-      count: capital(objects),
-      confidence: `Share of ${objects}`,
+      count: `${capital(objects)} who went on`,
+      confidence: "Of those who began",
     },
     subsets: hasShortlist ? [{ name: "Shortlist", test: (row) => row.rank }] : [],
     noFindings: hasShortlist && "No sequence stands out from chance, so the shortlist is empty.",
@@ -45,17 +49,13 @@ export function sequence_rules(words, table) {
     sentence: (row) =>
       hasBaseline(row)
         ? `${inWords(row.right)} followed ${inWords(row.left)}${within} on ` +
-          `${percent(row.followed / row.occasions)} of ` +
-          `${counted(row.occasions, "occasion")}, against ` +
-          `${percent(row.baseline_count / row.occasions)} by chance.` +
-          (row.median_gap === null ? "" : ` The median wait was ${wait(row)}.`)
-        : `Of the ${counted(Math.round(row.count / row.confidence), object)} with ` +
-          `${inWords(row.left)}, ` +
-          `${percent(row.confidence)} went on to ${inWords(row.right)}${within}.`,
+          `${percent(row.follow_rate)} of ${counted(row.occasions, "occasion")}, against ` +
+          `${percent(row.baseline_count / row.occasions)} by chance. ` +
+          (row.median_gap === null ? "" : `The median wait was ${wait(row)}. `) +
+          `${wentOn(row)} at least once.`
+        : `${wentOn(row)} to ${inWords(row.right)}${within}.`,
     compare: (row) => ({
-      found: hasBaseline(row)
-        ? ["Followed", row.followed / row.occasions]
-        : ["Went on", row.confidence],
+      found: hasBaseline(row) ? ["Followed", row.follow_rate] : ["Went on", row.confidence],
       against: ["By chance", hasBaseline(row) ? row.baseline_count / row.occasions : null],
       format: percent,
     }),

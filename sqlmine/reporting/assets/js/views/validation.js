@@ -6,11 +6,11 @@ import { html } from "ui";
 import { ITEM, ITEMS, inWords } from "words";
 
 const VERDICTS = {
-  holds: "It passes the tests of chance there.",
-  unsure: "It passes alone, but not among so many rules.",
+  holds: "It stands out from chance again.",
+  unsure: "It would pass alone, but among so many rules it may be luck.",
   padded: "An item on its left adds nothing.",
-  chance: "It is not clear of chance there.",
-  unseen: "One of its sides never occurs there.",
+  chance: "Luck alone could give this result.",
+  unseen: "One of its sides was never seen again.",
 };
 
 export function validation({ basket, baskets }, table) {
@@ -68,14 +68,16 @@ function Verdicts({ view, listed, selection }) {
         count: rows.filter((row) => row.verdict === verdict).length,
       }))
       .filter(({ count }) => count);
+  const chart = (which, rows) => html`
+    <${Bars} title=${`Out of ${counted(rows.length, "rule")} ${which}`} bars=${tally(rows)}
+      among=${[{ count: rows.length }]} />`;
   const rows = selected(view.table, selection);
   return (
     rows.length > 0 &&
     html`
     <section class="halves">
-      <${Bars} title="The shortlist"
-        bars=${tally(listed.groups.find(({ name }) => name === "Shortlist")?.rows ?? [])} />
-      <${Bars} title="All the rules" bars=${tally(rows)} />
+      ${chart("on the shortlist", listed.groups.find(({ name }) => name === "Shortlist")?.rows ?? [])}
+      ${chart("in all", rows)}
     </section>`
   );
 }
