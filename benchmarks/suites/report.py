@@ -67,6 +67,7 @@ def _in_a_browser(file: Path, repeats: int) -> Iterator[tuple[str, float]]:
             for job, (field, text) in _FILTERS.items():
                 yield job, page.locator(field).evaluate(_TYPED, text)
                 page.locator(field).evaluate(_TYPED, "")
+                page.wait_for_selector(".scatter[aria-busy=false]")
             page.locator(".subsets >> text=All").evaluate(_CLICKED)
             yield "Sort them all by lift", page.locator("[data-column=lift]").evaluate(_CLICKED)
             page.close()

@@ -13,6 +13,7 @@ from tests.reporting.pages import COMPARED, HOSTILE, LONG, PERIODS, settled
 from tests.support import missing
 
 both_sizes = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+DOTS_DRAWN = ".scatter[aria-busy=false]"
 SIDES = "array_to_string(antecedent, ' + '), array_to_string(consequent, ' + ')"
 
 
@@ -209,6 +210,7 @@ def test_a_rule_is_said_in_words_beside_its_counts(visit, site):
 @both_sizes
 def test_a_click_on_any_arrow_dot_or_product_chooses_it(visit, site, size):
     page = visit("shop", size=size)
+    page.wait_for_selector(DOTS_DRAWN)
     # What a click at the middle of each would reach. Real clicks follow, on a few.
     opened = page.evaluate("""async () => {
         const names = { arrow: [], dot: [] };
@@ -356,6 +358,7 @@ def test_one_store_of_120_is_chosen_everywhere(visit, site):
     )
     assert set(page.locator(".where").all_text_contents()) == {"<store>: 77"}
     assert all(title.endswith(": 77") for title in page.locator(".arrow").all_text_contents())
+    page.wait_for_selector(DOTS_DRAWN)
     assert page.locator(".dot").count() == total(page) == 2
     assert {row[0] for row in cells(press(page, "nav >> text=Sets"))} == {"77"}
     assert "no <store> to choose by" in text(press(page, "nav >> text=Bought with"), ".notice")

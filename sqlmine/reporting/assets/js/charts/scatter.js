@@ -6,6 +6,7 @@ import { d3, html, useSize } from "ui";
 
 const MARGIN = { left: 48, right: 16, top: 12, bottom: 28 };
 const [RADIUS, REACH] = [5, 12]; // Of a large dot; of a click beside any dot.
+const PAUSE = 200; // Milliseconds. The dots wait for typing to pause, so that the list need not.
 
 function axis(values, range) {
   const [low, high] = d3.extent(values);
@@ -55,7 +56,12 @@ function paint(canvas, dots, { width, height }) {
 export function Scatter({ rules, measure, xTitle, yTitle, note }) {
   const [frame, size] = useSize();
   const canvas = useRef();
-  const plot = useMemo(() => layOut(size.width ? rules : [], measure, size), [rules, size]);
+  const [drawn, draw] = useState(rules);
+  useEffect(() => {
+    const timer = setTimeout(() => draw(rules), PAUSE);
+    return () => clearTimeout(timer);
+  }, [rules]);
+  const plot = useMemo(() => layOut(size.width ? drawn : [], measure, size), [drawn, size]);
   const [hovered, hover] = useState();
   useEffect(() => {
     hover(undefined);
@@ -67,7 +73,7 @@ export function Scatter({ rules, measure, xTitle, yTitle, note }) {
   const choose = (event) => [dotAt(plot, event)].forEach((dot) => dot && open(dot.rule));
   return html`
     <p class="axis">↑ ${yTitle}</p>
-    <div class="scatter" ref=${frame}>
+    <div class="scatter" ref=${frame} aria-busy=${drawn !== rules}>
       <canvas ref=${canvas} aria-hidden="true" />
       <svg role="img" aria-label=${`${yTitle} against ${xTitle}. The table has the same rules.`}
         class=${hovered ? "pointing" : ""}
