@@ -1,5 +1,5 @@
 // Rules, and the other tables of two sides in one basket: companions, substitutes, negative rules.
-import { isClear, standing } from "chance";
+import { caveat, isClear, standing } from "chance";
 import { Rates } from "charts/bars";
 import { Group, linkedGroups } from "charts/links";
 import { Scatter } from "charts/scatter";
@@ -93,7 +93,8 @@ function Findings({ view, selection, isOfProduct }) {
   const { measure, name } = yardstick(view.words, view.table);
   const cards = unlike(rows.filter((row) => row.rank)).slice(0, CARDS);
   // Two attributes can be linked by construction, which only the shortlist allows for.
-  const isStrong = (row) => !view.words.isTable && row[measure] >= STRONG_LIFT && isClear(row);
+  const isStrong = (row) =>
+    !view.words.isTable && row[measure] >= STRONG_LIFT && isClear(row) && !caveat(row);
   const groups = linkedGroups(rows.filter((row) => row.size === 2 && (row.rank || isStrong(row))));
   const unchosen = segmentNames(view.table).filter((column) => !selection.has(`by.${column}`));
   return html`
