@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 PASSWORD = "s3cr@t/'pw"
 LOGIN = f"miner:{quote(PASSWORD, safe='')}@127.0.0.1"
-_USER = "nobody" if os.geteuid() == 0 else None  # A server refuses to run as root.
+USER = "nobody" if os.geteuid() == 0 else None  # A server refuses to run as root.
 
 
 def find(system):
@@ -28,13 +28,13 @@ def _folder_and_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with tempfile.TemporaryDirectory() as folder:
-        if _USER:
-            shutil.chown(folder, _USER)
+        if USER:
+            shutil.chown(folder, USER)
         yield folder, port
 
 
 def _run(line, folder):
-    subprocess.run(line, cwd=folder, user=_USER, check=True, timeout=120, capture_output=True)
+    subprocess.run(line, cwd=folder, user=USER, check=True, timeout=120, capture_output=True)
 
 
 @contextmanager
@@ -72,7 +72,7 @@ def mysql(settings=("--innodb-flush-log-at-trx-commit=0",)):
         own = [f"--{each}={folder}/{each.split('-')[0]}" for each in ("init-file", "socket")]
         network = ["--bind-address=127.0.0.1", f"--port={port}", "--loose-mysqlx=off"]
         line = [program, *place, *own, *network, f"--log-error={folder}/log.err", *settings]
-        with subprocess.Popen(line, cwd=folder, user=_USER, stderr=subprocess.DEVNULL) as server:
+        with subprocess.Popen(line, cwd=folder, user=USER, stderr=subprocess.DEVNULL) as server:
             try:
                 log, deadline = Path(folder, "log.err"), time.monotonic() + 60
                 while not (log.exists() and "ready for connections" in log.read_text()):

@@ -28,11 +28,9 @@ select
 from ({{ rows }}) as sent
 {% endmacro %}
 
-{% macro schema(schema) %}
--- One row: the schema, or else the current one, and whether it exists.
-select coalesce({{ schema }}, database()) as name, count(*) as is_there
-from information_schema.schemata
-where schema_name = coalesce({{ schema }}, database())
+{% macro schemas() %}
+-- One row per schema: its name, and whether it is the current one.
+select schema_name, cast(schema_name as binary) <=> cast(database() as binary) from information_schema.schemata
 {% endmacro %}
 
 {% macro claim(schema, seconds) %}

@@ -28,10 +28,9 @@ select {% for column, type in casts.items() %}{{ column | name }}::{{ type }} as
 from ({{ rows }}) as sent
 {% endmacro %}
 
-{% macro schema(schema) %}
--- One row: the schema, or else the current one, and whether it exists.
-select chosen.name, exists (select from pg_namespace where nspname = chosen.name)
-from (select coalesce({{ schema }}, current_schema()::text, 'public') as name) as chosen
+{% macro schemas() %}
+-- One row per schema: its name, and whether it is the current one.
+select nspname::text, nspname is not distinct from current_schema() from pg_namespace
 {% endmacro %}
 
 {% macro claim(schema, seconds) %}
@@ -93,6 +92,10 @@ where oid = {{ of(table) }}
 -- No other session can add a value until the transaction ends. They can still read.
 lock table {{ table }} in exclusive mode;
 {% if needs_identity %}alter table {{ table }} replica identity full{% endif %}
+{% endmacro %}
+
+{% macro lock(table, waits) %}
+lock table {{ table }} in access exclusive mode{% if not waits %} nowait{% endif %}
 {% endmacro %}
 
 {% macro alter(table, column, old, new) %}

@@ -52,9 +52,9 @@ select
 from ({{ rows }})
 {% endmacro %}
 
-{% macro schema(schema) %}
--- One row: the attached database, or else the main one, and whether it is there.
-select coalesce({{ schema }}, 'main'), count(*) from pragma_database_list where name = coalesce({{ schema }}, 'main')
+{% macro schemas() %}
+-- One row per attached database: its name, and whether it is the main one.
+select name, name = 'main' from pragma_database_list
 {% endmacro %}
 
 {% macro tables(schema) %}

@@ -22,6 +22,20 @@ select * from ({{ rows }}) as sent limit 0
 create schema if not exists {{ schema | name }}
 {% endmacro %}
 
+{% macro namesakes(table) %}
+-- One row per table of this name, in any schema. Not for SQLite.
+select concat(table_schema), concat(table_name)
+from information_schema.tables
+where lower(table_name) = lower({{ table }})
+order by 1, 2
+limit 5
+{% endmacro %}
+
+{% macro runs(table, columns, prefix) %}
+-- One row per run under this name, in any case.
+select {{ listed(columns) }} from {{ table }} where lower(name) = lower({{ prefix }})
+{% endmacro %}
+
 {% macro has_values(table, column=none) %}
 -- One row if the table has a row or, given a column, a value in it.
 select 1 from {{ table }}{% if column %} where {{ column | name }} is not null{% endif %} limit 1

@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from sqlmine.catalog import comparable, runlog
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.marks import folded
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, leading_columns
-from sqlmine.engine.quoting import Name, Sql, Table
+from sqlmine.engine.quoting import Name, Sql, Table, folded
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted

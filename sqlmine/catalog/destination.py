@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from sqlmine.catalog import restored
-from sqlmine.catalog.marks import Existing, Mark, folded
+from sqlmine.catalog.marks import Existing, Mark
 from sqlmine.catalog.schema import result_tables
 from sqlmine.engine.parsing import parse_name
-from sqlmine.engine.quoting import Name, name
+from sqlmine.engine.quoting import Name, folded, name
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, WarehouseError
 

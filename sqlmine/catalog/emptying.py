@@ -31,7 +31,7 @@ def check(work: Workspace, destination: Destination, run: Run, kinds: Sequence[s
 
 def _refusal(run: Run, kept: str) -> InputError:
     skipped = ", ".join(f"{counted(rows, 'row')} {why}" for why, rows in run.skipped.items())
-    cause = "The source has no rows"
+    cause = "The source has no rows" + " that meet `where`" * ("where" in json.loads(run.options))
     if run.rows_read:
         cause = f"No row of the source counts{f' (skipped: {skipped})' if skipped else ''}"
     return InputError(

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlmine.catalog import runlog
-from sqlmine.catalog.marks import OPENING, Mark, folded
-from sqlmine.databases.store import Store
+from sqlmine.catalog.marks import OPENING, Mark
+from sqlmine.databases.store import Store, spelling
 from sqlmine.engine.parsing import parse_name
-from sqlmine.engine.quoting import Name, name
+from sqlmine.engine.quoting import Name, folded, name
 from sqlmine.engine.templates import declarations
 from sqlmine.errors import InputError
 
@@ -58,14 +58,15 @@ class Holdings:
         self.schema, self.has_schema = store.schema(schema)
         if claim:
             store.claim(self.schema)
-        self._comments = {store.same_name(t): text for t, text in store.tables(self.schema).items()}
+        self._comments = store.tables(self.schema)
 
     def table(self, title: str) -> Name:
-        return name(self.schema, title)
+        """A table that is there keeps its spelling, in whatever case `title` is."""
+        return name(self.schema, spelling(title, self._comments) or self.store.new_name(title))
 
     def comment(self, title: str) -> str | None:
         """None if there is no such table."""
-        return self._comments.get(self.store.same_name(title))
+        return self._comments.get(self.table(title).parts[-1])
 
     def mark(self, title: str, prefix: str) -> Mark | None:
         """The table's mark, if sqlmine wrote it under this prefix."""
@@ -103,8 +104,8 @@ class Holdings:
 
     def records(self, titles: Collection[str], prefix: str) -> dict[str, Record]:
         """Those of these tables. An early export has none, and a user may lack the right to it."""
-        same, rows = self.store.same_name, list[Any]()
-        wanted = {same(title): title for title in titles}
+        rows: list[Any] = []
+        wanted = {folded(title): title for title in titles}
         values = {"table": self.table(TABLES), "columns": declared_types(TABLES)}
         if titles and self.has(TABLES):
             query = self.store.sql(
@@ -114,7 +115,7 @@ class Holdings:
         return {
             wanted[table]: Record(run_id, description, json.loads(types), json.loads(comments))
             for table, run_id, marked_by, description, types, comments in rows
-            if (mark := self.mark(table, prefix)) and mark.run_id == marked_by
+            if (mark := self.mark(wanted[table], prefix)) and mark.run_id == marked_by
         }
 
     def has_values(self, title: str, column: str | None = None) -> bool:

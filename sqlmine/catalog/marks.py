@@ -6,7 +6,6 @@ goes, and neither passes to a copy, so a user's table of the same name is never 
 """
 
 import re
-import string
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
@@ -20,12 +19,6 @@ _RUN = OPENING + r"([0-9a-f-]{36}) into "
 _IN_COMMENT = re.compile(_RUN + r"(.*)\.\Z", re.DOTALL)
 _IN_DEFINITION = re.compile(rf"'{_RUN}((?:[^']|'')*)\.'")
 _VIEW = re.compile(r'CREATE (?:TEMP )?VIEW (?:"[^"]*"|[^" ])+ AS (.*);\s*', re.DOTALL)
-_LOWER_ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
-
-
-def folded(name: str) -> str:
-    """A name as DuckDB compares it: "Tea" is "tea", but "Été" is not "été"."""
-    return name.translate(_LOWER_ASCII)
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 
 from sqlmine.catalog import changes, emptying, marks, runlog
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.marks import folded
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, result_tables
 from sqlmine.engine.locks import lock
-from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.quoting import Name, Sql, folded
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import SqlmineError, listing
 

@@ -9,11 +9,11 @@ from functools import partial
 from sqlmine.catalog import marks, runlog
 from sqlmine.catalog.destination import Destination
 from sqlmine.catalog.holdings import LISTED, RUNS, Holdings, Record, declared_types, split_name
-from sqlmine.catalog.marks import Mark, folded
+from sqlmine.catalog.marks import Mark
 from sqlmine.catalog.schema import result_tables
 from sqlmine.databases.fetch import fetch
 from sqlmine.databases.store import Store
-from sqlmine.engine.quoting import Name, name, quote
+from sqlmine.engine.quoting import Name, folded, name, quote
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
@@ -98,14 +98,9 @@ def _as_found(holdings: Holdings, title: str) -> Record:
 
 
 def _pull_runs(work: Workspace, holdings: Holdings, destination: Destination) -> None:
-    types, prefix = declared_types(RUNS), destination.prefix
-    names = [prefix, *(each for each in holdings.prefixes() if folded(each) == folded(prefix))]
+    types, table = declared_types(RUNS), holdings.table(RUNS)
     query = holdings.store.sql(
-        "databases/store.select",
-        table=holdings.table(RUNS),
-        columns=types,
-        column="name",
-        values=names,
+        "databases/store.runs", table=table, columns=types, prefix=destination.prefix
     )
     rows = fetch(work, holdings.store, query, RUNS, types)
     work.run("catalog/pull.add_runs", log=destination.beside(RUNS), rows=rows)

@@ -8,8 +8,9 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from sqlmine.catalog.marks import Existing, Mark, folded
+from sqlmine.catalog.marks import Existing, Mark
 from sqlmine.catalog.schema import leading_columns, result_tables, writable_columns
+from sqlmine.engine.quoting import folded
 from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
 

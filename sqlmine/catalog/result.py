@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Protocol, Self
 
 import duckdb
@@ -47,6 +47,7 @@ class Result:
     _is_borrowed: bool  # Whether the connection is the caller's.
     _presenter: Callable[[], Presenter]
     _db: Any = None  # The run's `db`, if that is not DuckDB. The tables here are then copies.
+    _titles: dict[str, str] = field(default_factory=dict)  # What that database calls each.
 
     def _relation(self, kind: str) -> duckdb.DuckDBPyRelation:
         if kind.startswith("_") or kind == "tables":

@@ -13,8 +13,8 @@ import duckdb
 
 from sqlmine.catalog import marks
 from sqlmine.catalog.destination import Destination
-from sqlmine.catalog.marks import folded
 from sqlmine.engine.observer import Level
+from sqlmine.engine.quoting import folded
 from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, WarehouseError, redact

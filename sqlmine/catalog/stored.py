@@ -7,14 +7,14 @@ from typing import Any
 
 from sqlmine.catalog import runlog
 from sqlmine.catalog.destination import Destination, resolve
-from sqlmine.catalog.marks import Mark, folded
+from sqlmine.catalog.marks import Mark
 from sqlmine.catalog.result import Result
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import declared, leading_columns, result_tables
 from sqlmine.databases.address import is_elsewhere
 from sqlmine.databases.opening import open_store
 from sqlmine.engine.connect import hold_to_read
-from sqlmine.engine.quoting import Name, quote
+from sqlmine.engine.quoting import Name, folded, quote
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.options.warehouse import WarehouseOptions

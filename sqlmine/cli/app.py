@@ -63,7 +63,7 @@ def demo(db: str) -> None:
     """Generate a year of a grocer's orders, mine them, and write a report."""
     from sqlmine.demo import create_shop
 
-    if is_elsewhere(db):
+    if is_elsewhere(WarehouseOptions.parse({"db": db}).db):
         raise InputError("The demo's shop is made in DuckDB. Give `db` a file such as demo.duckdb.")
     path = shlex.quote(db)
     say(f"Generating a grocer's order_lines and products in {inert(path)}, then running:")

@@ -53,7 +53,8 @@ def summary(result: Result, database: str) -> list[str]:
         lines.append(f"Threshold: a count of {run.min_count:,}, a support of {support:.3g}%.")
     lines += run.notes
     tables = ", ".join(
-        table.parts[-1] + (f" ({run.row_counts[kind]:,})" if kind in run.row_counts else "")
+        result._titles.get(kind, ".".join(table.parts[1:]).removeprefix("main."))
+        + (f" ({run.row_counts[kind]:,})" if kind in run.row_counts else "")
         for kind, table in result.tables.items()
     )
     if UNCHANGED in run.notes:

@@ -13,7 +13,7 @@ from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import default_name, tables_read
 from sqlmine.options.declare import Option
 from sqlmine.options.kinds import CONDITION
-from sqlmine.verbs.verb import Verb
+from sqlmine.verbs.verb import SOURCE, Verb
 
 
 class VerbCommand(click.Command):
@@ -38,6 +38,7 @@ class VerbCommand(click.Command):
         self, source: str, limit: int, format: str, order_by: str, show_sql: bool, **values: Any
     ) -> None:
         verb = self._verb
+        SOURCE.parse(source)  # Before a name is made of it.
         given = {name: value for name, value in values.items() if value not in (None, ())}
         given.setdefault("db", default_database())
         # The next run of a stream reads another file, and must find the same name.

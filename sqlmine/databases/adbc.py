@@ -36,7 +36,7 @@ class Adbc(Database):
 
     def batches(self, query: str) -> Generator[Any]:
         """The next batch is fetched while the caller stores this one."""
-        self.observer.statement(query)
+        self.announce(query)
         with self.explaining(), self._cursor() as (cursor, pool):
             reader = _outcome(pool.submit(cursor.execute, query)).fetch_record_batch()
             empty = [pa.nulls(0, kind) for kind in reader.schema.types]

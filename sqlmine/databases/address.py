@@ -1,14 +1,14 @@
 """Which database a `db`, a `source_db` or a `to` names."""
 
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 
 from sqlmine.engine.locks import lock
+from sqlmine.errors import redact
+from sqlmine.options.places import SCHEME
 
 SYSTEMS = {"postgres": "PostgreSQL", "mysql": "MySQL", "sqlite": "SQLite"}  # By extra and dialect.
-_SCHEME = re.compile(r"\s*(postgres|mysql|mariadb|sqlite)(?:ql)?(?:\+\w+)?://", re.IGNORECASE)
 _SQLITE_HEADER = b"SQLite format 3\0"
 
 
@@ -16,10 +16,11 @@ def system_of(db: object) -> str | None:
     """The key in `SYSTEMS` of an address or a SQLite file. None for anything else."""
     if not isinstance(db, str) or db.startswith(":memory:"):
         return None
-    if scheme := _SCHEME.match(db):
+    if scheme := SCHEME.match(db):
         return scheme[1].lower().replace("mariadb", "mysql")
     header = _header(db)
     is_new = not header and "://" not in db and db.lower().endswith((".sqlite", ".sqlite3"))
+    is_new = is_new and not os.path.isdir(db)  # noqa: PTH112 (it never raises)
     return "sqlite" if is_new or header == _SQLITE_HEADER else None
 
 
@@ -30,7 +31,7 @@ def is_elsewhere(db: object) -> bool:
 
 def location(db: str) -> str:
     """An address without its scheme. Of sqlite:///shop.db, as SQLAlchemy writes it, the path."""
-    scheme = _SCHEME.match(db)
+    scheme = SCHEME.match(db)
     rest = db[scheme.end() :] if scheme else db
     return rest.removeprefix("/") if scheme and scheme[1].lower() == "sqlite" else rest
 
@@ -38,7 +39,7 @@ def location(db: str) -> str:
 def title_of(db: str) -> str:
     """What a message calls a database. Of an address, the login and the settings are left out."""
     if system_of(db) in (None, "sqlite"):
-        return db
+        return redact(db)
     return f"{db.partition('://')[0]}://{location(db).rpartition('@')[2].partition('?')[0]}"
 
 

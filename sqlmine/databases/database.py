@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 from urllib.parse import unquote
@@ -21,7 +21,7 @@ _PASSWORD = re.compile(r"://[^:/]*:(.+)@|password=([^&]+)")
 # What a driver puts around its server's words.
 _WRAPPING = re.compile(
     r"^[A-Z_]+: |\[(libpq|SQLite)\] |Failed to \w+( query)?( '.*?')?: |Execution error \[\w+\]: "
-    r"|ERROR:  |\nLINE \d+:.*\n *\^|\s*(Query was:|\nquery:|\. SQLSTATE:).*",
+    r"|could not begin COPY: |ERROR:  |\nLINE \d+:.*\n *\^|\s*(Query was:|\nquery:|\. SQLSTATE:).*",
     re.DOTALL,
 )
 
@@ -38,6 +38,7 @@ class Database(ABC):
     system: str  # What messages call its kind.
     dialect: str  # sqlglot's name for its SQL.
     errors: tuple[type[Exception], ...] = ()  # Its driver's.
+    passwords = ""  # Where its driver looks for one.
 
     def __init__(self, db: Any, option: str, wait: int | None) -> None:
         self.db, self.option, self.wait = db, option, wait
@@ -57,9 +58,11 @@ class Database(ABC):
         """`batches` that lose no value, and the DuckDB type of each column that came as another."""
         return {}, self.batches(query)
 
-    def visible_tables(self, schema: str | None) -> list[str] | None:
-        """The tables and views in a schema, or those that need none. None if that is unknown."""
-        return None
+    def check_query(self, query: str, columns: Iterable[str]) -> None:  # noqa: B027
+        """Refuse a user's SQL, on a source with these columns, that would mislead here."""
+
+    def announce(self, sql: str) -> None:
+        self.observer.statement(f"-- To {self.system} ({self.option}):\n{sql.strip()}")
 
     def column_names(self, query: str) -> list[str]:
         """Those of a query that has no rows."""
@@ -69,7 +72,7 @@ class Database(ABC):
         return [row for batch in self.batches(query) for row in rows_of(batch)]
 
     @contextmanager
-    def explaining(self, failed: str = "") -> Iterator[None]:
+    def explaining(self, *, connecting: bool = False) -> Iterator[None]:
         """Turn the driver's error into one with the cause and the fix, and without the password."""
         try:
             yield
@@ -79,12 +82,14 @@ class Database(ABC):
             for found in _PASSWORD.finditer("" if self.is_borrowed else self.db):
                 for secret in (found[1] or found[2], unquote(found[1] or found[2])):
                     said = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", "***", said)
-            if failed:
-                raise Refusal(f"{failed} {said}", None) from None
-            for kind, entry in declarations("databases/failures").items():
+            said = re.sub(r"\s*\t\s*", " ", said)
+            causes = "databases/connecting" if connecting else "databases/failures"
+            for kind, entry in declarations(causes).items():
                 if re.search(entry["signs"], signs):
-                    cause = entry["cause"].format(system=self.system)
-                    raise Refusal(f"{cause}\n{self.system} says: {said}", kind) from None
+                    words = {"option": self.option, "passwords": self.passwords}
+                    cause = entry["cause"].format(system=self.system, **words)
+                    text = f"{cause}\n{self.system} says: {said}"
+                    raise (WarehouseError(text) if connecting else Refusal(text, kind)) from None
             raise Refusal(f"{self.system} says: {said}", None) from None
 
     def _words(self, error: Exception) -> str:

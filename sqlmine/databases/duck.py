@@ -27,7 +27,9 @@ class Duck(Database):
 
     def batches(self, query: str) -> Generator[Any]:
         rows = Sql(f"({query})")
-        yield self._work.arrow("databases/store.no_rows", rows=rows)
+        with self._work.blame(f"Cannot read {self.title}."):
+            empty = self._work.arrow("databases/store.no_rows", rows=rows)
+        yield empty
         yield from self._work.arrow_batches("engine/tables.select", 100_000, relation=rows)
 
     def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:

@@ -2,18 +2,21 @@
 
 import os
 import re
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import pairwise
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pyarrow as pa
 import pymysql
 from pymysql.constants import FIELD_TYPE
+from sqlglot import exp
 
 from sqlmine.databases.address import location
 from sqlmine.databases.database import Database, Refusal, as_batch, batches_of, rows_of
 from sqlmine.databases.store import LOCK_SECONDS, RUN_SECONDS, TOKEN, Column, Dialect, Store
+from sqlmine.engine.parsing import found_in, tokens_of
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import declarations, render
 from sqlmine.errors import InputError, listing
@@ -26,10 +29,10 @@ _ROWS = "\0"  # Stands for a query that is in MySQL's spelling already.
 class Mysql(Store):
     system, dialect, longest_name, has_infinity = "MySQL", "mysql", 64, False
     errors = (pymysql.MySQLError, OSError, ValueError)
-    password_hint = ", and the password, which may be in MYSQL_PWD"
+    passwords = "MYSQL_PWD"
     statements = Dialect(
         begin="databases/mysql.begin",
-        schema="databases/mysql.schema",
+        schemas="databases/mysql.schemas",
         tables="databases/mysql.tables",
         columns="databases/mysql.columns",
         create="databases/mysql.create",
@@ -97,7 +100,7 @@ class Mysql(Store):
         self.connection.cursor().executemany(escaped, rows_of(batch))
 
     def batches(self, query: str, binary: tuple[str, ...] = ()) -> Generator[Any]:
-        self.observer.statement(query)
+        self.announce(query)
         with self.explaining():
             cursor = self.connection.cursor(pymysql.cursors.SSCursor)
             cursor.execute(query)
@@ -108,6 +111,22 @@ class Mysql(Store):
                 yield from batches_of(cursor, schema)
             finally:  # Or, after a failure, the driver would go on reading as it is collected.
                 cursor._result.unbuffered_active = False
+
+    def check_query(self, query: str, columns: Iterable[str]) -> None:
+        """Double quotes make text here, so "Country" <> 'UK' would be true of every row."""
+        pairs = pairwise(tokens_of(query, "The source", self.dialect))
+        quoted = [
+            t.text for last, t in pairs if query[t.start] == '"' and last.text.lower() != "as"
+        ]
+        known = list(columns)
+        for table in found_in(query, exp.Table, self.dialect) if quoted else ():
+            known += self.columns(name(self.schema(table.db)[0], table.name))
+        for word in quoted:
+            if word.lower() in map(str.lower, known):
+                raise InputError(
+                    f'In MySQL, "{word}" is text, and not the column of that name. Put a column '
+                    "in backticks, or leave it bare. Put text in single quotes."
+                )
 
     def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:
         rows, known = Sql(query), declarations(self.statements.types)["read"]

@@ -19,8 +19,6 @@ _UNAMBIGUOUS = re.compile(r"([^@/?:]*(:(?!\d+\?\w+=)[^@/]*)?@)?[^@]*")
 def open_database(db: Any, option: str, wait: int | None = None) -> "Database":
     """The database that an option names. Nothing connects to it yet."""
     system = _vendor(db) if hasattr(type(db), "adbc_get_info") else system_of(db)
-    if system is None and "://" in str(db):
-        raise unknown_address(option)
     if system is None:
         from sqlmine.databases.duck import Duck
 
@@ -56,13 +54,6 @@ def open_store(db: Any, option: str, wait: int | None = None) -> "Store":
             f"give `{option}` a DuckDB or SQLite file, or a PostgreSQL or MySQL address."
         )
     return database
-
-
-def unknown_address(option: str) -> InputError:
-    return InputError(
-        f"`{option}` takes an address that starts postgresql:// or mysql://. For another system, "
-        "pass an ADBC connection in Python, or export the rows to a file."
-    )
 
 
 def _vendor(connection: Any) -> str:

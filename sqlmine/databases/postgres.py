@@ -1,6 +1,7 @@
 """PostgreSQL, through ADBC."""
 
-from collections.abc import Generator, Iterator, Mapping
+import time
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from typing import Any, ClassVar
 
@@ -9,9 +10,9 @@ from adbc_driver_postgresql import ConnectionOptions, StatementOptions, dbapi
 
 from sqlmine.databases.adbc import Adbc
 from sqlmine.databases.address import location
-from sqlmine.databases.database import Database
+from sqlmine.databases.database import Database, Refusal
 from sqlmine.databases.store import LOCK_SECONDS, Dialect, Store
-from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.quoting import Name, Sql, folded
 from sqlmine.engine.templates import declarations
 
 _DEFAULTS = "connect_timeout=10&application_name=sqlmine"  # An address's own settings come later.
@@ -19,11 +20,11 @@ _DEFAULTS = "connect_timeout=10&application_name=sqlmine"  # An address's own se
 
 class Postgres(Adbc, Store):
     system, dialect, longest_name, has_arrays = "PostgreSQL", "postgres", 63, True
-    password_hint = ", and the password, which may be in PGPASSWORD or ~/.pgpass"
+    passwords = "PGPASSWORD or ~/.pgpass"
     cursor_options: ClassVar = {StatementOptions.BATCH_SIZE_HINT_BYTES.value: str(8 << 20)}
     statements = Dialect(
         begin="databases/postgres.begin",
-        schema="databases/postgres.schema",
+        schemas="databases/postgres.schemas",
         tables="databases/postgres.tables",
         columns="databases/postgres.columns",
         create="databases/postgres.create",
@@ -88,6 +89,26 @@ class Postgres(Adbc, Store):
     def take_over(self, table: Name) -> None:
         ((needs_identity,),) = self.ask("databases/postgres.needs_identity", table=table)
         self.run("databases/postgres.take_over", table=table, needs_identity=needs_identity)
+
+    def new_name(self, name: str) -> str:
+        return folded(name)
+
+    def lock_out_readers(self, tables: Sequence[Name]) -> None:
+        """To wait for one table while holding another could deadlock a reader of both. So wait
+        only for the first, and if another is busy, let go of all and start with that one."""
+        order = list(tables)
+        deadline = time.monotonic() + (LOCK_SECONDS if self.wait is None else self.wait)
+        while order:
+            busy = order[0]
+            try:
+                with self.savepoint():
+                    for busy in order:
+                        self.run("databases/postgres.lock", table=busy, waits=busy == order[0])
+                return
+            except Refusal as error:
+                if error.kind != "locked" or busy == order[0] or time.monotonic() > deadline:
+                    raise
+                order.insert(0, order.pop(order.index(busy)))
 
     def comment(self, table: Name, text: str, columns: Mapping[str, str]) -> bool:
         """Only a table's owner may."""

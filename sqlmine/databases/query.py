@@ -11,6 +11,7 @@ from sqlglot.errors import SqlglotError
 from sqlglot.optimizer.normalize_identifiers import normalize_identifiers
 
 from sqlmine.databases.database import Database
+from sqlmine.databases.store import Store, spelling
 from sqlmine.engine.parsing import looks_like_statement, parse_condition, parse_name, parse_query
 from sqlmine.engine.quoting import Name
 from sqlmine.errors import InputError, did_you_mean, listing
@@ -46,21 +47,30 @@ def name_in(source: str) -> Name:
 
 
 def _find_table(database: Database, source: str) -> Name:
-    """As in DuckDB, case matters only where two tables differ by nothing else."""
     *schema, table = name_in(source).parts
-    known = database.visible_tables(schema[-1] if schema else None)
-    if known is None:  # So the database folds an unquoted name, by its own rule.
+    if not isinstance(database, Store):  # So the database folds an unquoted name, by its own rule.
         return Name(tuple(part.name for part in _normalised(source, database.dialect).parts))
-    if not known and schema and (known := database.visible_tables(schema[-1].lower()) or []):
-        schema[-1] = schema[-1].lower()
-    alike = [table] if table in known else [each for each in known if each.lower() == table.lower()]
-    if len(alike) != 1:
-        there = f"Its tables: {listing(known)}." if known else f"Check `{database.option}`."
-        raise InputError(
-            f'{database.system} has no table "{source}" that this user can see, nor is that a '
-            f"file.{did_you_mean(table, known)} {there}"
-        )
-    return Name((*schema, *alike))
+    if schema:
+        schemas = database.schemas()
+        if not (found := spelling(schema[-1], schemas)):
+            raise InputError(
+                f'{database.system} has no schema "{schema[-1]}", nor is "{source}" a file.'
+                f"{did_you_mean(schema[-1], schemas) or f' Check `{database.option}`.'}"
+            )
+        schema[-1] = found
+    known = database.tables(schema[-1] if schema else None)
+    if found := spelling(table, known):
+        return Name((*schema, found))
+    namesakes = (
+        database.ask("databases/store.namesakes", table=table) if database.has_schemas else []
+    )
+    hint = " or ".join(map(".".join, namesakes))
+    own = sorted(each for each, comment in known.items() if "sqlmine " not in comment)
+    raise InputError(
+        f'{database.system} has no table "{source}" that this user can see, nor is that a file.'
+        + (f" Did you mean {hint}?" if hint else did_you_mean(table, known))
+        + (f" Its tables: {listing(own)}." if own else f" Check `{database.option}`." * (not hint))
+    )
 
 
 def _normalised(source: str, dialect: str) -> exp.Table:

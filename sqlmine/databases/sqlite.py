@@ -28,7 +28,7 @@ class Sqlite(Store):
     errors: tuple[type[Exception], ...] = (sqlite3.Error, pa.ArrowException)
     statements = Dialect(
         begin="databases/sqlite.begin",
-        schema="databases/sqlite.schema",
+        schemas="databases/sqlite.schemas",
         tables="databases/sqlite.tables",
         columns="databases/sqlite.columns",
         create="databases/sqlite.create",
@@ -53,7 +53,7 @@ class Sqlite(Store):
 
     def batches(self, query: str) -> Generator[Any]:
         """The first row decides the types."""
-        self.observer.statement(query)
+        self.announce(query)
         with self.explaining():
             cursor = self.connection.execute(query)
             names, first = [column[0] for column in cursor.description], cursor.fetchmany(1)
@@ -94,9 +94,6 @@ class Sqlite(Store):
         """SQLite has no comments, so a constraint's name stands in."""
         found = {name: _COMMENT.search(sql) for name, sql in super().tables(schema).items()}
         return {name: text[1].replace('""', '"') if text else "" for name, text in found.items()}
-
-    def same_name(self, name: str) -> str:
-        return name.encode().lower().decode()
 
 
 DATABASE: type[Database] = Sqlite

@@ -2,13 +2,13 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any, NamedTuple
 
 from sqlmine.databases.database import Database, Refusal, Row
 from sqlmine.engine.locks import connection_lock
-from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.quoting import Name, Sql, folded
 from sqlmine.engine.templates import declarations, render
 
 TOKEN = re.compile(r"""--[^\n]*|'(?:[^']|'')*'|"(?:[^"]|"")*"|;""")  # Of a rendered template.
@@ -19,7 +19,7 @@ class Dialect(NamedTuple):
     """A system's files in sql/databases/. Its macros say what each statement does."""
 
     begin: str
-    schema: str
+    schemas: str
     tables: str
     columns: str
     create: str
@@ -34,6 +34,12 @@ class Column(NamedTuple):
     is_computed: bool = False
 
 
+def spelling(name: str, known: Collection[str]) -> str | None:
+    """As in DuckDB, case matters only where two names differ by nothing else."""
+    alike = [name] if name in known else [each for each in known if folded(each) == folded(name)]
+    return alike[0] if len(alike) == 1 else None
+
+
 class Store(Database):
     statements: Dialect
     longest_name: int | None = None  # In bytes.
@@ -42,7 +48,6 @@ class Store(Database):
     has_infinity = True
     has_decimals = True
     is_swapping = False  # Whether `reshaping` has sent a statement that publishes by itself.
-    password_hint = ""
     connection: Any
 
     @abstractmethod
@@ -67,8 +72,7 @@ class Store(Database):
                 stack.enter_context(connection_lock(self.db))
                 self.connection = self.db
             else:
-                failed = f"Cannot connect to {self.system}. Check `{self.option}`"
-                with self.explaining(f"{failed}{self.password_hint}."):
+                with self.explaining(connecting=True):
                     self.connection = stack.enter_context(self.connect(writing=writing))
             if self.is_borrowed and self.is_in_transaction():
                 with self.savepoint():
@@ -118,7 +122,7 @@ class Store(Database):
     def run(self, template: str, /, **values: Any) -> None:
         """Run a template's statements, one at a time."""
         script = self.sql(template, **values)
-        self.observer.statement(script)
+        self.announce(script)
         ends = [token.start() for token in self.tokens(script) if token[0] == ";"]
         for start, end in zip([-1, *ends], [*ends, len(script)], strict=True):
             if statement := script[start + 1 : end].strip():
@@ -131,10 +135,16 @@ class Store(Database):
     def ask(self, template: str, /, **values: Any) -> list[Row]:
         return self.rows(self.sql(template, **values))
 
+    def schemas(self) -> dict[str, bool]:
+        """Each schema, and whether it is the current one."""
+        return {name: bool(int(flag)) for name, flag in self.ask(self.statements.schemas)}
+
     def schema(self, wanted: str | None) -> tuple[str, bool]:
         """The schema's name, or that of the current one, and whether it exists."""
-        ((name, is_there),) = self.ask(self.statements.schema, schema=wanted)
-        return name, bool(int(is_there))
+        known = self.schemas()
+        wanted = wanted or next(filter(known.get, known), "public")
+        found = spelling(wanted, known)
+        return found or self.new_name(wanted), bool(found)
 
     def claim(self, schema: str) -> None:
         """Wait for other runs that are writing in the schema, and make later ones wait."""
@@ -143,11 +153,8 @@ class Store(Database):
         """Each table and view in a schema, with its comment."""
         return dict(self.ask(self.statements.tables, schema=schema))
 
-    def visible_tables(self, schema: str | None) -> list[str]:
-        return sorted(self.tables(schema))
-
-    def same_name(self, name: str) -> str:
-        """What the spellings of one table's name have in common."""
+    def new_name(self, name: str) -> str:
+        """The spelling under which a new table or schema can be queried as `name`, unquoted."""
         return name
 
     def columns(self, table: Name) -> dict[str, Column]:
@@ -167,6 +174,9 @@ class Store(Database):
 
     def take_over(self, table: Name) -> None:
         """Make an existing table ready for its rows to be replaced."""
+
+    def lock_out_readers(self, tables: Sequence[Name]) -> None:
+        """Before these tables' columns change."""
 
     def comment(self, table: Name, text: str, columns: Mapping[str, str]) -> bool:
         """Renew a table's comments, if this transaction can. Returns whether it did."""

@@ -11,18 +11,12 @@ import duckdb
 
 from sqlmine.engine.failures import cannot_open
 from sqlmine.engine.forks import refuse_inherited
-from sqlmine.engine.locks import (
-    MOTHERDUCK,
-    NOT_FILES,
-    at_work,
-    connection_lock,
-    lock,
-    when_unlocked,
-)
+from sqlmine.engine.locks import at_work, connection_lock, lock, when_unlocked
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.quoting import name
 from sqlmine.engine.templates import render
 from sqlmine.errors import InputError
+from sqlmine.options.places import MOTHERDUCK, NOT_FILES
 
 # DuckDB 2 would otherwise create files that 1.5, which BI drivers embed, cannot open.
 _NEW_FILE: dict[str, Any] = {"storage_compatibility_version": "v1.4.0"}

@@ -15,10 +15,9 @@ import duckdb
 from sqlmine.engine.interrupts import GLANCE_SECONDS
 from sqlmine.engine.observer import Observer
 from sqlmine.errors import SqlmineError, WarehouseError
+from sqlmine.options.places import NOT_FILES
 
 T = TypeVar("T")
-MOTHERDUCK = ("md:", "motherduck:")
-NOT_FILES = (":memory:", *MOTHERDUCK)  # How a `db` starts that DuckDB is given as it is.
 # The default `wait`, in seconds. A run ends by itself; a dashboard or a notebook may never let go.
 _FOR_A_RUN, _FOR_ANOTHER_PROGRAM = 3600, 10
 _RETRY_SECONDS = 0.2

@@ -1,5 +1,6 @@
 """How a Python value enters SQL. A plain string can only ever become a literal."""
 
+import string
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -8,6 +9,7 @@ from markupsafe import Markup
 
 # Text that is SQL already. Jinja's macros return this type, so their output passes unquoted.
 Sql = Markup
+_LOWER_ASCII = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,11 @@ class Table(Name):
 
 def name(*parts: str) -> Name:
     return Name(parts)
+
+
+def folded(name: str) -> str:
+    """A name as DuckDB compares it: "Tea" is "tea", but "Été" is not "été"."""
+    return name.translate(_LOWER_ASCII)
 
 
 def quote(value: Any) -> Sql:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from sqlmine.databases.database import Database, blaming
@@ -13,6 +14,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError
 from sqlmine.inputs.files import is_named_file
 from sqlmine.inputs.roles import QUANTITY_NAMES
+from sqlmine.inputs.source import open_table
 from sqlmine.inputs.table import Source, fold
 from sqlmine.options.source import SourceOptions
 
@@ -37,8 +39,26 @@ class Origin:
                 if isinstance(look_up, str) and not is_named_file(look_up):
                     pick = partial(_item_and_label, options) if option == "labels" else list
                     with blaming(f"`{option}`"):
-                        self._look_ups[look_up] = self._fetch(work, look_up, pick, None)
+                        self._look_ups[look_up] = self._look_up(work, look_up, pick)
         return source
+
+    def _look_up(
+        self, work: Workspace, text: str, pick: Callable[[list[str]], list[str]]
+    ) -> Source:
+        """A table that `source_db` lacks may be in the DuckDB that mines."""
+        try:
+            return self._fetch(work, text, pick, None)
+        except InputError as error:
+            if self._database.option == "db" or looks_like_statement(text):
+                raise
+            with suppress(InputError):
+                local = open_table(work, text)
+                work.notes.append(f"Read {text} in `db`, as `source_db` has no such table.")
+                return local
+            raise InputError(
+                f"{error} A look-up is read in `source_db`, or else in a DuckDB `db`. It may also "
+                "be a file."
+            ) from None
 
     def _fetch(
         self, work: Workspace, text: str, pick: Callable[[list[str]], list[str]], where: str | None
@@ -46,8 +66,10 @@ class Origin:
         database, title = self._database, _title(text)
         relation = relation_of(database, text)
         no_rows = select(database, relation).limit(0).sql(database.dialect)
-        columns = pick(database.column_names(no_rows))
+        offered = database.column_names(no_rows)
+        columns = pick(offered)
         query = select(database, relation, columns, where).sql(database.dialect)
+        database.check_query(query, offered)
         rows = fetch(work, database, query, title)
         types = work.columns(rows)
         headings = dict(zip(types, columns, strict=True))

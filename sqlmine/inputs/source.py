@@ -100,7 +100,7 @@ def _open(work: Workspace, source: object, options: SourceOptions, hints: Hints)
             query = parse_select(source)
             return Source("the query", query, work.columns(query), is_query=True)
         if isinstance(source, str):
-            return _open_table(work, source)
+            return open_table(work, source)
         return open_object(work, source, title, hints.named)
 
 
@@ -151,7 +151,7 @@ def tables_read(query: str, dialect: str = "duckdb") -> "list[exp.Table]":
     return [table for table in tables if table.name and (table.db or table.name.lower() not in own)]
 
 
-def _open_table(work: Workspace, text: str) -> Source:
+def open_table(work: Workspace, text: str) -> Source:
     table = parse_name(text, "The source")
     kinds = [is_view for is_view, _ in work.run("inputs/source.find_table", table=table.parts[-1])]
     if not kinds:

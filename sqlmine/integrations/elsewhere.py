@@ -39,6 +39,7 @@ class Elsewhere:
         self._given, self._observer = options, observer
         self._rules = getattr(options, "rules", None)
         self._schema = split_name(options.into)[0] if options.into else None
+        self.titles: dict[str, str] = {}  # What the other database calls each kind of table.
 
     @cached_property
     def _store(self) -> Store:
@@ -71,6 +72,8 @@ class Elsewhere:
             with claiming(self._store, self._schema) as holdings:
                 holdings.check_free((f"{prefix}_{kind}" for kind in kinds), prefix)
                 loading.prepare(holdings)
+            if not holdings.has_schema:
+                work.notes.append(f"Created the schema {holdings.schema}, which was not there.")
 
     def publish(
         self,
@@ -92,6 +95,9 @@ class Elsewhere:
             tables = tables_under(work, replace(destination, stand_ins={}).refreshed(work), {})
             new = [table for table in tables.values() if table.run_id == run.run_id]
             push(work, holdings, destination.prefix, new, [run])
+        for kind, table in written.items():
+            there = holdings.table(table.parts[-1])
+            self.titles[kind] = str(there) if self._schema else there.parts[-1]
         return written
 
     def log(self, work: Workspace, run: Run) -> None:

@@ -1,6 +1,5 @@
 """`export`: checking the target, and choosing its writer."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ from sqlmine.catalog.result import Result
 from sqlmine.catalog.stored import Stored, reading
 from sqlmine.databases.address import is_elsewhere
 from sqlmine.databases.opening import open_store
-from sqlmine.errors import InputError, redact
+from sqlmine.errors import InputError
 from sqlmine.inputs.lakes.s3 import is_s3, key_of
 from sqlmine.integrations import files, s3
 from sqlmine.options import kinds
@@ -18,7 +17,8 @@ from sqlmine.options.declare import Option
 from sqlmine.options.kinds import Database
 
 FORMAT = Option("format", kinds.choice(*files.FORMATS), "The files' format.", "parquet")
-_FOLDER = Option("to", kinds.path("a folder"))
+_FOLDER = Option("to", kinds.path("a folder or a database"))
+_DATABASE_FILES = (".duckdb", ".ddb", ".db", ".db3", ".sqlite", ".sqlite3")
 Writer = Callable[[Stored], dict[str, int]]
 
 
@@ -63,8 +63,14 @@ def writer_for(to: Any, format: str | None = None, wait: int | None = None) -> W
         return partial(export_to, store=open_store(target, "to", wait))
     if is_s3(target):
         key_of(target)
-    elif re.match(r"\s*[\w+]{2,}:/|.*://|(host|dbname)=", target) or redact(target) != target:
-        raise InputError(wanted)
+    else:
+        _FOLDER.parse(target)
+    if Path(target).suffix.lower() in _DATABASE_FILES and not Path(target).expanduser().is_dir():
+        raise InputError(
+            "`to` is named as a database file, and would become a folder. A new SQLite file ends "
+            "in .sqlite. For tables in a DuckDB file, mine with that file as `db`, and this "
+            "database as `source_db`. For a folder of that name, create it first."
+        )
     if (suffix := Path(target).suffix.lower().removeprefix(".")) in files.FORMATS:
         raise InputError(
             f"The target is a folder, which gets a file per table, so it cannot end in .{suffix}. "
@@ -73,4 +79,4 @@ def writer_for(to: Any, format: str | None = None, wait: int | None = None) -> W
     chosen = FORMAT.default if format is None else FORMAT.parse(format)
     if is_s3(target):
         return partial(s3.write, folder=target.rstrip("/"), format=chosen)
-    return partial(files.write, folder=Path(_FOLDER.parse(target)).expanduser(), format=chosen)
+    return partial(files.write, folder=Path(target).expanduser(), format=chosen)

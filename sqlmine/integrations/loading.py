@@ -26,7 +26,7 @@ def load(
     """Append the rows, whose DuckDB types these are. Returns how many."""
     columns, row_count = {column: element(kind) for column, kind in types.items()}, 0
     insert = store.sql(store.statements.insert, table=table, columns=columns_for(store, types, {}))
-    store.observer.statement(insert)
+    store.announce(insert)
     values = {"rows": rows, "columns": columns, "store": store}
     for batch in work.arrow_batches("databases/values.sent", _BATCH_ROWS, **values):
         with store.explaining():

@@ -18,7 +18,7 @@ from sqlmine.catalog.schema import result_tables
 from sqlmine.catalog.stored import Stored, StoredTable
 from sqlmine.databases.database import Refusal
 from sqlmine.databases.store import Store
-from sqlmine.engine.quoting import Name, Sql
+from sqlmine.engine.quoting import Name, Sql, folded
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, WarehouseError
@@ -30,25 +30,22 @@ from sqlmine.integrations.fitting import fit_of
 @contextmanager
 def claiming(store: Store, schema: str | None) -> Iterator[Holdings]:
     """A transaction in which no other run writes in the schema."""
-    is_connected = is_written = False
+    is_written = False
     try:
         with store.transaction(writing=True):
-            is_connected = True
             holdings = Holdings(store, schema, claim=True)
             if not holdings.has_schema:
                 store.run("databases/store.create_schema", schema=holdings.schema)
             yield holdings
             is_written = True
     except Refusal as error:
-        if not is_connected:
-            raise
         # Without an answer to the commit, either may have happened.
         is_unknown = error.kind == "lost" and (is_written or store.is_swapping)
         state = "whole, either old or new" if is_unknown else "as they were"
-        grant = "\nGrant it, or read there by `source_db` and write elsewhere by `db`."
+        grant = "\nAllow the write, or read there by `source_db` and write elsewhere by `db`."
         raise (InputError if error.kind == "in_use" else WarehouseError)(
             f"Cannot write to {store.title}, whose tables are {state}. {error}"
-            + grant * (error.kind == "denied" and store.option == "db")
+            + grant * (error.kind in ("denied", "read_only") and store.option == "db")
         ) from None
 
 
@@ -91,6 +88,9 @@ def push(
     keep_rows = {holdings.table(title): False for title in (*titles, *outdated)}
     keep_rows |= {holdings.table(kind): True for kind in bookkeeping() if runs is not None}
     is_reshaped = any(fit.changes() for fit in fits.values())
+    store.lock_out_readers(
+        [holdings.table(t) for t, f in fits.items() if f.present and f.changes()]
+    )
     in_place = nullcontext({table: table for table in keep_rows})
     with store.reshaping(keep_rows) if is_reshaped else in_place as places:
         written, recorded = {}, []
@@ -105,11 +105,11 @@ def push(
             comments = _comments(table, finite=finite)
             is_remarked = store.comment(place, _comment(table, [*table.types, *kept]), comments)
             mark = None if is_remarked else holdings.mark(table.title, prefix)
-            recorded.append(_record(store, table, kept, comments, mark))
+            recorded.append(_record(table, kept, comments, mark))
         for title in outdated:
             store.run("databases/store.delete", table=places[holdings.table(title)])
         if runs is not None:
-            place, names = places[holdings.table(TABLES)], map(store.same_name, titles)
+            place, names = places[holdings.table(TABLES)], map(folded, titles)
             store.run("databases/store.delete", table=place, column="table_name", values=names)
             loading.append(work, store, TABLES, recorded, place)
             if not finite:  # A run's time includes this.
@@ -161,7 +161,6 @@ def _comment(table: StoredTable, columns: list[str]) -> str:
 
 
 def _record(
-    store: Store,
     table: StoredTable,
     kept: list[str],
     comments: Mapping[str, str],
@@ -169,7 +168,7 @@ def _record(
 ) -> dict[str, Any]:
     """A row of sqlmine_tables. `mark` is that of an earlier run, if the table still bears it."""
     return {
-        "table_name": store.same_name(table.title),
+        "table_name": folded(table.title),
         "run_id": table.run_id,
         "marked_by": mark.run_id if mark else table.run_id,
         "description": _description(table),

@@ -1,6 +1,7 @@
 """Reading a jobs file, and checking all of it. A dbt model's keys get the same checks."""
 
 import os
+import re
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -51,11 +52,20 @@ def read_jobs(
     folder = file.absolute().parent
     if db is not None:
         shared.pop("db", None)
-    tasks = []
-    for job, keys in jobs.items():
+    fallback = default_database(folder) if db is None else db
+
+    def task_of(job: str, shared: Mapping[str, Any]) -> Task:
         with _within(f'{os.fspath(path)}, job "{job}"'):
-            fallback = default_database(folder) if db is None else db
-            tasks.append(_task(job, keys, shared, JobInputs(folder, variables), fallback))
+            return _task(job, jobs[job], shared, JobInputs(folder, variables), fallback)
+
+    tasks = [task_of(job, shared) for job in jobs]
+    if shared.pop("source_db", None):  # It could hold only a stale copy of what a job writes.
+        tasks = [
+            task_of(task.name, shared)
+            if "source_db" not in jobs[task.name] and task.reads_a_job(tasks)
+            else task
+            for task in tasks
+        ]
     with _within(os.fspath(path)):
         variables.check_used()
         plan = arrange(tasks)
@@ -86,9 +96,10 @@ def _task(job: str, own: object, shared: Mapping[str, Any], reading: JobInputs, 
     places = {key: _value(declared[key], keys[key], reading) for key in keys if key in _DATABASES}
     reading.dialect = dialect_of(places.get("source_db") or places.get("db", db))
     source = reading.source(keys.get("source"), "`source`")
+    reading.in_source = list(reading.tables)
     of_where = "duckdb" if source in reading.files else reading.dialect
     values = {k: _value(declared[k], keys[k], reading, of_where) for k in keys if k in declared}
-    into = str(quote(name(job))) if "." in job or '"' in job else job
+    into = str(quote(name(job))) if re.search(r"[^\w -]", job) else job
     options = scheduled_options(verb, {"db": db, "into": into} | values)
     parse_name(str(options.into), "`into`")
     verb.tables(options)  # It refuses columns and measures that do not exist.
@@ -118,10 +129,12 @@ def _exports(written: Any, folder: Path) -> list[dict[str, str]]:
     exports = []
     for each in written if isinstance(written, list) else [written]:
         export = each if isinstance(each, dict) else {"to": each}
+        if isinstance(to := export.get("to"), str) and to.strip():
+            export = export | {"to": beside(folder, to)}
         with _within("`export`"):
             check_keys(export, ("to", "format"))
             writer_for(export.get("to", ""), export.get("format"))
-        exports.append(export | {"to": beside(folder, export["to"])})
+        exports.append(export)
     return exports
 
 

@@ -7,11 +7,10 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from sqlmine.catalog.marks import folded
 from sqlmine.databases.address import is_elsewhere, location, system_of, title_of
 from sqlmine.engine.connect import database_name
 from sqlmine.engine.parsing import parse_name
-from sqlmine.engine.quoting import Name, name
+from sqlmine.engine.quoting import Name, folded, name
 from sqlmine.errors import InputError, did_you_mean, listing
 from sqlmine.inputs.lakes.s3 import is_s3
 from sqlmine.jobs.reading import JobInputs
@@ -56,6 +55,18 @@ class Task:
             tables = _under(parse_name(applied, "`rules`"), ["items", *PATTERN_TABLES])
             places.update(map(self.place, tables))
         return places
+
+    def reads_a_job(self, tasks: Sequence["Task"]) -> bool:
+        """Whether its source names a table that another job writes in this one's `db`."""
+        written = {job.place(table) for job in tasks if job is not self for table in job.tables()}
+        named = [table for table in self.reading.tables if self.place(table) in written]
+        is_source = any(table in self.reading.in_source for table in named)
+        if named and not is_source and self.options.source_db != self.options.db:
+            raise InputError(
+                f'The job "{self.name}" would look for {named[0]} in `source_db`, but a job writes '
+                "it in `db`. Export it and name the file, or give this job its own `source_db`."
+            )
+        return is_source
 
     def files_read(self) -> set[Place]:
         return {(file.parent, file.stem) for file in map(_resolved, self.reading.files)}

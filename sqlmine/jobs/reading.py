@@ -8,7 +8,6 @@ from pathlib import Path
 
 from sqlglot import exp
 
-from sqlmine.engine.locks import NOT_FILES
 from sqlmine.engine.parsing import (
     found_in,
     looks_like_statement,
@@ -24,14 +23,16 @@ from sqlmine.inputs.source import tables_read
 from sqlmine.jobs.variables import Variables
 from sqlmine.options import kinds
 from sqlmine.options.declare import Option
+from sqlmine.options.places import NOT_FILES, is_address
 
 _WHERE = "select 1 where "
-_SOURCE = Option("source", kinds.path("a path that this system can look up"))
+_SOURCE = Option("source", kinds.SOURCE)
+_FILE = Option("source", kinds.path("a path that this system can look up"))
 
 
 def beside(folder: Path, path: str) -> str:
     """A path from the folder. An address, or a database in memory, stays as it is."""
-    return path if "://" in path or path.startswith((*NOT_FILES, "~")) else str(folder / path)
+    return path if is_address(path) or path.startswith((*NOT_FILES, "~")) else str(folder / path)
 
 
 @dataclass
@@ -42,19 +43,20 @@ class JobInputs:
     variables: Variables
     dialect: str = "duckdb"  # That of the database which holds the job's tables.
     tables: list[Name] = field(default_factory=list)
+    in_source: list[Name] = field(default_factory=list)  # Those of `tables` that the source names.
     files: list[str] = field(default_factory=list)
 
     def source(self, written: object, what: str) -> str:
         if not isinstance(written, str) or not written.strip() or "\0" in written:
             raise InputError(f"{what} must be a table's name, one SELECT, or a file.")
         if not looks_like_path(written) and looks_like_statement(written):
-            query = self.variables.fill_sql(written, what, self.dialect)
+            query = self.variables.fill_sql(_SOURCE.parse(written), what, self.dialect)
             if self.dialect == "duckdb":
                 parse_select(query)
             else:
                 parse_query(query, self.dialect)
             return self._query(query, self.dialect)
-        text: str = self.variables.fill(written)
+        text: str = _SOURCE.parse(self.variables.fill(written))
         if self._is_file(text):
             return self._file(text)
         if looks_like_statement(text):
@@ -72,7 +74,7 @@ class JobInputs:
         return looks_like_path(text) or ("." in text and os.path.isfile(beside(self.folder, text)))  # noqa: PTH113
 
     def _file(self, path: str) -> str:
-        self.files.append(_SOURCE.parse(beside(self.folder, path)))
+        self.files.append(path if "://" in path else _FILE.parse(beside(self.folder, path)))
         return self.files[-1]
 
     def _query(self, query: str, dialect: str) -> str:

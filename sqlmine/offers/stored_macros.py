@@ -8,11 +8,10 @@ import json
 from typing import Any
 
 from sqlmine.catalog.destination import Destination, resolve
-from sqlmine.catalog.marks import folded
 from sqlmine.catalog.publish import Macro
 from sqlmine.catalog.runlog import Run
 from sqlmine.engine.parsing import has_subquery, looks_like_statement
-from sqlmine.engine.quoting import name, quote
+from sqlmine.engine.quoting import folded, name, quote
 from sqlmine.engine.templates import render
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError

@@ -12,6 +12,7 @@ from typing import Any, Self, dataclass_transform
 
 from sqlmine.errors import InputError, did_you_mean, redact
 from sqlmine.options.kinds import Kind
+from sqlmine.options.places import StrayAddress
 
 _THRESHOLDS = " Rules take `min_confidence`, `min_lift`, or `having` for any other measure."
 _FROM_MLXTEND = {
@@ -67,6 +68,8 @@ class Option:
     def parse(self, value: Any) -> Any:
         try:
             return self.kind.parse(value)
+        except StrayAddress as error:
+            raise InputError(f"`{self.name}` must be {self.kind.wanted}. {error}") from None
         except (TypeError, ValueError):
             # Python refuses to print a whole number of thousands of digits.
             is_huge = isinstance(value, int) and value.bit_length() > 600

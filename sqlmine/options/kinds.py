@@ -11,6 +11,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from sqlmine.options.places import NOT_FILES, SCHEME, checked_source, refuse_address
+
 if TYPE_CHECKING:
     from adbc_driver_manager.dbapi import Connection as AdbcConnection
     from duckdb import DuckDBPyConnection
@@ -111,6 +113,7 @@ def _text(value: Any) -> str:
 def _path(value: Any) -> str:
     """One that the system can look up, whether or not anything is there."""
     spelling = _text(value)
+    refuse_address(spelling)
     try:
         Path(spelling).expanduser().resolve().exists()
     except (OSError, RuntimeError):  # Too long, a loop of links, or ~ and an unknown user.
@@ -139,7 +142,7 @@ def _item(value: Any) -> str:
 
 
 def _database(value: Any) -> Any:
-    if isinstance(value, str) and "://" in value:
+    if isinstance(value, str) and (SCHEME.match(value) or value.startswith(NOT_FILES)):
         return _text(value)
     is_open = hasattr(value, "execute") and hasattr(value, "register")
     return value if is_open or hasattr(type(value), "adbc_get_info") else _path(value)
@@ -183,7 +186,7 @@ ITEM = Kind("ITEM", "an item", _item, "Hashable")
 RATIO = Kind("NUMBER", "a number from 0 to a million", _ratio, _NUMBER)
 SIZE = Kind("SIZE", "a size such as 2GB or 500MiB", _size, "int | str")
 SWITCH = Kind("", "true or false", _switch, "bool")
-SOURCE = Kind("SOURCE", "a source", lambda value: value, "object")
+SOURCE = Kind("SOURCE", "a source", checked_source, "object")
 CONDITION = text("CONDITION", "a SQL condition")
 COLUMNS = several(COLUMN)
 ITEMS = several(ITEM)

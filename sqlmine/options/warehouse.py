@@ -1,9 +1,14 @@
 """Options that every verb takes: where results go, and what the run may use."""
 
+import re
 from typing import Any
 
+from sqlmine.errors import InputError
 from sqlmine.options import kinds
 from sqlmine.options.declare import Group, Options
+from sqlmine.options.places import is_address
+
+_FILE = re.compile(r"[/\\]|\.(csv|parquet|xlsx|duckdb|sqlite)$", re.IGNORECASE)
 
 
 class WarehouseOptions(Options):
@@ -46,3 +51,13 @@ class WarehouseOptions(Options):
         "The memory for the whole process, such as 2GB. Default: DuckDB's, which is 80% of the "
         "machine's or the container's.",
     )
+
+    def check(self) -> None:
+        super().check()
+        unquoted = re.sub('"[^"]*"', "", self.into or "")
+        if _FILE.search(unquoted) or is_address(unquoted):
+            raise InputError(
+                "`into` names tables, such as analytics.shop, and takes no path or address. Give "
+                "the database as `db`. For files, here or on S3, mine and then run sqlmine export. "
+                "If it is a name, put it in double quotes."
+            )

@@ -93,7 +93,8 @@ def lower_threshold(options: MiningOptions) -> str:
 def _why_empty(mined: Mined, options: MiningOptions) -> str | None:
     population = mined.population
     if not population.baskets.reading.rows_read:
-        return "The tables are empty: the source has no rows."
+        met = " that meet `where`" if options.where else ""
+        return f"The tables are empty: the source has no rows{met}."
     if not population.baskets.lines.row_count:
         return "The tables are empty: every line of the source was skipped or removed."
     if max(mined.wanted_sizes, default=0) >= (options.min_size or 1):

@@ -41,7 +41,8 @@ def _remarks(
     if not events.count:
         if events.reading.rows_read:
             return ["The tables are empty: every row of the source was skipped."]
-        return ["The tables are empty: the source has no rows."]
+        met = " that meet `where`" if options.where else ""
+        return [f"The tables are empty: the source has no rows{met}."]
     remarks = []
     if not sequences.row_count:
         remarks.append(

@@ -15,9 +15,8 @@ from sqlmine.catalog.publish import Output, leave_as_they_are, publish
 from sqlmine.catalog.result import Presenter, Result, drop_temporary
 from sqlmine.catalog.runlog import Run
 from sqlmine.databases.address import is_elsewhere
-from sqlmine.databases.opening import open_database, unknown_address
+from sqlmine.databases.opening import open_database
 from sqlmine.engine.interrupts import uninterrupted
-from sqlmine.engine.locks import NOT_FILES
 from sqlmine.engine.observer import Observer
 from sqlmine.engine.parsing import looks_like_statement
 from sqlmine.engine.quoting import Name
@@ -27,6 +26,7 @@ from sqlmine.inputs.files import is_file
 from sqlmine.inputs.source import describe
 from sqlmine.options.declare import Option
 from sqlmine.options.kinds import SOURCE as ANY_SOURCE
+from sqlmine.options.places import NOT_FILES, SCHEME
 from sqlmine.options.warehouse import WarehouseOptions
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Verb:
                 "it finds the frequent patterns that it needs."
             )
         kinds = self.kinds(options)
-        _check_database(source, options)
+        _check_database(SOURCE.parse(source), options)
         self.check_place(options)
         given, observer = options, observer or Observer()
         origin, elsewhere = _origin(options, observer), _elsewhere(options, observer)
@@ -107,7 +107,9 @@ class Verb:
                 tables = self._build_and_publish(job, options, kinds, elsewhere)
             unless_done.pop_all()
         levels, home = list(job.run.levels), given.db if elsewhere else None
-        return Result(job.run, levels, tables, work.connection, work.borrowed, _notebook, home)
+        result = Result(job.run, levels, tables, work.connection, work.borrowed, _notebook, home)
+        result._titles = elsewhere.titles if elsewhere else {}
+        return result
 
     def check_place(self, options: WarehouseOptions) -> None:
         if self.name == "stream" and is_elsewhere(options.db):
@@ -222,11 +224,7 @@ def _origin(options: WarehouseOptions, observer: Observer) -> "Origin | None":
 def _check_database(source: object, options: WarehouseOptions) -> None:
     """A new database has no table to mine, so do not create one."""
     db = options.db
-    is_path = isinstance(db, str) and not db.startswith(NOT_FILES)
-    if is_path and "://" in db:
-        if not is_elsewhere(db):
-            raise unknown_address("db")
-        return
+    is_path = isinstance(db, str) and not db.startswith(NOT_FILES) and not SCHEME.match(db)
     is_new = is_path and options.source_db is None and not Path(db).expanduser().exists()
     is_table = isinstance(source, str) and not is_file(source) and not looks_like_statement(source)
     if is_new and is_table and not options.attach and not getattr(options, "spark", None):

@@ -92,7 +92,7 @@ def test_ragged_lists_nul_and_empty_text(con, address, pg):
         set nest = [['a"' || chr(0)], ['b', 'c']], nothing = [], label = '', count = null"""
     )
     sqlmine.export("analytics.Shop", to=address, db=con)
-    found = pg.execute('select distinct nest, "nothing", label, count from analytics."Shop_items"')
+    found = pg.execute('select distinct nest, "nothing", label, count from analytics.Shop_items')
     assert found.fetchall() == [([['a"␀'], ["b", "c"]], [], "", None)]
 
 

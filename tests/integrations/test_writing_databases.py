@@ -3,6 +3,7 @@
 import os
 import random
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import duckdb
 import pytest
 
 import sqlmine
@@ -23,7 +25,8 @@ from sqlmine.engine.quoting import name
 from sqlmine.engine.workspace import Workspace
 from sqlmine.integrations.loading import columns_for, load
 from sqlmine.options.warehouse import WarehouseOptions
-from tests.integrations.databases import OTHERS, SERVERS, on
+from tests import servers
+from tests.integrations.databases import OTHERS, SERVERS, Site, on
 from tests.integrations.test_reading_databases import Watcher, watched
 from tests.processes import fork
 from tests.support import COLUMNS, lines, missing
@@ -50,12 +53,8 @@ def looping_reader(site):
         with closing(site.connect()) as connection:
             while not done.wait(0.002):
                 cursor = connection.cursor()
-                try:
-                    cursor.execute(STATE)
-                except Exception as error:  # The server picks the reader, if a change blocks both.
-                    assert "deadlock" in str(error).lower()
-                else:
-                    seen.update(cursor.fetchall())
+                cursor.execute(STATE)
+                seen.update(cursor.fetchall())
 
     with ThreadPoolExecutor(1) as pool:
         reader = pool.submit(read)
@@ -144,6 +143,52 @@ def test_a_full_disk_is_named_and_leaves_the_old_tables(site, tmp_path):
     assert site.sql(STATE) == [(2, 2, 2)]
 
 
+@on("postgres")
+def test_a_server_whose_files_cannot_grow_is_named_and_keeps_the_old_tables(site):
+    def cap_the_session(doing):
+        if doing.startswith("Writing shop_items "):
+            ours = "datname = current_database() and state = 'idle in transaction'"
+            pid = site.value(f"select pid from pg_stat_activity where {ours}")
+            limit = ["prlimit", f"--pid={pid}", "--fsize=65536"]
+            subprocess.run(limit, user=servers.USER, check=True)
+
+    if not shutil.which("prlimit"):
+        missing("needs util-linux")
+    mine(site.db, 2)
+    with pytest.raises(sqlmine.WarehouseError, match="disk under PostgreSQL is full"):
+        mine(site.db, 4000, Watcher(cap_the_session))
+    assert site.sql(STATE) == [(2, 2, 2)]
+
+
+def test_a_full_mysql_tablespace_is_named_and_keeps_the_old_tables(mysql_server):
+    one_small_file = ["--innodb-file-per-table=0", "--innodb-data-file-path=ibdata1:12M"]
+    with servers.mysql(one_small_file) as address:
+        Site("mysql", f"{address}/").sql("create database shop")
+        site = Site("mysql", f"{address}/shop")
+        mine(site.db, 3)
+        source = "select range as basket, range || repeat('x', 5000) as item from range(3000)"
+        with duckdb.connect() as con, pytest.raises(sqlmine.WarehouseError, match="disk under"):
+            sqlmine.itemsets(source, source_db=con, db=site.db, into="shop", min_count=1, **COLUMNS)
+        assert site.sql(STATE) == [(3, 3, 3)]
+
+
+@on("postgres")
+@pytest.mark.parametrize(
+    "tables", [("shop_items", "shop_itemsets"), ("shop_itemsets", "shop_items")]
+)
+def test_a_change_of_columns_deadlocks_no_reader(site, tables):
+    mine(site.db, 2)
+    with ThreadPoolExecutor(1) as pool, site.connect() as reader:
+        reader.execute(f"begin; set deadlock_timeout = 10; table {tables[0]}")
+        run = pool.submit(mine, site.db, 3)
+        waiting = "select count(*) from pg_locks where not granted"
+        while not run.done() and not site.value(waiting):
+            time.sleep(0.05)
+        assert len(reader.execute(f"table {tables[1]}").fetchall()) == 2
+    run.result()
+    assert site.sql(STATE) == [(3, 3, 3)]
+
+
 @on(*OTHERS)
 def test_a_lock_is_waited_for_only_as_long_as_asked(site):
     mine(site.db, 2)
@@ -164,7 +209,7 @@ def test_a_wrong_password_or_a_missing_privilege_is_named(site):
         with pytest.raises(sqlmine.SqlmineError, match="password") as raised:
             sqlmine.rules("sales", db=wrong, into="shop", **COLUMNS)
         assert "hush" not in "".join(traceback.format_exception(raised.value))
-    with pytest.raises(sqlmine.WarehouseError, match="lacks a privilege"):
+    with pytest.raises(sqlmine.WarehouseError, match=r"lacks a privilege\.\n(?!.*COPY)"):
         sqlmine.rules("select * from sales", db=site.user("select on other"), **COLUMNS)
 
 

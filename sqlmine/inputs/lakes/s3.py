@@ -58,6 +58,7 @@ def failure(doing: str, error: Exception) -> SqlmineError:
     cause = re.sub(r"<\?xml.*?<Code>(.*?)</Code>.*|<Error>.*?<Code>(.*?)</Code>.*", r"\1\2", cause)
     if _NO_ANSWER.search(cause):
         fix = "S3 does not answer, or the connection dropped. Check AWS_ENDPOINT_URL, then retry."
+        cause = re.sub("^When .*? in bucket '.*?': ", "", cause)
         return WarehouseError(f"Cannot {doing}. {fix} {cause}")
     if _NO_BUCKET.search(cause):
         return InputError(f"Cannot {doing}. The bucket does not exist. Check its name.")
@@ -81,9 +82,12 @@ def is_object(address: str) -> bool:
 
 
 def names_in(folder: str) -> list[str]:
-    """What is directly in a folder. Nothing, if it is not there or may not be listed."""
+    """What is directly in a folder. Nothing, if it is not there or may not be listed.
+
+    This looks for a table's log, so a failure names the table: the folder above.
+    """
     with suppress(InputError):
-        return [each.base_name for each in _listing(folder, recursive=False)]
+        return [each.base_name for each in _listing(folder, False, folder.rpartition("/")[0])]
     return []
 
 
@@ -113,10 +117,10 @@ def _matches(parts: Sequence[str], pattern: Sequence[str]) -> bool:
     return is_visible and fnmatchcase(parts[0], pattern[0]) and _matches(parts[1:], pattern[1:])
 
 
-def _listing(folder: str, recursive: bool) -> list[Any]:
+def _listing(folder: str, recursive: bool, title: str = "") -> list[Any]:
     from pyarrow.fs import FileSelector
 
-    with explained(f"read {folder}"):
+    with explained(f"read {title or folder}"):
         try:
             return list(client().get_file_info(FileSelector(key_of(folder), recursive=recursive)))
         except FileNotFoundError:

@@ -47,7 +47,8 @@ export function limitsOf(table, selection) {
 }
 
 export function whyEmpty({ table, noun, whyEmpty }) {
-  if (table.run.rows_read === 0) return "The source has no rows.";
+  const filter = table.run.options?.where ? " that meet `where`" : "";
+  if (table.run.rows_read === 0) return `The source has no rows${filter}.`;
   const reasons = table.run.notes.filter((note) => EXPLAINS_EMPTY.test(note));
   return (
     reasons.join(" ") ||
