@@ -166,7 +166,7 @@ def test_a_failed_run_is_logged_and_leaves_the_old_tables(site):
         "nonsense": {"where": "nonsense > 1"},
         "one SQL condition": {"where": "1 = 1) or (1 = 1"},
         "not one SELECT": {"source": "select 1 as a; drop table sales"},
-        "`where`.*`allow_empty`": {"where": "basket < 0"},
+        "meet.*where.*`allow_empty`": {"where": "basket < 0"},
     }
     for message, options in mistakes.items():
         with pytest.raises(sqlmine.InputError, match=message):

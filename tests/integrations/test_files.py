@@ -131,7 +131,7 @@ def test_the_command_works_beside_another_reader(tmp_path):
 def test_bad_input_is_explained_and_writes_nothing(con, tmp_path, monkeypatch, change, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "file").touch()
-    mine(con, into="a/b" if change.get("name") == "a/b" else "shop")
+    mine(con, into='"a/b"' if change.get("name") == "a/b" else "shop")
     with pytest.raises(sqlmine.InputError, match=message) as raised:
         sqlmine.export(**{"name": "shop", "to": "out", "db": con} | change)
     assert "hush" not in str(raised.value)

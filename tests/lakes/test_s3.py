@@ -145,6 +145,8 @@ def test_bad_input_names_the_cause_and_no_secret(to_s3, server):
             refused(wide, "Access is denied")
         with server.failing(r"GET .*parquet bytes=\d{1,6}-", "drop"):
             refused(wide, "the connection dropped", sqlmine.WarehouseError)
+        with server.failing("GET", "drop"):
+            refused(wide, f"^Cannot read {wide}. S3 does not (?!.*_delta)", sqlmine.WarehouseError)
         assert con.sql("from x_itemsets").fetchall() == old
         log = con.sql("from sqlmine_runs").fetchall()
         assert len(log) == len(said) + 1
