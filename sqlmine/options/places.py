@@ -6,10 +6,11 @@ MOTHERDUCK = ("md:", "motherduck:")
 NOT_FILES = (":memory:", *MOTHERDUCK)  # How a `db` starts that DuckDB is given as it is.
 SCHEME = re.compile(r"\s*(postgres|mysql|mariadb|sqlite)(?:ql)?(?:\+\w+)?://", re.IGNORECASE)
 _ADDRESS = re.compile(
-    r"""(?! \.{0,2}/[^/] | [a-z]:[/\\] ) \s*     # Those can only be paths.
+    r"""(?! [.~]{0,2}/[^/] | [a-z]:[/\\] ) \s*   # Those can only be paths.
     (   .*:// | [\w+]{2,}:/ | (jdbc|odbc):
       | (//)?[^/\\:]*:.*@                        # user:password@host
-      | .*@[\w.-]+:\d | [\w.-]+:\d{4,5}/         # user@host:port, host:port/database
+      | .*@[\w.-]+:\d+([/:;?]|$)                 # user@host:port
+      | [\w.-]+:\d{4,5}/                         # host:port/database
       | \w[\w\ ]*=[^/\\]*[\s;]\w[\w\ ]*=         # Server=a;Database=b
       | (host|dbname|service|dsn)=[^/\\]*$
       | (.*[\s;?&])?\w*(password|passwd|pwd|secret|token)\s*=

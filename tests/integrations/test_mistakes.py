@@ -62,6 +62,7 @@ def test_real_paths_are_no_addresses():
     for path in (
         *("ann@home/shop@2.duckdb", r"C:\ann@home\a.duckdb", "c:/a@b", "./ann:x@y", "/a:b@c"),
         *("md:shop?motherduck_token=x", ":memory:", "host=a/day=1/x.duckdb", "at 10:30.duckdb"),
+        "copies/shop@2025-01-01T10:30.duckdb",
     ):
         assert WarehouseOptions.parse({"db": path}).db == path
 
