@@ -2,11 +2,12 @@
 
 import statistics
 from html import escape
+from operator import itemgetter
 from pathlib import Path
 
 from benchmarks.page import PAGE, recorded
 
-_WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 680, 220, 50, 30, 22
+_WIDTH, _LEFT, _RIGHT, _TOP, _ROW = 680, 300, 50, 30, 22
 _INK, _BAR = "#767c85", "#3b82c4"  # Mid tones: the page may be light or dark.
 
 
@@ -16,13 +17,30 @@ def ratios(suite: str, page: Path = PAGE) -> list[tuple[str, float]]:
 
 
 def sentence(page: Path = PAGE) -> str:
-    values = [ratio for _, ratio in ratios("auto", page)]
+    jobs = ratios("command", page)
+    (least_job, least), (most_job, most) = (pick(jobs, key=itemgetter(1)) for pick in (min, max))
     return (
-        f"Table to table on 2 cores, sqlmine is {statistics.geometric_mean(values):.1f} times as "
-        "fast as the fastest of rusket, PyFIM and mlxtend,\n"
-        f"as a geometric mean of {len(values)} jobs that range from {min(values):.1f} to "
-        f"{max(values):.1f} times."
+        f"As a whole command on 2 cores, sqlmine runs at {_mean(jobs):.1f} times the speed of a "
+        f"script around the fastest other miner.\nThat is the geometric mean of {len(jobs)} files, "
+        f"from {least:.1f} times on {_size(least_job)} to {most:.1f} times on {_size(most_job)}."
     )
+
+
+def warm_sentence(page: Path = PAGE) -> str:
+    jobs = ratios("auto", page)
+    return (
+        "In a warm process, from table to table, with whole numbers for items and only the other "
+        f"miner's columns, it is\n{_mean(jobs):.1f} times as fast as the fastest of rusket, PyFIM "
+        f"and mlxtend, as a geometric mean of {len(jobs)} jobs."
+    )
+
+
+def _mean(jobs: list[tuple[str, float]]) -> float:
+    return statistics.geometric_mean(ratio for _, ratio in jobs)
+
+
+def _size(job: str) -> str:
+    return job.rpartition(", ")[2]
 
 
 def command_seconds() -> str:
@@ -46,16 +64,17 @@ def seconds_at_scale() -> str:
 
 PARTS = {
     "headline": sentence,
+    "warm headline": warm_sentence,
     "command seconds": command_seconds,
     "seconds at scale": seconds_at_scale,
 }
 
 
 def chart(page: Path = PAGE) -> str:
-    jobs = ratios("auto", page)
+    jobs = ratios("command", page)
     unit = (_WIDTH - _LEFT - _RIGHT) / max(1, *(ratio for _, ratio in jobs))
     bottom, peer = _TOP + _ROW * len(jobs), _LEFT + unit
-    title = "Times as fast as the fastest other miner"
+    title = "The whole command: times the speed of the script"
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{_WIDTH}" height="{bottom + 22}" '
         f'viewBox="0 0 {_WIDTH} {bottom + 22}" role="img" font-family="sans-serif" font-size="14" '
@@ -64,7 +83,7 @@ def chart(page: Path = PAGE) -> str:
         f'<text x="{_LEFT}" y="17" font-weight="bold">{title}</text>',
     ]
     for row, (job, ratio) in enumerate(jobs):
-        y, label = _TOP + _ROW * row, escape(", ".join(job.split(", ")[:2]))
+        y, label = _TOP + _ROW * row, escape(job)
         lines += [
             f'<text x="{_LEFT - 8}" y="{y + 13}" text-anchor="end">{label}</text>',
             f'<rect x="{_LEFT}" y="{y}" width="{ratio * unit:.0f}" height="16" fill="{_BAR}"/>',

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.page import PAGE, record, recorded
 from docs import headline
 
-TABLES = """<!-- measured: auto -->
+TABLES = """<!-- measured: command -->
 | Job | Rows | Ratio | Target |
 |---|--:|--:|--:|
 | a & b | 1,000 | 2.00x | 2x |
@@ -34,15 +34,15 @@ def test_the_chart_is_current():
     assert stored == headline.chart(), "run: make docs"
 
 
-def test_the_headline_comes_from_the_auto_table_alone(page):
-    assert headline.ratios("auto", page) == [("a & b", 2), ("c", 8)]
-    assert "4.0 times as fast" in headline.sentence(page)
+def test_the_headline_comes_from_the_command_table_alone(page):
+    assert headline.ratios("command", page) == [("a & b", 2), ("c", 8)]
+    assert "4.0 times the speed" in headline.sentence(page)
     assert "a &amp; b" in headline.chart(page)
 
 
 def test_recording_replaces_one_table_and_nothing_else(page):
-    record("auto", ["| Job |", "|---|", r"| e \1 |"], page)
-    assert recorded("auto", page) == [{"Job": r"e \1"}]
+    record("command", ["| Job |", "|---|", r"| e \1 |"], page)
+    assert recorded("command", page) == [{"Job": r"e \1"}]
     assert page.read_text().endswith(TABLES[TABLES.index("<!-- end -->") :])
 
 
