@@ -3,7 +3,7 @@
 import duckdb
 import pyarrow as pa
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import sqlmine
@@ -155,6 +155,8 @@ WORDS = st.sampled_from(
 
 @given(rows=st.lists(st.tuples(WORDS, WORDS), min_size=1, max_size=8, unique=True))
 def test_a_clean_file_reads_as_a_table_whatever_its_words(tmp_path_factory, rows):
+    keys = [key for key, _ in rows]
+    assume(keys[-1] != "# note" or keys.count("# note") > 1)  # Or it may be a footnote.
     header = ("order", "product", "time")
     rows = [(key, item, f"2025-01-0{at % 3 + 1}") for at, (key, item) in enumerate(rows)]
     file = saved(tmp_path_factory.mktemp("words"), [header, *rows])

@@ -14,6 +14,7 @@ import pytest
 
 import sqlmine
 from sqlmine.engine.workspace import Workspace
+from sqlmine.inputs.files import finding
 from sqlmine.inputs.source import default_name, open_source
 from sqlmine.inputs.table import Hints
 from sqlmine.options.source import SourceOptions
@@ -192,3 +193,13 @@ def test_parquet_keys_a_nanosecond_apart(tmp_path):
             mine(file, **COLUMNS)
     else:
         assert itemsets_in(file, **COLUMNS) == {("a",): 1, ("b",): 1}
+
+
+def test_a_folder_of_far_too_many_files_is_refused_before_any_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(finding, "_MOST_IN_A_FOLDER", 2)
+    for number in range(3):
+        (tmp_path / f"{number}.csv").write_text("basket,item\n1,tea\n")
+    options = {"basket": "basket", "item": "item"}
+    with pytest.raises(sqlmine.InputError, match="has over 2 files and folders"):
+        sqlmine.itemsets(tmp_path, **options)
+    assert sqlmine.itemsets(tmp_path / "*.csv", **options).run.rows_read == 3

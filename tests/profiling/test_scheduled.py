@@ -1,6 +1,6 @@
 """Profiles and attributes in a jobs file and in dbt."""
 
-from tests.jobs.test_warehouse import dbt, failures, query, warehouse  # noqa: F401
+from tests.jobs.test_warehouse import dbt, dbt_process, failures, query, warehouse  # noqa: F401
 from tests.support import command
 
 PEOPLE = "select i * 3 as age, ['S', 'L'][i % 2 + 1] as size from range(20) as t(i)"

@@ -10,6 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import IO
 from weakref import WeakKeyDictionary
@@ -42,6 +43,7 @@ _QUERY_START = re.compile(r"\s*(\(|--|/\*|(select|from|with)\s)", re.IGNORECASE)
 _MEMBER = re.compile(r"(^|/)[^./][^/]*$")  # Neither a folder, nor a hidden file that macOS adds.
 # Writers leave the likes of _SUCCESS and .part-1.crc beside the data.
 _NOT_DATA = re.compile(r"[/\\](\.|_[^=/\\]*([/\\]|$))")
+_MOST_IN_A_FOLDER = 50_000
 _COPIED: WeakKeyDictionary[Workspace, dict[str, list[File]]] = WeakKeyDictionary()
 
 
@@ -104,7 +106,13 @@ def _find(work: Workspace, path: str) -> list[File]:
     if file.is_file():
         return _unzipped(work, File(file, path))
     if file.is_dir():
-        under = map(Path, glob.glob(f"{glob.escape(str(file))}/**", recursive=True))  # noqa: PTH207
+        every = glob.iglob(f"{glob.escape(str(file))}/**/*", recursive=True)  # noqa: PTH207
+        under = list(map(Path, islice(every, _MOST_IN_A_FOLDER + 1)))
+        if len(under) > _MOST_IN_A_FOLDER:
+            raise InputError(
+                f'The folder "{path}" has over {_MOST_IN_A_FOLDER:,} files and folders in it. Give '
+                "one that holds only the data, or a pattern such as orders/**/*.parquet."
+            )
         sizes = {str(each): each.stat().st_size for each in under if each.is_file()}
         matches = _data_in(f"{file}{os.sep}", sizes)
     else:
