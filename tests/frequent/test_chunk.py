@@ -9,6 +9,7 @@ import pytest
 
 from sqlmine.frequent.fptree.chunk import Chunk
 from sqlmine.frequent.fptree.layout import unbounded
+from sqlmine.frequent.fptree.records import unwrapped
 from sqlmine.frequent.fptree.search import Search
 from sqlmine.frequent.fptree.tree import prefix_tree
 from sqlmine.thresholds import TopK
@@ -63,3 +64,8 @@ def test_a_search_enlarges_its_memory_when_it_runs_out(keep, items, min_count, t
     baskets = random_baskets(1, 800, items, 9, bundles=4)
     found = searched(keep, baskets, items, min_count, threads)
     assert found == oracle.itemsets(baskets, min_count, keep=keep)
+
+
+def test_offsets_past_32_bits_are_restored():
+    offsets = np.arange(9) * (2**30 + 1)
+    assert unwrapped(offsets.astype(np.int32)).tolist() == offsets.tolist()

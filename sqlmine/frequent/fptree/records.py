@@ -48,7 +48,7 @@ def spell_out(
         tasks.append((records, row, place))
         row += sizes.total()
         place += sum(size * number for size, number in sizes.items())
-    offsets = np.zeros(row + 1, np.int64)
+    offsets = np.zeros(row + 1, np.int32)
     values, counts = np.empty(place, np.int32), np.empty(row, np.int64)
 
     def write(task: tuple[Rows, int, int]) -> None:
@@ -56,8 +56,14 @@ def spell_out(
         _expand(*task, bounds, codes, codes.copy(), stack, offsets[1:], values, counts)
 
     share(tasks, threads, lambda: write)
-    items = arrays.to_lists(offsets.astype(np.int32) if place < 2**31 else offsets, values)
-    return arrays.frame(items=items, count=counts)
+    if place >= 2**31:
+        offsets = unwrapped(offsets)
+    return arrays.frame(items=arrays.to_lists(offsets, values), count=counts)
+
+
+def unwrapped(offsets: Int32s) -> Int64s:
+    """Offsets that overflowed 32 bits. Their differences are right even so."""
+    return np.cumsum(np.diff(offsets, prepend=offsets[:1]), dtype=np.int64)
 
 
 @kernel
@@ -90,7 +96,7 @@ def _copy_with(values: Int32s, source: int, length: int, code: int, place: int) 
 @kernel
 def _expand(
     records: Records, row: int, place: int, bounds: Bounds, codes: Int32s, extensions: Int32s,
-    stack: Int64Rows, ends: Int64s, values: Int32s, counts: Int64s,
+    stack: Int64Rows, ends: Int32s, values: Int32s, counts: Int64s,
 ) -> None:  # fmt: skip
     """Write the itemsets from this row and place on. Each is an earlier one and one more code.
 
