@@ -178,7 +178,7 @@ def explain(source: object, *,
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         target: What to explain, with one value for each basket: a column of numbers or booleans, column=value, or an expression such as year(ordered_at) = 2025.
         value: With a yes-or-no `target`, such as this quarter against the last: the column whose change in total to account for. It may be arithmetic, such as Quantity*UnitPrice.
         customer: The column that names the customer. A driver that rests on a few customers is then not shortlisted.
@@ -248,7 +248,7 @@ def itemsets(source: object, *,
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         value: A column to total for each pattern, such as revenue. It may be arithmetic, such as Quantity*UnitPrice.
         customer: The column that names the customer. Each pattern's customers are then counted, and a rule that rests on a few of them is neither significant nor shortlisted.
         min_support: Keep patterns in at least this fraction of the baskets.
@@ -330,7 +330,7 @@ def matches(rules: str | Result, source: object, *,
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out, as for the verb that found the patterns. Default: as the mined source was.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         target: Leave out the baskets that have no value of this, as explain does. Default: for the source that was explained, its target.
         ignore_case: Merge items that differ only in case, spacing or a closing full stop.
         max_width: Skip baskets of more items than this, such as wholesale orders.
@@ -400,7 +400,7 @@ def negative(source: object, *,
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         min_support: Keep patterns in at least this fraction of the baskets.
         min_count: Keep patterns in at least this many baskets.
         top: Choose the threshold that leaves at most this many patterns of two or more items. Default: 10000, unless `min_support` or `min_count` is given.
@@ -470,7 +470,7 @@ def profile(source: object, *,
     Args:
         source: A table or view, one SELECT, a file or glob, a frame, a relation, or a list of lists.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         where: Read only the rows that meet this SQL condition, such as store = 'Hillside'.
         db: The database that holds the source and gets the results: a DuckDB or SQLite file, a postgresql:// or mysql:// address or, in Python, an open DuckDB or ADBC connection. Default: $SQLMINE_DB, else warehouse.duckdb; in Python, one in memory.
         into: The name that the result tables start with: shop gives shop_rules and so on. It may have a schema and a database, as in analytics.shop. Default: the source's name; in Python, temporary tables.
@@ -519,7 +519,7 @@ def recommend(rules: str | Result, source: object, *,
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         ignore_case: Merge items that differ only in case, spacing or a closing full stop.
         max_width: Skip baskets of more items than this, such as wholesale orders.
         taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.
@@ -577,7 +577,7 @@ def related(source: object, *,
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         per_item: The most companions to list for one item. Default: 10.
         min_count: The fewest baskets that a pair must share. Default: 1.
         include: Keep only patterns that hold at least one of these items. Wherever an option takes items, column=* stands for every value of that attribute or taxonomy level.
@@ -657,7 +657,7 @@ def rules(source: object, *,
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         value: A column to total for each pattern, such as revenue. It may be arithmetic, such as Quantity*UnitPrice.
         customer: The column that names the customer. Each pattern's customers are then counted, and a rule that rests on a few of them is neither significant nor shortlisted.
         min_support: Keep patterns in at least this fraction of the baskets.
@@ -753,7 +753,7 @@ def sequences(source: object, *,
         labels: A table or file of display names: the item in its first column, the name in its second.
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         shape: How the source is laid out. lines: a row per event. lists, strings: a sequence per row, in the column `item` or a line of a file. spmf: SPMF's file format. cspade: that of cSPADE and arulesSequences. Default: inferred.
         min_support: Keep patterns in at least this fraction of the baskets.
         min_count: Keep patterns in at least this many baskets.
@@ -838,7 +838,7 @@ def stream(source: object, *,
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         value: A column to total for each pattern, such as revenue. It may be arithmetic, such as Quantity*UnitPrice.
         customer: The column that names the customer. Each pattern's customers are then counted, and a rule that rests on a few of them is neither significant nor shortlisted.
         min_support: Keep patterns in at least this fraction of the baskets.
@@ -934,7 +934,7 @@ def validate(rules: str | Result, source: object, *,
         quantity: A quantity column. A line of zero or less is a return, and is skipped.
         shape: How the source is laid out. lines: a row per basket and item. lists: a row per basket, with a list of its items. onehot: a column per item. attributes: an ordinary table, whose items are column=value. Default: inferred, where the source leaves no doubt.
         source_db: The database with the source and the look-ups, if that is not `db`. It is only read.
-        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE.
+        attach: Another DuckDB file to read from, opened read-only for the run. The tables of shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.
         ignore_case: Merge items that differ only in case, spacing or a closing full stop.
         max_width: Skip baskets of more items than this, such as wholesale orders.
         taxonomy: A table or file of categories: the item in its first column, then its ancestors. Each ancestor becomes an item too, such as aisle=Dairy.

@@ -57,7 +57,7 @@ def app() -> None:
     """Pattern mining that lives in the warehouse. Try: sqlmine demo"""
 
 
-@app.command()
+@app.command(short_help="Generate a shop, mine it and write a report.")
 @click.option("--db", default="demo.duckdb", metavar="PATH", help="Default: demo.duckdb.")
 def demo(db: str) -> None:
     """Generate a year of a grocer's orders, mine them, and write a report."""

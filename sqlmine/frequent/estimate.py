@@ -34,7 +34,7 @@ def sample(work: Workspace, baskets: Baskets, options: AnyOptions) -> tuple[Bask
     scale = Fraction(baskets.count, keys.row_count)
     work.notes.append(
         f"These are estimates, from a sample of {keys.row_count:,} baskets: each count is the "
-        f"sample's times {float(scale):.4g}. Leave `verify` out for exact results."
+        f"sample's times {float(scale):.4g}. With `verify` they are exact."
     )
     sampled = replace(
         baskets,

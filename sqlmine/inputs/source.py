@@ -155,6 +155,8 @@ def open_table(work: Workspace, text: str) -> Source:
     table = parse_name(text, "The source")
     kinds = [is_view for is_view, _ in work.run("inputs/source.find_table", table=table.parts[-1])]
     if not kinds:
+        if os.path.isdir(text):  # noqa: PTH112 (it never raises)
+            raise InputError(f'The database has no table "{text}". For that folder, write {text}/')
         known = [each for (each,) in work.run("inputs/source.list_tables")]
         there = f" Its tables: {listing(known)}." if known else " It has no tables: check `db`."
         hint = did_you_mean(table.parts[-1], known)

@@ -36,7 +36,7 @@ class WarehouseOptions(Options):
     attach: tuple[str, ...] | None = Group.READ.option(
         kinds.several(kinds.path("the path of a DuckDB file")),
         "Another DuckDB file to read from, opened read-only for the run. The tables of "
-        "shop.duckdb are then shop.TABLE.",
+        "shop.duckdb are then shop.TABLE. Only where `db` is DuckDB.",
     )
     wait: int | None = Group.METHOD.option(
         kinds.whole(0),

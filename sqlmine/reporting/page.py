@@ -40,7 +40,7 @@ def report(
     Args:
         name: The `into` of an earlier run, or a result, which needs no `db`.
         output: The file to write, such as report.html.
-        db: The DuckDB database: a path, which is opened read-only, or an open connection.
+        db: The database that holds the result, as for a run. It is only read.
         wait: The seconds to wait for a file that another process is writing. Default: as for a run.
     """
     file = Path(_OUTPUT.parse(output)).expanduser()

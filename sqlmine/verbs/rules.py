@@ -16,6 +16,7 @@ from sqlmine.frequent import tables as itemset_tables
 from sqlmine.frequent.columns import having_columns
 from sqlmine.frequent.finish import finished
 from sqlmine.frequent.mine import Mined, mine
+from sqlmine.frequent.naming import required_flags
 from sqlmine.frequent.segments import threshold_baskets
 from sqlmine.frequent.totals import reads_totals, total_columns, totals
 from sqlmine.offers.stored_macros import stored_macros
@@ -122,7 +123,10 @@ def _remark(
     of = f" of the {job.run.item_count:,}" if in_rules <= (job.run.item_count or 0) else ""
     job.work.notes.append(f"{in_rules:,}{of} items appear in a rule.")
     share = (its_rules or 0) / rules.row_count
-    if label and its_rules >= _MANY_RULES and share >= max(_LARGE_SHARE, _TIMES_SUPPORT * support):
+    is_common = (
+        label and its_rules >= _MANY_RULES and share >= max(_LARGE_SHARE, _TIMES_SUPPORT * support)
+    )
+    if is_common and not required_flags(options):  # A named item's companions are in most rules.
         whose = "its segments'" if options.by else "the"
         job.work.notes.append(
             f"{label} is in {share:.0%} of the rules, but only {support:.1%} of {whose} baskets. "

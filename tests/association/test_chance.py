@@ -187,12 +187,12 @@ def test_the_summary_names_a_line_that_is_in_many_rules_and_few_baskets():
         np.append(item, np.tile([*range(8), 99], len(dealers))),
     )
 
-    def remarks(lines):
-        notes = shared.rules(table(lines), **COLUMNS, top=3000).run.notes
+    def remarks(lines, **options):
+        notes = shared.rules(table(lines), **COLUMNS, top=3000, **options).run.notes
         return [note for note in notes if "of the rules, but only" in note]
 
     assert [note.split()[0] for note in remarks(lines)] == ["99"]
-    assert remarks((basket, item)) == []
+    assert remarks((basket, item)) == remarks(lines, consequent_in=0) == []
 
 
 def test_the_summary_says_what_hides_real_rules():

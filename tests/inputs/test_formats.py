@@ -203,3 +203,10 @@ def test_a_folder_of_far_too_many_files_is_refused_before_any_is_read(tmp_path, 
     with pytest.raises(sqlmine.InputError, match="has over 2 files and folders"):
         sqlmine.itemsets(tmp_path, **options)
     assert sqlmine.itemsets(tmp_path / "*.csv", **options).run.rows_read == 3
+
+
+def test_a_folder_named_without_a_slash_is_pointed_out(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "exports").mkdir()
+    with pytest.raises(sqlmine.InputError, match="For that folder, write exports/"):
+        sqlmine.itemsets("exports", basket="basket", item="item")

@@ -37,7 +37,9 @@ def open_files(work: Workspace, path: str, options: SourceOptions, hints: Hints)
     title = files[0].title if len(files) == 1 else path
     file_format, *others = formats = sorted(set(map(format_of, files)))
     if others:
-        raise InputError(f'"{path}" matches {listing(formats)} files. Narrow the pattern.')
+        raise InputError(
+            f'"{path}" matches {listing(formats)} files. Give a narrower pattern, as in f/*.csv.'
+        )
     if file_format == "Parquet":
         return open_parquet(work, files, title, hints.named)
     if file_format == "JSON":

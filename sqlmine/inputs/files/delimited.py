@@ -75,6 +75,6 @@ def _spellings(layouts: list[Layout]) -> dict[str, str]:
             if fold(column) in lacking:
                 raise InputError(
                     f'{layout.file.title} has no column "{column}", as other files that match do. '
-                    "Narrow the pattern."
+                    "Give a narrower pattern, as in f/*.csv."
                 )
     return spelling
