@@ -80,13 +80,24 @@ select
 from ranked
 {% endmacro %}
 
+{# A sum of doubles, to 62 binary places. As whole numbers they add up alike in any order. Terms are
+   too large for that only if the mean has overflowed, or a huge constant is a rounding off its mean. #}
+{% macro steady_sum(term) -%}
+if(
+        max(abs({{ term }})) < {{ 2.0 ** 62 }},
+        sum(try_cast(trunc({{ term }}) as bigint))
+        + sum(try_cast(({{ term }} - trunc({{ term }})) * {{ 2.0 ** 62 }} as bigint)) / {{ 2.0 ** 62 }},
+        sum({{ term }})
+    )
+{%- endmacro %}
+
 {% macro spread(start, width, bars, fences, mean, attribute) %}
 -- One row per bar of the histogram that has values, with its part of the moments and the outliers.
 select
     least(floor((number - {{ start }}) / {{ width }} + 1e-9), {{ bars - 1 }})::integer as bar,
     sum(count)::bigint,
-    fsum(count * deviation * deviation),
-    fsum(count * deviation * deviation * deviation),
+    {{ steady_sum('count * deviation * deviation' | safe) }},
+    {{ steady_sum('count * deviation * deviation * deviation' | safe) }},
     sum(if(number < {{ fences[0] }} or number > {{ fences[1] }}, count, 0))::bigint
 from (
     select count, number, (number - {{ mean }}) / {{ width }} as deviation
