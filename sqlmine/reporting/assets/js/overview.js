@@ -1,4 +1,4 @@
-// What opens a view: the run behind it, its figures, and anything that a reader must know first.
+// What opens a view: anything that a reader must know first, its figures, and the run behind it.
 import { contents } from "data";
 import { counted, number, plural } from "format";
 import { chosenSegments, thresholdOf, whyEmpty, whySegmentIsEmpty } from "limits";
@@ -16,23 +16,6 @@ export function Overview({ view, selection }) {
   const inSegment = only(selection, /^by\./);
   const verdict = whyNoFindings(view, inSegment);
   return html`
-    <div class="overview">
-      <div>
-        <h2>${view.title}</h2>
-        <p class="lead">${view.lead}</p>
-      </div>
-      <p class="figures">${figures(view, inSegment).map(
-        ([figure, what]) => html`<span><b>${figure}</b> ${what}</span>`,
-      )}</p>
-    </div>
-    ${
-      run.verb &&
-      html`
-      <details class="run">
-        <summary>From <bdi>${source}</bdi>, ${run.began}${remarks}</summary>
-        <ul>${run.notes.map((note) => html`<li>${withCode(note)}</li>`)}</ul>
-      </details>`
-    }
     ${
       unfinished &&
       html`<${Notice}>The latest run, of ${unfinished.began}, did not finish (${unfinished.status}).
@@ -51,7 +34,24 @@ export function Overview({ view, selection }) {
         ${table.title} was written without ${view.lacking.join(", ")}, so it has no sentences
         or pictures. Mine again without <code>columns</code>.<//>`
     }
-    ${verdict && html`<${Notice}>${withCode(verdict)}<//>`}`;
+    ${verdict && html`<${Notice}>${withCode(verdict)}<//>`}
+    <div class="overview">
+      <div>
+        <h2>${view.title}</h2>
+        <p class="lead">${view.lead}</p>
+      </div>
+      <p class="figures">${figures(view, inSegment).map(
+        ([figure, what]) => html`<span><b>${figure}</b> ${what}</span>`,
+      )}</p>
+    </div>
+    ${
+      run.verb &&
+      html`
+      <details class="run">
+        <summary>From <bdi>${source}</bdi>, ${run.began}${remarks}</summary>
+        <ul>${run.notes.map((note) => html`<li>${withCode(note)}</li>`)}</ul>
+      </details>`
+    }`;
 }
 
 function whyNoFindings(view, inSegment) {
