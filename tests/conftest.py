@@ -64,6 +64,13 @@ def no_default_database(monkeypatch):
     monkeypatch.delenv("SQLMINE_DB", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def one_duckdb_thread(request, monkeypatch):
+    """DuckDB shares no work on a few rows, yet waking its threads takes a third of a tiny run."""
+    if not request.node.get_closest_marker("parallel"):
+        monkeypatch.setenv("SLURM_CPUS_ON_NODE", "1")  # Each new database reads its cores from it.
+
+
 @pytest.fixture(scope="session")
 def demo_run(tmp_path_factory):
     """The finished `sqlmine demo` process, and its folder. The workers share one."""

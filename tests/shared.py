@@ -15,7 +15,8 @@ _NAME = ":memory:shared"
 
 @cache
 def _held_open():
-    return duckdb.connect(_NAME)
+    """Compiled code gets two threads. DuckDB takes both for the caller's, and starts none."""
+    return duckdb.connect(_NAME).execute("set threads = 2; set external_threads = 2")
 
 
 def database():
@@ -25,7 +26,7 @@ def database():
 
 
 def _run(verb, *arguments, **options):
-    needs_its_own = options.get("into") or options.get("memory_limit")
+    needs_its_own = any(map(options.get, ("into", "memory_limit", "threads")))
     db = options.pop("db", None) or (None if needs_its_own else database())
     return verb(*arguments, db=db, **options)
 

@@ -11,6 +11,7 @@ import pytest
 import sqlmine
 from tests.support import COLUMNS, public, rules_of
 
+pytestmark = pytest.mark.parallel
 both_miners = pytest.mark.parametrize("algorithm", ["apriori", "fpgrowth"])
 GROCERIES, ADULT = "shops/groceries_long.csv", "tables/adult_arules_long.csv.gz"
 

@@ -23,6 +23,7 @@ def assert_agrees(algorithm, expected=EXPECTED, **options):
     assert found == {sides: close(rule) for sides, rule in expected.items()}
 
 
+@pytest.mark.parallel
 def test_compiled_code_shares_many_itemsets_among_threads(con):
     source = lines([range(15), *random_baskets(0, 40, 15, 12)])
     options = {"min_count": 1, "min_confidence": 0.9, "max_consequent": 1, **COLUMNS}

@@ -35,6 +35,7 @@ def test_agrees_with_brute_force(algorithm, keep, baskets, min_count, sizes):
 @both_miners
 @both_kinds
 @pytest.mark.parametrize(("items", "width", "min_count"), [(150, 7, 2), (12, 14, 20), (40, 8, 1)])
+@pytest.mark.parallel
 def test_agrees_on_baskets_that_fill_many_words(algorithm, keep, items, width, min_count):
     baskets = random_baskets(items, 1000, items, width, bundles=5)
     options = {"keep": keep, "algorithm": algorithm, "columns": ["items", "count"]}

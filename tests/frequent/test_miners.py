@@ -47,6 +47,7 @@ def test_agrees_with_brute_force(miner, baskets, min_count, sizes):
     [(3000, 400, 7, 2), (3000, 12, 12, 30), (700, 60, 9, 1), (20000, 2000, 5, 3)],
     ids=["sparse", "dense", "count of one", "many items"],
 )
+@pytest.mark.parallel
 def test_agrees_on_baskets_that_fill_many_words(miner, count, items, width, min_count):
     baskets = random_baskets(count, count, items, width, bundles=5)
     expected = oracle.itemsets(baskets, min_count)
@@ -95,6 +96,7 @@ def test_top_picks_the_smallest_threshold_that_fits(miner, baskets, top, sizes):
 
 @every_miner
 @pytest.mark.parametrize(("top", "min_size"), [(None, None), (300, None), (50, 4)])
+@pytest.mark.parallel
 def test_top_on_larger_data(miner, top, min_size):
     baskets = random_baskets(3, 4000, 30, 9, bundles=6)
     min_count = oracle.top_count(baskets, top or 10_000, min_size)

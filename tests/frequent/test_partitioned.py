@@ -40,6 +40,7 @@ def test_agrees_with_brute_force(method, baskets, min_count, size):
 @pytest.mark.parametrize(
     ("count", "items", "width", "min_count"), [(4000, 300, 7, 3), (5000, 12, 12, 120)]
 )
+@pytest.mark.parallel
 def test_agrees_on_larger_data(method, count, items, width, min_count):
     baskets = random_baskets(count, count, items, width, bundles=5)
     result = mine(baskets, min_count=min_count, **method)
@@ -154,6 +155,7 @@ def test_candidates_and_pairs_go_in_batches(con, algorithm):
 
 
 @pytest.mark.parametrize("keep", ["all", "closed"])
+@pytest.mark.parallel
 def test_a_result_too_large_for_memory_is_stored_in_portions(con, keep):
     baskets = random_baskets(7, 500, 30, 8)
     options = {"min_count": 2, "algorithm": "fpgrowth", "keep": keep, "db": con}

@@ -1,9 +1,12 @@
 """Public files in other shapes than lines, as they come."""
 
 import pandas as pd
+import pytest
 
 import sqlmine
 from tests.support import COLUMNS, public, records, rules_of
+
+pytestmark = pytest.mark.parallel
 
 
 def test_groceries_gives_the_same_rules_in_every_shape():

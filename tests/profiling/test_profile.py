@@ -94,6 +94,7 @@ def test_kinds_and_the_statistics_that_apply():
     assert found["ratio"]["histogram_counts"] == [2, 1, 1, 0, 1, 0, 1, 0, 0, 1]
 
 
+@pytest.mark.parallel
 def test_a_large_key_and_one_that_repeats_once():
     columns = "if(i = 5, null, 2 * i - 9) as key, if(i = 5, 8, 2 * i) as nearly, i % 2 as w"
     found = profile(f"select {columns} from range(300002) as t(i)", weight="w")

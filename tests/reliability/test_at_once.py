@@ -14,6 +14,7 @@ from sqlmine.verbs import VERBS
 from tests.reliability.support import NEW, OLD, files, mine, rows_of, state
 from tests.support import COLUMNS, lines, store
 
+pytestmark = pytest.mark.parallel
 LIMITS = [{"threads": 1, "memory_limit": "300MB"}, {"threads": 3, "memory_limit": "400MB"}, {}]
 
 

@@ -11,6 +11,7 @@ import sqlmine
 from tests.reliability.support import NEW, OLD, files, mine, rows_of, state
 from tests.support import COLUMNS
 
+pytestmark = pytest.mark.parallel
 SPILLS = "select hash(i)::varchar as basket, i % 5 as item from range(3000000) as t(i)"
 
 

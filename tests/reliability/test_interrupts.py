@@ -13,6 +13,8 @@ from sqlmine.verbs import VERBS
 from tests.reliability.support import NEW, OLD, files, mine, state
 from tests.support import COLUMNS, lines, objects
 
+pytestmark = pytest.mark.parallel
+
 
 class CtrlC(Observer):
     """Pressed before the statement of this number, and every later one."""
