@@ -10,7 +10,7 @@ demo: $(VENV)/.has-sqlmine
 	@$(BIN)/sqlmine demo
 
 test: $(VENV)/.has-test
-	$(BIN)/python -m pytest -n auto $(ARGS)
+	$(BIN)/python -m pytest -n auto $(if $(SLOW),,-m 'not slow') $(ARGS)
 
 # mypy and dbt need different versions of one library, so the linters live apart.
 lint: VENV = .venv-lint

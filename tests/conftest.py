@@ -43,12 +43,29 @@ gc.set_threshold(50_000)
 # Long files start first, so that the workers end together.
 FIRST = ("cluster/test_on", "sequential/", "association/", "streaming/", "test_docs", "jobs/")
 
+# Every test in these is slow. Elsewhere a slow test carries its own mark.
+SLOW = (
+    "cluster/",
+    "inputs/test_public_shapes",
+    "integrations/",
+    "jobs/test_warehouse",
+    "lakes/",
+    "reporting/test_page",
+    "test_public_data",
+)
 
+
+@pytest.hookimpl(tryfirst=True)  # Before -m selects.
 def pytest_collection_modifyitems(items):
-    def place(item):
-        name = item.nodeid.removeprefix("tests/")
-        return next((n for n, start in enumerate(FIRST) if name.startswith(start)), len(FIRST))
+    def name(item):
+        return item.nodeid.removeprefix("tests/")
 
+    def place(item):
+        return next((n for n, each in enumerate(FIRST) if name(item).startswith(each)), len(FIRST))
+
+    for item in items:
+        if name(item).startswith(SLOW):
+            item.add_marker("slow")
     items.sort(key=place)
     gc.freeze()  # What is imported by now stays to the end.
 

@@ -33,11 +33,10 @@ def top_floor(total):
 
 
 def top_count(baskets, top, min_size=None, max_size=None):
-    ranked = itemsets(baskets, 1, max(2, min_size or 2), max_size).values()
-    min_count = top_floor(len(baskets))
-    while sum(count >= min_count for count in ranked) > top:
-        min_count += 1
-    return min_count
+    """The lowest count, from the floor up, that `top` itemsets or fewer reach."""
+    ranked = sorted(itemsets(baskets, 1, max(2, min_size or 2), max_size).values(), reverse=True)
+    first_left_out = ranked[top] if top < len(ranked) else 0
+    return max(top_floor(len(baskets)), first_left_out + 1)
 
 
 def divide(numerator, denominator):

@@ -44,6 +44,7 @@ def assert_shows(printed, shown):
 
 
 @pytest.mark.parametrize("page", [page for page in MANUAL if blocks(page)], ids=title)
+@pytest.mark.slow
 def test_the_examples_run_and_print_what_they_show(page, shop):
     for language, block, output in blocks(page):
         if language == "python":

@@ -41,6 +41,8 @@ def test_large_baskets_are_no_association(con):
         ("Groceries_dataset.csv", "(Member_number, Date)", "itemDescription"),
     ],
 )
+@pytest.mark.parallel
+@pytest.mark.slow
 def test_a_shuffled_real_shop_has_no_findings(con, file, key, item):
     numbers = [f"dense_rank() over (order by {column})" for column in (key, item)]
     read = con.read_csv(str(public(f"shops/{file}"))).select(", ".join(numbers))

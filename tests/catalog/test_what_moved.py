@@ -226,6 +226,8 @@ def test_random_halves_show_no_change():
     assert halves_that_differ(random_baskets(3, 1000, 30, 6, bundles=6), 10, min_count=5) <= 1
 
 
+@pytest.mark.parallel
+@pytest.mark.slow
 def test_random_halves_of_a_public_shop_show_no_change():
     rows = public("shops/groceries_baskets.csv").read_text("utf-8").splitlines()
     assert halves_that_differ([row.split(",") for row in rows], 10, top=2000) <= 1

@@ -147,6 +147,8 @@ def test_no_digit_depends_on_the_order_of_the_rows_or_the_threads(target, value)
     assert drivers(1) == drivers(3)
 
 
+@pytest.mark.parallel
+@pytest.mark.slow
 def test_the_figures_of_pysubgroup(con):
     con.read_csv(str(public("tables/AdultUCI.csv.gz"))).filter("income is not null").create("adult")
     columns = 'workclass, education, "marital-status", occupation, relationship, race, sex'

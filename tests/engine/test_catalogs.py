@@ -68,6 +68,7 @@ def test_motherduck_is_passed_to_duckdb(no_extensions, tmp_path):
     assert not list(tmp_path.glob("md*"))
 
 
+@pytest.mark.slow
 def test_ducklake_and_sqlite_are_sources_and_are_refused_as_into(tmp_path):
     if not (folder := os.environ.get("SQLMINE_DUCKLAKE")):
         missing("needs DuckDB 1.5.5 and its extensions: set SQLMINE_DUCKLAKE (see .ci/run)")

@@ -3,6 +3,7 @@ import re
 import time
 
 import duckdb
+import pytest
 
 import sqlmine
 from tests.processes import fork
@@ -39,6 +40,7 @@ def published(folder):
         return source, [con.sql(f"from x_{kind} order by all").fetchall() for kind in KINDS]
 
 
+@pytest.mark.slow
 def test_a_killed_run_leaves_one_runs_tables_and_the_next_succeeds(tmp_path):
     with duckdb.connect(tmp_path / "w.duckdb") as con:
         store(con, random_baskets(1, 200, 20, 5, bundles=3), "old")

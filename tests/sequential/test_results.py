@@ -102,11 +102,15 @@ def test_zaki(con):
     assert once.run.row_counts["sequences"] == 3917
 
 
+@pytest.mark.parallel
+@pytest.mark.slow
 def test_sign(con):
     result = sqlmine.sequences(public("sequences/SIGN.txt"), db=con, min_count=146)
     assert (result.run.basket_count, result.run.row_counts["sequences"]) == (730, 9718)
 
 
+@pytest.mark.parallel
+@pytest.mark.slow
 def test_online_retail_with_no_threshold(tmp_path):
     done = command(
         *("sequences", public("shops/online_retail.csv.gz"), "--max-gap", "30 days"),

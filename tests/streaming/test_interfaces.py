@@ -44,6 +44,7 @@ def test_a_file_does_not_name_the_stream(tmp_path, source):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_dbt_model_goes_on_from_the_stored_batches(tmp_path, monkeypatch):
     if not importlib.util.find_spec("dbt_common"):
         missing("needs dbt: pip install 'sqlmine[dbt]'")

@@ -171,6 +171,7 @@ def test_a_run_that_is_overtaken_by_anothers_commit_writes_nothing(started):
     check(stream(started, {}, min_count=8), together(DAYS), 8)
 
 
+@pytest.mark.slow
 def test_a_kill_loses_nothing(tmp_path):
     """The source has lost most batches, and the run adds one, changes one and expires one."""
     start, file = tmp_path / "start.duckdb", tmp_path / "w.duckdb"

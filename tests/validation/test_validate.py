@@ -217,6 +217,8 @@ def test_the_tables_are_exported_and_reported(con, tmp_path):
     assert "shop_evaluation" in reported(page)
 
 
+@pytest.mark.parallel
+@pytest.mark.slow
 def test_the_recount_of_groceries_by_arules():
     file = public("shops/groceries_long.csv")
     options = {"min_count": 5, "min_confidence": 0.5, "max_consequent": 1}
