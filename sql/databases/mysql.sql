@@ -3,8 +3,9 @@
 
 {% macro begin(writing, wait) %}
 -- The user's SQL runs in the server's own mode. A result is never cut short in silence.
+-- A foreign key in a table that this user cannot see is not found, and must not cascade.
 set session transaction isolation level repeatable read;
-set session net_write_timeout = 3600{% if writing %}, sql_mode = 'STRICT_ALL_TABLES,NO_BACKSLASH_ESCAPES'{% endif %};
+set session net_write_timeout = 3600{% if writing %}, foreign_key_checks = 0, sql_mode = 'STRICT_ALL_TABLES,NO_BACKSLASH_ESCAPES'{% endif %};
 {% if not writing %}start transaction with consistent snapshot, read only{% endif %}
 {% endmacro %}
 
@@ -61,6 +62,13 @@ select
 from information_schema.columns
 where table_schema = {{ table.parts[0] }} and table_name = {{ table.parts[1] }}
 order by ordinal_position
+{% endmacro %}
+
+{% macro foreign_keys(schema) %}
+-- One row per foreign key to a table in the schema: that table, and the one that has the key.
+select referenced_table_name, concat(table_schema, '.', table_name)
+from information_schema.key_column_usage
+where referenced_table_schema = {{ schema }}
 {% endmacro %}
 
 {% macro defined(column, about) -%}

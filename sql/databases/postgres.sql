@@ -64,6 +64,15 @@ where attrelid = {{ of(table) }} and attnum > 0 and not attisdropped
 order by attnum
 {% endmacro %}
 
+{% macro foreign_keys(schema) %}
+-- One row per foreign key to a table in the schema: that table, and the one that has the key.
+select relname::text, conrelid::regclass::text
+from pg_constraint
+inner join pg_class on pg_class.oid = confrelid
+inner join pg_namespace on pg_namespace.oid = relnamespace
+where nspname = {{ schema }}
+{% endmacro %}
+
 {% macro create(table, columns, comment) %}
 -- A table in a publication needs a replica identity before a row can be deleted.
 create table {{ table }} (

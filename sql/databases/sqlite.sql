@@ -71,6 +71,13 @@ select name, sql from sqlite_temp_master where type in ('table', 'view')
 select name, lower(type), null, hidden > 1 from pragma_table_xinfo({{ table.parts[1] }}, {{ table.parts[0] }})
 {% endmacro %}
 
+{% macro foreign_keys(schema) %}
+-- One row per foreign key to a table in the schema: that table, and the one that has the key.
+select keys."table", tables.name
+from {{ schema | name }}.sqlite_master as tables, pragma_foreign_key_list(tables.name, {{ schema }}) as keys
+where tables.type = 'table'
+{% endmacro %}
+
 {% macro create(table, columns, comment) %}
 create table {{ table }} (
 {% for column, about in columns.items() %}

@@ -35,6 +35,7 @@ class Mysql(Store):
         schemas="databases/mysql.schemas",
         tables="databases/mysql.tables",
         columns="databases/mysql.columns",
+        foreign_keys="databases/mysql.foreign_keys",
         create="databases/mysql.create",
         alter="databases/mysql.alter",
         insert="databases/mysql.insert",
@@ -162,6 +163,7 @@ class Mysql(Store):
     @contextmanager
     def reshaping(self, keep_rows: Mapping[Name, bool]) -> Iterator[Mapping[Name, Name]]:
         """Creating or altering a table commits. So copies are written, and one rename swaps all."""
+        self.check_unreferenced([*keep_rows])  # Even the log is replaced.
         schema = next(iter(keep_rows)).parts[0]
         there = {name(schema, table) for table in self._drop_aside(schema)}
         new = {table: name(schema, f"sqlmine_new_{n}") for n, table in enumerate(keep_rows)}

@@ -27,6 +27,7 @@ class Postgres(Adbc, Store):
         schemas="databases/postgres.schemas",
         tables="databases/postgres.tables",
         columns="databases/postgres.columns",
+        foreign_keys="databases/postgres.foreign_keys",
         create="databases/postgres.create",
         alter="databases/postgres.alter",
         insert="databases/postgres.insert",

@@ -31,6 +31,7 @@ class Sqlite(Store):
         schemas="databases/sqlite.schemas",
         tables="databases/sqlite.tables",
         columns="databases/sqlite.columns",
+        foreign_keys="databases/sqlite.foreign_keys",
         create="databases/sqlite.create",
         alter="databases/sqlite.alter",
         insert="databases/sqlite.insert",

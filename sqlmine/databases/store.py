@@ -10,6 +10,7 @@ from sqlmine.databases.database import Database, Refusal, Row
 from sqlmine.engine.locks import connection_lock
 from sqlmine.engine.quoting import Name, Sql, folded
 from sqlmine.engine.templates import declarations, render
+from sqlmine.errors import InputError
 
 TOKEN = re.compile(r"""--[^\n]*|'(?:[^']|'')*'|"(?:[^"]|"")*"|;""")  # Of a rendered template.
 LOCK_SECONDS, RUN_SECONDS = 60, 3600  # The default `wait`: for any session, and for sqlmine's.
@@ -22,6 +23,7 @@ class Dialect(NamedTuple):
     schemas: str
     tables: str
     columns: str
+    foreign_keys: str
     create: str
     alter: str
     insert: str
@@ -160,6 +162,17 @@ class Store(Database):
     def columns(self, table: Name) -> dict[str, Column]:
         found = self.ask(self.statements.columns, table=table)
         return {name: Column(kind, text, bool(int(flag))) for name, kind, text, flag in found}
+
+    def check_unreferenced(self, tables: Sequence[Name]) -> None:
+        """Before tables of one schema are emptied or replaced, which a foreign key would follow."""
+        own = {folded(table.parts[-1]): table for table in tables}
+        for table, referrer in self.ask(self.statements.foreign_keys, schema=tables[0].parts[0]):
+            if folded(table) in own:
+                raise InputError(
+                    f"{referrer} has a foreign key to {own[folded(table)]}, whose rows are to be "
+                    "replaced. Drop the key, and join by an id such as rule_id, which stays the "
+                    "same from run to run. The tables are as they were."
+                )
 
     def type_for(self, leaf: str, depth: int) -> str:
         """The system's type for DuckDB's type `leaf`, inside `depth` lists."""

@@ -69,8 +69,10 @@ class Elsewhere:
             pull_result(work, self._store, self._rules, applied)
         if not destination.is_temporary:
             prefix = destination.prefix
+            titles = [f"{prefix}_{kind}" for kind in kinds]
             with claiming(self._store, self._schema) as holdings:
-                holdings.check_free((f"{prefix}_{kind}" for kind in kinds), prefix)
+                holdings.check_free(titles, prefix)
+                self._store.check_unreferenced([*map(holdings.table, titles)])
                 loading.prepare(holdings)
             if not holdings.has_schema:
                 work.notes.append(f"Created the schema {holdings.schema}, which was not there.")

@@ -86,6 +86,7 @@ def push(
         wanted = loading.columns_for(store, types, _comments(table, finite=finite))
         fits[table.title] = fit_of(holdings, table, wanted, records.get(table.title))
     keep_rows = {holdings.table(title): False for title in (*titles, *outdated)}
+    store.check_unreferenced([*keep_rows, holdings.table(TABLES)])
     keep_rows |= {holdings.table(kind): True for kind in bookkeeping() if runs is not None}
     is_reshaped = any(fit.changes() for fit in fits.values())
     store.lock_out_readers(

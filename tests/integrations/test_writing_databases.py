@@ -12,6 +12,7 @@ import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -211,6 +212,30 @@ def test_a_wrong_password_or_a_missing_privilege_is_named(site):
         assert "hush" not in "".join(traceback.format_exception(raised.value))
     with pytest.raises(sqlmine.WarehouseError, match=r"lacks a privilege\.\n(?!.*COPY)"):
         sqlmine.rules("select * from sales", db=site.user("select on other"), **COLUMNS)
+
+
+@on(*OTHERS)
+def test_a_foreign_key_to_a_result_is_refused_and_its_rows_stay(site, con):
+    mine(site.db, 2)
+    mine(con, 3)
+    kind = {"postgres": "uuid", "mysql": "char(36) collate utf8mb4_nopad_bin"}.get(site.system, "")
+    key = "foreign key (id) references shop_itemsets (itemset_id) on delete cascade"
+    site.sql(
+        "create unique index ids on shop_itemsets (itemset_id)",
+        f"create table notes (id {kind}, {key})",
+        "insert into notes select itemset_id from shop_itemsets",
+    )
+    for write in partial(mine, site.db, 4), partial(sqlmine.export, "shop", db=con, to=site.db):
+        with pytest.raises(sqlmine.InputError, match=r"notes has a foreign key.*Drop the key"):
+            write()
+    assert site.sql(STATE) == [(2, 2, 2)]
+    if site.system == "mysql":  # This user cannot see the key.
+        other = site.user("all on shop_items")
+        user = urlsplit(other).username
+        tables = ("shop_itemsets", "sqlmine_runs", "sqlmine_levels", "sqlmine_tables")
+        site.sql(*(f"grant all on {table} to {user}" for table in tables))
+        mine(other, 4)
+    assert site.value("select count(*) from notes") == 2
 
 
 @on("postgres")
