@@ -17,6 +17,7 @@ from sqlmine.engine.connect import hold_to_read
 from sqlmine.engine.quoting import Name, folded, quote
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, did_you_mean, listing
+from sqlmine.options.places import is_address
 from sqlmine.options.warehouse import WarehouseOptions
 
 
@@ -59,6 +60,8 @@ class Stored:
 def reading(name: str | Result, db: Any = None, wait: int | None = None) -> Iterator[Stored]:
     """Every table and view under `name`. A file is opened read-only, so others can read it too."""
     unlogged = []  # A temporary run is in no log.
+    if isinstance(name, str) and is_address(name):
+        raise InputError("The name is an address. Give that as `db`, and name an earlier `into`.")
     if isinstance(name, Result):
         unlogged.append(name.run)
         qualifiers = next(iter(name.tables.values())).parts[:2]

@@ -3,7 +3,10 @@
 Each of those imports what it needs as it runs, so that it costs the other commands nothing.
 """
 
+import re
 import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +21,7 @@ from sqlmine.cli.verbs import VerbCommand, parameter
 from sqlmine.databases.address import is_elsewhere
 from sqlmine.engine.connect import default_database
 from sqlmine.errors import InputError, SqlmineError, counted
+from sqlmine.options.places import is_address
 from sqlmine.options.warehouse import WarehouseOptions
 from sqlmine.verbs import VERBS
 
@@ -32,6 +36,21 @@ _STORED = [  # Of the commands that read earlier results.
 ]
 
 
+@contextmanager
+def _masking(words: list[str]) -> Iterator[None]:
+    """click's errors repeat the command's words, and an address among them may hold a password."""
+    try:
+        yield
+    except click.UsageError as error:
+        values = (re.sub(r"^--[\w-]+=", "", word) for word in words)
+        for address in sorted(filter(is_address, values), key=len, reverse=True):
+            for spelling in (repr(address)[1:-1], address):
+                error.message = error.message.replace(spelling, "***")
+        if "***" in error.message:
+            error.message += "\n*** hides an address. A database goes after --db."
+        raise
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*VERBS, *self.commands]
@@ -39,9 +58,15 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return VerbCommand(VERBS[cmd_name]) if cmd_name in VERBS else self.commands.get(cmd_name)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.obj = list(args)
+        with _masking(ctx.obj):
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with _masking(ctx.obj):
+                return super().invoke(ctx)
         except SqlmineError as error:
             in_a_file = ctx.invoked_subcommand == "run"  # There an option is a key, not a flag.
             say(f"Error: {error if in_a_file else with_flags(str(error))}")

@@ -45,6 +45,11 @@ def test_a_stray_address_is_refused_everywhere_and_never_repeated(form, tmp_path
         ["export", "shop", "--to", form],
         ["export", "shop", "--to", "out", "--db", form],
         ["demo", "--db", form],
+        ["rules", "sales", form, *FLAGS],
+        ["rules", "sales", f"--limit={form}"],
+        ["run", "jobs.toml", form],
+        ["export", form, "--to", "out"],
+        [form],
     ]:
         ran = invoke(*words)
         assert ran.exit_code == 2 and "address" in ran.stderr and "hush" not in ran.output, words
