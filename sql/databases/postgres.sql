@@ -15,6 +15,15 @@ set local datestyle = iso;
 set local intervalstyle = postgres
 {% endmacro %}
 
+{% macro time_zone() %}
+-- One row: the session's zone, as DuckDB spells it. The two read the sign of UTC+3 in opposite ways.
+select case
+    when zone ~ '^(<.*>|[A-Za-z]*)[-+]?[0-9:]+$' then 'GMT' || to_char(now(), 'TZH:TZM')
+    else regexp_replace(zone, '^posix/', '')
+end
+from current_setting('TimeZone') as zone
+{% endmacro %}
+
 {% macro types(rows, columns) %}
 -- One row: each column's type or, for a domain, the type under it.
 select {% for column in columns %}pg_typeof(coalesce(sent.{{ column | name }}, null))::text{% if not loop.last %}, {% endif %}{% endfor +%}

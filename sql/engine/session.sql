@@ -27,6 +27,13 @@ select
     current_setting('autoinstall_known_extensions')
 {% endmacro %}
 
+{% macro time_zone(zone) %}
+-- One row: the connection's zone, and whether this other one can be set. To try could abort a transaction.
+select current_setting('TimeZone'), regexp_full_match({{ zone }}, 'GMT[-+]\d\d:\d\d') or count(*) > 0
+from pg_timezone_names()
+where lower(name) = lower({{ zone }})
+{% endmacro %}
+
 {% macro temp_directory() %}
 select current_setting('temp_directory')
 {% endmacro %}

@@ -58,6 +58,10 @@ class Database(ABC):
         """`batches` that lose no value, and the DuckDB type of each column that came as another."""
         return {}, self.batches(query)
 
+    def time_zone(self) -> str | None:
+        """The session's, if times with a zone can come from it."""
+        return None
+
     def check_query(self, query: str, columns: Iterable[str]) -> None:  # noqa: B027
         """Refuse a user's SQL, on a source with these columns, that would mislead here."""
 

@@ -32,6 +32,9 @@ class Duck(Database):
         yield empty
         yield from self._work.arrow_batches("engine/tables.select", 100_000, relation=rows)
 
+    def time_zone(self) -> str:
+        return str(self._work.value("engine/session.values", settings=["TimeZone"]))
+
     def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:
         """Arrow would round 128-bit integers, so they travel as text."""
         rows = Sql(f"({query})")

@@ -79,6 +79,9 @@ class Postgres(Adbc, Store):
                 types[column] = known["read"][leaf] + lists
         return types, self.batches(self.sql("databases/postgres.sent", rows=rows, casts=casts))
 
+    def time_zone(self) -> str:
+        return str(self.ask("databases/postgres.time_zone")[0][0])
+
     def insert(self, statement: str, batch: Any) -> None:
         """Each column is bound as one array. COPY would need each type in its binary form."""
         arrays = [pa.ListArray.from_arrays([0, len(batch)], column) for column in batch.columns]

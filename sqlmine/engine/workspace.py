@@ -98,6 +98,15 @@ class Workspace:
         )
         self.run("engine/session.set_for_all", setting=name(setting), value=value)
 
+    def use_time_zone(self, zone: str) -> bool:
+        """Returns whether DuckDB knows it. A caller's connection gets its own back at the end."""
+        own, is_known = self.row("engine/session.time_zone", zone=zone)
+        if is_known:
+            self.run("engine/session.change", setting="TimeZone", value=zone)
+            if self.borrowed:
+                self._settings.set_aside.setdefault("TimeZone", own)
+        return bool(is_known or zone == own)
+
     def _attach(self, path: str) -> None:
         """Open another file read-only, under its own name, until the run ends."""
         file = Path(path).expanduser()

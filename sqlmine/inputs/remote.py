@@ -70,8 +70,15 @@ class Origin:
         columns = pick(offered)
         query = select(database, relation, columns, where).sql(database.dialect)
         database.check_query(query, offered)
+        zone = database.time_zone()  # So that an expression means here what it does in `where`.
+        is_zone_known = not zone or work.use_time_zone(zone)
         rows = fetch(work, database, query, title)
         types = work.columns(rows)
+        if not is_zone_known and any("TIME ZONE" in kind for kind in types.values()):
+            raise InputError(
+                f'{title} has times in the zone "{zone}", which DuckDB does not know. '
+                "Set PGTZ to a name such as Europe/Paris."
+            )
         headings = dict(zip(types, columns, strict=True))
         return Source(title, rows, types, is_table=True, headings=headings, is_filtered=True)
 

@@ -74,6 +74,24 @@ def test_keys_and_items_keep_their_values(site):
             assert sorted(back.fetchall()) == sorted(mined.fetchall()), kind
 
 
+@on("postgres")
+def test_zoned_times_are_read_in_the_servers_zone(site, con):
+    def hour_in(zone):
+        site.sql(f"alter database {site.db.rpartition('/')[2]} set timezone = '{zone}'")
+        options = {"source_db": site.db, "db": con, "min_count": 1, **COLUMNS}
+        found = sqlmine.itemsets("sales", value="hour(sold_at) + minute(sold_at) / 60", **options)
+        return found.itemsets.select("value").fetchall()[0][0]
+
+    site.load(
+        "sales", "basket int, item text, sold_at timestamptz", [(1, "a", "2024-07-01 12:00Z")]
+    )
+    con.execute("set TimeZone = 'Asia/Tokyo'")
+    assert [hour_in("America/New_York"), hour_in("UTC+3:30"), hour_in("UTC")] == [8, 8.5, 12]
+    with pytest.raises(sqlmine.InputError, match="PGTZ"):
+        hour_in("AAA3BBB")
+    assert con.sql("select current_setting('TimeZone')").fetchall() == [("Asia/Tokyo",)]
+
+
 class Watcher(Observer):
     def __init__(self, at_stage=lambda doing: None):
         self.stages, self.statements, self.at_stage = [], [], at_stage
