@@ -13,12 +13,36 @@ begin;
 rollback
 {% endmacro %}
 
+{% macro view(rows) %}
+-- Only a table or a view can be asked for its columns' declared types.
+create temp view sqlmine_source as {{ rows }}
+{% endmacro %}
+
+{% macro drop_view() %}
+drop view temp.sqlmine_source
+{% endmacro %}
+
+{% macro readings() %}
+-- One row per column of that view: its key in readings.toml.
+select name, case
+    when type like '%date%' or type like '%timestamp%' then 'date'
+    when type like 'time%' then 'time'
+    when type in ('', 'BLOB') or type like '%char%' or type like '%text%' or type like '%clob%' then 'text'
+    else 'number'
+end
+from pragma_table_info('sqlmine_source', 'temp')
+{% endmacro %}
+
+{% macro filled(column) -%}
+nullif({{ column | name }} collate rtrim, '')
+{%- endmacro %}
+
 {% macro values(rows, columns, most) %}
 -- One row: for each column, the type that holds all of its values, or "mixed". Numbers sort before
--- text, and text before blobs. A real holds whole numbers only up to `most`.
+-- text, and text before blobs. A real holds whole numbers only up to `most`. A blank is no value.
 select
 {% for column in columns %}
-    {% set cell = column | name %}
+    {% set cell = filled(column) %}
     case
         when typeof(max({{ cell }})) in ('text', 'blob')
             then iif(typeof(min({{ cell }})) = typeof(max({{ cell }})), typeof(max({{ cell }})), 'mixed')
@@ -44,8 +68,10 @@ select
         when typeof({{ cell }}) = 'real' and cast({{ cell }} || '' as real) <> {{ cell }} then printf('%!.17g', {{ cell }})
         else quote({{ cell }})
     end
-    {% else %}
+    {% elif type == 'text' %}
     {{ cell }}
+    {% else %}
+    {{ filled(column) }}
     {% endif %}
     {% if not loop.last %},{% endif +%}
 {% endfor %}

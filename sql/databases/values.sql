@@ -14,16 +14,29 @@ from (
 )
 {% endmacro %}
 
+{% macro fitting(rows, column, patterns) %}
+-- One row: the first of these types that holds every value of a text column, blanks aside, or NULL.
+select case
+{% for type, pattern in patterns.items() %}
+    when count(*) filter (where not regexp_full_match(text, {{ pattern }}) or try_cast(text as {{ type | safe }}) is null) = 0 then {{ type }}
+{% endfor %}
+end
+from (select distinct {{ column | name }} as text from {{ rows }})
+where trim(text, ' ') <> ''
+{% endmacro %}
+
 {% macro largest_double() -%}
 '1.7976931348623157e308'::double
 {%- endmacro %}
 
-{% macro typed(rows, casts, is_own) %}
+{% macro typed(rows, casts, blanks, is_own) %}
 -- One row per row, in the types that the values stand for. If sqlmine wrote them, this undoes `sent`.
 select * replace (
 {% for column, (found, leaf, depth) in casts.items() %}
     {% set cell = column | name %}
-    {% if found == 'VARCHAR' and leaf.startswith(('STRUCT', 'MAP')) and is_own %}
+    {% if column in blanks %}
+    if(trim({{ cell }}, ' ') = '', null, {{ cell }})
+    {% elif found == 'VARCHAR' and leaf.startswith(('STRUCT', 'MAP')) and is_own %}
     if(json_valid({{ cell }}), {{ cell }}::json::{{ (leaf ~ '[]' * depth) | safe }}, {{ cell }}::{{ (leaf ~ '[]' * depth) | safe }})
     {% elif found == 'VARCHAR' and depth %}
     from_json({{ cell }}, {{ '[' * depth ~ '"VARCHAR"' ~ ']' * depth }})

@@ -55,7 +55,8 @@ class Database(ABC):
         """A query's rows, as one or more Arrow batches."""
 
     def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:
-        """`batches` that lose no value, and the DuckDB type of each column that came as another."""
+        """`batches` that lose no value, and the DuckDB type of each column that came as another.
+        Where the values decide that, it is `NUMERIC` or a key of sql/databases/readings.toml."""
         return {}, self.batches(query)
 
     def time_zone(self) -> str | None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlmine.databases.database import NUMERIC, Database
 from sqlmine.engine.quoting import Table, element
+from sqlmine.engine.templates import declarations
 from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import counted
 
@@ -23,16 +24,26 @@ def fetch(
     meant, batches = database.transfer(query)
     with closing(batches):
         arrived = work.store(_with_progress(work, batches, title))
-    found, casts = work.columns(arrived), {}
+    found, casts, blanks = work.columns(arrived), {}, []
     for column, kind in {**meant, **(types or {})}.items():
         if kind.startswith(NUMERIC):
             kind = _narrowest(work, arrived, column, is_list=kind.endswith("]"))
-        if found.get(column, kind) != kind:
+        elif patterns := declarations("databases/readings").get(kind):
+            fit = work.value(
+                "databases/values.fitting", rows=arrived, column=column, patterns=patterns
+            )
+            if fit == "VARCHAR" and len(patterns) > 1:
+                work.notes.append(f'Read "{column}" as text: not every value is an ISO {kind}.')
+            blanks += [column] if fit else []
+            kind = fit or "VARCHAR"
+        if found.get(column, kind) != kind or column in blanks:
             casts[column] = (found[column], *element(kind))
     if not casts:
         return arrived
     with work.blame(f"Cannot read {title}."):
-        typed = work.table("databases/values.typed", rows=arrived, casts=casts, is_own=bool(types))
+        typed = work.table(
+            "databases/values.typed", rows=arrived, casts=casts, blanks=blanks, is_own=bool(types)
+        )
     work.release(arrived)
     return typed
 

@@ -78,7 +78,16 @@ class Sqlite(Store):
         columns = self.column_names(self.sql("databases/store.no_rows", rows=rows))
         found = self.ask("databases/sqlite.values", rows=rows, columns=columns, most=_EXACT_DOUBLES)
         types = dict(zip(columns, found[0], strict=True))
-        return {}, self._after_first_row(self.sql("databases/sqlite.sent", rows=rows, types=types))
+        readings = {}
+        if self.attempt(lambda: self.run("databases/sqlite.view", rows=rows), unless="read_only"):
+            readings = dict(self.ask("databases/sqlite.readings"))
+            self.run("databases/sqlite.drop_view")
+        meant = {c: readings.get(c, "text") for c in columns if types[c] in ("text", "mixed")}
+        sent = self.sql("databases/sqlite.sent", rows=rows, types=types)
+        return meant, self._after_first_row(sent)
+
+    def time_zone(self) -> str:
+        return "UTC"  # That of its date functions.
 
     def _after_first_row(self, query: str) -> Generator[Any]:
         with closing(self.batches(query)) as batches:

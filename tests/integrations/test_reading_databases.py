@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 from contextlib import closing
-from datetime import date
+from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from uuid import UUID
 
@@ -15,7 +15,12 @@ import duckdb
 import pytest
 
 import sqlmine
+from sqlmine.databases.opening import open_database
 from sqlmine.engine.observer import Observer
+from sqlmine.engine.workspace import Workspace
+from sqlmine.inputs.remote import Origin
+from sqlmine.options.source import SourceOptions
+from sqlmine.options.warehouse import WarehouseOptions
 from sqlmine.verbs import VERBS
 from tests.integrations.databases import OTHERS, SERVERS, on
 from tests.support import COLUMNS, command, itemsets_of
@@ -72,6 +77,44 @@ def test_keys_and_items_keep_their_values(site):
             back = duckdb.sql(f"select items[1]::varchar from '{folder}/t_itemsets.parquet'")
             mined = result.itemsets.select("items[1]::varchar")
             assert sorted(back.fetchall()) == sorted(mined.fetchall()), kind
+
+
+NOON = datetime(2024, 2, 3, 12)
+# A declared type, its values, and those that arrive if they differ.
+TIMES = {
+    "mysql": [
+        ("time(1)", ["09:30:00.5", None], [time(9, 30, 0, 500000), None]),
+        ("time", ["-01:00:00", "838:00:00"], [timedelta(hours=-1), timedelta(hours=838)]),
+    ],
+    "sqlite": [
+        ("date", ["2024-02-03", ""], [NOON.date(), None]),
+        ("date", ["2024-02-03T12:00", " "], [NOON, None]),
+        ("datetime", ["2024-02-03 12:00:00", "2024-02-03 12:00:00.0"], [NOON, NOON]),
+        ("timestamp", ["2024-02-03T14:00:00+02:00", None], [NOON.replace(tzinfo=UTC), None]),
+        ("time", ["9:30", "12:00:00"], [time(9, 30), time(12)]),
+        ("date", ["2024-02-30", ""], ["2024-02-30", None]),
+        ("date", ["2024-02-03", "2024-02-03 or so"], None),
+        ("time", ["12:00:00", "12:00:00.0000001"], None),
+        ("date", [1700000000, ""], [1700000000, None]),
+        ("integer", [7, ""], [7, None]),
+        ("integer", ["n/a", ""], ["n/a", None]),
+        ("text", ["007", ""], ["007", None]),
+        ("text", ["tea", ""], None),
+    ],
+}
+
+
+@on(*TIMES)
+def test_times_arrive_typed_and_a_blank_number_or_date_is_null(site, con):
+    kinds, values, _ = zip(*TIMES[site.system], strict=True)
+    columns = ", ".join(f"c{n} {kind}" for n, kind in enumerate(kinds))
+    site.load("sales", columns, zip(*values, strict=True))
+    with Workspace(WarehouseOptions(db=con)) as work:
+        origin = Origin(open_database(site.db, "db"))
+        rows = origin.open(work, "select * from sales", SourceOptions(), []).relation
+        found = zip(*con.sql(f"from {rows}").fetchall(), strict=True)
+    for column, (kind, written, expected) in zip(found, TIMES[site.system], strict=True):
+        assert list(column) == (expected or written), kind
 
 
 @on("postgres")
