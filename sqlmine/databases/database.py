@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 from urllib.parse import unquote
@@ -17,6 +17,7 @@ from sqlmine.errors import InputError, WarehouseError
 Row = tuple[Any, ...]
 NUMERIC = "NUMERIC"  # Exact numbers that come as text. Their values decide their DuckDB type.
 _BATCH_VALUES = 200_000
+_OF_A_QUERY = (None, "no_column")  # The kinds of refusal that a user's SQL is to blame for.
 _PASSWORD = re.compile(r"://[^:/]*:(.+)@|password=([^&]+)")
 # What a driver puts around its server's words.
 _WRAPPING = re.compile(
@@ -63,8 +64,8 @@ class Database(ABC):
         """The session's, if times with a zone can come from it."""
         return None
 
-    def check_query(self, query: str, columns: Iterable[str]) -> None:  # noqa: B027
-        """Refuse a user's SQL, on a source with these columns, that would mislead here."""
+    def check_query(self, query: str) -> None:  # noqa: B027
+        """Refuse a user's SQL in which a name would be taken for text. The query has no rows."""
 
     def announce(self, sql: str) -> None:
         self.observer.statement(f"-- To {self.system} ({self.option}):\n{sql.strip()}")
@@ -121,5 +122,5 @@ def blaming(what: str) -> Iterator[None]:
     try:
         yield
     except Refusal as error:
-        kind = WarehouseError if error.kind else InputError
+        kind = InputError if error.kind in _OF_A_QUERY else WarehouseError
         raise kind(f"Cannot read {what}. {error}") from None

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import pairwise
 from typing import Any
@@ -11,12 +11,11 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 import pyarrow as pa
 import pymysql
 from pymysql.constants import FIELD_TYPE
-from sqlglot import exp
 
 from sqlmine.databases.address import location
 from sqlmine.databases.database import Database, Refusal, as_batch, batches_of, rows_of
 from sqlmine.databases.store import LOCK_SECONDS, RUN_SECONDS, TOKEN, Column, Dialect, Store
-from sqlmine.engine.parsing import found_in, tokens_of
+from sqlmine.engine.parsing import tokens_of
 from sqlmine.engine.quoting import Name, Sql, name
 from sqlmine.engine.templates import declarations, render
 from sqlmine.errors import InputError, listing
@@ -113,20 +112,13 @@ class Mysql(Store):
             finally:  # Or, after a failure, the driver would go on reading as it is collected.
                 cursor._result.unbuffered_active = False
 
-    def check_query(self, query: str, columns: Iterable[str]) -> None:
+    def check_query(self, query: str) -> None:
         """Double quotes make text here, so "Country" <> 'UK' would be true of every row."""
-        pairs = pairwise(tokens_of(query, "The source", self.dialect))
-        quoted = [
-            t.text for last, t in pairs if query[t.start] == '"' and last.text.lower() != "as"
-        ]
-        known = list(columns)
-        for table in found_in(query, exp.Table, self.dialect) if quoted else ():
-            known += self.columns(name(self.schema(table.db)[0], table.name))
-        for word in quoted:
-            if word.lower() in map(str.lower, known):
+        for last, token in pairwise(tokens_of(query, "The source", self.dialect)):
+            if query[token.start] == '"' and last.text.lower() != "as":
                 raise InputError(
-                    f'In MySQL, "{word}" is text, and not the column of that name. Put a column '
-                    "in backticks, or leave it bare. Put text in single quotes."
+                    f'In MySQL, "{token.text}" is text, and not a column. Put a column in '
+                    "backticks, or leave it bare. Put text in single quotes."
                 )
 
     def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:

@@ -16,6 +16,7 @@ import pyarrow as pa
 from sqlmine.databases.address import location
 from sqlmine.databases.database import Database, Refusal, as_batch, batches_of, rows_of
 from sqlmine.databases.store import Dialect, Store
+from sqlmine.engine.parsing import tokens_of
 from sqlmine.engine.quoting import Sql
 from sqlmine.errors import InputError
 
@@ -70,6 +71,14 @@ class Sqlite(Store):
         except Refusal:
             return True
         return False
+
+    def check_query(self, query: str) -> None:
+        """A misspelt name in double quotes is taken for text. One in backticks is an error."""
+        for token in reversed(tokens_of(query, "The source", self.dialect)):
+            if query[token.start] == '"':
+                strict = token.text.replace("`", "``")
+                query = f"{query[: token.start]}`{strict}`{query[token.end + 1 :]}"
+        self.column_names(query)
 
     def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:
         """Each value has a type of its own, and the driver goes by a column's first values. So a

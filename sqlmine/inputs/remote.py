@@ -66,10 +66,9 @@ class Origin:
         database, title = self._database, _title(text)
         relation = relation_of(database, text)
         no_rows = select(database, relation).limit(0).sql(database.dialect)
-        offered = database.column_names(no_rows)
-        columns = pick(offered)
+        columns = pick(database.column_names(no_rows))
+        database.check_query(select(database, relation, (), where).limit(0).sql(database.dialect))
         query = select(database, relation, columns, where).sql(database.dialect)
-        database.check_query(query, offered)
         zone = database.time_zone()  # So that an expression means here what it does in `where`.
         is_zone_known = not zone or work.use_time_zone(zone)
         rows = fetch(work, database, query, title)

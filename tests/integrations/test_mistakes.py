@@ -87,14 +87,16 @@ def test_a_destination_of_the_wrong_kind_is_refused(con, tmp_path):
         assert str(to / "x_items.parquet") in sqlmine.export(result, to=to)
 
 
-@on("mysql")
-def test_a_column_in_double_quotes_is_refused_where_it_would_be_text(site):
+@on("mysql", "sqlite")
+def test_a_name_in_double_quotes_is_never_taken_for_text(site):
     site.load("sales", "basket int, item text, Country text", [(1, "a", "UK"), (2, "b", "FR")])
     narrow = 'select basket, item as "item" from sales where '
-    for source, where in ("sales", "\"Country\" <> 'UK'"), (narrow + "\"Country\" <> 'UK'", None):
-        with pytest.raises(sqlmine.InputError, match="backticks"):
+    for source, where in ("sales", "\"Contry\" <> 'UK'"), (narrow + "\"Contry\" <> 'UK'", None):
+        with pytest.raises(sqlmine.InputError, match=r"(?s)(?=.*Contry).*single quotes"):
             sqlmine.itemsets(source, where=where, db=site.db, **MINING)
-    assert sqlmine.itemsets(narrow + '`Country` <> "UK"', db=site.db, **MINING).run.rows_read == 1
+    country = "`Country`" if site.system == "mysql" else '"Country"'
+    source = f"""{narrow} {country} not in ('UK', '"x"') -- "y"\n and true"""
+    assert sqlmine.itemsets(source, db=site.db, **MINING).run.rows_read == 1
 
 
 @on(*OTHERS)
