@@ -66,7 +66,7 @@ def pull(
     runlog.prepare(work, destination)
     records, stubs = holdings.records(titles, prefix), []
     for title, kind in titles.items():
-        table, record = destination.beside(title), records.get(title) or _as_found(holdings, title)
+        table, record = destination.beside(title), records.get(title) or as_found(holdings, title)
         mark = destination.mark(record.run_id)
         if kind in whole:
             types = {column: kind for column, kind in record.types.items() if kind}
@@ -87,7 +87,7 @@ def pull(
     return stubs
 
 
-def _as_found(holdings: Holdings, title: str) -> Record:
+def as_found(holdings: Holdings, title: str) -> Record:
     """A table with no row in sqlmine_tables, such as an early export, keeps the server's types."""
     comment, columns = str(holdings.comment(title)), holdings.store.columns(holdings.table(title))
     mark = Mark.in_comment(comment)

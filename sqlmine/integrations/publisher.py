@@ -13,6 +13,7 @@ from typing import Any
 from sqlmine.catalog import emptying
 from sqlmine.catalog.holdings import TABLES, Holdings, bookkeeping
 from sqlmine.catalog.marks import Mark
+from sqlmine.catalog.pull import as_found
 from sqlmine.catalog.runlog import Run
 from sqlmine.catalog.schema import result_tables
 from sqlmine.catalog.stored import Stored, StoredTable
@@ -25,6 +26,8 @@ from sqlmine.errors import InputError, WarehouseError
 from sqlmine.integrations import loading
 from sqlmine.integrations.columns import finite_rows, measures
 from sqlmine.integrations.fitting import fit_of
+
+_REMARK = " Here, NULL stands for infinity too."
 
 
 @contextmanager
@@ -57,11 +60,25 @@ def export_to(stored: Stored, store: Store) -> dict[str, int]:
         holdings.check_free((table.title for table in tables), prefix)
         for table in tables:
             if holdings.comment(table.title) is not None:
+                _check_is_copy(holdings, table, prefix)
                 has_rows = partial(holdings.has_values, table.title)
                 emptying.check_export(table.run, str(holdings.table(table.title)), has_rows)
         is_logged = store.attempt(partial(loading.prepare, holdings), unless="denied")
         runs = list({table.run_id: table.run for table in tables if table.run}.values())
         return push(stored.work, holdings, prefix, tables, runs if is_logged else None, finite=True)
+
+
+def _check_is_copy(holdings: Holdings, table: StoredTable, prefix: str) -> None:
+    """Refuse to export onto what the run itself wrote. Many addresses may lead there, so it is
+    known by its run, and by comments that lack an export's remark."""
+    there = holdings.records([table.title], prefix).get(table.title)
+    there = there or as_found(holdings, table.title)
+    comments = (there.comments.get(column) for column in measures(table))
+    if there.run_id == table.run_id and any(text and _REMARK not in text for text in comments):
+        raise InputError(
+            f"{holdings.table(table.title)} in {holdings.store.title} is the original of this "
+            "export, and would lose its infinite measures. Give `to` another database or a folder."
+        )
 
 
 def push(
@@ -145,9 +162,9 @@ def _as_sent(
 
 
 def _comments(table: StoredTable, *, finite: bool) -> dict[str, str]:
-    remark, infinite = " Here, NULL stands for infinity too.", measures(table) if finite else ()
+    infinite = measures(table) if finite else ()
     return {
-        column: text.removesuffix(remark) + remark if column in infinite else text
+        column: text.removesuffix(_REMARK) + _REMARK if column in infinite else text
         for column, text in table.comments.items()
     }
 

@@ -238,6 +238,17 @@ def test_a_foreign_key_to_a_result_is_refused_and_its_rows_stay(site, con):
     assert site.value("select count(*) from notes") == 2
 
 
+@on(*OTHERS)
+def test_an_export_never_replaces_its_original(site, new_site):
+    sqlmine.rules([["a", "b"], ["c"]], db=site.db, into="shop", min_count=1).close()
+    copy = new_site("sqlite").db
+    for db in site.db, copy:
+        sqlmine.export("shop", db=db, to=copy)
+        with pytest.raises(sqlmine.InputError, match="is the original"):
+            sqlmine.export("shop", db=db, to=site.db)
+    assert site.value("select count(*) from shop_rules where conviction > 1e300") == 2
+
+
 @on("postgres")
 def test_a_publication_and_a_role_that_is_not_the_owner(site, con):
     mine(site.db, 2)
