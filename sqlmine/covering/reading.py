@@ -1,7 +1,8 @@
 """The options that read a source as the mined one was read."""
 
 import os
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -54,6 +55,20 @@ def reading_options(
     if filters := [f"`{name}` {inherited[name]}" for name in _FILTERS if name in inherited]:
         work.notes.append(f"The source is the mined one, so it was read with {'; '.join(filters)}.")
     return replace(options, **inherited)
+
+
+@contextmanager
+def explaining_where(given: MatchesOptions, used: MatchesOptions) -> Iterator[None]:
+    """Around reading the source. The mined `where` may be in the SQL of another database."""
+    try:
+        yield
+    except InputError as error:
+        if used.where == given.where:
+            raise
+        raise InputError(
+            f"{error}\nThe source is named as the mined one, so it was read with its `where`: "
+            f"{used.where}\nGive `where` another condition, or true for every row."
+        ) from None
 
 
 def _is_mined(source: object, stored: StoredRules) -> bool:

@@ -17,7 +17,7 @@ from sqlmine.errors import InputError, WarehouseError
 Row = tuple[Any, ...]
 NUMERIC = "NUMERIC"  # Exact numbers that come as text. Their values decide their DuckDB type.
 _BATCH_VALUES = 200_000
-_OF_A_QUERY = (None, "no_column")  # The kinds of refusal that a user's SQL is to blame for.
+_OF_A_QUERY = (None, "no_column", "repeated")  # Kinds of refusal that are the SQL's fault.
 _PASSWORD = re.compile(r"://[^:/]*:(.+)@|password=([^&]+)")
 # What a driver puts around its server's words.
 _WRAPPING = re.compile(

@@ -1,16 +1,18 @@
 """Bringing a table in another database into line with the result that is to fill it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
 from sqlmine.catalog.holdings import LISTED, Holdings, Record
 from sqlmine.catalog.schema import leading_columns, writable_columns
 from sqlmine.catalog.stored import StoredTable
+from sqlmine.databases.database import Refusal
 from sqlmine.databases.store import Column, Store
 from sqlmine.engine.quoting import Name
-from sqlmine.errors import InputError
+from sqlmine.errors import InputError, listing
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,22 @@ class Fit:
             elif not store.attempt(alter, unless="in_use"):
                 kept.append(column)
         return kept
+
+
+@contextmanager
+def explaining_changes(fits: Mapping[str, Fit]) -> Iterator[None]:
+    """Around writing these tables. A user who may replace their rows may not alter them."""
+    try:
+        yield
+    except Refusal as error:
+        changed = [f"{t}.{c}" for t, fit in fits.items() if fit.present for c, *_ in fit.changes()]
+        if error.kind != "denied" or not changed:
+            raise
+        raise Refusal(
+            f"The result's columns have changed ({listing(changed, 5)}), so tables must be "
+            f"altered. Run this once as their owner, or keep to the last run's options. {error}",
+            "altering",
+        ) from None
 
 
 def fit_of(

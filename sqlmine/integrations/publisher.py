@@ -25,7 +25,7 @@ from sqlmine.engine.workspace import Workspace
 from sqlmine.errors import InputError, WarehouseError
 from sqlmine.integrations import loading
 from sqlmine.integrations.columns import finite_rows, measures
-from sqlmine.integrations.fitting import fit_of
+from sqlmine.integrations.fitting import explaining_changes, fit_of
 
 _REMARK = " Here, NULL stands for infinity too."
 
@@ -110,7 +110,10 @@ def push(
         [holdings.table(t) for t, f in fits.items() if f.present and f.changes()]
     )
     in_place = nullcontext({table: table for table in keep_rows})
-    with store.reshaping(keep_rows) if is_reshaped else in_place as places:
+    with (
+        explaining_changes(fits),
+        store.reshaping(keep_rows) if is_reshaped else in_place as places,
+    ):
         written, recorded = {}, []
         for table in tables:
             work.observer.stage(f"Writing {table.title} to {store.system}")

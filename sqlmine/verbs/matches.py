@@ -7,7 +7,13 @@ from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import check_keys_free, declared, own_columns
 from sqlmine.covering.baskets import matching_baskets
 from sqlmine.covering.patterns import Patterns, chosen_patterns
-from sqlmine.covering.reading import applicable, carried, reading_options, sequence_options
+from sqlmine.covering.reading import (
+    applicable,
+    carried,
+    explaining_where,
+    reading_options,
+    sequence_options,
+)
 from sqlmine.engine.quoting import Table
 from sqlmine.engine.templates import subquery
 from sqlmine.errors import counted
@@ -33,7 +39,7 @@ def _build(job: Job, options: MatchesOptions) -> list[Output]:
     options = applicable(patterns, options)
     as_mined = reading_options(job.work, job.source, options, patterns.stored)
     find = _objects if patterns.are_sequences else _baskets
-    with explaining_inherited(options):
+    with explaining_where(options, as_mined), explaining_inherited(options):
         reading, matched, matches = find(job, patterns, as_mined)
     _remark(job, patterns, matches, options)
 

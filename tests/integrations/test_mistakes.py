@@ -99,6 +99,22 @@ def test_a_name_in_double_quotes_is_never_taken_for_text(site):
     assert sqlmine.itemsets(source, db=site.db, **MINING).run.rows_read == 1
 
 
+@on(*SERVERS)
+def test_a_repeated_column_a_stored_where_and_new_columns_are_explained(site):
+    site.load_baskets([["a", "b"]])
+    with pytest.raises(sqlmine.InputError, match="Two columns have one name"):
+        sqlmine.rules("select * from sales a join sales b on true", db=site.db, **MINING)
+    options = {"into": "shop", "where": "basket >= 0", **MINING}
+    sqlmine.rules("sales", db=site.db, **options).close()
+    tables = "all tables in schema public" if site.system == "postgres" else "*"
+    writer = site.user(f"select, insert, delete on {tables}")
+    with pytest.raises(sqlmine.WarehouseError, match=r"changed \(shop_rules.p_value.*their owner"):
+        sqlmine.rules("sales", db=writer, measures="p_value", **options)
+    site.sql("alter table sales rename column basket to cart")
+    with pytest.raises(sqlmine.InputError, match=r"its `where`: basket >= 0\n.* true for every"):
+        sqlmine.matches("shop", "sales", db=site.db, basket="cart", item="item")
+
+
 @on(*OTHERS)
 def test_names_that_differ_in_case_are_one(site):
     schema = "" if site.system == "sqlite" else f"Mart{site.db[-8:]}."
