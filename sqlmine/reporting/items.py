@@ -2,18 +2,24 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 Side = list[list[int]]  # A list of item numbers for each element. An absent item n is ~n.
 StoredSide = tuple[str | None, list[list[str]] | None, list[str] | None]  # Label, items, absent.
 
 
 class Items:
-    """An item is known by its label, which is all that some tables have. No two share one."""
+    """An item is known by its label, which is all that some tables have. No two share one.
 
-    def __init__(self) -> None:
+    Runs that read one column may label a code differently. It is then one item, with both labels.
+    """
+
+    def __init__(self, columns: Mapping[str, str]) -> None:
+        self.labels: list[str] = []  # By number: the label to show.
         self.numbers: dict[str, int] = {}  # By label.
         self.codes: dict[int, str] = {}  # By number: the item itself, if it is not its label.
+        self._columns = columns  # By run: where it read its items.
+        self._seen: dict[tuple[str, str], int] = {}  # By that and the item: its number.
         self._owners: dict[str, tuple[str, str]] = {}  # By label: its first run and item.
         self._labels: dict[str, dict[str, str]] = defaultdict(dict)  # By run, and then by item.
 
@@ -45,9 +51,7 @@ class Items:
             elif label.count(", ") == len(items) - 1 or len(unknown) == 1:
                 split = re.fullmatch(", ".join(parts), label, re.DOTALL)
                 known.update(zip(unknown, split.groups() if split else (), strict=False))
-        numbers = [
-            self._number(self._own(known.get(item, item), item, run_id), item) for item in items
-        ]
+        numbers = [self._identify(known.get(item, item), item, run_id) for item in items]
         return [*numbers[: len(present)], *(~number for number in numbers[len(present) :])]
 
     def _by_label(self, label: str) -> list[int]:
@@ -60,6 +64,18 @@ class Items:
             numbers.append(self._number(item, item))
         return numbers
 
+    def _identify(self, label: str, item: str, run_id: str) -> int:
+        label, key = self._own(label, item, run_id), (self._columns.get(run_id, run_id), item)
+        if key not in self._seen:
+            self._seen[key] = self._number(label, item)
+        number = self._seen[key]
+        if (
+            self.numbers.setdefault(label, number) == number
+            and self.labels[number] == item != label
+        ):
+            self.labels[number], self.codes[number] = label, item  # A name, for a bare code.
+        return number
+
     def _own(self, label: str, item: str, run_id: str) -> str:
         """The label, with the item's code added if another item has it already.
 
@@ -70,7 +86,9 @@ class Items:
         return label if is_same else self._own(f"{label} ({item})", item, run_id)
 
     def _number(self, label: str, item: str) -> int:
-        number = self.numbers.setdefault(label, len(self.numbers))
+        number = self.numbers.setdefault(label, len(self.labels))
+        if number == len(self.labels):
+            self.labels.append(label)
         if item != label:
             self.codes[number] = item
         return number

@@ -1,5 +1,6 @@
 """Stored tables as the page holds them: column by column, with each distinct text only once."""
 
+import json
 from typing import Any
 
 from sqlmine.catalog.schema import declared
@@ -34,7 +35,8 @@ class Packer:
 
     def __init__(self, stored: Stored) -> None:
         self.stored, self.work = stored, stored.work
-        self.items = Items()
+        runs = [table.run for table in stored.tables.values() if table.run]
+        self.items = Items({run.run_id: str(json.loads(run.options).get("item")) for run in runs})
         self.lines: list[str] = []
 
     def tables(self) -> list[dict[str, Any]]:

@@ -62,7 +62,7 @@ def _page(stored: Stored) -> str:
     title = "Results" if destination.is_temporary else destination.prefix
     packer = Packer(stored)
     contents = {"title": title, "tables": packer.tables(), **_runs(stored)}
-    contents |= {"labels": list(packer.items.numbers), "codes": packer.items.codes}
+    contents |= {"labels": packer.items.labels, "codes": packer.items.codes}
     lines = [json.dumps(contents, separators=(",", ":"), default=str), *packer.lines]
     packed = gzip.compress("\n".join(lines).encode(), _COMPRESSION, mtime=0)
     shortlist = next((kind for kind in stored.tables if stored_shortlist(stored, kind)), None)

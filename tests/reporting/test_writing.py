@@ -9,9 +9,9 @@ from tests.support import command
 
 
 def split(*stored, is_sequence=False):
-    items = Items()
+    items = Items({})
     sides = items.sides(stored, "run", is_sequence)
-    labels = list(items.numbers)
+    labels = items.labels
     return [[[labels[n] if n >= 0 else f"~{labels[~n]}" for n in e] for e in s] for s in sides]
 
 
@@ -33,12 +33,21 @@ def test_a_label_without_items_is_split_at_the_known_ones():
 
 
 def test_two_items_with_one_label_stay_apart():
-    items = Items()
+    items = Items({})
     march = items.sides([("Mug", [["1"]], None), ("Mug", [["2"]], None)], "march", False)
     july = items.sides([("Mug", [["3"]], None), ("Mug (2)", [["2"]], None)], "july", False)
     by_name = items.sides([("Mug", [["Mug"]], None)], "another", False)
     assert (march, july, by_name) == ([[[0]], [[1]]], [[[2]], [[1]]], [[[0]]])
-    assert list(items.numbers) == ["Mug", "Mug (2)", "Mug (3)"]
+    assert items.labels == ["Mug", "Mug (2)", "Mug (3)"]
+
+
+def test_a_code_that_runs_label_differently_is_one_item():
+    items = Items({"bare": "sku", "rules": "sku", "sequences": "sku", "aisles": "aisle"})
+    runs = {"bare": "1", "rules": "Mug (1)", "sequences": "Mug", "aisles": "Kitchen"}
+    found = [items.sides([(label, [["1"]], None)], run, False) for run, label in runs.items()]
+    assert found == [[[[0]]], [[[0]]], [[[0]]], [[[1]]]]
+    assert items.sides([("Mug", None, None)], "validation", False) == [[[0]]]
+    assert (items.labels, items.codes) == (["Mug (1)", "Kitchen"], {0: "1", 1: "1"})
 
 
 def test_a_reader_without_javascript_gets_the_shortlist(demo_run):
