@@ -18,6 +18,11 @@ left join {{ items }} as items
 {% endfor %}
 {% endmacro %}
 
+{% macro rules_of_segments(sets, rules, segments) %}
+-- One row: the number of rules in the segments with these numbers.
+select count(*) from {{ rules }} where itemset in (select id from {{ sets }} where segment in (select unnest({{ segments }})))
+{% endmacro %}
+
 {% macro items_in_rules(sets, rules, dictionary, times) %}
 -- One row: the number of items that appear in a rule. Then, of the items that no option names,
 -- the one whose rules most outnumber its baskets: its label, its rules and its support.

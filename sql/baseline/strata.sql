@@ -83,8 +83,12 @@ from {{ groups }}
 group by segment
 {% endmacro %}
 
-{% macro any_divided(segments) %}
-select bool_or(first_cell < last_cell) from {{ segments }}
+{% macro overview(segments, sizes) %}
+-- One row: whether any segment has several cells; and the segments whose widths differ, but are not used.
+select
+    bool_or(first_cell < last_cell),
+    count(*) filter (not by_width and segment in (select segment from {{ sizes }} group by segment having min(width) < max(width)))
+from {{ segments }}
 {% endmacro %}
 
 {% macro cells(baskets, groups) %}

@@ -66,7 +66,10 @@ def stratify(
         "baseline/strata.groups", sizes=sizes, by_width=by_width, has_widths=has_widths
     )
     segments = work.table("baseline/strata.segments", groups=groups)
-    if not controls.customer and not work.value("baseline/strata.any_divided", segments=segments):
+    is_divided, unsized = work.row("baseline/strata.overview", segments=segments, sizes=sizes)
+    if unsized and has_widths:
+        _note_unsized(work, unsized, segments.row_count)
+    if not controls.customer and not is_divided:
         return None
     if controls.within:
         _note_isolated(work, groups, sizes)
@@ -76,6 +79,14 @@ def stratify(
     bits = baskets.count.bit_length()  # A sum is at most N, and one of squares at most N².
     scale, square_scale = 1 << min(62 - bits, 42), 1 << min(max(62 - 2 * bits, 0), 34)
     return Strata(cells, segments, bool(controls.customer), scale, square_scale)
+
+
+def _note_unsized(work: Workspace, unsized: int, segments: int) -> None:
+    """The report words its sentences by this note."""
+    where = f" in {unsized:,} of the {segments:,} segments" if unsized < segments else ""
+    note = f"The baseline does not allow for basket size{where}, as sizes vary too little."
+    if note not in work.notes:  # A holdout has a baseline too.
+        work.notes.append(note)
 
 
 def _note_isolated(work: Workspace, groups: Table, sizes: Table) -> None:

@@ -12,6 +12,7 @@ from sqlmine.association.shortlist import shortlist
 from sqlmine.association.significance import ChanceTests
 from sqlmine.catalog.publish import Output
 from sqlmine.catalog.schema import declared
+from sqlmine.errors import counted
 from sqlmine.frequent import tables as itemset_tables
 from sqlmine.frequent.columns import having_columns
 from sqlmine.frequent.finish import finished
@@ -29,6 +30,7 @@ from sqlmine.verbs.verb import Job, Verb
 # The summary names an item that is in this many rules, this share of them, and so many times its
 # share of the baskets.
 _MANY_RULES, _LARGE_SHARE, _TIMES_SUPPORT = 200, 0.15, 5
+_FEW_BASKETS = 10
 
 
 def rule_tables(options: RuleOptions) -> dict[str, dict[str, str]]:
@@ -84,7 +86,9 @@ def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
 
     chosen = shortlist(work, rules, chance, summed if options.rank_by == "value" else None)
     if rules.row_count:
-        _remark(job, sets, rules, chosen.row_count, options)
+        _remark(job, mined, sets, rules, options)
+    if rules.row_count and not chosen.row_count:
+        work.notes.append("No rule stands out from chance, so the shortlist is empty.")
     added = total_columns(options)
     itemset_columns = declared("itemsets")["columns"] | added
     macros = stored_macros(work, job.destination, job.run, job.source, population, options)
@@ -111,7 +115,7 @@ def _why_none(mined: Mined, confident: int, options: RuleOptions) -> str:
 
 
 def _remark(
-    job: Job, sets: NumberedItemsets, rules: Rules, shortlisted: int, options: RuleOptions
+    job: Job, mined: Mined, sets: NumberedItemsets, rules: Rules, options: RuleOptions
 ) -> None:
     in_rules, label, its_rules, support = job.work.row(
         "association/tables.items_in_rules",
@@ -126,14 +130,34 @@ def _remark(
     is_common = (
         label and its_rules >= _MANY_RULES and share >= max(_LARGE_SHARE, _TIMES_SUPPORT * support)
     )
-    if is_common and not required_flags(options):  # A named item's companions are in most rules.
+    if note := _crowded_by_small_segments(job, mined, sets, rules):
+        job.work.notes.append(note)
+    elif is_common and not required_flags(options):  # A named item's companions are in most rules.
         whose = "its segments'" if options.by else "the"
         job.work.notes.append(
             f"{label} is in {share:.0%} of the rules, but only {support:.1%} of {whose} baskets. "
             "If it is no product, as postage or a bag is not, `exclude` it."
         )
-    if not shortlisted:
-        job.work.notes.append("No rule stands out from chance, so the shortlist is empty.")
+
+
+def _crowded_by_small_segments(
+    job: Job, mined: Mined, sets: NumberedItemsets, rules: Rules
+) -> str | None:
+    """A few large baskets reach a small segment's threshold, and so do all of their subsets."""
+    segments, min_counts = mined.population.segments, mined.itemsets.min_counts
+    small = [number for number, count in enumerate(min_counts, 1) if count < _FEW_BASKETS]
+    if not segments or len(small) in (0, len(min_counts)):
+        return None
+    values = {"sets": sets.table, "rules": rules.relation, "segments": small}
+    theirs = job.work.value("association/tables.rules_of_segments", **values)
+    if theirs < max(_MANY_RULES, rules.row_count / 2):
+        return None
+    baskets = sum(segments.basket_counts[number - 1] for number in small)
+    return (
+        f"{theirs / rules.row_count:.0%} of the rules come from {counted(len(small), 'segment')} "
+        f"with only {counted(baskets, 'basket')} in all, where the threshold is under "
+        f"{_FEW_BASKETS}. Leave such segments out with `where`, or give `min_count`."
+    )
 
 
 VERB = Verb(

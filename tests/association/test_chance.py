@@ -197,6 +197,30 @@ def test_the_summary_names_a_line_that_is_in_many_rules_and_few_baskets():
     assert remarks((basket, item)) == remarks(lines, consequent_in=0) == []
 
 
+def test_the_summary_says_when_a_tiny_segment_makes_most_of_the_rules():
+    large = [("large", items) for items in ["ab", "cd"] * 150]
+    stores, baskets = zip(*large, *[("tiny", "abcdefg")] * 2, strict=True)
+    source = pa.table({"basket": range(302), "store": stores, "item": list(map(list, baskets))})
+    notes = " ".join(shared.rules(source, **COLUMNS, by="store").run.notes)
+    assert "100% of the rules come from 1 segment with only 2 baskets" in notes
+    notes = " ".join(shared.rules(source, **COLUMNS, by="store", min_count=2).run.notes)
+    assert "come from" not in notes
+
+
+def test_the_summary_says_when_basket_size_is_not_allowed_for():
+    def remarks(*segments):
+        rows = [(half, list(items)) for half, each in enumerate(segments) for items in each * 20]
+        halves, items = zip(*rows, strict=True)
+        source = pa.table({"basket": range(len(rows)), "half": halves, "item": items})
+        notes = shared.rules(source, **COLUMNS, by="half").run.notes
+        return [note.partition(",")[0] for note in notes if "basket size" in note]
+
+    steady, varied, equal = ["ab", "cd", "efg"], ["a", "b", "abcdef"], ["ab", "cd"]
+    assert remarks(varied) == remarks(equal) == []
+    assert remarks(steady) == ["The baseline does not allow for basket size"]
+    assert remarks(steady, varied)[0].endswith("in 1 of the 2 segments")
+
+
 def test_the_summary_says_what_hides_real_rules():
     lines, keys = unequal_shop(7), np.arange(3000)
     source = table(lines, fair=keys // 5, walk_in=np.where(keys % 3, keys // 5, -1), half=keys % 2)
