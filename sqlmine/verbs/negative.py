@@ -85,7 +85,7 @@ def _no_pairs(mined: Mined, options: NegativeOptions) -> str:
     if options.having or options.significance:
         return "No pair is left."
     expected = threshold_baskets(mined.itemsets.min_counts)
-    return f"No pair meets less often than by chance, of those that chance would put in {expected}."
+    return f"No pair has a lift under 1, of those that independence would put in {expected}."
 
 
 def _rules_and_itemsets(

@@ -141,6 +141,22 @@ class Site:
         sqlmine.rules(baskets, min_confidence=0.99, **COLUMNS, **to)
         sqlmine.negative(lines(["ab"] * 30 + [""] * 30), **COLUMNS, **to)
 
+    def avoided(self, to):
+        """Negative rules, and no negative pair."""
+        sqlmine.negative(lines(["ab"] * 30 + [""] * 30), min_count=5, **COLUMNS, **to)
+
+    def seasons(self, to):
+        """Sizes vary little. a and b go out of sale, and c and d come in."""
+        steady = [*["ef"] * 60, *["gh"] * 60, *["ijk"] * 60]
+        sqlmine.rules(lines(steady + ["ab"] * 60 + ["a"] * 60), min_count=10, **COLUMNS, **to)
+        sqlmine.validate("seasons", lines(steady), **to)
+        later = lines(steady + ["ab"] * 2 + ["cd"] * 68)
+        sqlmine.rules(later, min_count=10, changes=True, **COLUMNS, **to)
+
+    def unconfirmed(self, to):
+        sqlmine.rules(lines(["ab"] * 90 + ["cd"] * 60), **COLUMNS, **to)
+        sqlmine.validate("unconfirmed", lines(["ab"] * 90 + ["c", "d"] * 30), **to)
+
     def lean(self, to):
         """A run with `columns` leaves the shortlist of the run before."""
         sqlmine.rules(lines(["ab"] * 30 + ["c"] * 70), **COLUMNS, **to)

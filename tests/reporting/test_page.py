@@ -267,6 +267,9 @@ def test_a_product_has_what_it_sells_what_sells_it_and_what_replaces_it(visit, s
 
     sells, sold_by, _, _ = partners("Salsa")
     assert (sells[0], sold_by[0]) == ("Tortilla chips", "Tortilla chips")
+    [(orders,)] = site.rows("select count(distinct order_id) from order_lines")
+    said = text(visit("every", "product=Spaghetti"), ".partners")
+    assert f"From Bought with ({orders:,} orders), then Rules ({orders * 3 // 4:,} orders)" in said
     page = visit("every", "product=Salsa&min.confidence=99")
     assert f"Confidence ≥ 99% hides {len(sells)} product" in text(page, ".partners > div >> nth=0")
     assert partners("Whole milk")[:3] == [(), (), ("Oat drink",)]  # Its many rules are chance.
@@ -519,7 +522,40 @@ def test_hostile_names_stay_text_and_long_ones_whole(visit, size):
 
 def test_an_empty_table_says_why(visit):
     assert "none reaches min_confidence 0.99" in text(visit("empty"), ".notice")
-    assert "No pair meets less often" in text(visit("empty", "view=negative_pairs"), ".notice")
+    assert "No pair has a lift under 1" in text(visit("empty", "view=negative_pairs"), ".notice")
+    assert text(visit("avoided"), "[aria-current]") == "Negative rules"
+
+
+def test_the_page_says_only_what_the_baseline_allowed_for(visit):
+    assert "among orders of the same size" in text(visit("shop"), ".overview")
+    assert "among all baskets, as their sizes vary little" in text(visit("seasons"), ".overview")
+
+
+def test_a_rule_that_moved_by_its_support_is_shown_by_that(visit):
+    page = visit("seasons", "view=changes&rows=Weaker&product=a&side=left")
+    said = "20.0% before (60 baskets), and 0.8% now (2 baskets). It grew weaker"
+    assert said in text(page, ".comparisons")
+    assert widths(page, ".comparisons") == [4, 100]
+    page = visit("seasons", "view=changes&rows=Stronger&product=c&side=left")
+    assert "under 3.3% before (under 10 baskets), and 27.2% now" in text(page, ".comparisons")
+
+
+def test_a_validation_speaks_only_of_the_rules_that_it_tried(visit):
+    assert "from before seasons_rules was" in text(visit("seasons", "view=validation"), ".notice")
+    assert "Not confirmed" not in text(visit("seasons"), ".cards")
+    assert text(visit("unconfirmed", "view=validation"), ".notice") == ""
+    [(failed, doubt), (held,)] = cells(visit("unconfirmed"), ".cards article", "h3 bdi, .doubt")
+    assert ("c" in failed, "a" in held, doubt.startswith("Not confirmed")) == (True, True, True)
+
+
+def test_back_returns_to_the_search_before(visit):
+    page = visit("shop")
+    for product in ("Gin", "Salsa"):
+        page.fill("#product", product)
+        page.press("#product", "Enter")
+    page.evaluate("history.back()")
+    page.wait_for_function("() => location.hash != '#product=Salsa'")
+    assert page.url.endswith("#product=Gin")
 
 
 def test_a_run_with_columns_says_what_is_missing_and_mixes_in_no_old_rules(visit):

@@ -43,14 +43,9 @@ function causes(out, listed, listsAllSets) {
   return found.length ? found : [out.confidence === null ? "untold" : "option"];
 }
 
-/** A function from a row of NAME_changes to its causes. */
-export function causesIn(table) {
+/** A function from a row of NAME_changes to its figures in the two runs, the earlier first. */
+export function figuresIn(table) {
   const both = { old: runs[contents.earlierRun], new: table.run };
-  const [before, now] = [both.old?.options ?? {}, both.new.options];
-  const differs = (name) => JSON.stringify(before[name]) !== JSON.stringify(now[name]);
-  const isAlike =
-    !HIDE_SETS.some((name) => before[name]) &&
-    !Object.keys({ ...before, ...now }).some((name) => differs(name) && !HARMLESS.includes(name));
   const sizes = {}; // By run, and then by segment: N, which any rule that was counted there gives.
   const sizesIn = (when) =>
     new Map(
@@ -67,10 +62,20 @@ export function causesIn(table) {
       ? (sizes[when] ??= sizesIn(when)).get(whereOf(row))
       : both[when]?.basket_count,
   });
+  return (row) => [figures(row, "old"), figures(row, "new")];
+}
+
+/** A function from a row of NAME_changes to its causes. */
+export function causesIn(table, figuresOf) {
+  const [before, now] = [runs[contents.earlierRun]?.options ?? {}, table.run.options];
+  const differs = (name) => JSON.stringify(before[name]) !== JSON.stringify(now[name]);
+  const isAlike =
+    !HIDE_SETS.some((name) => before[name]) &&
+    !Object.keys({ ...before, ...now }).some((name) => differs(name) && !HARMLESS.includes(name));
   return (row) => {
     if (row.status === "kept") return [];
     if (!contents.earlierRun) return ["first"];
-    const [then, present] = [figures(row, "old"), figures(row, "new")];
+    const [then, present] = figuresOf(row);
     // A dropped rule is counted however rare it is, so only an option leaves its count unknown.
     return row.status === "new" ? causes(then, present, isAlike) : causes(present, then, false);
   };

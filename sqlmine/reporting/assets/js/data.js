@@ -104,6 +104,19 @@ export const tables = contents.tables.map((described) => new Table(described));
 export const tableOf = (kind, run) =>
   tables.find((table) => table.kind === kind && (!run || table.run === run));
 
+const APPLY_PATTERNS = ["validation", "evaluation", "recommendations", "matches"];
+
+/** The table of patterns that was written after this table, which applied the earlier ones. */
+export function minedSince({ kind, run }) {
+  const of = (...kinds) => tables.filter((table) => kinds.includes(table.kind));
+  const patterns = [of("rules", "related"), of("sequences", "itemsets")].find(
+    ({ length }) => length,
+  );
+  const isLater = (table) => table.run.started_at > run.started_at;
+  const isHoldout = patterns?.some((table) => table.run === run);
+  return APPLY_PATTERNS.includes(kind) && !isHoldout ? patterns?.find(isLater) : undefined;
+}
+
 const collator = new Intl.Collator("en", { numeric: true });
 const inOrder = (a, b) => a - b || collator.compare(a, b);
 

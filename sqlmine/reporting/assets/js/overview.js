@@ -1,5 +1,5 @@
 // What opens a view: anything that a reader must know first, its figures, and the run behind it.
-import { contents } from "data";
+import { contents, minedSince } from "data";
 import { counted, number, plural } from "format";
 import { chosenSegments, thresholdOf, whyEmpty, whySegmentIsEmpty } from "limits";
 import { ignoredBy, omitted, only, selected } from "query";
@@ -13,6 +13,7 @@ export function Overview({ view, selection }) {
   const source = run.source?.length > 120 ? `${run.source.slice(0, 120)}…` : run.source;
   const remarks = run.notes.length > 0 && `, with ${counted(run.notes.length, "remark")}`;
   const { unfinished } = contents;
+  const newer = minedSince(table);
   const inSegment = only(selection, /^by\./);
   const verdict = whyNoFindings(view, inSegment);
   return html`
@@ -20,6 +21,11 @@ export function Overview({ view, selection }) {
       unfinished &&
       html`<${Notice}>The latest run, of ${unfinished.began}, did not finish (${unfinished.status}).
       These results are from before it.<//>`
+    }
+    ${
+      newer &&
+      html`<${Notice}>These results are from before <bdi>${newer.title}</bdi> was last mined,
+        ${` on ${newer.run.began}`}, so they are not about what it holds now.<//>`
     }
     ${table.column("is_estimate") && html`<${Notice}>These figures are estimates, from a sample.<//>`}
     ${

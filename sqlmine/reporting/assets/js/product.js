@@ -8,9 +8,11 @@ import { useState } from "preact/hooks";
 import { ignoredBy, only, selected } from "query";
 import { Incomplete } from "table";
 import { d3, html, withCode } from "ui";
+import { views } from "views/index";
 import { ITEM, wordsOf } from "words";
 
 const MOST = 5;
+const SALES = tables.find(({ kind }) => kind === "items" || kind === "best_sellers");
 const single = (side) => (side.length === 1 && side[0].length === 1 ? side[0][0] : undefined);
 
 /** What a table is not split by, of the segments that are chosen. */
@@ -28,10 +30,11 @@ export function ProductView({ item, selection }) {
   const withRanges = only(selection, /^(product|by\.|min\.|max\.)/);
   const inSegment = only(selection, /^(product|by\.)/); // Ranges for rules would hide any substitute.
   const name = labels[item];
+  const sells = wordsOf(views[0].table.run).isTable ? "points to" : "sells";
   const share = (row) => `${percent(row.confidence)} · ${times(row.adjusted_lift ?? row.lift)}`;
   const lists = [
     {
-      title: "What it sells",
+      title: `What it ${sells}`,
       sources: rules,
       verb: "rules",
       selection: withRanges,
@@ -40,7 +43,7 @@ export function ProductView({ item, selection }) {
       lead: ({ baskets }) => `The share of its ${baskets} that have each, and the adjusted lift.`,
     },
     {
-      title: "What sells it",
+      title: `What ${sells} it`,
       sources: rules,
       verb: "rules",
       selection: withRanges,
@@ -82,14 +85,13 @@ export function ProductView({ item, selection }) {
 }
 
 function Sales({ selection }) {
-  const table = tables.find(({ kind }) => kind === "items" || kind === "best_sellers");
-  const [row, another] = table ? selected(table, selection) : [];
+  const [row, another] = SALES ? selected(SALES, selection) : [];
   return (
     row &&
     !another &&
     html`
-    <${Where} row=${row} /><${ForAll} table=${table} selection=${selection} />
-    <p class="lead">In ${counted(row.count, wordsOf(table.run).basket)},
+    <${Where} row=${row} /><${ForAll} table=${SALES} selection=${selection} />
+    <p class="lead">In ${counted(row.count, wordsOf(SALES.run).basket)},
       or ${percent(row.support)} of them.</p>`
   );
 }
@@ -111,6 +113,19 @@ function partnersAmong(pairs) {
   return [...d3.group(clear, ({ partner }) => partner).values()].map(([best]) => best);
 }
 
+/** Names a list's tabs, if their runs read other baskets than the run that gave the sales. */
+function origins(partners) {
+  const own = [...new Set(partners.map(({ row }) => row.table))];
+  const sizes = new Set([...own, SALES ?? own[0]].map(({ run }) => run.basket_count));
+  if (sizes.size === 1) return "";
+  const named = own.map((table) => {
+    const { title, words } = views.find((view) => view.table === table);
+    const count = table.leading.length ? null : table.run.basket_count;
+    return count ? `${title} (${counted(count, words.basket)})` : title;
+  });
+  return `From ${named.join(", then ")}.`;
+}
+
 function Partners(list) {
   const { title, lead, sources, verb, selection, figure } = list;
   const [isOpen, setOpen] = useState(false);
@@ -122,7 +137,7 @@ function Partners(list) {
   function opening() {
     if (!sources.length)
       return html`Not known: <code>sqlmine ${verb}</code> has not been run under this name.`;
-    if (partners.length) return lead(wordsOf(sources[0].run));
+    if (partners.length) return `${lead(wordsOf(sources[0].run))} ${origins(partners)}`;
     if (hidden) return "";
     const limits = sources.map((table) => limitsOf(table, selection));
     const outcome = unranged.length ? "stands out from chance" : "was found";

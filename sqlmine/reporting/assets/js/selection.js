@@ -38,7 +38,7 @@ export function addressWith(changes) {
   return `#${next}`;
 }
 
-/** Each change is a step for Back, but all the keystrokes in one field are one step. */
+/** Each change is a step for Back, but the keystrokes of one entry in a field are one step. */
 export function select(changes, field) {
   const step = field && field === typingIn ? "replaceState" : "pushState";
   typingIn = field;
@@ -46,7 +46,10 @@ export function select(changes, field) {
   dispatchEvent(new Event("selected"));
 }
 
-addEventListener("popstate", () => (typingIn = undefined));
+const endEntry = () => (typingIn = undefined);
+addEventListener("popstate", endEntry);
+addEventListener("focusout", endEntry);
+addEventListener("keydown", ({ key }) => key === "Enter" && endEntry());
 
 /** A handler for a field whose text is the selection's `key`. */
 export const typed = (key) => (event) => select({ [key]: event.target.value || null }, key);

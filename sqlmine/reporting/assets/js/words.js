@@ -21,15 +21,22 @@ export function wordsOf(run) {
   const options = { ...source?.options, ...run.options };
   const isTable = options.shape === "attributes" || (options.kinds && !options.basket);
   const basket = nounOf(options[key], isTable ? "row" : key);
-  const alike = [...(isTable ? [] : ["size"]), ...(options.within ?? [])].join(" and ");
+  // The notes on a holdout follow those on what was mined.
+  const [mined] = run.notes.join("\n").split("\nValidated on");
+  const [unsized, inSome] = mined.match(/not allow for basket size( in [^\n]* segments)?/) ?? [];
+  const bySize = !isTable && (!unsized || inSome);
+  const alike = [...(bySize ? ["size"] : []), ...(options.within ?? [])].join(" and ");
   const baskets = plural(basket);
+  const aside = inSome ? ` (but of any size${inSome})` : "";
   return {
     options,
     isTable,
     basket,
     baskets,
     comparable: `comparable ${baskets}`,
-    alike: alike ? `${baskets} of the same ${alike}` : `comparable ${baskets}`,
+    alike: alike
+      ? `${baskets} of the same ${alike}${aside}`
+      : `${isTable ? "comparable" : "all"} ${baskets}${unsized ? ", as their sizes vary little" : ""}`,
   };
 }
 
@@ -45,7 +52,9 @@ const isNoun =
 export const ITEM = isNoun ? nounOf([itemColumn], "item") : "item";
 export const ITEMS = plural(ITEM);
 export const searched =
-  ITEM === "item" && itemColumn && itemColumn !== ITEM ? [itemColumn, ...otherItemColumns] : [];
+  ITEM === "item" && itemColumn && itemColumn.toLowerCase() !== ITEM
+    ? [itemColumn, ...otherItemColumns]
+    : [];
 
 export const inWords = (side) => sideText(side, " and ");
 

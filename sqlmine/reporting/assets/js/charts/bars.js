@@ -38,7 +38,9 @@ export function Rates({ found, against, format, among = [found[1], against[1]] }
 /** The first rows of a list, each with its sentence and its two rates, all on one scale. */
 export function Comparisons({ view, listed }) {
   const rows = listed.rows.slice(0, MOST_COMPARED).map((row) => [row, view.compare(row)]);
-  const among = rows.flatMap(([, { found, against }]) => [found[1], against[1]]);
+  const among = rows.flatMap(([, { found, against, format }]) =>
+    format === percent ? [] : [found[1], against[1]],
+  );
   return html`
     <ol class="comparisons">
       ${rows.map(

@@ -1,5 +1,5 @@
 // Which two runs are compared, which rules moved between them, and why the others came or went.
-import { causesIn } from "causes";
+import { causesIn, figuresIn } from "causes";
 import { Bars } from "charts/bars";
 import { contents, runs } from "data";
 import { capital, counted, number, percent } from "format";
@@ -9,6 +9,17 @@ import { inWords } from "words";
 
 const earlier = runs[contents.earlierRun];
 const UNCOMPARED = ["into", "changes"];
+
+/** Whether it is a rule's support that moved: its left side hardly sold in one of the runs. */
+function movedBySupport({ change }, figures) {
+  const [before, now] = figures.map(({ confidence }) => confidence);
+  const isRare = ({ count, confidence, minCount }) =>
+    confidence === null || count < confidence * minCount;
+  return Boolean(change) && (figures.some(isRare) || now > before !== (change === "stronger"));
+}
+
+/** An uncounted rule was under the threshold. */
+const supportOf = ({ count, minCount, basketCount }) => (count ?? minCount) / basketCount;
 
 export function changes({ basket, baskets }, table) {
   // What is said of each cause: of a dropped rule, and of a new one.
@@ -29,7 +40,8 @@ export function changes({ basket, baskets }, table) {
     untold: Array(2).fill("The stored figures do not tell why."),
     first: Array(2).fill("This is the first run."),
   };
-  const causesOf = causesIn(table);
+  const figuresOf = figuresIn(table);
+  const causesOf = causesIn(table, figuresOf);
   const reasons = (row) => causesOf(row).map((cause) => said[cause][Number(row.status === "new")]);
   const subset = (column, value, order) => ({
     name: capital(value),
@@ -41,6 +53,36 @@ export function changes({ basket, baskets }, table) {
     row[`${run}_confidence`] !== null &&
     `${percent(row[`${run}_confidence`])} ${when} (${counted(row[`${run}_count`], basket)})`;
   const shares = (row) => [share(row, "old", "before"), share(row, "new", "now")];
+  const byConfidence = {
+    sentence: (row) =>
+      `${capital(baskets)} with ${inWords(row.left)} that also have ${inWords(row.right)}: ` +
+      `${shares(row).filter(Boolean).join(", and ") || "not stored"}.`,
+    compare: (row) => ({
+      found: ["Now", row.new_confidence],
+      against: ["Before", row.old_confidence],
+      format: percent,
+    }),
+  };
+  const ofAll = (figures, when) => {
+    const under = figures.count === null ? "under " : "";
+    const count = counted(figures.count ?? figures.minCount, basket);
+    return `${under}${percent(supportOf(figures))} ${when} (${under}${count})`;
+  };
+  const bySupport = {
+    sentence: (row, [before, now]) =>
+      `Of all the ${baskets}, those with both ${inWords(row.left)} and ${inWords(row.right)}: ` +
+      `${ofAll(before, "before")}, and ${ofAll(now, "now")}.`,
+    compare: (row, [before, now]) => ({
+      found: ["Now", supportOf(now)],
+      against: [before.count === null ? "Before, under" : "Before", supportOf(before)],
+      format: (share) => percent(share), // Too small to draw out of 100%.
+    }),
+  };
+  const told = (part, row) => {
+    const figures = figuresOf(row);
+    const isKnown = figures.every(({ basketCount }) => basketCount);
+    return (isKnown && movedBySupport(row, figures) ? bySupport : byConfidence)[part](row, figures);
+  };
   const isTested = Boolean(table.column("change")); // Tables before format 3 have no `change`.
   return {
     title: "What changed",
@@ -67,14 +109,8 @@ export function changes({ basket, baskets }, table) {
     reasons,
     note: (row) => reasons(row).join(" "),
     sentence: (row) =>
-      `${capital(baskets)} with ${inWords(row.left)} that also have ${inWords(row.right)}: ` +
-      `${shares(row).filter(Boolean).join(", and ") || "not stored"}.` +
-      (row.change ? ` It grew ${row.change} by more than chance.` : ""),
-    compare: (row) => ({
-      found: ["Now", row.new_confidence],
-      against: ["Before", row.old_confidence],
-      format: percent,
-    }),
+      told("sentence", row) + (row.change ? ` It grew ${row.change} by more than chance.` : ""),
+    compare: (row) => told("compare", row),
     Above: TwoRuns,
   };
 }

@@ -11,6 +11,9 @@ export function drivers(
   const format = isRate ? percent : number;
   const quoted = `“${target}”`;
   const holders = (row) => `the ${counted(row.count, basket)} with ${inWords(row.left)}`;
+  const stored = table.run.row_counts?.drivers;
+  const beyond =
+    table.total > stored ? ` The shortlist reaches beyond the top ${number(stored)}.` : "";
   const shared = {
     title: "Drivers",
     noun: "driver",
@@ -21,11 +24,13 @@ export function drivers(
   };
   const naming = { rank: "Rank", label: `${capital(baskets)} with`, count: capital(baskets) };
   if (value) {
+    const [, change] = table.run.notes.join().match(/in the others, a change of (\S+%)/) ?? [];
     return {
       ...shared,
       lead:
         `What accounts for the difference in ${value} between the ${baskets} where ` +
-        `${quoted} holds, and the others. Drivers can overlap, so they do not add up.`,
+        `${quoted} holds, and the others${change ? `: ${change} in all` : ""}. ` +
+        `Drivers can overlap, so they do not add up.${beyond}`,
       headings: {
         ...naming,
         unexpected: `Unexpected ${value}`,
@@ -47,7 +52,7 @@ export function drivers(
   const figure = isRate ? `rate of ${quoted}` : `mean ${target}`;
   return {
     ...shared,
-    lead: `What raises or lowers the ${figure}, against ${comparable}.`,
+    lead: `What raises or lowers the ${figure}, against ${comparable}.${beyond}`,
     headings: {
       ...naming,
       mean: capital(figure),

@@ -48,7 +48,10 @@ function viewOf(table) {
   const columns = [...new Set([...table.leading, ...listed, ...extras])].filter(
     (column) => column && !(isCrowded && column.name === "support"),
   );
-  const totals = {
+  const common = {
+    f10: "Left side only",
+    f01: "Right side only",
+    f00: "Neither side",
     customer_count: "Known customers",
     ...(value && {
       value,
@@ -56,7 +59,7 @@ function viewOf(table) {
       excess_value: `${value} beyond chance`,
     }),
   };
-  const own = (name) => whole.headings[name] ?? totals[name] ?? heading(name);
+  const own = (name) => whole.headings[name] ?? common[name] ?? heading(name);
   const headings = table.columns.map(({ name, isLeading }) => [name, isLeading ? name : own(name)]);
   const isTwin = tables.some((other) => other !== table && other.kind === table.kind);
   return {
@@ -71,4 +74,10 @@ function viewOf(table) {
   };
 }
 
-export const views = [...d3.sort(tables, ({ kind }) => ORDER.indexOf(kind)).map(viewOf), runsView];
+// A run of negative that found no pair opens on its rules.
+const placeOf = ({ kind, total }) =>
+  kind === "negative_pairs" && !total && tables.some((each) => each.kind === "negative_rules")
+    ? ORDER.indexOf("negative_rules") + 0.5
+    : ORDER.indexOf(kind);
+
+export const views = [...d3.sort(tables, placeOf).map(viewOf), runsView];

@@ -3,13 +3,13 @@ import { caveat, isClear, standing } from "chance";
 import { Rates } from "charts/bars";
 import { Group, linkedGroups } from "charts/links";
 import { Scatter } from "charts/scatter";
-import { itemsOf } from "data";
+import { itemsOf, tableOf } from "data";
 import { about, capital, counted, percent, times } from "format";
-import { Note, RowButton, Where } from "names";
+import { Note, RowButton, Where, nameOf } from "names";
 import { selected } from "query";
 import { Incomplete } from "table";
-import { d3, html } from "ui";
-import { ITEM, ITEMS, inWords, segmentNames } from "words";
+import { html } from "ui";
+import { ITEM, ITEMS, inWords, segmentNames, whereOf } from "words";
 
 const CARDS = 3;
 const STRONG_LIFT = 1.5; // What a link needs, if it is not on the shortlist.
@@ -87,6 +87,16 @@ function unlike(rules) {
   });
 }
 
+/** Says so, if a rule of the shortlist was tried on other baskets, and did not pass even alone. */
+function setback(row, { baskets }) {
+  const tried = tableOf("validation");
+  const isSame = (other) =>
+    other.rank === row.rank && whereOf(other) === whereOf(row) && nameOf(other) === nameOf(row);
+  const found = tried?.run.started_at >= row.table.run.started_at && tried.rows.find(isSame);
+  const hasFailed = found && !found.holds && found.verdict !== "unsure";
+  return hasFailed ? `Not confirmed in other ${baskets}: see Do they hold?` : "";
+}
+
 function Findings({ view, selection, isOfProduct }) {
   if (isOfProduct) return null; // The product's own view has them.
   const rows = selected(view.table, selection);
@@ -107,6 +117,7 @@ function Findings({ view, selection, isOfProduct }) {
           <p class="lift"><b>${times(row[measure])}</b> ${name.toLowerCase()}</p>
           <p>${view.sentence(row)}</p>
           <${Note} text=${view.note?.(row)} />
+          <${Note} text=${setback(row, view.words)} />
           <${Rates} ...${view.compare(row)} />
         </article>`,
       )}
@@ -117,10 +128,7 @@ function Findings({ view, selection, isOfProduct }) {
       <section id="links">
         <h2>What goes together</h2>
         <p class="lead">
-          The best ${counted(
-            d3.sum(groups, ({ links }) => links.length),
-            "link",
-          )} of those that stand out from chance.
+          The best of the links that stand out from chance.
           ${" "}An arrow runs to what tends to come with each ${ITEM}, and a thicker one holds
             more often. Choose either.
           ${
@@ -171,8 +179,8 @@ export function negative_pairs({ basket, baskets, alike }, table) {
   return {
     title: "Substitutes",
     lead:
-      `${capital(ITEMS)} that meet less often than chance would ` +
-      `give${isTested ? `, among ${alike}` : ""}. One may be bought instead of the other.`,
+      `Pairs of ${ITEMS} with a lift under 1: one may be bought instead of the other.` +
+      (isTested ? ` Each is then set against chance, among ${alike}.` : ""),
     noun: "pair",
     note: isTested ? standing : undefined,
     needs: ["label_a", "label_b", "count", expected],
