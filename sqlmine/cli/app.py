@@ -42,13 +42,15 @@ def _masking(words: list[str]) -> Iterator[None]:
     try:
         yield
     except click.UsageError as error:
+        message = error.format_message()
         values = (re.sub(r"^--[\w-]+=", "", word) for word in words)
         for address in sorted(filter(is_address, values), key=len, reverse=True):
             for spelling in (repr(address)[1:-1], address):
-                error.message = error.message.replace(spelling, "***")
-        if "***" in error.message:
-            error.message += "\n*** hides an address. A database goes after --db."
-        raise
+                message = message.replace(spelling, "***")
+        if message == error.format_message():
+            raise
+        hint = "*** hides an address. A database goes after --db."
+        raise click.UsageError(f"{message}\n{hint}", error.ctx) from None
 
 
 class _Commands(click.Group):

@@ -87,7 +87,7 @@ class Sqlite(Store):
         columns = self.column_names(self.sql("databases/store.no_rows", rows=rows))
         found = self.ask("databases/sqlite.values", rows=rows, columns=columns, most=_EXACT_DOUBLES)
         types = dict(zip(columns, found[0], strict=True))
-        readings = {}
+        readings: dict[str, str] = {}
         if self.attempt(lambda: self.run("databases/sqlite.view", rows=rows), unless="read_only"):
             readings = dict(self.ask("databases/sqlite.readings"))
             self.run("databases/sqlite.drop_view")
