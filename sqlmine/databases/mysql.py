@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import pairwise
@@ -159,7 +160,8 @@ class Mysql(Store):
         schema = next(iter(keep_rows)).parts[0]
         there = {name(schema, table) for table in self._drop_aside(schema)}
         new = {table: name(schema, f"sqlmine_new_{n}") for n, table in enumerate(keep_rows)}
-        old = {table: name(schema, f"sqlmine_old_{n}") for n, table in enumerate(keep_rows)}
+        # A foreign key that this user cannot see follows its table, and then blocks that name.
+        old = {t: name(schema, f"sqlmine_old_{n}") for n, t in enumerate(keep_rows, time.time_ns())}
         old = {table: aside for table, aside in old.items() if table in there}
         try:
             for table in old:

@@ -215,7 +215,7 @@ def test_a_wrong_password_or_a_missing_privilege_is_named(site):
 
 
 @on(*OTHERS)
-def test_a_foreign_key_to_a_result_is_refused_and_its_rows_stay(site, con):
+def test_a_foreign_key_to_a_result_is_refused_and_its_rows_stay(site, new_site, con):
     mine(site.db, 2)
     mine(con, 3)
     kind = {"postgres": "uuid", "mysql": "char(36) collate utf8mb4_nopad_bin"}.get(site.system, "")
@@ -229,13 +229,14 @@ def test_a_foreign_key_to_a_result_is_refused_and_its_rows_stay(site, con):
         with pytest.raises(sqlmine.InputError, match=r"notes has a foreign key.*Drop the key"):
             write()
     assert site.sql(STATE) == [(2, 2, 2)]
+    notes = "notes"
     if site.system == "mysql":  # This user cannot see the key.
-        other = site.user("all on shop_items")
-        user = urlsplit(other).username
-        tables = ("shop_itemsets", "sqlmine_runs", "sqlmine_levels", "sqlmine_tables")
-        site.sql(*(f"grant all on {table} to {user}" for table in tables))
-        mine(other, 4)
-    assert site.value("select count(*) from notes") == 2
+        notes = f"{urlsplit(new_site('mysql').db).path[1:]}.notes"
+        site.sql(f"rename table notes to {notes}")
+        other = site.user("all on *")
+        for size in 4, 5, 6:
+            mine(other, size)
+    assert site.value(f"select count(*) from {notes}") == 2
 
 
 @on(*OTHERS)
