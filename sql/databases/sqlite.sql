@@ -42,11 +42,11 @@ nullif({{ column | name }} collate rtrim, '')
 -- text, and text before blobs. A real holds whole numbers only up to `most`. A blank is no value.
 select
 {% for column in columns %}
-    {% set cell = filled(column) %}
+    {% set cell = column | name %}
+    {% set highest %}typeof(max({{ filled(column) }})){% endset %}
     case
-        when typeof(max({{ cell }})) in ('text', 'blob')
-            then iif(typeof(min({{ cell }})) = typeof(max({{ cell }})), typeof(max({{ cell }})), 'mixed')
-        when count({{ cell }}) = 0 then 'text'
+        when {{ highest }} in ('text', 'blob') then iif(typeof(min({{ cell }})) = {{ highest }}, {{ highest }}, 'mixed')
+        when {{ highest }} = 'null' then 'text'
         when not max(typeof({{ cell }}) = 'real') then 'integer'
         when max({{ cell }} not between {{ -most }} and {{ most }} and typeof({{ cell }}) = 'integer') then 'mixed'
         else 'real'
