@@ -89,7 +89,7 @@ def assert_rows(found, expected):
         assert {column: found[key][column] for column in row} == close(row), key
 
 
-@settings(max_examples=60)
+@settings(max_examples=12 * settings().max_examples // 5)
 @given(
     algorithms,
     small_baskets("abcde"),
@@ -121,7 +121,7 @@ def test_itemsets(algorithm, baskets, threshold, options):
     assert len({row["itemset_id"] for row in rows}) == len(rows)
 
 
-@settings(max_examples=50)
+@settings(max_examples=2 * settings().max_examples)
 @given(
     algorithms,
     small_baskets("abcde"),

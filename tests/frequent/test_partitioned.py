@@ -29,7 +29,7 @@ def mine(baskets, **options):
 
 
 @every_method
-@settings(max_examples=12)
+@settings(max_examples=settings().max_examples // 2)
 @given(baskets=small_baskets(), min_count=st.integers(1, 9), size=st.sampled_from([None, 1, 2, 3]))
 def test_agrees_with_brute_force(method, baskets, min_count, size):
     result = mine(baskets, min_count=min_count, max_size=size, columns=["items", "count"], **method)

@@ -41,7 +41,7 @@ def check(rows, baskets, per_item=10, **limits):
         assert len(own) <= per_item
 
 
-@settings(max_examples=12)
+@settings(max_examples=settings().max_examples // 2)
 @given(baskets=small_baskets(), per_item=st.integers(1, 4))
 def test_agrees_with_brute_force(baskets, per_item):
     result = shared.related(lines(baskets), **COLUMNS, per_item=per_item)

@@ -1,5 +1,7 @@
 """Profiles and attributes in a jobs file and in dbt."""
 
+import pytest
+
 from tests.jobs.test_warehouse import dbt, dbt_process, failures, query, warehouse  # noqa: F401
 from tests.support import command
 
@@ -34,6 +36,7 @@ def test_jobs(warehouse):  # noqa: F811
     check(warehouse, "people_profile", "traits_itemsets")
 
 
+@pytest.mark.slow
 def test_dbt(warehouse, dbt):  # noqa: F811
     shared = "materialized='sqlmine', kinds={'size': ['S', 'L']}"
     configs = {
