@@ -63,19 +63,41 @@ left join (select distinct text as spelling from {{ known }})
 group by node, text
 {% endmacro %}
 
-{% macro carts(baskets, numbers, known) %}
--- One row per basket whose segment the rules' run had.
+{# A value as text in which equal times read alike, if `clock` is their type: 12:00 and 12:00:00. #}
+{% macro by_time(value, clock) -%}
+coalesce({{ item_text(('try_cast(%s as %s)' % (value, clock)) | safe, clock) }}, {{ value }}::varchar)
+{%- endmacro %}
+
+{% macro carts(baskets, numbers, clocks, known) %}
+-- One row per basket whose segment the rules' run had. `clocks` has a pair for each segment column:
+-- the types in which to read the rules' text and the baskets' value, if either side has times.
 {% if numbers %}
-select distinct basket, segment
+select basket, min(segment) as segment
 from {{ baskets.carried }}
-inner join ({{ segments(known) }}) on segment_values = [
+inner join ({{ segments(known) }}) on
 {% for is_number in numbers %}
-    {{ match_text(('carried_%d' % loop.index) | name, baskets.reading.carried_columns[loop.index0][1], is_number) }},
+    {% set mined, given = ('segment_values[%d]' % loop.index) | safe, ('carried_%d' % loop.index) | safe %}
+    {% set clock = clocks[loop.index0] %}
+    {% if clock %}
+    {{ by_time(mined, clock[0]) }} is not distinct from {{ by_time(given, clock[1]) }}
+    {% else %}
+    {{ mined }} is not distinct from {{ match_text(given, baskets.reading.carried_columns[loop.index0][1], is_number) }}
+    {% endif %}
+    {% if not loop.last %}and{% endif +%}
 {% endfor %}
-]::varchar[]
+group by basket
 {% else %}
 select basket, 0 as segment from {{ baskets.reading.keys }}
 {% endif %}
+{% endmacro %}
+
+{% macro unknown_segments(baskets, carts, count) %}
+-- One row: the number of baskets whose segment the rules' run lacked, and the first such segment.
+select
+    count(distinct basket),
+    min(concat_ws(', '{% for n in range(1, count + 1) %}, coalesce(carried_{{ n }}::varchar, 'NULL'){% endfor %}))
+from {{ baskets.carried }}
+anti join {{ carts }} using (basket)
 {% endmacro %}
 
 {% macro lines(lines, nodes, carts, known) %}

@@ -15,6 +15,9 @@ from sqlmine.offers.stored import StoredRules, fillers
 if TYPE_CHECKING:  # Every run of `rules` imports this module, and none needs sequences.
     from sqlmine.sequential.model import Events
 
+_ZONED = "TIMESTAMP WITH TIME ZONE"
+_CLOCKS = {"DATE": "TIMESTAMP", "TIMESTAMP": "TIMESTAMP", _ZONED: _ZONED, "TIME": "TIME"}
+
 
 @dataclass(frozen=True)
 class Matched:
@@ -59,8 +62,26 @@ def match(
             is_float=item_type == "FLOAT",
         )
         nodes = replace(nodes, relation=respelled)
-    carts = work.table("offers/matching.carts", baskets=baskets, numbers=numbers, known=known)
+    given = zip(table.segments, baskets.reading.carried_columns, strict=False)
+    clocks = [_clocks(table.types[column], kind) for column, (_, kind) in given]
+    carts = work.table(
+        "offers/matching.carts", baskets=baskets, numbers=numbers, clocks=clocks, known=known
+    )
+    if numbers:
+        values = {"baskets": baskets, "carts": carts, "count": len(numbers)}
+        strays, example = work.row("offers/matching.unknown_segments", **values)
+        if strays:
+            whose = counted(strays, "basket" if isinstance(baskets, Baskets) else "object")
+            work.notes.append(f'{table.title} lacks the segment of {whose}, such as "{example}".')
     return Matched(known, rules, carts, nodes, bool(numbers), table.kind)
+
+
+def _clocks(mined: str, given: str) -> tuple[str, str] | None:
+    """The types in which to compare a segment column, if it has times and its two types differ."""
+    clock = next((_CLOCKS[kind] for kind in (mined, given) if kind in _CLOCKS), None)
+    if not clock or mined == given:
+        return None
+    return "TIMESTAMP" if mined == _ZONED else clock, clock  # Its text is in UTC already.
 
 
 def note_unknown(work: Workspace, matched: Matched, title: str) -> None:

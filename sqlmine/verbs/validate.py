@@ -40,7 +40,7 @@ def _build(job: Job, given: ValidateOptions) -> list[Output]:
         raise InputError(
             f"No item of these baskets is in {stored.items.title}"
             f"{', for its segment' * bool(options.by)}, so there is nothing to test. Check the "
-            "source, and that `item` names the column that was mined."
+            f"source{', its segments' * bool(options.by)}, and that `item` names the mined column."
         )
     if sample.codes.row_count < sample.matched.known.row_count / 2:  # Perhaps other codes.
         note_unknown(work, sample.matched, stored.items.title)

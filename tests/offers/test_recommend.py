@@ -202,6 +202,30 @@ def test_a_short_list_is_the_start_of_a_longer_one(con):
     assert offers(1) == {key: own[:1] for key, own in offers(4).items()}
 
 
+@pytest.mark.parametrize(
+    ("kind", "spelling"),
+    [
+        ("timestamp", "2024-03-01T00:00:00"),
+        ("date", "2024-03-01 00:00"),
+        ("time", "12:00"),
+        ("timestamptz", "2024-03-01 00:00:00+09"),
+    ],
+)
+def test_a_segment_of_times_matches_however_it_is_spelled(con, kind, spelling):
+    def source(cast, items):
+        at = f"'{spelling}'::{cast}"
+        return f"select range as basket, {at} as slot, unnest({items}) as item from range(3)"
+
+    con.execute("set TimeZone = 'America/New_York'")
+    options = {"db": con, "by": "slot", "min_count": 1, **COLUMNS}
+    for mined, given in (kind, "text"), ("text", kind):
+        rules = sqlmine.rules(source(mined, ["a", "b"]), **options)
+        offers = sqlmine.recommend(rules, source(given, ["a"]), db=con).recommendations
+        assert offers.select("item").fetchall() == [("b",)] * 3
+    stray = sqlmine.recommend(rules, "select 1 as basket, 'x' as slot, 'a' as item", db=con)
+    assert any('segment of 1 basket, such as "x"' in note for note in stray.run.notes)
+
+
 def test_a_segment_may_be_called_score(con):
     source = lines(["ab", "ab", "a"]).append_column("score", [[7] * 5])
     sqlmine.rules(source, db=con, **COLUMNS, by="score", into="x")
