@@ -153,6 +153,20 @@ class Site:
         later = lines(steady + ["ab"] * 2 + ["cd"] * 68)
         sqlmine.rules(later, min_count=10, changes=True, **COLUMNS, **to)
 
+    def remined(self, to):
+        source = lines(["ab", "cd"] * 40)
+        sqlmine.rules(source, holdout=0.25, **COLUMNS, **to)
+        sqlmine.related(source, **COLUMNS, **to)
+        sqlmine.rules(source, **COLUMNS, **to)
+
+    def lopsided(self, to):
+        """a sells for more in the later baskets, and most of all in the last."""
+        source = """select range as basket, range >= 600 as later,
+            ['a', 'b', 'c'][range % 3 + 1] as item,
+            if(range = 1197, 9000, if(later and item = 'a', 20, 1) + range % 7) as sales
+            from range(1200)"""
+        sqlmine.explain(source, target="later", value="sales", **COLUMNS, **to)
+
     def unconfirmed(self, to):
         sqlmine.rules(lines(["ab"] * 90 + ["cd"] * 60), **COLUMNS, **to)
         sqlmine.validate("unconfirmed", lines(["ab"] * 90 + ["c", "d"] * 30), **to)

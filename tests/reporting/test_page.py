@@ -543,9 +543,19 @@ def test_a_rule_that_moved_by_its_support_is_shown_by_that(visit):
 def test_a_validation_speaks_only_of_the_rules_that_it_tried(visit):
     assert "from before seasons_rules was" in text(visit("seasons", "view=validation"), ".notice")
     assert "Not confirmed" not in text(visit("seasons"), ".cards")
+    assert "before remined_rules was" in text(visit("remined", "view=evaluation"), ".notice")
     assert text(visit("unconfirmed", "view=validation"), ".notice") == ""
     [(failed, doubt), (held,)] = cells(visit("unconfirmed"), ".cards article", "h3 bdi, .doubt")
     assert ("c" in failed, "a" in held, doubt.startswith("Not confirmed")) == (True, True, True)
+
+
+def test_what_changed_counts_the_baskets_of_the_chosen_segment(visit):
+    page = visit("same_count", "view=changes&by.half=0")
+    assert ("150", "240") in cells(page, "#two-runs tbody tr")
+
+
+def test_a_driver_that_rests_on_one_basket_says_so(visit):
+    assert "May rest on one basket, of 9,000.00" in text(visit("lopsided"), ".comparisons .doubt")
 
 
 def test_back_returns_to_the_search_before(visit):

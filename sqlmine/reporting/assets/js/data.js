@@ -106,15 +106,17 @@ export const tableOf = (kind, run) =>
 
 const APPLY_PATTERNS = ["validation", "evaluation", "recommendations", "matches"];
 
-/** The table of patterns that was written after this table, which applied the earlier ones. */
+/** The table of patterns that has been replaced since this table was made from it. */
 export function minedSince({ kind, run }) {
-  const of = (...kinds) => tables.filter((table) => kinds.includes(table.kind));
+  const of = (...kinds) => kinds.map((each) => tableOf(each)).filter(Boolean);
+  if (kind === "changes") return of("rules").find((rules) => rules.run !== run);
   const patterns = [of("rules", "related"), of("sequences", "itemsets")].find(
     ({ length }) => length,
   );
-  const isLater = (table) => table.run.started_at > run.started_at;
-  const isHoldout = patterns?.some((table) => table.run === run);
-  return APPLY_PATTERNS.includes(kind) && !isHoldout ? patterns?.find(isLater) : undefined;
+  if (!APPLY_PATTERNS.includes(kind) || patterns?.some((table) => table.run === run)) return;
+  // A holdout is of its own verb's table.
+  const own = patterns?.filter((table) => table.run.verb === run.verb);
+  return own?.[0] ?? patterns?.find((table) => table.run.started_at > run.started_at);
 }
 
 const collator = new Intl.Collator("en", { numeric: true });

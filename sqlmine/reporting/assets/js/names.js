@@ -59,4 +59,4 @@ export const Where = ({ row }) =>
 /** A few words on a row. Those that cast doubt on it stand out. */
 export const Note = ({ text }) =>
   text &&
-  html`<p class=${/^May be chance|^Not confirmed|only if/.test(text) ? "note doubt" : "note"}>${text}</p>`;
+  html`<p class=${/^May be chance|^May rest on one |^Not confirmed|only if/.test(text) ? "note doubt" : "note"}>${text}</p>`;

@@ -24,8 +24,8 @@ export function Overview({ view, selection }) {
     }
     ${
       newer &&
-      html`<${Notice}>These results are from before <bdi>${newer.title}</bdi> was last mined,
-        ${` on ${newer.run.began}`}, so they are not about what it holds now.<//>`
+      html`<${Notice}>These results are from before <bdi>${newer.title}</bdi> was last written,
+        ${` by a run of ${newer.run.began}`}, so they are not about what it holds now.<//>`
     }
     ${table.column("is_estimate") && html`<${Notice}>These figures are estimates, from a sample.<//>`}
     ${

@@ -36,7 +36,7 @@ export function wordsOf(run) {
     comparable: `comparable ${baskets}`,
     alike: alike
       ? `${baskets} of the same ${alike}${aside}`
-      : `${isTable ? "comparable" : "all"} ${baskets}${unsized ? ", as their sizes vary little" : ""}`,
+      : `${isTable ? "comparable" : options.by?.length ? "all the segment's" : "all"} ${baskets}${unsized ? ", as their sizes vary little" : ""}`,
   };
 }
 

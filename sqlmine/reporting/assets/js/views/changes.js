@@ -3,9 +3,9 @@ import { causesIn, figuresIn } from "causes";
 import { Bars } from "charts/bars";
 import { contents, runs } from "data";
 import { capital, counted, number, percent } from "format";
-import { selected } from "query";
+import { only, selected } from "query";
 import { Notice, d3, html } from "ui";
-import { inWords } from "words";
+import { inWords, segmentNames, whereOf } from "words";
 
 const earlier = runs[contents.earlierRun];
 const UNCOMPARED = ["into", "changes"];
@@ -107,6 +107,7 @@ export function changes({ basket, baskets }, table) {
     ],
     figures: () => [],
     reasons,
+    figuresOf,
     note: (row) => reasons(row).join(" "),
     sentence: (row) =>
       told("sentence", row) + (row.change ? ` It grew ${row.change} by more than chance.` : ""),
@@ -126,10 +127,17 @@ function TwoRuns({ view, selection }) {
   const options = earlier ? [...new Set(both.flatMap((run) => Object.keys(run.options)))] : [];
   const range = (column) =>
     [...new Set(d3.extent(rows, (row) => row[column]))].map(number).join(" to ");
+  const inSegment = segmentNames(table).some((name) => selection.has(`by.${name}`));
+  const chosen = d3.groups(selected(table, only(selection, /^by\./)), whereOf);
+  const size = (run, at) => {
+    if (!inSegment) return number(run?.basket_count);
+    const sizes = chosen.map(([, [row]]) => view.figuresOf(row)[at].basketCount);
+    return sizes.every(Boolean) && sizes.length ? number(d3.sum(sizes)) : "unknown";
+  };
   const facts = [
     ["Run of", ...both.map((run) => run?.began ?? "no longer in the log")],
     ["Source", ...both.map((run) => run?.source)],
-    [`All ${view.words.baskets}`, ...both.map((run) => number(run?.basket_count))],
+    [`All ${view.words.baskets}`, ...both.map(size)],
     [`Threshold, in ${view.words.baskets}`, range("old_min_count"), range("new_min_count")],
     ...options
       .filter((option) => !UNCOMPARED.includes(option))

@@ -1,5 +1,5 @@
 // What raises or lowers a target.
-import { standing } from "chance";
+import { isClear, standing } from "chance";
 import { amount, capital, counted, number, percent } from "format";
 import { inWords } from "words";
 
@@ -31,6 +31,10 @@ export function drivers(
         `What accounts for the difference in ${value} between the ${baskets} where ` +
         `${quoted} holds, and the others${change ? `: ${change} in all` : ""}. ` +
         `Drivers can overlap, so they do not add up.${beyond}`,
+      note: (row) =>
+        isClear(row) && 2 * row.largest_value > Math.abs(row.unexpected)
+          ? `May rest on one ${basket}, of ${amount(row.largest_value)}.`
+          : standing(row),
       headings: {
         ...naming,
         unexpected: `Unexpected ${value}`,
