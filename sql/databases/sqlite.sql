@@ -33,6 +33,11 @@ end
 from pragma_table_info('sqlmine_source', 'temp')
 {% endmacro %}
 
+{% macro text_in(rows, column) %}
+-- One row if the column holds any text: the start of such a value.
+select substr({{ column | name }}, 1, 40) from ({{ rows }}) where typeof({{ column | name }}) = 'text' limit 1
+{% endmacro %}
+
 {% macro filled(column) -%}
 nullif({{ column | name }} collate rtrim, '')
 {%- endmacro %}

@@ -29,6 +29,8 @@ def pull_result(work: Workspace, store: Store, text: str, kinds: Collection[str]
     """Copy these kinds of table, of the result that `text` names, from one snapshot."""
     schema, prefix = split_name(text)
     with store.snapshot():
+        if zone := store.time_zone():  # So that a time is shown as its run showed it.
+            work.use_time_zone(zone)
         holdings = Holdings(store, schema)
         if not (held := kinds_held(holdings, prefix)):
             names = [each for each in holdings.prefixes() if kinds_held(holdings, each)]

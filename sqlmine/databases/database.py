@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from sqlmine.databases.address import title_of
 from sqlmine.engine.observer import Observer
+from sqlmine.engine.quoting import Sql
 from sqlmine.engine.templates import declarations
 from sqlmine.errors import InputError, WarehouseError
 
@@ -66,6 +67,9 @@ class Database(ABC):
 
     def check_query(self, query: str) -> None:  # noqa: B027
         """Refuse a user's SQL in which a name would be taken for text. The query has no rows."""
+
+    def check_condition(self, where: str, meeting: Sql) -> None:  # noqa: B027
+        """Refuse a `where` that would mislead here. `meeting` is the rows that meet it."""
 
     def announce(self, sql: str) -> None:
         self.observer.statement(f"-- To {self.system} ({self.option}):\n{sql.strip()}")

@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
+from sqlglot import exp
 
 from sqlmine.databases.address import location
 from sqlmine.databases.database import Database, Refusal, as_batch, batches_of, rows_of
 from sqlmine.databases.store import Dialect, Store
-from sqlmine.engine.parsing import tokens_of
+from sqlmine.engine.parsing import found_in, tokens_of
 from sqlmine.engine.quoting import Sql
 from sqlmine.errors import InputError
 
@@ -65,6 +66,14 @@ class Sqlite(Store):
             yield as_batch(first, schema)
             yield from batches_of(cursor, schema)
 
+    def _words(self, error: Exception) -> str:
+        if getattr(error, "sqlite_errorname", None) != "SQLITE_READONLY_DIRECTORY":
+            return str(error)
+        return (
+            f"{error}. It must write in the file's folder, in WAL mode even to read. "
+            "Copy the file to a folder that you can write in."
+        )
+
     def is_in_transaction(self) -> bool:
         try:
             self.run("databases/sqlite.try_to_begin")
@@ -79,6 +88,21 @@ class Sqlite(Store):
                 strict = token.text.replace("`", "``")
                 query = f"{query[: token.start]}`{strict}`{query[token.end + 1 :]}"
         self.column_names(query)
+
+    def check_condition(self, where: str, meeting: Sql) -> None:
+        """Against a number, text is compared letter by letter, or else is always the greater."""
+        orderings = exp.LT | exp.LTE | exp.GT | exp.GTE | exp.Between
+        for use in found_in(where, exp.Column, self.dialect):
+            if not isinstance(use.parent, orderings) or use.find_ancestor(exp.Select):
+                continue
+            if any(side.is_number for side in use.parent.iter_expressions()):
+                for (text,) in self.ask("databases/sqlite.text_in", rows=meeting, column=use.name):
+                    column = use.sql(self.dialect)
+                    raise InputError(
+                        f"`where` compares {column} with a number, but it holds text, such as "
+                        f"'{text}', which SQLite does not read as one. In its place, write "
+                        f"cast(nullif({column}, '') as real)."
+                    )
 
     def transfer(self, query: str) -> tuple[dict[str, str], Generator[Any]]:
         """Each value has a type of its own, and the driver goes by a column's first values. So a

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from sqlmine.databases.database import Database, blaming
@@ -67,7 +68,10 @@ class Origin:
         relation = relation_of(database, text)
         no_rows = select(database, relation).limit(0).sql(database.dialect)
         columns = pick(database.column_names(no_rows))
-        database.check_query(select(database, relation, (), where).limit(0).sql(database.dialect))
+        meeting = select(database, relation, (), where)
+        database.check_query(meeting.limit(0).sql(database.dialect))
+        if where:
+            database.check_condition(where, Sql(meeting.sql(database.dialect)))
         query = select(database, relation, columns, where).sql(database.dialect)
         zone = database.time_zone()  # So that an expression means here what it does in `where`.
         is_zone_known = not zone or work.use_time_zone(zone)
@@ -79,7 +83,8 @@ class Origin:
                 "Set PGTZ to a name such as Europe/Paris."
             )
         headings = dict(zip(types, columns, strict=True))
-        return Source(title, rows, types, is_table=True, headings=headings, is_filtered=True)
+        source = Source(title, rows, types, is_table=True, headings=headings, is_filtered=True)
+        return replace(source, has_loose_types=database.dialect == "sqlite")
 
 
 def _title(text: str) -> str:

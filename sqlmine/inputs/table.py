@@ -48,6 +48,7 @@ class Source:
     is_query: bool = False  # A SELECT or a view: slow to run again, and in no order.
     is_filtered: bool = False  # Its own database has applied `where`.
     is_text: bool = False  # From a text file, so every column is text, whatever it means.
+    has_loose_types: bool = False  # From SQLite, whose text is often numbers or dates.
     separator: str | None = None  # Between a text file's cells.
     decimal: str | None = None  # The option, which settles what 1,234 means.
     date_format: str | None = None  # The option.

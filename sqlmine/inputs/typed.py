@@ -74,16 +74,18 @@ def condition(work: Workspace, source: Source, text: str) -> Sql:
 
 
 def _with_types(work: Workspace, source: Source, text: str, what: str) -> Sql:
-    """The user's SQL. In a text file, a column that it uses as a number or a date becomes one."""
+    """The user's SQL. In a text file or SQLite, text used as a number or a date becomes one."""
     from sqlglot import exp
 
     checked = parse_condition(text, what)
-    if not source.is_text:
+    if not (source.is_text or source.has_loose_types):
         return checked
     uses = [use for use in found_in(text, exp.Column) if not use.find_ancestor(exp.Select)]
     for use in sorted(uses, key=lambda use: -use.this.meta.get("start", 0)):
         column = source.find(use.name)
-        if typed := column and not use.table and _as_used(work, source, name(column), use):
+        if not column or use.table or not is_textual(source.types[column]):
+            continue
+        if typed := _as_used(work, source, name(column), use):
             place = use.this.meta
             text = text[: place["start"]] + str(typed) + text[place["end"] + 1 :]
     return parse_condition(text, what)

@@ -130,6 +130,8 @@ def _item(value: Any) -> str:
     """An item of any type is named by the text that DuckDB makes of it, with times in UTC."""
     if value is None or isinstance(value, list | tuple | set | dict):
         raise ValueError
+    if isinstance(value, str) and SCHEME.match(value) and "@" in value:  # It would be logged.
+        refuse_address(value)
     if isinstance(value, bytes):
         return re.sub(rb"[^ -~]|['\"\\]", lambda byte: b"\\x%02X" % ord(byte[0]), value).decode()
     if isinstance(value, datetime) and value.tzinfo:

@@ -178,3 +178,9 @@ def test_a_failure_to_connect_leads_with_its_cause(site):
             ) as e:
                 sqlmine.rules("sales", db=db, **COLUMNS)
             assert "\t" not in str(e.value) and "password" not in str(e.value)
+
+
+def test_an_address_is_refused_as_an_item():
+    with pytest.raises(sqlmine.InputError, match="address") as raised:
+        sqlmine.itemsets([["a"]], exclude="mysql://ann:hush@127.0.0.1:1/shop")
+    assert "hush" not in str(raised.value)

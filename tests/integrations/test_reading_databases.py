@@ -9,6 +9,7 @@ import threading
 from contextlib import closing
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
+from functools import partial
 from uuid import UUID
 
 import duckdb
@@ -23,7 +24,7 @@ from sqlmine.options.source import SourceOptions
 from sqlmine.options.warehouse import WarehouseOptions
 from sqlmine.verbs import VERBS
 from tests.integrations.databases import OTHERS, SERVERS, on
-from tests.support import COLUMNS, command, itemsets_of
+from tests.support import COLUMNS, command, itemsets_of, reported
 
 BIG, A, B = 2**53, UUID(int=1), UUID(int=2)
 # A type, two values that a careless reader would merge or change, and what they are in Python.
@@ -117,6 +118,19 @@ def test_times_arrive_typed_and_a_blank_number_or_date_is_null(site, con):
         assert list(column) == (expected or written), kind
 
 
+@on("sqlite")
+def test_numbers_in_text_are_computed_with_and_never_compared_as_text(site):
+    rows = [("1", "a", "2", "10.5", ""), ("2", "a", "3", "6", 200), ("3", "a", "1", "4", 100)]
+    site.load("sales", "basket text, item text, qty text, price text, customer integer", rows)
+    mine = partial(sqlmine.itemsets, "sales", db=site.db, min_count=1, **COLUMNS)
+    assert mine(value="qty * price").itemsets.select("value").fetchall() == [(43,)]
+    for where in "price > 5", "150 < customer", "price between 5 and 70":
+        with pytest.raises(sqlmine.InputError, match=r"holds text.*cast\(nullif"):
+            mine(where=where)
+    assert mine(where="cast(nullif(price, '') as real) > 5").run.basket_count == 2
+    assert mine(where="customer < 150").run.basket_count == 1
+
+
 @on("postgres")
 def test_zoned_times_are_read_in_the_servers_zone(site, con):
     def hour_in(zone):
@@ -130,6 +144,10 @@ def test_zoned_times_are_read_in_the_servers_zone(site, con):
     )
     con.execute("set TimeZone = 'Asia/Tokyo'")
     assert [hour_in("America/New_York"), hour_in("UTC+3:30"), hour_in("UTC")] == [8, 8.5, 12]
+    hour_in("Pacific/Auckland")
+    sqlmine.itemsets("sales", db=site.db, into="x", by="sold_at", min_count=1, **COLUMNS).close()
+    page = sqlmine.report("x", db=site.db, output=site.folder / "x.html")
+    assert "2024-07-02 00:00:00+12" in reported(page)
     with pytest.raises(sqlmine.InputError, match="PGTZ"):
         hour_in("AAA3BBB")
     assert con.sql("select current_setting('TimeZone')").fetchall() == [("Asia/Tokyo",)]
