@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from sqlmine.catalog.display import noted_unit
 from sqlmine.engine.quoting import Name, Sql, Table
 from sqlmine.engine.templates import subquery
 from sqlmine.engine.workspace import Workspace
@@ -67,12 +68,12 @@ def match(
     carts = work.table(
         "offers/matching.carts", baskets=baskets, numbers=numbers, clocks=clocks, known=known
     )
-    if numbers:
+    if numbers and stored.items:  # Without those, a segment is known only if it has a rule.
         values = {"baskets": baskets, "carts": carts, "count": len(numbers)}
         strays, example = work.row("offers/matching.unknown_segments", **values)
         if strays:
-            whose = counted(strays, "basket" if isinstance(baskets, Baskets) else "object")
-            work.notes.append(f'{table.title} lacks the segment of {whose}, such as "{example}".')
+            title, whose = stored.items.title, counted(strays, noted_unit(work.notes))
+            work.notes.append(f'{title} lacks the segment of {whose}, such as "{example}".')
     return Matched(known, rules, carts, nodes, bool(numbers), table.kind)
 
 
