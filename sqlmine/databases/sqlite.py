@@ -96,7 +96,9 @@ class Sqlite(Store):
             if not isinstance(use.parent, orderings) or use.find_ancestor(exp.Select):
                 continue
             if any(side.is_number for side in use.parent.iter_expressions()):
-                for (text,) in self.ask("databases/sqlite.text_in", rows=meeting, column=use.name):
+                for (text,) in self.ask(
+                    "databases/sqlite_values.text_in", rows=meeting, column=use.name
+                ):
                     column = use.sql(self.dialect)
                     raise InputError(
                         f"`where` compares {column} with a number, but it holds text, such as "
@@ -109,14 +111,18 @@ class Sqlite(Store):
         made-up first row has the type that holds all of them."""
         rows = Sql(query)
         columns = self.column_names(self.sql("databases/store.no_rows", rows=rows))
-        found = self.ask("databases/sqlite.values", rows=rows, columns=columns, most=_EXACT_DOUBLES)
+        found = self.ask(
+            "databases/sqlite_values.values", rows=rows, columns=columns, most=_EXACT_DOUBLES
+        )
         types = dict(zip(columns, found[0], strict=True))
         readings: dict[str, str] = {}
-        if self.attempt(lambda: self.run("databases/sqlite.view", rows=rows), unless="read_only"):
-            readings = dict(self.ask("databases/sqlite.readings"))
-            self.run("databases/sqlite.drop_view")
+        if self.attempt(
+            lambda: self.run("databases/sqlite_values.view", rows=rows), unless="read_only"
+        ):
+            readings = dict(self.ask("databases/sqlite_values.readings"))
+            self.run("databases/sqlite_values.drop_view")
         meant = {c: readings.get(c, "text") for c in columns if types[c] in ("text", "mixed")}
-        sent = self.sql("databases/sqlite.sent", rows=rows, types=types)
+        sent = self.sql("databases/sqlite_values.sent", rows=rows, types=types)
         return meant, self._after_first_row(sent)
 
     def time_zone(self) -> str:
