@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 
 from sqlmine.databases.database import Database, blaming
@@ -83,8 +82,15 @@ class Origin:
                 "Set PGTZ to a name such as Europe/Paris."
             )
         headings = dict(zip(types, columns, strict=True))
-        source = Source(title, rows, types, is_table=True, headings=headings, is_filtered=True)
-        return replace(source, has_loose_types=database.dialect == "sqlite")
+        return Source(
+            title,
+            rows,
+            types,
+            is_table=True,
+            is_filtered=True,
+            has_loose_types=database.dialect == "sqlite",
+            headings=headings,
+        )
 
 
 def _title(text: str) -> str:

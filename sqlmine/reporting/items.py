@@ -69,11 +69,10 @@ class Items:
         if key not in self._seen:
             self._seen[key] = self._number(label, item)
         number = self._seen[key]
-        if (
-            self.numbers.setdefault(label, number) == number
-            and self.labels[number] == item != label
-        ):
-            self.labels[number], self.codes[number] = label, item  # A name, for a bare code.
+        owns_label = self.numbers.setdefault(label, number) == number
+        is_bare_code = self.labels[number] == item
+        if owns_label and is_bare_code and label != item:
+            self.labels[number], self.codes[number] = label, item
         return number
 
     def _own(self, label: str, item: str, run_id: str) -> str:

@@ -87,8 +87,8 @@ def rule_outputs(job: Job, mined: Mined, options: RuleOptions) -> list[Output]:
     chosen = shortlist(work, rules, chance, summed if options.rank_by == "value" else None)
     if rules.row_count:
         _remark(job, mined, sets, rules, options)
-    if rules.row_count and not chosen.row_count:
-        work.notes.append("No rule stands out from chance, so the shortlist is empty.")
+        if not chosen.row_count:
+            work.notes.append("No rule stands out from chance, so the shortlist is empty.")
     added = total_columns(options)
     itemset_columns = declared("itemsets")["columns"] | added
     macros = stored_macros(work, job.destination, job.run, job.source, population, options)

@@ -28,15 +28,16 @@ export function wordsOf(run) {
   const alike = [...(bySize ? ["size"] : []), ...(options.within ?? [])].join(" and ");
   const baskets = plural(basket);
   const aside = inSome ? ` (but of any size${inSome})` : "";
+  const all = options.by?.length ? "all the segment's" : "all";
+  const which = isTable ? "comparable" : all;
+  const because = unsized ? ", as their sizes vary little" : "";
   return {
     options,
     isTable,
     basket,
     baskets,
     comparable: `comparable ${baskets}`,
-    alike: alike
-      ? `${baskets} of the same ${alike}${aside}`
-      : `${isTable ? "comparable" : options.by?.length ? "all the segment's" : "all"} ${baskets}${unsized ? ", as their sizes vary little" : ""}`,
+    alike: alike ? `${baskets} of the same ${alike}${aside}` : `${which} ${baskets}${because}`,
   };
 }
 

@@ -127,10 +127,11 @@ function TwoRuns({ view, selection }) {
   const options = earlier ? [...new Set(both.flatMap((run) => Object.keys(run.options)))] : [];
   const range = (column) =>
     [...new Set(d3.extent(rows, (row) => row[column]))].map(number).join(" to ");
-  const inSegment = segmentNames(table).some((name) => selection.has(`by.${name}`));
-  const chosen = d3.groups(selected(table, only(selection, /^by\./)), whereOf);
+  const chosen =
+    segmentNames(table).some((name) => selection.has(`by.${name}`)) &&
+    d3.groups(selected(table, only(selection, /^by\./)), whereOf);
   const size = (run, at) => {
-    if (!inSegment) return number(run?.basket_count);
+    if (!chosen) return number(run?.basket_count);
     const sizes = chosen.map(([, [row]]) => view.figuresOf(row)[at].basketCount);
     return sizes.every(Boolean) && sizes.length ? number(d3.sum(sizes)) : "unknown";
   };

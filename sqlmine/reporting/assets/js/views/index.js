@@ -12,7 +12,7 @@
 //   sentence, compare   a row in words, and as two rates for a picture
 //   tally, groupBy      the title of a chart of counts, and what to count rows by
 //   Above, Picture, Below, Page   components, for anything more
-import { tables } from "data";
+import { tableOf, tables } from "data";
 import { heading } from "format";
 import { d3 } from "ui";
 import { changes } from "views/changes";
@@ -76,7 +76,7 @@ function viewOf(table) {
 
 // A run of negative that found no pair opens on its rules.
 const placeOf = ({ kind, total }) =>
-  kind === "negative_pairs" && !total && tables.some((each) => each.kind === "negative_rules")
+  kind === "negative_pairs" && !total && tableOf("negative_rules")
     ? ORDER.indexOf("negative_rules") + 0.5
     : ORDER.indexOf(kind);
 
